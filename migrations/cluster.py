@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from compat.catalog import Catalog
 from compat.rke import BundledAddon, unstyled
 from compat.versions import Version
-from migrations.subjects import CLUSTER_CONFIG, Address, Field, Subject
+from migrations.fields import Field
+from migrations.subjects import CLUSTER_CONFIG, Address, Subject
 
 RANCHER_KEY = "rancher_kubernetes_engine_config"
 RKE_SOURCE = "https://github.com/rancher/rke/blob/v1.6.3"

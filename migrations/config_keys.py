@@ -6,7 +6,7 @@ from typing import NamedTuple
 from compat.catalog import Catalog
 from compat.rke import ConfigKey, unstyled
 from migrations.cluster import ClusterConfig
-from migrations.subjects import Field
+from migrations.fields import Field
 from migrations.wording import closest, listed
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from compat.versions import Version, version
 from migrations.documents.values import KeyPath
-from migrations.subjects import Address, Field, Subject
+from migrations.fields import Field
+from migrations.subjects import Address, Subject
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from migrations.subjects import Field, Subject
+from migrations.fields import Field
+from migrations.subjects import Subject
 
 
 class Overlays(Protocol):

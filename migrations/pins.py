@@ -8,7 +8,7 @@ from compat.catalog import Catalog
 from compat.graph import Stop
 from compat.versions import Version, image_version
 from migrations.cluster import ClusterConfig
-from migrations.subjects import Field
+from migrations.fields import Field
 
 _HYPERKUBE = re.compile(r"rancher/hyperkube:v[\d.]+-rancher\d+")
 _DOCKER_HUB = ("", "docker.io/", "index.docker.io/")

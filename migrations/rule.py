@@ -17,8 +17,9 @@ from compat.versions import Version, version
 from migrations.cluster import ClusterConfig
 from migrations.deployed import Deployed, Spot
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.overlays import Overlays
-from migrations.subjects import Address, Field, Subject
+from migrations.subjects import Address, Subject
 
 ANY_VERSION = "1.8"
 """The `works_from` of a fix that works on every minor in the catalog."""

@@ -10,9 +10,10 @@ from compat.rke import unstyled
 from compat.versions import Version, image_version, is_image_of
 from migrations.cluster import ClusterConfig
 from migrations.documents.values import parts
+from migrations.fields import Field
 from migrations.kubernetes.pods import POD_KINDS, containers_of, template_of
 from migrations.pins import images_at, pins
-from migrations.subjects import RANCHER_SETTINGS, Field, Subject
+from migrations.subjects import RANCHER_SETTINGS, Subject
 from planner.inventory.hosts import HOW_TO_SUPPLY, HOW_TO_SUPPLY_NODES, Fact, Host
 
 

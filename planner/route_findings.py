@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from compat.graph import Distribution, Pairing, Stop, pairing
 from compat.versions import Version
-from migrations.subjects import Field
+from migrations.fields import Field
 from migrations.wording import listed
 from planner import notices
 from planner.exposure import Exposure, Exposures, Trigger

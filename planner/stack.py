@@ -7,8 +7,8 @@ from compat.graph import UNKNOWN, Distribution, Pairing, Stop, pairing
 from compat.versions import image_version, version
 from migrations.cluster import ClusterConfig
 from migrations.deployed import Deployed
+from migrations.fields import Field
 from migrations.pins import images_at, pins, stock_images_at
-from migrations.subjects import Field
 from planner.plan import Move, Support
 
 _SUPPORT: dict[Pairing, Support] = {Pairing.LISTED: "supported", Pairing.ACCEPTED: "unsupported"}

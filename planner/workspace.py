@@ -14,8 +14,9 @@ from migrations.deployed import Deployed, Spot
 from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.parse import ParseError
 from migrations.documents.values import Json, Operation
+from migrations.fields import Field
 from migrations.rule import Context, Fix
-from migrations.subjects import Address, Field, Subject
+from migrations.subjects import Address, Subject
 from planner.inventory.helm import Renderer, chart_around
 from planner.inventory.reader import Inventory
 from planner.inventory.source import Source

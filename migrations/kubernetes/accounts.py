@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from migrations.deployed import Deployed
+from migrations.fields import Field
 from migrations.rule import Context
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 
 
 def may_share_namespace(one: str | None, other: str | None) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.kubernetes.pods import template_fix
 from migrations.rule import ANY_VERSION, Fix, Problem
-from migrations.subjects import Field
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from migrations.fields import Field
 from migrations.rule import Context
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 
 MAPPING = "https://kubernetes.io/docs/reference/access-authn-authz/psp-to-pod-security-standards/"
 

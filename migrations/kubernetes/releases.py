@@ -9,7 +9,8 @@ import msgspec
 
 from migrations.documents.parse import ParseError, load
 from migrations.documents.values import Json
-from migrations.subjects import Field, field_of
+from migrations.fields import Field
+from migrations.subjects import field_of
 
 MAX_RELEASE_BYTES = 64 * 2**20
 _GZIP = b"\x1f\x8b\x08"

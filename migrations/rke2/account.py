@@ -8,7 +8,7 @@ from compat.hazards import Severity
 from migrations.cluster import ClusterConfig
 from migrations.config_keys import Match, is_no_setting, likely_key, matched_keys
 from migrations.documents.values import Json, KeyPath
-from migrations.subjects import Field
+from migrations.fields import Field
 
 Outcome: TypeAlias = Literal["translated", "default", "manual", "obsolete"]
 

@@ -2,10 +2,10 @@
 
 from compat.versions import version
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.rke2.account import Entry
 from migrations.rke2.blueprint import AUDIT_LOG, Blueprint
 from migrations.rke2.components import path_on_host
-from migrations.subjects import Field
 
 _SERVER = "kube-apiserver"
 _POLICY = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy"}

@@ -8,9 +8,9 @@ from compat.rke2_mapping import Rke2Mapping
 from compat.versions import Version
 from migrations.cluster import ClusterConfig
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.rke2.account import Account
 from migrations.rke2.placeholders import Placeholders
-from migrations.subjects import Field
 
 CONFIG_HOME = "/etc/rancher/rke2"
 AUDIT_LOG = "/var/lib/rancher/rke2/server/logs/audit.log"

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from compat.components import OptionKind
 from migrations.cluster import COMPONENTS, Argument
+from migrations.fields import Field
 from migrations.rke2.blueprint import Blueprint
-from migrations.subjects import Field
 from migrations.wording import closest, is_placeholder, listed
 
 _SERVICES = {**COMPONENTS, "etcd": "etcd"}

@@ -3,9 +3,9 @@
 import math
 import re
 
+from migrations.fields import Field
 from migrations.rke2.account import is_blank
 from migrations.rke2.blueprint import Blueprint
-from migrations.subjects import Field
 
 _MINUTES = {"h": 60, "m": 1, "s": 1 / 60}
 _PART = re.compile(r"(\d{1,9}(?:\.\d+)?)([hms])")

@@ -7,10 +7,10 @@ from ipaddress import ip_address
 
 from compat.rke2 import Role
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, RKE1_ROLE
 from migrations.rke2.blueprint import Blueprint, Node
 from migrations.rke2.placeholders import FIRST_SERVER
-from migrations.subjects import Field
 from migrations.wording import counted
 
 _ROLES = {"controlplane", "etcd", "worker"}

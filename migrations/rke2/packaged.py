@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from compat.versions import version
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.rke2.blueprint import Blueprint
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 from migrations.wording import listed
 
 NGINX, DNS, METRICS = "rke2-ingress-nginx", "rke2-coredns", "rke2-metrics-server"

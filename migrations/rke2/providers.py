@@ -4,9 +4,9 @@ import re
 
 from compat.rke import unstyled
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.rke2.account import is_blank
 from migrations.rke2.blueprint import Blueprint
-from migrations.subjects import Field
 
 _BUNDLED = {"vsphere": "rancher-vsphere", "harvester": "harvester"}
 """The clouds whose controller and CSI driver RKE2 deploys."""

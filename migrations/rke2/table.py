@@ -4,10 +4,10 @@ import re
 from ipaddress import ip_address, ip_network
 
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, RKE1_ROLE
 from migrations.rke2.account import is_blank, is_set
 from migrations.rke2.blueprint import Blueprint
-from migrations.subjects import Field
 
 _MAPS_OF_TEXT = ("config", "extraArgs", "nodeSelector")
 _RESPELT = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compat.versions import Version, maybe_version
 from migrations.deployed import Spot
-from migrations.subjects import Field
+from migrations.fields import Field
 from planner.installs.install import Pin
 from planner.inventory.charts import ChartUse
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from compat.versions import Version, maybe_version, tag_of
-from migrations.subjects import Address, Field
+from migrations.fields import Field
+from migrations.subjects import Address
 from planner.installs.install import Pin, spoken
 from planner.installs.itinerary import Upgrade
 from planner.installs.recognise import VERSION_IN_TEXT

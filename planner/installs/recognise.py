@@ -9,8 +9,9 @@ from compat.addons import Addon, Chart
 from compat.graph import UNKNOWN
 from compat.versions import Version, is_image_of, maybe_version, tag_of
 from migrations.deployed import Spot
+from migrations.fields import Field
 from migrations.kubernetes.pods import LONG_RUNNING_KINDS, containers_of, template_of
-from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Field
+from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE
 from planner.installs.install import Copy, Counts, Pin
 from planner.installs.overrides import overridden_version, override_pins
 from planner.inventory.charts import ChartUse, chart_uses

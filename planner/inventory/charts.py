@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from migrations.subjects import CHART_FILE, FLEET_BUNDLE, Field, Subject
+from migrations.fields import Field
+from migrations.subjects import CHART_FILE, FLEET_BUNDLE, Subject
 from planner.inventory.manifests import argo_sources
 
 _ARCHIVE = re.compile(r"/([a-z][\w-]*?)-v?\d+\.\d+\.\d+[^/]*\.tgz")

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.kubernetes.conversion import CONFIG_FILE
-from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Address, Field, Subject
+from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Address, Subject
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _WITH_OWN_PATCHES = (KUSTOMIZATION_FILE, "Kustomization", "Component", "PatchTransformer")

@@ -9,6 +9,7 @@ from migrations.documents.nodes import Document, Node
 from migrations.documents.parse import ParseError, line_at, parse, parsed_once
 from migrations.documents.skim import from_json, skim
 from migrations.documents.values import Json, KeyPath, parts, pointer
+from migrations.fields import Field
 from migrations.subjects import (
     CHART_FILE,
     CLUSTER_CONFIG,
@@ -17,7 +18,6 @@ from migrations.subjects import (
     PLAIN_DOCUMENT,
     RANCHER_SETTINGS,
     Address,
-    Field,
     Subject,
 )
 from planner.inventory.cluster_config import config_path

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from migrations.documents.difference import difference, key_path, moved
 from migrations.documents.values import Json, KeyPath, Operation, copied, same
-from migrations.subjects import Field, field_of
+from migrations.fields import Field
+from migrations.subjects import field_of
 from planner.kustomize.merging import MisfitError, json_patched, merge_key, merged
 from planner.kustomize.stages import is_built_in
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal, TypeAlias
 
-from migrations.subjects import FLEET_BUNDLE, Field, Subject
+from migrations.fields import Field
+from migrations.subjects import FLEET_BUNDLE, Subject
 from planner.inventory.manifests import argo_sources, is_flux_kustomization
 from planner.inventory.source import Source
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.rule import Fix, Problem
-from migrations.subjects import Field, Subject, field_of
+from migrations.subjects import Subject, field_of
 from planner.kustomize.amending import rewrite
 from planner.kustomize.merging import changes, merged
 from planner.kustomize.selector import Selector

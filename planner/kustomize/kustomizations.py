@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from migrations.subjects import FLEET_BUNDLE, Field
+from migrations.fields import Field
+from migrations.subjects import FLEET_BUNDLE
 from planner.inventory.manifests import (
     KUSTOMIZATION_NAMES,
     is_kustomization_file,

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from migrations.documents.difference import key_path, moved
 from migrations.documents.values import Json, Operation, pointer
-from migrations.subjects import Field, field_of
+from migrations.fields import Field
+from migrations.subjects import field_of
 
 _SEGMENT = {
     ".": re.compile(r"\[[^\]]*\]|(?:\\\.|[^.\[])+"),

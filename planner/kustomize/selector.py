@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Self
 
 from migrations.documents.values import Json
-from migrations.subjects import Field, field_of
+from migrations.fields import Field
+from migrations.subjects import field_of
 
 _REQUIREMENT = re.compile(
     r"(!?)\s*([^\s,!=()]+)\s*(?:(==?|!=)\s*([^\s,]*)|(in|notin)\s*\((.*?)\))?"

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from compat.apis import group_of
 from migrations.documents.values import Json, copied
+from migrations.fields import Field
 from migrations.kubernetes.pods import image_name, pod_in
 from migrations.kubernetes.scopes import has_namespace
-from migrations.subjects import Field, field_of
+from migrations.subjects import field_of
 from planner.kustomize.merging import json_patched, merged
 from planner.kustomize.paths import resolve
 from planner.kustomize.selector import Built, Selector, images_below

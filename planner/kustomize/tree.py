@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from migrations.subjects import Address, Field, Subject
+from migrations.fields import Field
+from migrations.subjects import Address, Subject
 from planner.inventory.source import Source
 from planner.kustomize.controllers import syncs_in
 from planner.kustomize.kustomizations import Kustomization, kustomizations_in

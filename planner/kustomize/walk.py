@@ -13,9 +13,10 @@ from typing import TypeAlias
 from compat.apis import group_of
 from migrations.documents.editor import EditError, patch, written
 from migrations.documents.values import Json, KeyPath, Operation, same
+from migrations.fields import Field
 from migrations.kubernetes.pods import image_name
 from migrations.rule import Problem
-from migrations.subjects import Address, Field, Subject, field_of
+from migrations.subjects import Address, Subject, field_of
 from planner.kustomize.amending import amended_fragment, amended_operations
 from planner.kustomize.merging import MisfitError, changes, is_deletion, json_patched, merged
 from planner.kustomize.paths import resolve, respelled

@@ -7,10 +7,11 @@ from pathlib import Path, PurePosixPath
 
 from compat.apis import group_of
 from migrations.documents.values import Json
+from migrations.fields import Field
 from migrations.kubernetes.scopes import has_namespace
 from migrations.rke2.blueprint import Blueprint
 from migrations.rke2.packaged import DNS, METRICS, NGINX
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 from migrations.wording import listed, unused
 from planner.workspace import Workspace
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from migrations.subjects import Field, field_of
+from migrations.fields import Field
+from migrations.subjects import field_of
 from planner.errors import UpgradePlanError
 
 _CAUSES = {

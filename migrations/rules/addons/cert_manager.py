@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from migrations.deployed import Deployed
+from migrations.fields import Field
 from migrations.rule import Context, Fix, Problem, at, rule, words
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 from migrations.wording import listed
 
 _GUIDES = (

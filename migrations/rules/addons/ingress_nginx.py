@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from compat.hazards import Severity
 from compat.versions import version
 from migrations.deployed import Deployed
+from migrations.fields import Field
 from migrations.rule import Context, Fix, Problem, at, rule
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 from migrations.wording import is_placeholder, listed
 
 _REPOSITORY = "https://github.com/kubernetes/ingress-nginx"

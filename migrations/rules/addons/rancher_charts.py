@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from compat.versions import Range
 from migrations.deployed import Deployed
+from migrations.fields import Field
 from migrations.rule import ANY_VERSION, Context, Fix, Problem, at, installed, rule
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 from migrations.wording import is_placeholder
 
 _FIRST_WITH_SWITCH = {

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from migrations.cluster import RKE_SOURCE, ClusterConfig
+from migrations.fields import Field
 from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.subjects import CLUSTER_CONFIG, Subject
 
 
 @rule(

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from compat.components import Option, OptionKind, Removal
 from migrations.cluster import RKE_SOURCE, Argument
+from migrations.fields import Field
 from migrations.rule import Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.subjects import CLUSTER_CONFIG, Subject
 from migrations.wording import closest, is_placeholder
 
 _LISTS: dict[str, OptionKind] = {

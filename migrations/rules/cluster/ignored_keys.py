@@ -4,8 +4,9 @@ from compat.rke import unstyled
 from compat.versions import version
 from migrations.cluster import COMPONENTS, RKE_SOURCE
 from migrations.config_keys import Match, is_no_setting, likely_key, matched_keys
+from migrations.fields import Field
 from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.subjects import CLUSTER_CONFIG, Subject
 from migrations.wording import listed
 
 _OWN_RULE = ("pod_security_policy",)

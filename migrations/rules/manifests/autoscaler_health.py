@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import takewhile
 
 from compat.graph import Distribution
+from migrations.fields import Field
 from migrations.kubernetes.pods import POD_KINDS, containers_of, pod_of
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Field, Subject
+from migrations.subjects import Subject
 from migrations.wording import is_placeholder, listed
 
 _KIND = ["HorizontalPodAutoscaler"]
