@@ -121,7 +121,7 @@ def is_image_of(image: str, endings: Sequence[str]) -> bool:
     return path.endswith(tuple(endings)) and any(path.endswith(f"/{each}") for each in endings)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _path_of(image: str) -> str:
     path = image.partition("@")[0].removesuffix(f":{tag_of(image)}")
     return re.sub(r"-(amd64|arm64|arm|ppc64le|s390x)$", "", f"/{path}")

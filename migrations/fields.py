@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from migrations.documents.scalars import as_text
 from migrations.documents.values import Json, KeyPath, Operation, copied, dotted, pointer, same
@@ -15,7 +18,9 @@ _MAY_BE_SECRET = re.compile(r"pass|pwd|secret(?!s\b)|token(?!rev)|credential|key
 
 
 def text_of(value: Json) -> str:
-    is_scalar = not (value is None or value is _MISSING or isinstance(value, dict | list))
+    if type(value) is str:
+        return value
+    is_scalar = not (value is None or value is _MISSING or isinstance(value, (dict, list)))
     return as_text(value) if is_scalar else ""
 
 
@@ -24,21 +29,24 @@ def _item_of(value: Json, index: str | int) -> Json:
     return value[index] if is_there else _MISSING
 
 
-class _Draft:
+@lru_cache(maxsize=1024)
+def _split(dotted_path: str) -> tuple[tuple[str, ...], str, str]:
+    keys, star, rest = dotted_path.partition("*")
+    return tuple(filter(None, keys.split("."))), star, rest
+
+
+class _Draft(msgspec.Struct, eq=False, gc=False):
     """A subject's value. Each collection is copied when something in it is first written."""
 
-    __slots__ = ("guarded", "log", "misshapen", "own", "subject", "value", "writes")
-
-    def __init__(self, subject: "Subject") -> None:
-        self.subject = subject
-        self.value = subject.value
-        self.writes = 0
-        self.guarded: tuple[KeyPath, ...] = ()
-        self.misshapen: tuple[KeyPath, ...] = ()
-        self.log: list[tuple[str, KeyPath, Json]] = []
-        """Each operation, with its value or the path that it moves from. A check never asks."""
-        self.own: dict[int, Json] = {}
-        """The copies, by their ids."""
+    subject: "Subject"
+    value: Json
+    writes: int = 0
+    guarded: tuple[KeyPath, ...] = ()
+    misshapen: tuple[KeyPath, ...] = ()
+    log: list[tuple[str, KeyPath, Json]] = []
+    """Each operation, with its value or the path that it moves from. A check never asks."""
+    own: dict[int, Json] = {}
+    """The copies, by their ids."""
 
     def record(self, op: str, path: KeyPath, value: Json = None) -> Json:
         """Returns a copy of the value, which the draft can take in: it never writes to that."""
@@ -67,30 +75,31 @@ class _Draft:
         return holder
 
 
-class Field:
+class Field(msgspec.Struct, eq=False, gc=False):
     """A place in a subject, which need not exist. Reading never fails, whatever the file holds.
 
     Writing changes a private copy and records guarded JSON Patch operations. Start each change
     with `draft()`, so that it carries only its own.
     """
 
-    # Rules make millions of these. Each keeps its value for as long as its draft is not written to.
-    __slots__ = ("_draft", "_seen", "_value", "path")
-
-    def __init__(self, draft: _Draft, path: KeyPath, value: Json = None, seen: int = -1) -> None:
-        self._draft = draft
-        self.path = path
-        self._value = value
-        self._seen = seen
+    # Rules make millions of these, and a Struct is the quickest kind of object to make.
+    _draft: _Draft
+    path: KeyPath
+    _value: Json = None
+    _seen: int = -1
+    """The draft's count of writes when `_value` was looked up."""
 
     @staticmethod
     def of(subject: "Subject") -> "Field":
-        return Field(_Draft(subject), (), subject.value, 0)
+        return Field(_Draft(subject, subject.value), (), subject.value, 0)
 
     def __getitem__(self, key: str | int) -> "Field":
         draft = self._draft
         value = self._value if self._seen == draft.writes else self._lookup()
-        inner = value.get(key, _MISSING) if type(value) is dict else _item_of(value, key)
+        if type(value) is dict:
+            inner = value.get(key, _MISSING)
+        else:
+            inner = _MISSING if value is _MISSING else _item_of(value, key)
         return Field(draft, self.path + (key,), inner, self._seen)  # noqa: RUF005
 
     def at(self, path: KeyPath) -> "Field":
@@ -104,7 +113,10 @@ class Field:
         if self._seen != draft.writes:
             value = draft.value
             for part in self.path:
-                value = value.get(part, _MISSING) if type(value) is dict else _item_of(value, part)
+                if type(value) is dict:
+                    value = value.get(part, _MISSING)
+                elif (value := _item_of(value, part)) is _MISSING:
+                    break
             self._value, self._seen = value, draft.writes
         return self._value
 
@@ -123,7 +135,7 @@ class Field:
     @property
     def exists(self) -> bool:
         """True even for a key with nothing after its colon."""
-        return self._lookup() is not _MISSING
+        return (self._value if self._seen == self._draft.writes else self._lookup()) is not _MISSING
 
     @property
     def value(self) -> Json:
@@ -150,14 +162,13 @@ class Field:
 
     def select(self, dotted_path: str) -> list["Field"]:
         """What exists at a path such as `spec.rules.*.http`, where `*` is each item of a list."""
-        keys, star, rest = dotted_path.partition("*")
-        value, path = self._lookup(), self.path
-        for key in keys.split("."):
-            if key:
-                if type(value) is not dict or key not in value:
-                    return []
-                value, path = value[key], (*path, key)
-        found = Field(self._draft, path, value, self._seen)
+        keys, star, rest = _split(dotted_path)
+        value = self._lookup()
+        for key in keys:
+            if type(value) is not dict or key not in value:
+                return []
+            value = value[key]
+        found = Field(self._draft, self.path + keys, value, self._seen)
         if not star:
             return [found]
         return (
@@ -178,7 +189,7 @@ class Field:
 
     def draft(self) -> "Field":
         """The same place, in a fresh copy of the subject."""
-        return Field(_Draft(self.subject), self.path)
+        return Field(_Draft(self.subject, self.subject.value), self.path)
 
     def beside(self, other: "Field") -> "Field":
         """The place of `other`, in this field's draft."""
@@ -210,10 +221,10 @@ class Field:
 
     def set(self, value: Json) -> "Field":
         old = self._lookup()
-        if old is _MISSING and not isinstance(self.parent.value, dict):
-            self.parent._become({self.key: value})
+        if old is _MISSING and type((parent := self.parent)._lookup()) is not dict:
+            parent._become({self.key: value})
         elif old is _MISSING or not same(old, value):
-            self._guard()
+            self._guard(own_value=old is not _MISSING)
             value = self._draft.record("add" if old is _MISSING else "replace", self.path, value)
             self._draft.writable(self.path[:-1])[self.path[-1]] = value
         return self

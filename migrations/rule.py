@@ -26,7 +26,15 @@ ANY_VERSION = "1.8"
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
+ByKind: TypeAlias = Mapping[str, Sequence[Subject]]
 Effect: TypeAlias = Literal["none", "restart", "recreate", "delete"]
+
+
+def of_kinds(subjects: ByKind, kinds: Iterable[str]) -> list[Subject]:
+    found: list[Subject] = []
+    for kind in kinds:
+        found += subjects.get(kind, ())
+    return found
 
 
 @dataclass(frozen=True)
@@ -38,8 +46,7 @@ class Context:
     before: Stop
     after: Stop
     cluster: ClusterConfig
-    subjects: Mapping[str, Sequence[Subject]]
-    """By kind."""
+    subjects: ByKind
     overlays: Overlays
     stays: bool = False
     """Whether `after` is judged as a place to stay, with no later move to wait for."""
@@ -63,7 +70,7 @@ class Context:
         return self.once(_deployed, component)
 
     def of_kind(self, *kinds: str) -> list[Subject]:
-        return [subject for kind in kinds for subject in self.subjects.get(kind, ())]
+        return of_kinds(self.subjects, kinds)
 
     def named(self, kind: str, name: str) -> Sequence[Subject]:
         return self.once(_by_name, kind).get(name, ())
@@ -122,8 +129,8 @@ class Fix:
     @property
     def subjects(self) -> list[Subject]:
         """Those that it changes, and the one that new objects follow."""
-        neighbours = [self.beside] if self.creates and self.beside else []
-        return [*(draft.subject for draft in self.drafts), *neighbours]
+        changed = [draft.subject for draft in self.drafts]
+        return [*changed, self.beside] if self.creates and self.beside else changed
 
     @property
     def files(self) -> list[str]:
@@ -147,7 +154,7 @@ Check: TypeAlias = Callable[[Subject, Context], Iterable[Problem | Fix]]
 Due: TypeAlias = Callable[[Catalog], Iterable[Version | None]]
 
 
-Among: TypeAlias = Callable[[Context], list[Subject]]
+Among: TypeAlias = Callable[[ByKind, Context], list[Subject]]
 Mentions: TypeAlias = Callable[[Catalog], Iterable[str]]
 
 
@@ -158,13 +165,21 @@ def words(*texts: str) -> Mentions:
 def installed(*components: str, also: Sequence[str] = ()) -> Among:
     """What runs an add-on or holds its chart's values and, if it is there at all, `also` kinds."""
 
-    def among(context: Context) -> list[Subject]:
-        installs = [each for name in components for each in context.deployed(name)]
-        spots = (spot for each in installs for spot in (*each.containers, *each.values))
-        holders = [field.subject for field in context.at(spots)]
-        return list(dict.fromkeys([*holders, *(context.of_kind(*also) if installs else ())]))
+    def among(subjects: ByKind, context: Context) -> list[Subject]:
+        if not any(map(context.deployed, components)):
+            return []
+        ranks, kinds = context.once(_holders, components)
+        holders = sorted(ranks.keys() & of_kinds(subjects, kinds), key=ranks.__getitem__)
+        return list(dict.fromkeys([*holders, *of_kinds(subjects, also)]))
 
     return among
+
+
+def _holders(context: Context, components: Sequence[str]) -> tuple[dict[Subject, int], set[str]]:
+    installs = [each for name in components for each in context.deployed(name)]
+    spots = (spot for each in installs for spot in (*each.containers, *each.values))
+    holders = dict.fromkeys(field.subject for field in context.at(spots))
+    return {each: rank for rank, each in enumerate(holders)}, {each.kind for each in holders}
 
 
 def at(*minors: str) -> Due:
@@ -208,12 +223,10 @@ class Rule:
     def example(self) -> Example:
         return decode(Path(__file__).parent / f"rules/examples/{self.id}.yaml", Example)
 
-    def subjects_in(self, context: Context) -> list[Subject]:
-        return (
-            self.among(context)
-            if self.among
-            else context.of_kind(*(self.kinds or context.subjects))
-        )
+    def subjects_in(self, subjects: ByKind, context: Context) -> list[Subject]:
+        if self.among:
+            return self.among(subjects, context)
+        return of_kinds(subjects, self.kinds or subjects)
 
     def is_due(self, context: Context) -> bool:
         """Whether a move after the route's first can bring up anything new."""

@@ -1,7 +1,6 @@
 """The things that rules read, and where in the files each one is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
@@ -26,14 +25,22 @@ class Address(NamedTuple):
     """The path inside the document, as for an item of a `List`."""
 
 
-@dataclass(eq=False, slots=True)
 class Subject:
-    """A Kubernetes object, or a cluster's configuration."""
+    """A Kubernetes object, or a cluster's configuration. Nothing ever writes to its value."""
 
-    address: Address
-    kind: str
-    value: Json
-    _json: bytes = field(default=b"", init=False, repr=False)
+    __slots__ = (
+        *("address", "kind", "value", "_json"),
+        *("api_version", "is_object", "metadata", "name", "namespace"),
+    )
+
+    def __init__(self, address: Address, kind: str, value: Json) -> None:
+        self.address, self.kind, self.value, self._json = address, kind, value, ""
+        top = value if type(value) is dict else {}
+        self.api_version = str(top.get("apiVersion"))
+        self.is_object = " " not in kind
+        self.metadata = metadata = top["metadata"] if type(top.get("metadata")) is dict else {}
+        self.name = text_of(metadata.get("name")) or text_of(metadata.get("generateName"))
+        self.namespace = text_of(metadata.get("namespace")) or None
 
     @property
     def root(self) -> Field:
@@ -42,41 +49,14 @@ class Subject:
     def __getitem__(self, key: str) -> Field:
         return Field.of(self)[key]
 
-    @property
-    def api_version(self) -> str:
-        return str(self.value.get("apiVersion"))
-
-    @property
-    def name(self) -> str:
-        return self._metadata("name") or self._metadata("generateName")
-
-    @property
-    def namespace(self) -> str | None:
-        return self._metadata("namespace") or None
-
-    def mentions(self, words: Iterable[bytes]) -> bool:
-        self._json = self._json or msgspec.json.encode(self.value)
-        return any(map(self._json.__contains__, words))
-
-    def has(self, key: str) -> bool:
-        """In its metadata."""
-        metadata = self.value.get("metadata")
-        return isinstance(metadata, dict) and key in metadata
-
-    def _metadata(self, key: str) -> str:
-        try:
-            value = self.value["metadata"].get(key)
-        except (LookupError, TypeError, AttributeError):
-            return ""
-        return value if type(value) is str else text_of(value)
+    def mentions(self, words: Iterable[str]) -> bool:
+        """Whether its JSON has one of them: far quicker to tell than where."""
+        text = self._json = self._json or msgspec.json.encode(self.value).decode()
+        return any(map(text.__contains__, words))
 
     @property
     def label(self) -> str | None:
         return f"{self.kind}/{self.name}".rstrip("/") if self.is_object else None
-
-    @property
-    def is_object(self) -> bool:
-        return " " not in self.kind
 
 
 def field_of(value: Json) -> Field:

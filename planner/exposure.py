@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from compat.graph import Distribution, Stop
 from compat.hazards import Condition, Hazard
@@ -11,8 +12,9 @@ from compat.versions import Version, image_version, is_image_of
 from migrations.cluster import ClusterConfig
 from migrations.documents.values import parts
 from migrations.fields import Field
-from migrations.kubernetes.pods import POD_KINDS, containers_of, template_of
+from migrations.kubernetes.pods import POD_KINDS, images_of, template_of
 from migrations.pins import images_at, pins
+from migrations.rule import of_kinds
 from migrations.subjects import RANCHER_SETTINGS, Subject
 from planner.inventory.hosts import HOW_TO_SUPPLY, HOW_TO_SUPPLY_NODES, Fact, Host
 
@@ -146,8 +148,8 @@ class Exposures:
     def _in_files(self, condition: Condition) -> Verdict | None:
         triggers: list[Trigger] = []
         if condition.image:
-            seen = [image for kind in POD_KINDS for image in self._images(kind)]
-            named = (image for image in seen if is_image_of(image.text, [condition.image]))
+            seen = self._images
+            named = (image for image in seen if is_image_of(image.text, (condition.image,)))
             triggers += [Trigger(image, f"This runs {condition.image}") for image in named]
         elif condition.rancher_setting:
             seen = self._rancher_settings(condition.rancher_setting)
@@ -162,9 +164,10 @@ class Exposures:
             return Verdict(tuple(triggers))
         return Verdict(missing=condition.if_absent) if condition.if_absent and not seen else None
 
-    def _images(self, kind: str) -> list[Field]:
-        pods = (template_of(subject) for subject in self.subjects.get(kind, ()))
-        return [container["image"] for pod in pods for container in containers_of(pod)]
+    @cached_property
+    def _images(self) -> list[Field]:
+        pods = map(template_of, of_kinds(self.subjects, POD_KINDS))
+        return [image for pod in pods for image in images_of(pod)]
 
     def _rancher_settings(self, key: str) -> list[Field]:
         """In Rancher's cluster YAML, and in its own objects, which spell keys their own way."""

@@ -1,14 +1,15 @@
 """Run the rules for one move, and turn what they yield into findings and patches."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from compat.versions import version
 from migrations.documents.editor import EditError, StalePatchError
 from migrations.documents.values import Operation
-from migrations.rule import Context, Fix, Problem, Rule
+from migrations.rule import ByKind, Context, Fix, Problem, Rule
 from migrations.subjects import Address, Subject
 from planner.decisions import Verdicts
 from planner.ledger import Ledger, Origin, stable_id
@@ -57,20 +58,22 @@ class Migration:
         # All rules for a few files at a time, so that each process touches only its own part.
         files = self.workspace.files
         parts = {file: number // _FILES_A_TASK for number, file in enumerate(files)}
-        tasks: list[dict[str, list[Subject]]] = [{} for _ in range(len(files) // _FILES_A_TASK + 1)]
-        for rule in self.rules:
-            for subject in rule.subjects_in(context):
-                tasks[parts.get(subject.address.file, 0)].setdefault(rule.id, []).append(subject)
+        tasks: list[defaultdict[str, list[Subject]]] = [
+            defaultdict(list) for _ in range(len(files) // _FILES_A_TASK + 1)
+        ]
+        for kind, subjects in context.subjects.items():
+            for subject in subjects:
+                tasks[parts.get(subject.address.file, 0)][kind].append(subject)
         results = spread(self._findings_in, tasks, is_worth_it=len(tasks) > 8)
         for number, findings in enumerate(results):
             tell(f"Checking: {100 * number // len(tasks)}%")
             for finding in findings:
                 self.ledger.enter(finding)
 
-    def _findings_in(self, task: Mapping[str, Sequence[Subject]]) -> list[Finding]:
+    def _findings_in(self, task: ByKind) -> list[Finding]:
         own = replace(self, ledger=self.ledger.blank())
-        for rule in (rule for rule in self.rules if rule.id in task):
-            for problem, fix, obstacle in own._results(rule, task[rule.id]):
+        for rule in self.rules:
+            for problem, fix, obstacle in own._results(rule, task):
                 if problem:
                     own._record(rule, problem, "patched" if fix else "manual", None, obstacle)
                     for remark in fix.remarks if fix else ():
@@ -78,10 +81,10 @@ class Migration:
         return own.ledger.entries
 
     def _results(
-        self, rule: Rule, subjects: Sequence[Subject] | None = None
+        self, rule: Rule, among: ByKind | None = None
     ) -> Iterator[tuple[Problem | None, Fix | None, str]]:
         context = self.workspace.context(self.context)
-        subjects = rule.subjects_in(context) if subjects is None else subjects
+        subjects = rule.subjects_in(context.subjects if among is None else among, context)
         return results_of(rule, subjects, context, self.workspace, self.ledger)
 
     def _timing(self, fix: Fix | None) -> Timing:

@@ -15,10 +15,10 @@ def results_of(
     rule: Rule, subjects: Sequence[Subject], context: Context, workspace: Workspace, ledger: Ledger
 ) -> Iterator[tuple[Problem | None, Fix | None, str]]:
     """Each problem with its fix, or with the reason why that cannot be used."""
-    tree, is_ignored = workspace.tree, partial(_is_ignored, ledger, rule)
+    additions, is_ignored = workspace.tree.additions, partial(_is_ignored, ledger, rule)
     if rule.mentions:
-        words = [word.encode() for word in rule.mentions(context.catalog)]
-        subjects = [s for s in subjects if s.mentions(words) or s in tree.additions]
+        words = list(rule.mentions(context.catalog))
+        subjects = [s for s in subjects if s.mentions(words) or s in additions]
     for subject in subjects:
         for result in rule.check(subject, context):
             problem = result if isinstance(result, Problem) else None
@@ -44,7 +44,7 @@ def results_of(
                 yield problem or by_hand(fix), None, fitted
             else:
                 yield problem, fitted, ""
-        for at, before, after in tree.additions.get(subject, ()):
+        for at, before, after in additions.get(subject, ()):
             for problem in _brought_in(rule, before, after, context):
                 topic = f"{subject.label} {problem.topic}"
                 obstacle = f"This overlay brings it into {subject.label}, so change it here."

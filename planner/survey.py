@@ -207,14 +207,14 @@ class Survey:
                     "RKE merges sections and takes the last value; other tools see only the last "
                     "section."
                 )
-            for address, path in () if source.is_partial else source.repeated_keys():
-                key = dotted(path) if source is config else f"{address.document} {dotted(path)}"
+            for document, path, line in () if source.is_partial else source.repeated_keys():
+                key = dotted(path) if source is config else f"{document} {dotted(path)}"
                 self.ledger.add(
                     notices.REPEATED_KEY,
                     "warning",
                     f"{dotted(path)} is written more than once. {outcome}",
                     "Write it once.",
-                    Place(source.file, source.line(address, path), key=key),
+                    Place(source.file, line, key=key),
                     step=step,
                 )
 

@@ -1,9 +1,8 @@
 """The repository's files in memory, as the steps so far would leave them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from compat.catalog import Catalog
@@ -113,17 +112,22 @@ class Workspace:
 
     def fitted(self, fix: Fix, redo: Redo = lambda _: None, *, converts: bool = False) -> Fix | str:
         """The fix with all that has to change along with it, or why the repository rules it out."""
-        for field in (field for draft in fix.drafts for field in draft.misshapen):
-            return f"First repair {field}, which is not of the type that belongs there."
+        for draft in fix.drafts:
+            for field in draft.misshapen:
+                return f"First repair {field}, which is not of the type that belongs there."
         if fix.creates and fix.beside and fix.beside.address.file.lower().endswith(".json"):
             return "It needs new objects, and a JSON file has no room for them. Add them by hand."
         try:
             fix = followed(fix, self.tree, redo, converts=converts)
         except TangledError as error:
             return str(error)
-        locks = (self.source(file).lock for file in fix.files)
-        objections = (sharer.objection_to(fix) for sharer in self._sharers)
-        return next(filter(None, chain(locks, objections)), fix)
+        for file in fix.files:
+            if lock := self.source(file).lock:
+                return lock
+        for sharer in self._sharers:
+            if objection := sharer.objection_to(fix):
+                return objection
+        return fix
 
     def source(self, file: str) -> Source:
         return self._sources.get(file) or self._rendered.get(file) or self._originals[file]
@@ -157,11 +161,12 @@ class Workspace:
 
     def _keys_in(self, source: Source) -> dict[Address, str]:
         if source not in self._keys:
-            namesakes: Counter[str] = Counter()
+            namesakes: dict[str, int] = {}
             self._keys[source] = keys = {}
             for subject in source.subjects:
-                namesakes[name := f"{subject.namespace}/{subject.label}"] += 1
-                keys[subject.address] = f"{name}#{namesakes[name]}"
+                name = f"{subject.namespace}/{subject.label}"
+                count = namesakes[name] = namesakes.get(name, 0) + 1
+                keys[subject.address] = f"{name}#{count}"
         return self._keys[source]
 
     def apply(self, fixes: Sequence[Fix]) -> list[EditError | None]:

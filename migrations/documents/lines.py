@@ -1,24 +1,23 @@
 """The line of an entry in a skimmed document: by indentation where that tells, else by parsing."""
 
 import re
-from collections.abc import Iterator
+from functools import cache
 
 from migrations.documents.parse import ParseError, line_at, parsed_once
 from migrations.documents.skim import Skimmed
 from migrations.documents.values import KeyPath
 
-_LINE = re.compile(
-    r"""^(\ *+)(?:-(\ ++))?+                   # the indent, and the gap after a dash
-    (?:["']?([\w./$-]++)["']?:(?=\s|\Z)\ *+)?+ # a key
-    (?:(?:\#.*|\r?)$ |                         # nothing more, or a value with the lines under it
-       (.++(?:(?:\n\s*?(?=\n))*+\n\1(?(3)(?(2)\ \2))\ .*+)*+))""",
-    re.MULTILINE | re.VERBOSE,
-)
+_BLANK_LINES = r"(?: *(?:#.*)?\r?\n)*+"
+_FIRST_ENTRY = re.compile(rf"{_BLANK_LINES}(?:---(?=\s){_BLANK_LINES})?( *)")
+_KEY = re.compile(r"""["']?([\w./$-]++)["']?:(?=\s|\Z)""")
+_UNDER_KEY = re.compile(rf" *(?:#.*)?\r?\n{_BLANK_LINES}( *)")
+_DASH = re.compile(r"- ++(?=[^\s#])")
+_ONE_LINE_FLOW = re.compile(r""" +(?:\[[^\[\]\n#]*\]|\{[^{}\n#]*\})\r?\n""")
 
 
 def line_of(text: str, document: Skimmed, path: KeyPath) -> int:
     """The line of the entry at `path`, or of the deepest one on the way to it."""
-    is_repeated = any(path[: len(key)] == key for key in document.repeated)
+    is_repeated = document.repeated and any(path[: len(key)] == key for key, _ in document.repeated)
     offset = None if is_repeated else _by_indentation(text, document, path)
     if offset is not None:
         return document.line + text.count("\n", document.start, offset)
@@ -30,48 +29,50 @@ def line_of(text: str, document: Skimmed, path: KeyPath) -> int:
 
 
 def _by_indentation(text: str, document: Skimmed, path: KeyPath) -> int | None:
-    start, value = document.start, document.value
-    # Most documents are mappings that start in the first column, and their keys are easily found.
-    if path and isinstance(value, dict) and path[0] in value:
-        key = f"{path[0]}:"
-        if not text.startswith(key, start):
-            start = text.find(f"\n{key}", start, document.end) + 1 or start
-        if not path[1:] and text.startswith(key, start):
-            return start
-    entries = _entries(text, start, document.end)
-    rank, name, offset = next(entries, _END)
-    found = offset
-    for depth, part in enumerate(path, start=1):
-        is_item = isinstance(value, list) and isinstance(part, int) and part < len(value)
-        if not is_item and not (isinstance(value, dict) and part in value):
+    """The offset of the entry. None where the text is not in the usual block style."""
+    value, end = document.value, document.end
+    first = _FIRST_ENTRY.match(text, document.start, end)
+    assert first
+    at = found = first.end()
+    column, key = len(first[1]), None
+    if not (_KEY.match(text, at, end) or _DASH.match(text, at, end)):
+        return None
+    for part in path:
+        is_item = type(value) is list and type(part) is int and part < len(value)
+        if not is_item and not (type(value) is dict and part in value):
             break
-        own, wanted, skips = rank, "-" if is_item else part, int(part) if is_item else 0
-        while (rank, name) != (own, wanted) or (skips := skips - 1) >= 0:
-            rank, name, offset = next(entries, _END)
-            if rank < own or name is None:
-                return None
-        found, value = offset, value[part]
-        if depth == len(path):
-            break
-        rank, name, offset = next(entries, _END)
-        if isinstance(value, dict | list) and value and (rank <= own or name is None):
-            return None
-    return None if found < 0 else found
-
-
-_END = (-1, None, -1)
-
-
-def _entries(text: str, start: int, end: int) -> Iterator[tuple[int, str | None, int]]:
-    """The rank, name and offset of each key and dash. It stops at a line of any other form.
-
-    A rank is twice the column, and one more for a dash, which can stand under its key.
-    """
-    for row in _LINE.finditer(text, start, end):
-        indent, dash, key, rest = row.groups()
-        if dash:
-            yield 2 * len(indent) + 1, "-", row.start()
         if key:
-            yield 2 * (len(indent) + (len(dash) + 1 if dash else 0)), key, row.start()
-        elif rest and not dash and rest.rstrip() != "---":
-            return
+            if not (under := _UNDER_KEY.match(text, key.end(), end)):
+                return found if _ONE_LINE_FLOW.match(text, key.end(), end) else None
+            at, column = under.end(), len(under[1])
+        entry = (_item if is_item else _key)(text, at, end, column, part)
+        if entry is None:
+            return None
+        found, value, key = entry.start(), value[part], None if is_item else entry
+        at, column = entry.end(), column + len(entry[0])
+    return found
+
+
+def _key(text: str, at: int, end: int, column: int, name: str | int) -> re.Match[str] | None:
+    whole_entry = _entry_at(column, is_item=False)
+    while (key := _KEY.match(text, at, end)) and key[1] != name:
+        if not (entry := whole_entry.match(text, at, end)):
+            return None
+        at = entry.end()
+    return key
+
+
+def _item(text: str, at: int, end: int, column: int, index: str | int) -> re.Match[str] | None:
+    whole_entry = _entry_at(column, is_item=True)
+    for _ in range(int(index)):
+        if not (entry := _DASH.match(text, at, end) and whole_entry.match(text, at, end)):
+            return None
+        at = entry.end()
+    return _DASH.match(text, at, end)
+
+
+@cache
+def _entry_at(column: int, *, is_item: bool) -> re.Pattern[str]:
+    """From the start of one to that of the next. A list can stand flush with its key."""
+    deeper = " " if is_item else r"(?: |-(?=\s))"
+    return re.compile(rf".*+(?:\n(?: {{{column}}}{deeper}| *+(?=#|\r?\n)).*+)*+\n {{{column}}}")

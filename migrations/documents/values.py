@@ -1,6 +1,5 @@
 """JSON values, and the paths that lead into them."""
 
-import json
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -23,9 +22,17 @@ def dotted(path: KeyPath) -> str:
 
 def same(left: Json, right: Json) -> bool:
     """Equality in which `true` is not `1`, as it is in Python."""
-    if left != right or isinstance(left, str):
-        return bool(left == right)
-    return json.dumps(left, sort_keys=True) == json.dumps(right, sort_keys=True)
+    return left is right or (left == right and _has_same_types(left, right))
+
+
+def _has_same_types(left: Json, right: Json) -> bool:
+    if left is right:
+        return True
+    if type(left) is dict:
+        return all(_has_same_types(item, right[key]) for key, item in left.items())
+    if type(left) is list:
+        return all(map(_has_same_types, left, right))
+    return type(left) is type(right)
 
 
 def copied(value: Json) -> Json:

@@ -138,14 +138,16 @@ def _audiences(context: Context) -> dict[str, Audience]:
 def _grants(context: Context) -> Iterator[tuple[Subject, str]]:
     """Each binding, with each policy that its role may use."""
     usable: dict[tuple[str, str | None, str], set[str]] = {}
-    for role in context.of_kind("Role", "ClusterRole"):
+    roles = context.of_kind("Role", "ClusterRole")
+    for role in (each for each in roles if each.mentions(['"podsecuritypolicies"', '"*"'])):
         key = (role.kind, role.namespace if role.kind == "Role" else None, role.name)
         for rule in filter(_lets_use, role["rules"].items()):
             usable.setdefault(key, set()).update(rule["resourceNames"].words() or [_ANY_POLICY])
     for binding in context.of_kind("RoleBinding", "ClusterRoleBinding") if usable else ():
-        kind, name = (binding["roleRef"][key].text for key in ("kind", "name"))
-        policies = usable.get((kind, binding.namespace if kind == "Role" else None, name), ())
-        yield from ((binding, policy) for policy in policies)
+        reference = binding["roleRef"]
+        kind, name = reference["kind"].text, reference["name"].text
+        for policy in usable.get((kind, binding.namespace if kind == "Role" else None, name), ()):
+            yield binding, policy
 
 
 def _lets_use(rule: Field) -> bool:

@@ -44,6 +44,10 @@ def containers_of(pod: Field) -> list[Field]:
     return pod.select("spec.initContainers.*") + pod.select("spec.containers.*")
 
 
+def images_of(pod: Field) -> list[Field]:
+    return [container["image"] for container in containers_of(pod)]
+
+
 def image_name(image: str) -> str:
     """Without its tag or digest."""
     return re.sub(r"(:[^/]*|@.*)$", "", image)

@@ -77,29 +77,33 @@ class Repair:
             self._node(name)
 
     def _node(self, schema: Field, skip: str | None = None) -> None:
-        if not isinstance(schema.value, dict):
+        # Schemas are most of the text of many repositories, so this reads values and not fields.
+        value = schema.value
+        if type(value) is not dict:
             schema.set({PRESERVE: True})
             return
-        # Schemas are most of the text of many repositories, so a step is skipped where it can be.
-        keys, kind = set(schema.value), schema.value.get("type")
+        keys, kind = set(value), value.get("type")
         if not keys <= _KEYWORDS or "pattern" in keys:
             self._keywords(schema)
-        if schema.value.get("additionalProperties") is True:  # it would prune inside each value
+        if value.get("additionalProperties") is True:  # it would prune inside each value
             schema["additionalProperties"].remove()
         if kind not in _TYPES:
             self._type(schema)
-            kind = schema["type"].text
-        for child in schema["properties"].entries() if "properties" in keys else ():
-            if not _is_plain_leaf(child.value) and child.key != skip:
-                self._node(child)
+            kind, value = schema["type"].text, schema.value
+        if type(properties := value.get("properties")) is dict:
+            for name in [name for name, child in properties.items() if not _is_plain_leaf(child)]:
+                if name != skip:
+                    self._node(schema.at(("properties", name)))
         if kind == "array" or "items" in keys:
-            if isinstance(schema["items"].value, list):
+            if type(value.get("items")) is list:
                 self.loosened.append(schema["items"])
-            self._node(schema["items"])
-        if isinstance(schema.value.get("additionalProperties"), dict):
-            self._node(schema["additionalProperties"])
-        elif kind in ("object", "") and not schema.value.get(_INT_OR_STRING):
-            schema[PRESERVE].set(True)
+            if not _is_plain_leaf(value.get("items")):
+                self._node(schema.at(("items",)))
+        if type(others := value.get("additionalProperties")) is dict:
+            if not _is_plain_leaf(others):
+                self._node(schema.at(("additionalProperties",)))
+        elif kind in ("object", "") and not value.get(_INT_OR_STRING):
+            schema.at((PRESERVE,)).set(True)
         if "x-kubernetes-list-type" in keys:
             self._list_type(schema)
         if not keys.isdisjoint(_JUNCTORS):
@@ -109,7 +113,8 @@ class Repair:
         """All that a schema needs if it is structural already."""
         self._keywords(schema)
         for child in _children(schema):
-            self.strays(child)
+            if not _is_plain_leaf(child.value):
+                self.strays(child)
 
     def _list_type(self, schema: Field) -> None:
         """The server has to be able to tell the items of a set or a map apart."""

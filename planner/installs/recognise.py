@@ -10,7 +10,7 @@ from compat.graph import UNKNOWN
 from compat.versions import Version, is_image_of, maybe_version, tag_of
 from migrations.deployed import Spot
 from migrations.fields import Field
-from migrations.kubernetes.pods import LONG_RUNNING_KINDS, containers_of, template_of
+from migrations.kubernetes.pods import LONG_RUNNING_KINDS, images_of, template_of
 from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE
 from planner.installs.install import Copy, Counts, Pin
 from planner.installs.overrides import overridden_version, override_pins
@@ -46,6 +46,9 @@ class Recogniser:
     """Charts that the catalog does not have."""
     unsure: list[tuple[Copy, Place, str]] = field(default_factory=list)
     """Installs of a known component whose version cannot be told, each with the reason."""
+    _by_image: dict[str, Addon | None] = field(default_factory=dict)
+    _doubted: dict[tuple[str, str | None], Copy] = field(default_factory=dict)
+    """The first in `unsure`, by component and namespace."""
 
     @cached_property
     def _endings(self) -> tuple[str, ...]:
@@ -67,8 +70,8 @@ class Recogniser:
                 self._chart(use)
         for subject in (each for kind in LONG_RUNNING_KINDS for each in subjects.get(kind, ())):
             if not self.workspace.tree.is_fragment(subject):
-                for container in containers_of(template_of(subject)):
-                    self._image(container["image"])
+                for image in images_of(template_of(subject)):
+                    self._image(image)
         for address, holder in self._addresses():
             self._address(address, holder)
         for setting in subjects.get("Setting", ()):
@@ -86,11 +89,11 @@ class Recogniser:
         """If its version is stated, it moves, and then this pin is a person's to change."""
         subject = at.subject
         namespace, name = (use.namespace, use.release) if use else (subject.namespace, subject.name)
-        alike = (c for c, _, _ in self.unsure if (c.name, c.namespace) == (component, namespace))
-        copy = None if use else next(alike, None)  # the other images of one install
+        copy = None if use else self._doubted.get((component, namespace))  # one has many images
         if copy is None:
             copy = Copy(self.addons[component], UNKNOWN, "", namespace, name)
             self.unsure.append((copy, self.workspace.place_of(at), reason))
+            self._doubted.setdefault((component, namespace), copy)
         if at.path:
             copy.pins.append(Pin(Spot.of(at), "chart" if use else "image", None))
         copy.values += [Spot.of(use.values)] if use and use.values else []
@@ -105,8 +108,11 @@ class Recogniser:
 
     def _copy(self, addon: Addon, version: Version, namespace: str | None) -> Copy:
         for copy in self.copies:
-            is_near = namespace == copy.namespace or None in (namespace, copy.namespace)
-            if copy.addon is addon and copy.version == version and is_near:
+            if (
+                copy.addon is addon
+                and copy.version == version
+                and (namespace == copy.namespace or None in (namespace, copy.namespace))
+            ):
                 return copy
         self.copies.append(Copy(addon, version, namespace=namespace))
         return self.copies[-1]
@@ -156,9 +162,10 @@ class Recogniser:
     # Images
 
     def _image(self, image: Field) -> None:
-        if not is_image_of(image.text, self._endings):
-            return
-        addon = next((a for a in self.addons.values() if is_image_of(image.text, a.images)), None)
+        if (name := image.text) not in self._by_image:
+            owners = (each for each in self.addons.values() if is_image_of(name, each.images))
+            self._by_image[name] = next(owners, None) if is_image_of(name, self._endings) else None
+        addon = self._by_image[name]
         if addon is None or (addon.name in self.bundled and "rancher/" in image.text):
             return
         running = _version_in(tag_of(image.text))

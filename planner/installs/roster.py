@@ -98,9 +98,10 @@ class Roster:
                     known.remove(each)
                     break
         taken = {*self._bundled, *(copy.id for copy in self.copies)}
+        counts = Counter(copy.name for copy in self.copies)
         for copy in (copy for copy in self.copies if not copy.id):
             # One that has only been renamed or moved is still the one, if there is no other.
-            if sum(other.name == copy.name for other in self.copies) > 1:
+            if counts[copy.name] > 1:
                 taken |= {each.id for each in earlier}
             long = f"{copy.name}@{copy.namespace or 'default'}/{copy.release_name or copy.name}"
             copy.id = unused(long, taken) if copy.name in taken else copy.name

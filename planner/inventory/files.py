@@ -56,7 +56,7 @@ def read_bytes(path: Path | str) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    return Encoding.of(data).decode(data)
+    return data.decode() if data.isascii() else Encoding.of(data).decode(data)
 
 
 def walk(path: Path, skips: Skips) -> Iterator[Found]:

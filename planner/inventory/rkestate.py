@@ -11,7 +11,7 @@ from planner.inventory.source import Source
 
 def is_state(source: Source) -> bool:
     value = source.values[0] if source.values else None
-    return isinstance(value, dict) and bool({"currentState", "desiredState"} & value.keys())
+    return isinstance(value, dict) and ("currentState" in value or "desiredState" in value)
 
 
 def state_file_of(config_file: str) -> str:

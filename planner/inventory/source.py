@@ -68,10 +68,11 @@ class Source:
         """With their spans, which take most of the time and the memory."""
         return parsed_once(self.text)
 
-    def repeated_keys(self) -> Iterator[tuple[Address, KeyPath]]:
+    def repeated_keys(self) -> Iterator[tuple[int, KeyPath, int]]:
+        """Each with its document and its line."""
         for index, document in enumerate(self._skimmed):
-            for path in document.repeated:
-                yield Address(self.file, index), path
+            for path, line in document.repeated:
+                yield index, path, line
 
     def _subjects(self) -> list[Subject]:
         own = [self.config] if self.config else []
@@ -102,11 +103,10 @@ class Source:
             for index, inner in enumerate(documents):
                 yield from objects_in(inner.value, Address(self.file, document, (where, index)))
 
-    @cached_property
+    @property
     def is_encrypted(self) -> bool:
         """SOPS has one checksum for the whole file."""
-        mappings = (each for each in self.values if isinstance(each, dict))
-        return "sops" in self.text and any(isinstance(each.get("sops"), dict) for each in mappings)
+        return any(type(each) is dict and type(each.get("sops")) is dict for each in self.values)
 
     @property
     def roots(self) -> list[Field]:

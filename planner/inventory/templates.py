@@ -1,6 +1,7 @@
 """What the text of a Go or Jinja template shows for certain."""
 
 import re
+from collections.abc import Iterable
 
 from migrations.documents.parse import ParseError
 from migrations.documents.skim import skim_as_json
@@ -23,19 +24,29 @@ def is_template(text: str) -> bool:
 def salvaged(file: str, text: str) -> Source:
     """With a placeholder for each value that is filled in, and every line where it was."""
     plain = _TAG.sub(lambda tag: _HOLE + "\n" * tag[0].count("\n"), text[:_MOST_CHARACTERS])
-    documents = _SEPARATOR.split(_ONLY_HOLES.sub("", plain))
-    try:
-        source = Source(file, "".join(map(_readable, documents)))
-    except ParseError:
-        source = Source(file, "")
+    documents = [*map(_undecided, _SEPARATOR.split(_ONLY_HOLES.sub("", plain)))]
+    source = (
+        _source(file, documents) or _source(file, map(_readable, documents)) or Source(file, "")
+    )
     source.lock = "It is a template, so change it by hand."
     source.is_partial = True
     return source
 
 
+def _source(file: str, documents: Iterable[str]) -> Source | None:
+    try:
+        return Source(file, "".join(documents))
+    except ParseError:
+        return None
+
+
+def _undecided(text: str) -> str:
+    """With two apiVersions it chooses one, and the text does not show how."""
+    has_choice = len(_API_VERSION.findall(text)) > 1
+    return _API_VERSION.sub(f"apiVersion: {_HOLE}", text) if has_choice else text
+
+
 def _readable(text: str) -> str:
-    if len(_API_VERSION.findall(text)) > 1:  # it chooses, and the text does not show how
-        text = _API_VERSION.sub(f"apiVersion: {_HOLE}", text)
     lines = text.split("\n")
     for _ in range(_MOST_REPAIRS):
         try:

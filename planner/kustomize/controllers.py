@@ -27,13 +27,16 @@ class Sync:
 
 
 def syncs_in(sources: Mapping[str, Source]) -> list[Sync]:
-    subjects = [subject for source in sources.values() for subject in source.subjects]
-    wanted = [each for each in subjects if each.kind in _READERS]
-    if not wanted:
+    kinds = {*_READERS, "GitRepository"}
+    subjects = [
+        each for source in sources.values() for each in source.subjects if each.kind in kinds
+    ]
+    if not (wanted := [each for each in subjects if each.kind in _READERS]):
         return []
-    homes = {file.rpartition("/")[0] for file in sources}
-    directories = {str(each) for home in homes for each in PurePosixPath(home, "file").parents}
-    repositories = sum(each.kind == "GitRepository" for each in subjects)
+    repositories, directories = len(subjects) - len(wanted), set[str]()
+    for above in sources:
+        while (above := above.rpartition("/")[0] or ".") not in directories:
+            directories.add(above)
     found = []
     for subject in wanted:
         for tool, path, settings, recurses in _READERS[subject.kind](subject, repositories):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import jsonpatch
 import jsonpointer
 
-from migrations.documents.values import Json, KeyPath, Operation, copied
+from migrations.documents.values import Json, KeyPath, Operation, copied, same
 
 _MERGE_KEYS = {
     **dict.fromkeys(("containers", "initContainers", "ephemeralContainers", "env"), ("name",)),
@@ -90,8 +90,21 @@ def json_patched(value: Json, operations: Sequence[Operation]) -> Json:
 
 def changes(old: Json, new: Json) -> tuple[set[object], set[object]]:
     """What goes and what comes, wherever in their lists the items happen to stand."""
+    old, new = _without_common_keys(old, new)
     before, after = set(_leaves(old, ())), set(_leaves(new, ()))
     return before - after, after - before
+
+
+def _without_common_keys(old: Json, new: Json) -> tuple[Json, Json]:
+    if type(old) is not dict or type(new) is not dict:
+        return old, new
+    old, new = old.copy(), new.copy()
+    for key in old.keys() & new.keys():
+        if same(old[key], new[key]):
+            del old[key], new[key]
+        else:
+            old[key], new[key] = _without_common_keys(old[key], new[key])
+    return old, new
 
 
 def _leaves(value: Json, path: KeyPath) -> Iterator[object]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 from migrations.documents.values import Json
@@ -15,26 +14,20 @@ _REQUIREMENT = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
 class Built:
     """An object part of the way through a build."""
 
-    value: Json
-    former: tuple[tuple[str, str], ...] = ()
-    """The namespaces and names that it has had, the first one first."""
+    __slots__ = ("former", "ids", "root", "value")
 
-    @cached_property
-    def root(self) -> Field:
-        return field_of(self.value)
-
-    @property
-    def ids(self) -> tuple[tuple[str, str], ...]:
+    def __init__(self, value: Json, former: tuple[tuple[str, str], ...] = ()) -> None:
+        """`former` has the namespaces and names that it has had, the first one first."""
+        self.value, self.former, self.root = value, former, field_of(value)
         metadata = self.root["metadata"]
-        return (*self.former, (metadata["namespace"].text or "default", metadata["name"].text))
+        self.ids = (*former, (metadata["namespace"].text or "default", metadata["name"].text))
 
     def becomes(self, value: Json) -> "Built":
-        is_renamed = Built(value).ids[-1] != self.ids[-1]
-        return Built(value, self.ids if is_renamed else self.former)
+        built = Built(value, self.former)
+        return built if built.ids == self.ids else Built(value, self.ids)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +71,8 @@ class Selector:
             and _is_like(self.version, version)
             and any(_is_like(self.name, name) for _, name in built.ids)
             and any(_is_like(self.namespace, namespace) for namespace, _ in built.ids)
-            and _meets(self.labels, root["metadata"]["labels"])
-            and _meets(self.annotations, root["metadata"]["annotations"])
+            and (not self.labels or _meets(self.labels, root["metadata"]["labels"]))
+            and (not self.annotations or _meets(self.annotations, root["metadata"]["annotations"]))
             and (not self.image or any(self.takes(each.text) for each in images_below(root)))
         )
 
@@ -96,7 +89,7 @@ class Selector:
         fields = (self.at[key] for key in ("group", "version", "apiVersion"))
         written = [(at, texts.get(at.key, at.text)) for at in fields if at.text]
         group, version = new.get("group", self.group), new.get("version", self.version)
-        return replace(self, group=group, version=version), written
+        return replace(self, group=group, version=version) if new else self, written
 
 
 def images_below(field: Field) -> Iterator[Field]:

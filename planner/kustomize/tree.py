@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from migrations.fields import Field
@@ -72,7 +72,8 @@ class Tree:
     def works_on(self, subject: Subject) -> bool:
         """Whether any entry could be aimed at it, or it is a patch itself."""
         chains = self.chains_of(subject.address.file)
-        return self.is_fragment(subject) or any(each.stages for chain in chains for each in chain)
+        is_staged = bool(chains) and any(each.stages for chain in chains for each in chain)
+        return is_staged or self.is_fragment(subject)
 
     def builds_of(self, subject: Subject) -> list[Build]:
         if subject not in self._builds:
@@ -204,7 +205,10 @@ class Tree:
         for each in (passage for build in self.builds_of(subject) for passage in build.passages):
             stage = each.stage
             if _writes(stage) and each.is_aimed and each.after:
-                states = (replace(subject, value=b.value) for b in (each.before, each.after))
+                states = (
+                    Subject(subject.address, subject.kind, b.value)
+                    for b in (each.before, each.after)
+                )
                 at = stage.pairs if isinstance(stage, Labels) else stage.selector.at
                 yield at, next(states), next(states)
 
@@ -214,7 +218,9 @@ class Tree:
         return subject.address in self._fragments
 
     def follows_base(self, subject: Subject) -> bool:
-        bases = (base for stage in self.stages_of(subject) for base in self.targets_of(stage))
+        if not (stages := self.stages_of(subject)):
+            return False
+        bases = (base for stage in stages for base in self.targets_of(stage))
         return any(base.api_version == subject.api_version for base in bases)
 
     def patch_for(self, subject: Subject) -> str | None:
@@ -235,11 +241,16 @@ class Tree:
 
     def image_override(self, image: Field) -> str | None:
         """The kustomization that replaces an image, if one does."""
-        for passage in (each for build in self.builds_of(image.subject) for each in build.passages):
+        builds = self.builds_of(image.subject) if self._may_change_images(image.subject) else ()
+        for passage in (each for build in builds for each in build.passages):
             stage = passage.stage
             if isinstance(stage, Image) and stage.selector.takes(image.text):
                 return stage.file
         return None
+
+    def _may_change_images(self, subject: Subject) -> bool:
+        holders = (each for chain in self.chains_of(subject.address.file) for each in chain)
+        return any(isinstance(stage, Image) for each in holders for stage in each.stages)
 
     def idle_targets(self, subject: Subject) -> Iterator[tuple[Field, str, str, str]]:
         for each in self._written_in.get(subject.address, ()):

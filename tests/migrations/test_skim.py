@@ -37,7 +37,8 @@ def assert_alike(text, rng=None):
     skimmed = skim(text)
     assert same([each.value for each in skimmed], [each.value for each in documents]), text
     for quick, full in zip(skimmed, documents, strict=True):
-        assert quick.repeated == list(full.root.repeated_keys()), text
+        repeated = full.root.repeated_keys()
+        assert quick.repeated == [(p, line_at(text, full.root.find(p).start)) for p in repeated]
         paths = list(paths_in(full.value))
         for path in rng.sample(paths, min(len(paths), 5)) if rng else paths:
             assert line_of(text, quick, path) == line_at(text, full.root.find(path).start), text

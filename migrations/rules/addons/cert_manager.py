@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from migrations.deployed import Deployed
 from migrations.fields import Field
-from migrations.rule import Context, Fix, Problem, at, rule, words
+from migrations.rule import ByKind, Context, Fix, Problem, at, of_kinds, rule, words
 from migrations.subjects import Subject
 from migrations.wording import listed
 
@@ -75,9 +75,11 @@ def _reaching(context: Context, release: str) -> list[Deployed]:
     return [each for each in context.deployed("cert-manager") if each.reaches(release)]
 
 
-def _annotated(context: Context) -> list[Subject]:
-    everything = context.of_kind(*context.subjects) if context.deployed("cert-manager") else []
-    return [each for each in everything if each.kind in _CHART_KINDS or each.has("annotations")]
+def _annotated(subjects: ByKind, context: Context) -> list[Subject]:
+    everything = of_kinds(subjects, subjects) if context.deployed("cert-manager") else []
+    return [
+        each for each in everything if each.kind in _CHART_KINDS or "annotations" in each.metadata
+    ]
 
 
 def _old_acme(subject: Subject) -> list[Field]:

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from migrations.documents.values import Json
 from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
 from migrations.kubernetes.schemas import Repair, missing_types
@@ -70,10 +71,7 @@ def _restructure(conversion: Conversion) -> None:
         _hand_down(spec[old], [version[new] for version in versions])
     _conversion_webhook(conversion, spec["conversion"])
     _approval(conversion)
-    before, after = (
-        len(msgspec.json.encode(v)) for v in (spec.subject.value, conversion.root.value)
-    )
-    if before <= _MOST_ANNOTATION_BYTES < after:
+    if _size(conversion.root.value) > _MOST_ANNOTATION_BYTES >= _size(spec.subject.value):
         conversion.remark(
             "warning",
             spec,
@@ -81,6 +79,10 @@ def _restructure(conversion: Conversion) -> None:
             "which `kubectl apply` keeps a copy of it.",
             "Apply it with --server-side, or drop the versions that are no longer stored.",
         )
+
+
+def _size(value: Json) -> int:
+    return len(msgspec.json.encode(value))
 
 
 def _hand_down(shared: Field, places: list[Field]) -> None:

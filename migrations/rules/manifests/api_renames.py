@@ -3,21 +3,17 @@ from collections.abc import Iterator
 from compat.apis import group_of
 from compat.hazards import Severity
 from migrations.kubernetes.conversion import GUIDE, converted, removals, successor
-from migrations.rule import Context, Problem, rule
+from migrations.rule import ByKind, Context, Problem, rule
 from migrations.subjects import Subject
 
 
-def _not_served(context: Context) -> list[Subject]:
-    return context.once(_find_not_served)
-
-
-def _find_not_served(context: Context) -> list[Subject]:
+def _not_served(subjects: ByKind, context: Context) -> list[Subject]:
     served = context.once(_served)
     return [
         subject
-        for kind, subjects in context.subjects.items()
-        for subject in subjects
-        if subject.value.get("apiVersion") not in served.get(kind, ())
+        for kind, alike in subjects.items()
+        for subject in alike
+        if subject.api_version not in served.get(kind, ())
     ]
 
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import takewhile
 
 from compat.graph import Distribution
@@ -48,7 +47,7 @@ def _metrics(autoscaler: Subject) -> list[Field]:
     held = autoscaler["metadata"]["annotations"]["autoscaling.alpha.kubernetes.io/metrics"]
     if autoscaler.api_version == "autoscaling/v1" and held.text:
         with suppress(ValueError, RecursionError):
-            return replace(autoscaler, value=json.loads(held.text)).root.items()
+            return Subject(autoscaler.address, autoscaler.kind, json.loads(held.text)).root.items()
     return autoscaler["spec"]["metrics"].items()
 
 
@@ -163,9 +162,9 @@ def autoscaler_target(subject: Subject, context: Context) -> Iterator[Problem]:
     selector = target["spec"]["selector"]
     if selector.value is None:
         selector = target["spec"]["template"]["metadata"]["labels"]
-    pods = context.once(_pods_by_label)
+    pods = context.once(_pods_by_label, target.namespace)
     pairs: list[object] = [(each.key, each.text) for each in _wanted(selector)] or [None]
-    likely = min((pods.get((target.namespace, pair), {}) for pair in pairs), key=len)
+    likely = min((pods.get(pair, {}) for pair in pairs), key=len)
     others = {
         label: None
         for (label, _), labels in likely.items()
@@ -182,18 +181,26 @@ def autoscaler_target(subject: Subject, context: Context) -> Iterator[Problem]:
         )
 
 
-def _pods_by_label(context: Context) -> dict[object, dict[tuple[str | None, str], Field]]:
-    """By namespace and label, and under None whatever their labels. Copies count once."""
+def _pods_by_label(
+    context: Context, namespace: str | None
+) -> dict[object, dict[tuple[str | None, str], Field]]:
+    """Also under None, whatever their labels. Copies count once."""
     index: dict[object, dict[tuple[str | None, str], Field]] = {}
-    for each in context.of_kind(*POD_KINDS):
-        is_own = not (
-            each["metadata"]["ownerReferences"].value or context.overlays.is_fragment(each)
-        )
+    for each in context.once(_workloads_by_namespace).get(namespace, ()):
+        is_own = not (each.metadata.get("ownerReferences") or context.overlays.is_fragment(each))
         if is_own and (pod := pod_of(each, context)):
-            labels = pod["metadata"]["labels"]
-            for pair in (None, *((label.key, label.text) for label in labels.entries())):
-                alike = index.setdefault((each.namespace, pair), {})
-                alike[each.label, repr(labels.value)] = labels
+            labels = pod.at(("metadata", "labels"))
+            copy = each.label, repr(labels.value)
+            if copy not in index.get(None, ()):
+                for pair in (None, *((label.key, label.text) for label in labels.entries())):
+                    index.setdefault(pair, {})[copy] = labels
+    return index
+
+
+def _workloads_by_namespace(context: Context) -> dict[str | None, list[Subject]]:
+    index: dict[str | None, list[Subject]] = {}
+    for each in context.of_kind(*POD_KINDS):
+        index.setdefault(each.namespace, []).append(each)
     return index
 
 

@@ -7,17 +7,17 @@ from compat.apis import group_of
 from compat.versions import Version
 from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, removals, served_from, successor
-from migrations.rule import ANY_VERSION, Context, Fix, Problem, rule, words
+from migrations.rule import ANY_VERSION, ByKind, Context, Fix, Problem, of_kinds, rule, words
 from migrations.subjects import CLUSTER_CONFIG, Subject
 from migrations.wording import listed
 
 _OLD_GROUP = "extensions"
 
 
-def _referring(context: Context) -> list[Subject]:
+def _referring(subjects: ByKind, context: Context) -> list[Subject]:
     kinds = {each.kind for each in context.catalog.manifests.references}
-    everything = context.of_kind(*context.subjects)
-    return [each for each in everything if each.kind in kinds or each.has("ownerReferences")]
+    everything = of_kinds(subjects, subjects)
+    return [each for each in everything if each.kind in kinds or "ownerReferences" in each.metadata]
 
 
 @rule(

@@ -11,14 +11,14 @@ from migrations.kubernetes.pods import (
     pod_of,
     rename_label,
 )
-from migrations.rule import Context, Effect, Fix, Problem, at, rule, words
+from migrations.rule import ByKind, Context, Effect, Fix, Problem, at, of_kinds, rule, words
 from migrations.subjects import Subject
 
 _RKE2 = "https://github.com/rancher/rke2-docs/tree/9477b7b1df1f"
 
 
-def _pods_on_rke2(context: Context) -> list[Subject]:
-    return context.of_kind(*POD_KINDS) if context.distribution is Distribution.RKE2 else []
+def _pods_on_rke2(subjects: ByKind, context: Context) -> list[Subject]:
+    return of_kinds(subjects, POD_KINDS) if context.distribution is Distribution.RKE2 else []
 
 
 @rule(

@@ -1,0 +1,107 @@
+"""One document as JSON, by way of ryaml, if nothing in it could mean something else to Go.
+
+ryaml is another port of libyaml, and types scalars as PyYAML does. Each test here is run on every
+document of a large tree, so the costly ones wait for a cheap sign that they are needed.
+"""
+
+import re
+from array import array
+from itertools import accumulate
+
+import msgspec
+import ryaml
+
+from migrations.documents.parse import MAX_DEPTH
+
+# Each pattern starts with a literal, which makes the search several times as fast.
+AT_START = r"(?<![^\s\[{,]%s)"
+"""Holds after the first characters of a word. `%s` takes a dot for each of them."""
+
+_TAG = re.compile(rf"!{AT_START % '.'}[!<\s]")
+_MERGE = re.compile(r"<<[ \t]*(?::|\r?\n)")
+_ESCAPED_COLON = re.compile(r"\\[xuU]0*3[aA]")
+_MARK = re.compile(r"\?")
+_MARK_IN_FLOW = re.compile(r"""[\[{](?<=[-:] .)[^\n'"?]{0,200}\?""")
+_MOST_BRACKETS = 3000
+"""ryaml takes a time that grows with the square of their depth."""
+
+_DATE_OR_ODD_WORD = re.compile(
+    rb"""\"(?=[-+.\dyYnNi])(?: (\d{4})-\d\d-\d\d | (?: [yYnN] | -?inf | nan | [-+]\.\d+
+        | [-+]?(?=[\d._])(?: [\d_.]+[eE][-+_\d]+ | [\d.]*_[\w.]* | 0o[0-7]+ | 0\d*[89]\d* ))\")""",
+    re.VERBOSE,
+)
+"""Without quotes, each odd word is a string to one of PyYAML and Go, and not to the other."""
+_INFINITY = re.compile(rf"\.(?=[iInN])(?:{AT_START % '.'}|(?<=[-+]\.))(?i:inf|nan)\b")
+_END_OF_YEAR = re.compile(
+    rf"-(?<=\d{{4}}-){AT_START % '.....'}"
+    r"(?!\d\d-\d\d(?:T\d\d:\d\d:\d\dZ)?\r?\n(?!\s*\d))\d\d?-\d"  # but those that JSON spells alike
+)
+_END_OF_BASE_60 = re.compile(r":(?<=[\d_]:)[0-5]?\d(?![^\s.,\]}:])")
+_BASE_60 = re.compile(r"(?<![^\s\[{,])[-+]?\d[\d_]*(?::[0-5]?\d)+\Z")
+_AFTER_A_WORD = re.compile(r"(?<![^ ])[A-Za-z]+ \Z")
+
+_COMMENT = re.compile(r"""(#(?<!\S#)[^:#'"\\\t\n]*+)(.*:)""")
+"""Its first words, which JSON would spell alike, and the rest up to its last colon."""
+_AFTER_A_HASH = re.compile(r"""#[^:#'"\\]*""")
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NO_PUNCTUATION = bytes(set(range(256)) - set(b"[{]}:"))
+
+
+def plain_json(document: str) -> bytes | None:
+    """None if it takes the full parser to read it, or to say what is wrong with it."""
+    if _has_odd_syntax(document):
+        return None
+    try:
+        data = msgspec.json.encode(ryaml.loads(document))
+    except (ryaml.InvalidYamlError, ValueError, TypeError, RecursionError, OverflowError):
+        return None
+    years = _DATE_OR_ODD_WORD.findall(data)
+    if not all(years):
+        return None
+    # An infinity comes out as null. So does a key without a colon, which hides the loss of one.
+    if (years or data.find(b"null") >= 0) and _has_odd_numbers(document):
+        return None
+    punctuation = data.translate(_STEPS, _NO_PUNCTUATION)
+    # A key that is written twice leaves a colon fewer. So does `1:30`, which is 90 to PyYAML.
+    lost = document.count(":") - punctuation.count(b":")
+    if lost and lost != _colons_in_comments(document, data):
+        return None
+    return None if _is_deep(punctuation) else data
+
+
+def _has_odd_syntax(text: str) -> bool:
+    return bool(
+        ("!" in text and _TAG.search(text))
+        or ("<" in text and _MERGE.search(text))
+        or ("\\" in text and _ESCAPED_COLON.search(text))
+        or ("?" in text and _has_mark_in_flow(text))
+        or (len(text) > _MOST_BRACKETS and text.count("[") + text.count("{") > _MOST_BRACKETS)
+    )
+
+
+def _has_mark_in_flow(text: str) -> bool:
+    """Go refuses a `?` in a word between brackets."""
+    ends = (mark.end() for mark in _MARK.finditer(text))
+    return any(_MARK_IN_FLOW.search(text, max(0, end - 202), end) for end in ends)
+
+
+def _has_odd_numbers(text: str) -> bool:
+    ends = (match.end() for match in _END_OF_BASE_60.finditer(text))
+    times = (_BASE_60.search(text, max(0, end - 64), end) for end in ends)
+    starts = [match.start() for match in times if match]
+    starts += [match.start() - 4 for match in _END_OF_YEAR.finditer(text)]
+    # A date or a time that follows a word is prose, to both.
+    is_prose = all(_AFTER_A_WORD.search(text, max(0, start - 32), start) for start in starts)
+    return not is_prose or bool(_INFINITY.search(text))
+
+
+def _colons_in_comments(document: str, data: bytes) -> int:
+    """Never too many: what may be part of a string is not counted."""
+    in_strings = set(_AFTER_A_HASH.findall(data.decode()))
+    comments = _COMMENT.findall(document)
+    return sum(rest.count(":") for words, rest in comments if words not in in_strings)
+
+
+def _is_deep(punctuation: bytes) -> bool:
+    steps = punctuation.translate(None, b":")
+    return len(steps) >= 2 * MAX_DEPTH and max(accumulate(array("b", steps))) >= MAX_DEPTH
