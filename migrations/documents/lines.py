@@ -8,8 +8,8 @@ from migrations.documents.skim import Skimmed
 from migrations.documents.values import KeyPath
 
 _BLANK_LINES = r"(?: *(?:#.*)?\r?\n)*+"
-_FIRST_ENTRY = re.compile(rf"{_BLANK_LINES}(?:---(?=\s){_BLANK_LINES})?( *)")
 _KEY = re.compile(r"""["']?([\w./$-]++)["']?:(?=\s|\Z)""")
+_FIRST_ENTRY = re.compile(rf"{_BLANK_LINES}(?:---(?=\s){_BLANK_LINES})?( *)(?=-\s|{_KEY.pattern})")
 _UNDER_KEY = re.compile(rf" *(?:#.*)?\r?\n{_BLANK_LINES}( *)")
 _DASH = re.compile(r"- ++(?=[^\s#])")
 _ONE_LINE_FLOW = re.compile(r""" +(?:\[[^\[\]\n#]*\]|\{[^{}\n#]*\})\r?\n""")
@@ -31,12 +31,21 @@ def line_of(text: str, document: Skimmed, path: KeyPath) -> int:
 def _by_indentation(text: str, document: Skimmed, path: KeyPath) -> int | None:
     """The offset of the entry. None where the text is not in the usual block style."""
     value, end = document.value, document.end
-    first = _FIRST_ENTRY.match(text, document.start, end)
-    assert first
-    at = found = first.end()
-    column, key = len(first[1]), None
-    if not (_KEY.match(text, at, end) or _DASH.match(text, at, end)):
+    # Most documents are mappings that start in the first column, and their keys are easily found.
+    if (
+        path
+        and type(value) is dict
+        and path[0] in value
+        and (at := _top_key(text, document, path[0])) >= 0
+    ):
+        if len(path) == 1:
+            return at
+        column = 0
+    elif first := _FIRST_ENTRY.match(text, document.start, end):
+        at, column = first.end(), len(first[1])
+    else:
         return None
+    found, key = at, None
     for part in path:
         is_item = type(value) is list and type(part) is int and part < len(value)
         if not is_item and not (type(value) is dict and part in value):
@@ -51,6 +60,12 @@ def _by_indentation(text: str, document: Skimmed, path: KeyPath) -> int | None:
         found, value, key = entry.start(), value[part], None if is_item else entry
         at, column = entry.end(), column + len(entry[0])
     return found
+
+
+def _top_key(text: str, document: Skimmed, name: str | int) -> int:
+    if text.startswith(f"{name}:", document.start):
+        return document.start
+    return text.find(f"\n{name}:", document.start, document.end) + 1 or -1
 
 
 def _key(text: str, at: int, end: int, column: int, name: str | int) -> re.Match[str] | None:
