@@ -94,7 +94,7 @@ class Catalog:
 
     def is_gone(self, api_version: str, minor: Version) -> bool:
         """Whether every kind that it ever had is removed."""
-        apis = [api for key, api in self.apis.items() if key.startswith(f"{api_version} ")]
+        apis = self._by_api_version.get(api_version, ())
         return bool(apis) and all(api.is_removed(minor) for api in apis)
 
     @cached_property
@@ -113,6 +113,13 @@ class Catalog:
     @cached_property
     def built_in_groups(self) -> frozenset[str]:
         return frozenset(group_of(key.partition(" ")[0]) for key in self.apis) - {""}
+
+    @cached_property
+    def _by_api_version(self) -> Mapping[str, list[Api]]:
+        found: dict[str, list[Api]] = {}
+        for key, api in self.apis.items():
+            found.setdefault(key.partition(" ")[0], []).append(api)
+        return found
 
     @cached_property
     def _lineages(self) -> Mapping[str, Lineage]:

@@ -62,16 +62,16 @@ class _Draft(msgspec.Struct, eq=False, gc=False):
                 yield operation if op == "remove" else operation | {"value": copied(value)}
 
     def writable(self, path: KeyPath) -> Json:
-        own = self.own
+        own, holder = self.own, self.value
         self.writes += 1
-        top: Json = [self.value]
-        holder = top
-        for part in (0, *path):
+        if id(holder) not in own:
+            holder = self.value = holder.copy()
+            own[id(holder)] = holder
+        for part in path:
             if id(inner := holder[part]) not in own:
                 inner = holder[part] = inner.copy()
                 own[id(inner)] = inner
             holder = inner
-        self.value = top[0]
         return holder
 
 
@@ -304,4 +304,6 @@ class Field(msgspec.Struct, eq=False, gc=False):
     def _identifying_field(self) -> "Field | None":
         # Only keys that cannot hold a secret, since the guard is copied into the plan.
         keys = ("name", "host", "path", "key", "topologyKey", "type", "kind")
-        return next((self[key] for key in keys if self[key].text), None)
+        value = self.value
+        present = (key for key in keys if type(value) is dict and text_of(value.get(key)))
+        return next((self[key] for key in present), None)

@@ -5,7 +5,6 @@ What `plain_json` is unsure of goes to `parse`, and so does every text that is r
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 
 import msgspec
@@ -14,7 +13,7 @@ from migrations.documents.parse import MAX_DEPTH, ParseError, parse
 from migrations.documents.plain import AT_START, plain_json
 from migrations.documents.values import Json, KeyPath
 
-_SEPARATOR = re.compile(r"\n(?=---(?:[ \t\r\n]|\Z))")
+_SEPARATOR = re.compile(r"\n---(?![^ \t\r\n])")
 _ANCHOR, _ALIAS = (re.compile(rf"\{sign}{AT_START % '.'}[\w-]") for sign in "&*")
 
 
@@ -47,14 +46,17 @@ def skim_as_json(text: str) -> bytes:
     # How far aliases may expand is counted for the whole text.
     has_aliases = "&" in text and _ANCHOR.search(text) and _ALIAS.search(text)
     if not has_aliases and not _has_odd_breaks(text):
-        with suppress(ParseError):
+        try:
             return b"[%b]" % b",".join(_one_by_one(text))
+        except ParseError:
+            if not _SEPARATOR.search(text):
+                raise
     return msgspec.json.encode(_parsed(text, 0, 1))
 
 
 def _one_by_one(text: str) -> Iterator[bytes]:
     start, line = 0, 1
-    for end in [*map(re.Match.end, _SEPARATOR.finditer(text)), len(text)]:
+    for end in [*[match.start() + 1 for match in _SEPARATOR.finditer(text)], len(text)]:
         document = text[start:end]
         data = plain_json(document)
         if data is None:
