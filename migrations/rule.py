@@ -55,7 +55,7 @@ class Context:
     is_partial: Callable[[Subject], bool] = lambda _: False
     """Whether it is the legible part of a template, so that nothing follows from what it lacks."""
 
-    @property
+    @cached_property
     def minor(self) -> Version:
         """The Kubernetes minor on which the subject has to work."""
         return self.after.kubernetes.line

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import msgspec
 
 from migrations.documents.values import Json, KeyPath
-from migrations.fields import Field, text_of
+from migrations.drafts import text_of
+from migrations.fields import Field
 
 CLUSTER_CONFIG = "cluster config"
 """The kind of an RKE configuration. No Kubernetes kind has a space in its name."""

@@ -17,7 +17,7 @@ def parts(json_pointer: str) -> tuple[str, ...]:
 
 def dotted(path: KeyPath) -> str:
     """A path as operators write it: `nodes[0].address`."""
-    return "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in path).removeprefix(".")
+    return "".join([f"[{p}]" if type(p) is int else f".{p}" for p in path]).removeprefix(".")
 
 
 def same(left: Json, right: Json) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 
 from compat.catalog import Catalog
 from compat.hazards import Severity
@@ -40,31 +39,21 @@ def served_from(api_version: str, kind: str, context: Context) -> str:
     return api.since.text if api and api.since else ANY_VERSION
 
 
-@dataclass
 class Conversion:
     """One object on its way from `old` to `new`. They are equal where only fields are behind."""
 
-    root: Field
-    old: str
-    new: str
-    context: Context
-    kept: list[str] = field(default_factory=list)
-    remarks: list[Problem] = field(default_factory=list)
-    obstacles: list[tuple[Field, str, str]] = field(default_factory=list)
-
-    @property
-    def kind(self) -> str:
-        return self.root["kind"].text
-
-    @property
-    def spec(self) -> Field:
-        return self.root["spec"]
+    def __init__(self, root: Field, old: str, new: str, context: Context) -> None:
+        self.root, self.old, self.new, self.context = root, old, new, context
+        self.kind, self.spec = root["kind"].text, root["spec"]
+        self.kept: list[str] = []
+        self.remarks: list[Problem] = []
+        self.obstacles: list[tuple[Field, str, str]] = []
 
     def keep(self, at: Field, old_default: Json) -> None:
         """Write out an old default that the object relied on."""
         if at.set_default(old_default):
-            shown = "" if isinstance(old_default, dict | list) else f": {old_default}"
-            name = f"{at.parent.key}.type" if at.key == "type" else at.key
+            shown = "" if isinstance(old_default, (dict, list)) else f": {old_default}"
+            name = f"{at.path[-2]}.type" if at.path[-1] == "type" else at.path[-1]
             self.kept.append(f"{name}{shown}")
 
     def remark(self, severity: Severity, at: Field, message: str, remedy: str) -> None:

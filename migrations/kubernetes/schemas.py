@@ -53,7 +53,7 @@ class Repair:
             if schema["properties"][name].exists:
                 schema["properties"][name]["type"].set("string")
         self._metadata(schema["properties"]["metadata"])
-        self._node(schema, skip="metadata")
+        self._node(schema, schema.value, skip="metadata")
 
     def _metadata(self, schema: Field) -> None:
         """A schema may say nothing of an object's metadata but its name."""
@@ -74,11 +74,10 @@ class Repair:
         schema["type"].set("object")
         for name in kept:
             name["type"].set("string")
-            self._node(name)
+            self._node(name, name.value)
 
-    def _node(self, schema: Field, skip: str | None = None) -> None:
+    def _node(self, schema: Field, value: Json, skip: str | None = None) -> None:
         # Schemas are most of the text of many repositories, so this reads values and not fields.
-        value = schema.value
         if type(value) is not dict:
             schema.set({PRESERVE: True})
             return
@@ -91,17 +90,17 @@ class Repair:
             self._type(schema)
             kind, value = schema["type"].text, schema.value
         if type(properties := value.get("properties")) is dict:
-            for name in [name for name, child in properties.items() if not _is_plain_leaf(child)]:
-                if name != skip:
-                    self._node(schema.at(("properties", name)))
+            for name, child in list(properties.items()):
+                if not _is_plain_leaf(child) and name != skip:
+                    self._node(schema.at(("properties", name)), child)
         if kind == "array" or "items" in keys:
-            if type(value.get("items")) is list:
+            if type(items := value.get("items")) is list:
                 self.loosened.append(schema["items"])
-            if not _is_plain_leaf(value.get("items")):
-                self._node(schema.at(("items",)))
+            if not _is_plain_leaf(items):
+                self._node(schema.at(("items",)), items)
         if type(others := value.get("additionalProperties")) is dict:
             if not _is_plain_leaf(others):
-                self._node(schema.at(("additionalProperties",)))
+                self._node(schema.at(("additionalProperties",)), others)
         elif kind in ("object", "") and not value.get(_INT_OR_STRING):
             schema.at((PRESERVE,)).set(True)
         if "x-kubernetes-list-type" in keys:

@@ -1,8 +1,6 @@
 """Kubernetes objects in YAML or JSON documents."""
 
-from collections.abc import Iterator
-
-from migrations.documents.values import Json
+from migrations.documents.values import Json, KeyPath
 from migrations.fields import Field
 from migrations.kubernetes.conversion import CONFIG_FILE
 from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Address, Subject
@@ -20,25 +18,24 @@ HOLDERS = {
 """The kinds that can hold YAML in a string."""
 
 
-def objects_in(value: Json, address: Address) -> Iterator[Subject]:
+def objects_in(value: Json, address: Address) -> list[Subject]:
     """The document itself or, for a `List` or a bare array, its items."""
-    for index, item in enumerate(value) if isinstance(value, list) else ():
-        yield from objects_in(item, address._replace(item=(*address.item, index)))
-    if not isinstance(value, dict):
-        return
+    if type(value) is not dict:
+        return _items_in(value, address, ()) if type(value) is list else []
     kind, items = value.get("kind"), value.get("items")
-    if not isinstance(kind, str) or not (
-        isinstance(value.get("apiVersion"), str) or kind == "List"
-    ):
-        return
-    if kind.endswith("List") and isinstance(items, list):
-        # The API's own lists leave the kind out of their items, so the list stands for them.
-        if kind != "List" and any(isinstance(item, dict) and "kind" not in item for item in items):
-            yield Subject(address, kind, value)
-        for index, item in enumerate(items):
-            yield from objects_in(item, address._replace(item=(*address.item, "items", index)))
-    else:
-        yield Subject(address, kind, value)
+    if type(kind) is not str or not (type(value.get("apiVersion")) is str or kind == "List"):
+        return []
+    if type(items) is not list or not kind.endswith("List"):
+        return [Subject(address, kind, value)]
+    # The API's own lists leave the kind out of their items, so the list stands for them.
+    stands_in = kind != "List" and any(type(item) is dict and "kind" not in item for item in items)
+    own = [Subject(address, kind, value)] if stands_in else []
+    return own + _items_in(items, address, ("items",))
+
+
+def _items_in(items: list[Json], address: Address, path: KeyPath) -> list[Subject]:
+    places = (address._replace(item=(*address.item, *path, n)) for n in range(len(items)))
+    return [each for item, at in zip(items, places, strict=True) for each in objects_in(item, at)]
 
 
 def yaml_strings(subject: Subject) -> list[Field]:

@@ -51,6 +51,10 @@ class Source:
         self.file, self.text = file, text
         self._skimmed = from_json(skimmed) if skimmed else skim(text)
         self.values: list[Json] = [document.value for document in self._skimmed]
+        self.is_encrypted = any(
+            type(v) is dict and type(v.get("sops")) is dict for v in self.values
+        )
+        """SOPS has one checksum for the whole file."""
         self.unparsed: list[tuple[Field, int, ParseError]] = []
         """Strings that should hold YAML and do not, with the line of each fault."""
         self._held: dict[tuple[int, str], tuple[str, list[Document]]] = {}
@@ -102,11 +106,6 @@ class Source:
             self._held[document, where] = field.text, documents
             for index, inner in enumerate(documents):
                 yield from objects_in(inner.value, Address(self.file, document, (where, index)))
-
-    @property
-    def is_encrypted(self) -> bool:
-        """SOPS has one checksum for the whole file."""
-        return any(type(each) is dict and type(each.get("sops")) is dict for each in self.values)
 
     @property
     def roots(self) -> list[Field]:

@@ -64,6 +64,8 @@ def unserved_api(subject: Subject, context: Context) -> Iterator[Problem]:
         return
     if api is None and group_of(name) not in catalog.built_in_groups:
         return
+    if api and kind == subject.kind and api.is_removed(minor) and _is_taken_up(subject, context):
+        return
     served = context.once(_served).get(kind, [])
     remedy = f"On {minor}, use {served[0]}." if served else "Delete it, or replace what it does."
     at = subject["apiVersion"]
@@ -79,6 +81,12 @@ def unserved_api(subject: Subject, context: Context) -> Iterator[Problem]:
     elif kind != subject.kind:
         message = f"{name} {kind} is removed in {api.removed}, and this list's items name no kind."
         yield Problem(at, "blocker", message, "Export them again with `kubectl get -o yaml`.")
-    elif kind != "PodSecurityPolicy" and not successor(name, kind, context):
+    else:
         message = f"{name} {kind} is removed in {api.removed}, and has no successor."
         yield Problem(at, "blocker", message, remedy)
+
+
+def _is_taken_up(removed: Subject, context: Context) -> bool:
+    """By another rule."""
+    kind = removed.kind
+    return kind == "PodSecurityPolicy" or bool(successor(removed.api_version, kind, context))

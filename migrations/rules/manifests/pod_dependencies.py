@@ -172,13 +172,11 @@ def in_tree_volume(subject: Subject, context: Context) -> Iterator[Problem]:
     """
     pod, plugins = pod_of(subject, context), context.catalog.manifests.volume_plugins
     volumes = pod.select("spec.volumes.*") if pod else [subject["spec"]]
-    uses = [(e, e.key, plugins[e.key]) for v in volumes for e in v.entries() if e.key in plugins]
+    mappings = (each for each in volumes if isinstance(each.value, dict))
+    uses = [(v[key], key, plugins[key]) for v in mappings for key in v.value if key in plugins]
     provisioner = subject["provisioner"]
-    uses += [
-        (provisioner, provisioner.text, p)
-        for p in plugins.values()
-        if p.provisioner == provisioner.text
-    ]
+    if name := provisioner.text:
+        uses += [(provisioner, name, p) for p in plugins.values() if p.provisioner == name]
     for field, name, plugin in uses:
         if context.minor >= plugin.ends:
             yield from _plugin_ends(field, name, plugin, context)
