@@ -17,7 +17,7 @@ from planner.parallel import in_batches, spread
 from planner.request import absolute, relative, repository_top
 from planner.telling import Tell, silent
 
-_BATCH = 100
+_BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def scan(scope: Scope) -> Inventory:
             [Found(str(path), STDIN, True)] if is_stdin else walk(absolute(path), scope.excludes)
         )
     batches = in_batches(files, _BATCH)
-    results = spread(read_ahead, batches, is_worth_it=len(batches) > 3)
+    results = spread(read_ahead, batches, is_worth_it=len(files) > 300)
     for number, (batch, texts) in enumerate(zip(batches, results, strict=True)):
         scope.tell(f"Reading the files: {number * _BATCH} of {len(files)}")
         for found, ahead in zip(batch, texts, strict=True):
