@@ -14,11 +14,12 @@ class Spot:
     """A place in a subject that outlasts the edits of earlier steps."""
 
     address: Address
+    kind: str
     path: KeyPath
 
     @classmethod
     def of(cls, field: Field) -> "Spot":
-        return cls(field.subject.address, field.path)
+        return cls(field.subject.address, field.subject.kind, field.path)
 
     def within(self, subject: Subject) -> Field:
         return subject.root.at(self.path)

@@ -76,8 +76,8 @@ class Context:
         return self.once(_by_name, kind).get(name, ())
 
     def at(self, spots: Iterable[Spot]) -> list[Field]:
-        subjects = self.once(_by_address)
-        return [spot.within(subjects[spot.address]) for spot in spots if spot.address in subjects]
+        found = ((spot, self.once(_by_address, spot.kind).get(spot.address)) for spot in spots)
+        return [spot.within(subject) for spot, subject in found if subject]
 
     def once(self, survey: "Callable[[Context, *Ts], T]", *args: *Ts) -> T:
         """What a look at many subjects gives. Looking again for each would not scale."""
@@ -96,8 +96,8 @@ def _deployed(context: Context, component: str) -> list[Deployed]:
     return [each for each in context.addons if each.component == component]
 
 
-def _by_address(context: Context) -> dict[Address, Subject]:
-    return {each.address: each for each in context.of_kind(*context.subjects)}
+def _by_address(context: Context, kind: str) -> dict[Address, Subject]:
+    return {each.address: each for each in context.of_kind(kind)}
 
 
 def _by_name(context: Context, kind: str) -> dict[str, list[Subject]]:

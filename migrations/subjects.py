@@ -1,7 +1,7 @@
 """The things that rules read, and where in the files each one is."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -26,16 +26,22 @@ class Address(NamedTuple):
     """The path inside the document, as for an item of a `List`."""
 
 
+Span: TypeAlias = tuple[str, int, int]
+"""A text, and where a part of it starts and ends."""
+
+
 class Subject:
     """A Kubernetes object, or a cluster's configuration. Nothing ever writes to its value."""
 
     __slots__ = (
-        *("address", "kind", "value", "_json"),
+        *("address", "kind", "value", "_written"),
         *("api_version", "is_object", "metadata", "name", "namespace"),
     )
 
-    def __init__(self, address: Address, kind: str, value: Json) -> None:
-        self.address, self.kind, self.value, self._json = address, kind, value, ""
+    def __init__(
+        self, address: Address, kind: str, value: Json, written: Span | None = None
+    ) -> None:
+        self.address, self.kind, self.value, self._written = address, kind, value, written
         top = value if type(value) is dict else {}
         self.api_version = str(top.get("apiVersion"))
         self.is_object = " " not in kind
@@ -50,10 +56,16 @@ class Subject:
     def __getitem__(self, key: str) -> Field:
         return Field.of(self)[key]
 
-    def mentions(self, words: Iterable[str]) -> bool:
-        """Whether its JSON has one of them: far quicker to tell than where."""
-        text = self._json = self._json or msgspec.json.encode(self.value).decode()
-        return any(map(text.__contains__, words))
+    def may_mention(self, words: Iterable[str]) -> bool:
+        """False only if no key or value holds one of them. It is far quicker to tell than where."""
+        if self._written is None:
+            text = msgspec.json.encode(self.value).decode()
+            self._written = text, 0, len(text)
+        text, start, end = self._written
+        for word in words:  # noqa: SIM110 - a generator would take as long as the search
+            if text.find(word, start, end) >= 0:
+                return True
+        return False
 
     @property
     def label(self) -> str | None:

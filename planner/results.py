@@ -18,7 +18,7 @@ def results_of(
     additions, is_ignored = workspace.tree.additions, partial(_is_ignored, ledger, rule)
     if rule.mentions:
         words = list(rule.mentions(context.catalog))
-        subjects = [s for s in subjects if s.mentions(words) or s in additions]
+        subjects = [s for s in subjects if s.may_mention(words) or s in additions]
     for subject in subjects:
         for result in rule.check(subject, context):
             problem = result if isinstance(result, Problem) else None

@@ -13,7 +13,7 @@ from planner import notices
 from planner.errors import UpgradePlanError
 from planner.inventory.claims import Claim, Weight, image_claim_text
 from planner.inventory.reader import Inventory
-from planner.inventory.source import Source
+from planner.inventory.source import Source, subjects_of
 from planner.ledger import Ledger, Place
 from planner.request import Stated, Target, check_minor, known_minors, unknown_version
 
@@ -143,9 +143,8 @@ def _managed_claims(inventory: Inventory) -> list[Claim]:
     """Rancher's object for an RKE1 cluster. Of several, nothing says which one is meant."""
     found = [
         (source, subject)
-        for source in inventory.manifests
-        for subject in source.subjects
-        if subject.kind == "Cluster" and subject["spec"]["rancherKubernetesEngineConfig"].value
+        for source, subject in subjects_of(inventory.manifests, "Cluster")
+        if subject["spec"]["rancherKubernetesEngineConfig"].value
     ]
     if len(found) != 1:
         return []

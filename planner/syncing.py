@@ -8,6 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from planner.inventory.manifests import KUSTOMIZATION_NAMES
+from planner.inventory.source import subjects_of
 from planner.kustomize.controllers import Sync, is_below
 from planner.kustomize.tree import Tree
 from planner.plan import Command, Controller, Plan
@@ -35,11 +36,12 @@ _OWN_GROUPS = {"helm.toolkit.fluxcd.io": "flux", "argoproj.io": "argocd"}
 def controllers_of(tree: Tree) -> tuple[Controller, ...]:
     """Where only a controller's objects are here, and not what syncs them, it has no name."""
     found = [_controller(sync) for sync in tree.syncs if sync.directory]
-    for subject in (each for source in tree.sources.values() for each in source.subjects):
-        if subject.kind in ("HelmRelease", "Application", "ApplicationSet"):
-            tool = _OWN_GROUPS.get(subject.api_version.partition("/")[0])
-            if tool and all(each.tool != tool for each in found):
-                found.append(Controller(tool, None, None, None))
+    for _, subject in subjects_of(
+        tree.sources.values(), "HelmRelease", "Application", "ApplicationSet"
+    ):
+        tool = _OWN_GROUPS.get(subject.api_version.partition("/")[0])
+        if tool and all(each.tool != tool for each in found):
+            found.append(Controller(tool, None, None, None))
     return tuple(dict.fromkeys(found))
 
 

@@ -25,12 +25,14 @@ _MARK_IN_FLOW = re.compile(r"""[\[{](?<=[-:] .)[^\n'"?]{0,200}\?""")
 _MOST_BRACKETS = 3000
 """ryaml takes a time that grows with the square of their depth."""
 
-_DATE_OR_ODD_WORD = re.compile(
-    rb"""\"(?=[-+.\dyYnNi])(?: (\d{4})-\d\d-\d\d | (?: [yYnN] | -?inf | nan | [-+]\.\d+
-        | [-+]?(?=[\d._])(?: [\d_.]+[eE][-+_\d]+ | [\d.]*_[\w.]* | 0o[0-7]+ | 0\d*[89]\d* ))\")""",
+_SUSPECT = re.compile(rb'"(?:[yYnN]"|inf"|nan"|[-+.0-9][^"]*+)')
+_DATE = re.compile(rb'"\d{4}-\d\d-\d\d')
+_ODD_WORD = re.compile(
+    rb"""\"(?: [a-zA-Z]+\" | -inf | [-+]\.\d+
+        | [-+]?(?: [\d_.]+[eE][-+_\d]+ | [\d.]*_[\w.]* | 0o[0-7]+ | 0\d*[89]\d* ))""",
     re.VERBOSE,
 )
-"""Without quotes, each odd word is a string to one of PyYAML and Go, and not to the other."""
+"""Without quotes, it is a string to one of PyYAML and Go, and not to the other."""
 _INFINITY = re.compile(rf"\.(?=[iInN])(?:{AT_START % '.'}|(?<=[-+]\.))(?i:inf|nan)\b")
 _END_OF_YEAR = re.compile(
     rf"-(?<=\d{{4}}-){AT_START % '.....'}"
@@ -55,11 +57,13 @@ def plain_json(document: str) -> bytes | None:
         data = msgspec.json.encode(ryaml.loads(document))
     except (ryaml.InvalidYamlError, ValueError, TypeError, RecursionError, OverflowError):
         return None
-    years = _DATE_OR_ODD_WORD.findall(data)
-    if not all(years):
+    suspects = _SUSPECT.findall(data)
+    if any(map(_ODD_WORD.fullmatch, suspects)):
+        return None
+    if any(map(_DATE.match, suspects)) and _has_odd_date(document):
         return None
     # An infinity comes out as null. So does a key without a colon, which hides the loss of one.
-    if (years or data.find(b"null") >= 0) and _has_odd_numbers(document):
+    if data.find(b"null") >= 0 and (_INFINITY.search(document) or _has_base_60(document)):
         return None
     punctuation = data.translate(_STEPS, _NO_PUNCTUATION)
     # A key that is written twice leaves a colon fewer. So does `1:30`, which is 90 to PyYAML.
@@ -85,14 +89,19 @@ def _has_mark_in_flow(text: str) -> bool:
     return any(_MARK_IN_FLOW.search(text, max(0, end - 202), end) for end in ends)
 
 
-def _has_odd_numbers(text: str) -> bool:
+def _has_odd_date(text: str) -> bool:
+    return not all(_is_prose(text, match.start() - 4) for match in _END_OF_YEAR.finditer(text))
+
+
+def _has_base_60(text: str) -> bool:
     ends = (match.end() for match in _END_OF_BASE_60.finditer(text))
     times = (_BASE_60.search(text, max(0, end - 64), end) for end in ends)
-    starts = [match.start() for match in times if match]
-    starts += [match.start() - 4 for match in _END_OF_YEAR.finditer(text)]
-    # A date or a time that follows a word is prose, to both.
-    is_prose = all(_AFTER_A_WORD.search(text, max(0, start - 32), start) for start in starts)
-    return not is_prose or bool(_INFINITY.search(text))
+    return not all(_is_prose(text, match.start()) for match in times if match)
+
+
+def _is_prose(text: str, start: int) -> bool:
+    """What follows a word is no value of its own."""
+    return bool(_AFTER_A_WORD.search(text, max(0, start - 32), start))
 
 
 def _colons_in_comments(document: str, data: bytes) -> int:

@@ -26,7 +26,7 @@ def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> lis
     """Those that allow any of the verbs."""
     subresource = resource.partition("/")[2]
     resources = {resource, "*", *([f"*/{subresource}"] if subresource else [])}
-    if not role.mentions(f'"{each}"' for each in resources):
+    if not role.may_mention(resources):
         return []
     return [
         entry

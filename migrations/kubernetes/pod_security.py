@@ -139,7 +139,7 @@ def _grants(context: Context) -> Iterator[tuple[Subject, str]]:
     """Each binding, with each policy that its role may use."""
     usable: dict[tuple[str, str | None, str], set[str]] = {}
     roles = context.of_kind("Role", "ClusterRole")
-    for role in (each for each in roles if each.mentions(['"podsecuritypolicies"', '"*"'])):
+    for role in (each for each in roles if each.may_mention(["podsecuritypolicies", "*"])):
         key = (role.kind, role.namespace if role.kind == "Role" else None, role.name)
         for rule in filter(_lets_use, role["rules"].items()):
             usable.setdefault(key, set()).update(rule["resourceNames"].words() or [_ANY_POLICY])

@@ -52,7 +52,7 @@ class Copy:
     @property
     def containers(self) -> list[Spot]:
         images = (pin.spot for pin in self.pins if pin.form == "image")
-        return [Spot(image.address, image.path[:-1]) for image in images]
+        return [Spot(image.address, image.kind, image.path[:-1]) for image in images]
 
 
 def spoken(name: str, version: Version) -> str:

@@ -51,8 +51,14 @@ def read_bytes(path: Path | str) -> bytes:
         raise OSError(0, "it is not a regular file")
     if status.st_size > MAX_FILE_BYTES:
         raise OSError(0, f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")
-    with open(path, "rb", buffering=0) as file:
-        return file.read()
+    # A file object would cost as much as the reading.
+    descriptor, chunks = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), []
+    try:
+        while chunk := os.read(descriptor, status.st_size or 2**16):
+            chunks.append(chunk)
+    finally:
+        os.close(descriptor)
+    return b"".join(chunks)
 
 
 def decoded(data: bytes) -> str:

@@ -3,7 +3,7 @@
 from migrations.documents.values import Json, KeyPath
 from migrations.fields import Field
 from migrations.kubernetes.conversion import CONFIG_FILE
-from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Address, Subject
+from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Address, Span, Subject
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _WITH_OWN_PATCHES = (KUSTOMIZATION_FILE, "Kustomization", "Component", "PatchTransformer")
@@ -18,7 +18,7 @@ HOLDERS = {
 """The kinds that can hold YAML in a string."""
 
 
-def objects_in(value: Json, address: Address) -> list[Subject]:
+def objects_in(value: Json, address: Address, written: Span | None = None) -> list[Subject]:
     """The document itself or, for a `List` or a bare array, its items."""
     if type(value) is not dict:
         return _items_in(value, address, ()) if type(value) is list else []
@@ -26,7 +26,7 @@ def objects_in(value: Json, address: Address) -> list[Subject]:
     if type(kind) is not str or not (type(value.get("apiVersion")) is str or kind == "List"):
         return []
     if type(items) is not list or not kind.endswith("List"):
-        return [Subject(address, kind, value)]
+        return [Subject(address, kind, value, written)]
     # The API's own lists leave the kind out of their items, so the list stands for them.
     stands_in = kind != "List" and any(type(item) is dict and "kind" not in item for item in items)
     own = [Subject(address, kind, value)] if stands_in else []

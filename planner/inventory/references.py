@@ -22,8 +22,8 @@ def named_files(source: Source, root: Path, known: Container[str] = ()) -> Itera
         if path in known:
             yield path
             continue
-        choices = [posixpath.normpath(f"{path}/{name}") for name in KUSTOMIZATION_NAMES]
-        found = (each for each in (*choices, path) if os.path.isfile(f"{root}/{each}"))  # noqa: PTH113
+        choices = [f"{path}/{name}".removeprefix("./") for name in KUSTOMIZATION_NAMES]
+        found = (e for e in (*choices, path) if e in known or os.path.isfile(f"{root}/{e}"))  # noqa: PTH113
         yield from [each for each in [next(found, None)] if each]
 
 

@@ -12,7 +12,7 @@ from planner.inventory import hosts, rkestate
 from planner.inventory.files import Found, Skips, found_at, read_text, walk
 from planner.inventory.reader import STDIN, Inventory, Reader, read_ahead, repair_advice
 from planner.inventory.references import overlays_elsewhere
-from planner.inventory.source import Source
+from planner.inventory.source import Source, subjects_of
 from planner.parallel import in_batches, spread
 from planner.request import absolute, relative, repository_top
 from planner.telling import Tell, silent
@@ -72,12 +72,11 @@ class _ClusterReader(Reader):
         home = PurePosixPath(config.file).parent if config and len(self.configs) > 1 else "."
         nearby = [file for file in self.docker_hosts if PurePosixPath(file).is_relative_to(home)]
         known = [host for file in nearby for host in self.docker_hosts[file]]
-        for source in found.manifests:
-            for node in (each for each in source.subjects if each.kind == "Node"):
-                is_near = PurePosixPath(source.file).is_relative_to(home)
-                if is_near and (host := hosts.host_from_node(node, source)):
-                    known.append(host)
-                    found.claims += hosts.kubelet_claims(node, source)
+        for source, node in subjects_of(found.manifests, "Node"):
+            is_near = PurePosixPath(source.file).is_relative_to(home)
+            if is_near and (host := hosts.host_from_node(node, source)):
+                known.append(host)
+                found.claims += hosts.kubelet_claims(node, source)
         found.hosts, found.files = hosts.merged(known), len(self.names)
         return found
 

@@ -1,8 +1,8 @@
 """One file's text, the subjects in it, and the lines on which they stand."""
 
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from migrations.documents.lines import line_of
 from migrations.documents.nodes import Document, Node
@@ -66,6 +66,7 @@ class Source:
             inner = value[config_at[0]] if config_at else value
             self.config = Subject(Address(file, 0, item=config_at), CLUSTER_CONFIG, inner)
         self.subjects = self._subjects()
+        self.kinds = {subject.kind for subject in self.subjects}
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -82,9 +83,14 @@ class Source:
         own = [self.config] if self.config else []
         if self.config_at:
             own.append(Subject(Address(self.file, 0), RANCHER_SETTINGS, self.values[0]))
-        for index, value in enumerate([] if self.config else self.values):
-            own += objects_in(value, Address(self.file, index))
-        kind = not own and _KINDLESS.get(PurePosixPath(self.file).stem)
+        for index, document in enumerate([] if self.config else self._skimmed):
+            span = self.text, document.start, document.end
+            # An escape can spell a word that the text does not show.
+            is_literal = self.text.find("\\", document.start, document.end) < 0
+            own += objects_in(
+                document.value, Address(self.file, index), span if is_literal else None
+            )
+        kind = not own and _KINDLESS.get(posixpath.splitext(posixpath.basename(self.file))[0])
         if kind and self.values and isinstance(self.values[0], dict):
             own.append(Subject(Address(self.file, 0), kind, self.values[0]))
         return own + [
@@ -159,6 +165,11 @@ class Source:
             + line_at(text, holder.start)
             + (inner_line if holder.style == "|" else 0)
         )
+
+
+def subjects_of(sources: Iterable[Source], *kinds: str) -> list[tuple[Source, Subject]]:
+    holders = [source for source in sources if not source.kinds.isdisjoint(kinds)]
+    return [(source, each) for source in holders for each in source.subjects if each.kind in kinds]
 
 
 def _node_at(node: Node, path: KeyPath) -> Node:

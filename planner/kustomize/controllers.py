@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from migrations.fields import Field
 from migrations.subjects import FLEET_BUNDLE, Subject
 from planner.inventory.manifests import argo_sources, is_flux_kustomization
-from planner.inventory.source import Source
+from planner.inventory.source import Source, subjects_of
 
 Tool: TypeAlias = Literal["flux", "argocd", "fleet"]
 
@@ -27,10 +27,7 @@ class Sync:
 
 
 def syncs_in(sources: Mapping[str, Source]) -> list[Sync]:
-    kinds = {*_READERS, "GitRepository"}
-    subjects = [
-        each for source in sources.values() for each in source.subjects if each.kind in kinds
-    ]
+    subjects = [each for _, each in subjects_of(sources.values(), *_READERS, "GitRepository")]
     if not (wanted := [each for each in subjects if each.kind in _READERS]):
         return []
     repositories, directories = len(subjects) - len(wanted), set[str]()

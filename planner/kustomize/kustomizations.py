@@ -54,8 +54,8 @@ class Kustomization:
         return is_kustomization_file(self.file)
 
     def paths(self, *keys: str) -> list[str]:
-        entries = (entry for key in keys for entry in self.settings.select(key))
-        return [self._path(entry.text) for entry in entries if _is_path(entry.text)]
+        texts = [entry.text for key in keys for entry in self.settings.select(key)]
+        return [self._path(text) for text in texts if _is_path(text)]
 
     @cached_property
     def members(self) -> list[str]:
@@ -208,11 +208,11 @@ def kustomizations_in(sources: Mapping[str, Source], syncs: list[Sync]) -> Itera
     for file, source in sources.items():
         if is_kustomization_file(file) and source.values:
             yield Kustomization(source.roots[0], posixpath.dirname(file) or ".", sources)
-        for subject in source.subjects:
+        if FLEET_BUNDLE in source.kinds:
+            bundles.append(posixpath.join(posixpath.dirname(file), "overlays/"))
+        for subject in source.subjects if "HelmRelease" in source.kinds else ():
             if subject.kind == "HelmRelease":
                 yield from (Kustomization(e, None, sources) for e in kustomize_settings(subject))
-            elif subject.kind == FLEET_BUNDLE:
-                bundles.append(posixpath.join(posixpath.dirname(file), "overlays/"))
     for sync in syncs:
         if sync.settings:
             yield Kustomization(sync.settings, sync.directory, sources, sync)
