@@ -18,6 +18,7 @@ _VERSION = re.compile(
 _DIGITS = re.compile(r"\d+")
 _RKE2 = 10**9
 _semver = cache(semver.Version)
+_ARCHITECTURES = ("amd64", "arm64", "arm", "ppc64le", "s390x")
 _BOUND = re.compile(r"(>=|<=|>|<|=?)\s*([^\s<>=]+)\s*")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -117,14 +118,16 @@ def tag_of(image: str) -> str:
 
 def is_image_of(image: str, endings: Sequence[str]) -> bool:
     """Whether its path ends in one of these, under any registry and for any architecture."""
-    path = _path_of(image)
-    return path.endswith(tuple(endings)) and any(path.endswith(f"/{each}") for each in endings)
+    path = f"/{path_of(image)}"
+    return any(path.endswith(f"/{each}") for each in endings)
 
 
-@lru_cache(maxsize=1024)
-def _path_of(image: str) -> str:
-    path = image.partition("@")[0].removesuffix(f":{tag_of(image)}")
-    return re.sub(r"-(amd64|arm64|arm|ppc64le|s390x)$", "", f"/{path}")
+def path_of(image: str) -> str:
+    """Without its tag, digest and architecture."""
+    home, slash, name = image.partition("@")[0].rpartition("/")
+    name = name.partition(":")[0]
+    stem, dash, last = name.rpartition("-")
+    return home + slash + (stem if dash and last in _ARCHITECTURES else name)
 
 
 @lru_cache(maxsize=1024)

@@ -1,9 +1,9 @@
 """Which hazards a cluster is exposed to at a stop, and where the trigger of each one is."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice
 
 from compat.graph import Distribution, Stop
 from compat.hazards import Condition, Hazard
@@ -148,8 +148,10 @@ class Exposures:
     def _in_files(self, condition: Condition) -> Verdict | None:
         triggers: list[Trigger] = []
         if condition.image:
-            seen = self._images
-            named = (image for image in seen if is_image_of(image.text, (condition.image,)))
+            workloads = of_kinds(self.subjects, POD_KINDS)
+            seen = list(islice(_images(workloads), 1))
+            likely = _images(each for each in workloads if each.may_mention([condition.image]))
+            named = (image for image in likely if is_image_of(image.text, [condition.image]))
             triggers += [Trigger(image, f"This runs {condition.image}") for image in named]
         elif condition.rancher_setting:
             seen = self._rancher_settings(condition.rancher_setting)
@@ -163,11 +165,6 @@ class Exposures:
         if triggers:
             return Verdict(tuple(triggers))
         return Verdict(missing=condition.if_absent) if condition.if_absent and not seen else None
-
-    @cached_property
-    def _images(self) -> list[Field]:
-        pods = map(template_of, of_kinds(self.subjects, POD_KINDS))
-        return [image for pod in pods for image in images_of(pod)]
 
     def _rancher_settings(self, key: str) -> list[Field]:
         """In Rancher's cluster YAML, and in its own objects, which spell keys their own way."""
@@ -199,6 +196,10 @@ class Exposures:
             return None if is_known else Verdict(missing=HOW_TO_SUPPLY_NODES)
         expected = max(len(self.config["nodes"].items()), len(self.hosts), 1)
         return Verdict(missing=HOW_TO_SUPPLY) if len(facts) < expected else None
+
+
+def _images(workloads: Iterable[Subject]) -> Iterator[Field]:
+    return (image for each in workloads for image in images_of(template_of(each)))
 
 
 def _key_in(root: Field, condition: Condition) -> Trigger | None:

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from compat.addons import Addon, Chart
 from compat.graph import UNKNOWN
-from compat.versions import Version, is_image_of, maybe_version, tag_of
+from compat.versions import Version, is_image_of, maybe_version, path_of, tag_of
 from migrations.deployed import Spot
 from migrations.fields import Field
 from migrations.kubernetes.pods import LONG_RUNNING_KINDS, images_of, template_of
+from migrations.rule import of_kinds
 from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE
 from planner.installs.install import Copy, Counts, Pin
 from planner.installs.overrides import overridden_version, override_pins
@@ -46,13 +47,16 @@ class Recogniser:
     """Charts that the catalog does not have."""
     unsure: list[tuple[Copy, Place, str]] = field(default_factory=list)
     """Installs of a known component whose version cannot be told, each with the reason."""
-    _by_image: dict[str, Addon | None] = field(default_factory=dict)
     _doubted: dict[tuple[str, str | None], Copy] = field(default_factory=dict)
     """The first in `unsure`, by component and namespace."""
 
     @cached_property
-    def _endings(self) -> tuple[str, ...]:
-        return tuple(ending for addon in self.addons.values() for ending in addon.images)
+    def _by_image_name(self) -> dict[str, list[Addon]]:
+        found: dict[str, list[Addon]] = {}
+        for addon in self.addons.values():
+            for ending in addon.images:
+                found.setdefault(ending.rpartition("/")[2], []).append(addon)
+        return found
 
     def run(self) -> None:
         subjects = self.workspace.subjects
@@ -68,7 +72,7 @@ class Recogniser:
                     )
             if not is_patch:
                 self._chart(use)
-        for subject in (each for kind in LONG_RUNNING_KINDS for each in subjects.get(kind, ())):
+        for subject in of_kinds(subjects, LONG_RUNNING_KINDS):
             if not self.workspace.tree.is_fragment(subject):
                 for image in images_of(template_of(subject)):
                     self._image(image)
@@ -107,12 +111,9 @@ class Recogniser:
         copy.pins.append(Pin(Spot.of(at), "report", "release"))
 
     def _copy(self, addon: Addon, version: Version, namespace: str | None) -> Copy:
-        for copy in self.copies:
-            if (
-                copy.addon is addon
-                and copy.version == version
-                and (namespace == copy.namespace or None in (namespace, copy.namespace))
-            ):
+        for copy in (each for each in self.copies if each.addon is addon):
+            is_near = namespace == copy.namespace or None in (namespace, copy.namespace)
+            if copy.version == version and is_near:
                 return copy
         self.copies.append(Copy(addon, version, namespace=namespace))
         return self.copies[-1]
@@ -162,10 +163,9 @@ class Recogniser:
     # Images
 
     def _image(self, image: Field) -> None:
-        if (name := image.text) not in self._by_image:
-            owners = (each for each in self.addons.values() if is_image_of(name, each.images))
-            self._by_image[name] = next(owners, None) if is_image_of(name, self._endings) else None
-        addon = self._by_image[name]
+        if not (likely := self._by_image_name.get(path_of(image.text).rpartition("/")[2])):
+            return
+        addon = next((each for each in likely if is_image_of(image.text, each.images)), None)
         if addon is None or (addon.name in self.bundled and "rancher/" in image.text):
             return
         running = _version_in(tag_of(image.text))
