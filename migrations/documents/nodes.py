@@ -1,8 +1,9 @@
 """The parsed form of a YAML document: each value with the span of text that it came from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+import msgspec
 
 from migrations.documents.values import Json, KeyPath
 
@@ -14,8 +15,7 @@ class Shape(Enum):
     ALIAS = auto()
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(msgspec.Struct):
     """One `key: value` of a mapping, or one item of a sequence."""
 
     key: "Node | None"
@@ -27,8 +27,7 @@ class Entry:
         return self.key is not None and self.name == "<<" and not self.key.style
 
 
-@dataclass(slots=True)
-class Node:
+class Node(msgspec.Struct):
     shape: Shape
     start: int
     """Offset of the node's first character, its anchor or tag included."""
@@ -40,7 +39,7 @@ class Node:
     flow: bool = False
     anchor: str | None = None
     """The anchor that the node defines or, for an alias, refers to."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = []
     size: int = 1
     """How many values it holds once aliases are expanded."""
 
@@ -79,8 +78,7 @@ def _overlay(base: Json, top: Json) -> Json:
     return base | {key: _overlay(base.get(key), value) for key, value in top.items()}
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(msgspec.Struct, frozen=True):
     start: int
     """Offset of its `---`, or of its content if it has none."""
     root: Node

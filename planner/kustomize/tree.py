@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+import msgspec
 
 from migrations.fields import Field
 from migrations.subjects import Address, Subject
@@ -27,8 +28,7 @@ from planner.kustomize.stages import (
 Chain = tuple[Kustomization, ...]
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(msgspec.Struct, frozen=True):
     """An object's way through one stage."""
 
     stage: Stage
@@ -38,8 +38,7 @@ class Passage:
     is_aimed: bool
 
 
-@dataclass(frozen=True)
-class Build:
+class Build(msgspec.Struct, frozen=True):
     top: Kustomization
     passages: Sequence[Passage]
     result: Built | None
