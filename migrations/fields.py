@@ -117,6 +117,10 @@ class Field(msgspec.Struct, eq=False, gc=False):
         value = self._lookup()
         return [w if type(w) is str else text_of(w) for w in value] if type(value) is list else []
 
+    def has_any(self, *words: str) -> bool:
+        """Whether it is a list with one of them in it."""
+        return not set(words).isdisjoint(self.words())
+
     def __iter__(self) -> Iterator["Field"]:
         raise TypeError("say which is meant: entries() or items()")
 

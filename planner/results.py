@@ -30,10 +30,7 @@ def results_of(
                 continue
             if problem and context.is_partial(problem.at.subject) and not _is_shown(problem):
                 continue
-            if problem and fix and is_ignored(problem):
-                yield problem, None, ""
-                continue
-            if fix is None:
+            if fix is None or (problem and is_ignored(problem)):
                 yield problem, None, ""
                 continue
             redo = partial(_same_problem, rule, problem, context)

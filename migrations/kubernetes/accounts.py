@@ -31,9 +31,9 @@ def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> lis
     return [
         entry
         for entry in role["rules"].items()
-        if {group, "*"} & {*entry["apiGroups"].words()}
-        and resources & {*entry["resources"].words()}
-        and {*verbs, "*"} & {*entry["verbs"].words()}
+        if entry["resources"].has_any(*resources)
+        and entry["apiGroups"].has_any(group, "*")
+        and entry["verbs"].has_any(*verbs, "*")
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from compat.catalog import Catalog
 from compat.hazards import Severity
@@ -71,6 +72,23 @@ class Conversion:
         )
 
 
+class _Course(NamedTuple):
+    """What is to become of a kind in one apiVersion."""
+
+    rule: str
+    removed: Version | None
+    """Only if that is by the end of the move."""
+    successor: str | None
+
+
+def _course(context: Context, old: str, kind: str) -> _Course | None:
+    api, lineage = context.catalog.api(old, kind), context.catalog.lineage(old, kind)
+    if api is None or lineage is None:
+        return None
+    removed = api.removed if api.is_removed(context.minor) else None
+    return _Course(lineage.rule, removed, successor(old, kind, context))
+
+
 def converted(
     root: Field,
     context: Context,
@@ -82,16 +100,14 @@ def converted(
 
     `leftovers` finds what shows that an object has a new apiVersion and the old structure.
     """
-    old, kind, catalog = root["apiVersion"].text, root["kind"].text, context.catalog
-    api, lineage = catalog.api(old, kind), catalog.lineage(old, kind)
-    if api is None or lineage is None or lineage.rule != rule:
+    old, kind = root["apiVersion"].text, root["kind"].text
+    course = context.once(_course, old, kind)
+    if course is None or course.rule != rule or context.overlays.follows_base(root.subject):
         return
-    if context.overlays.follows_base(root.subject):
-        return
-    if api.is_removed(context.minor):
-        if (new := successor(old, kind, context)) is None:
+    if course.removed:
+        if (new := course.successor) is None:
             return  # unserved-api reports it
-        message = f"{old} {kind} is removed in {api.removed}."
+        message = f"{old} {kind} is removed in {course.removed.text}."
         if context.is_partial(root.subject):
             remedy = f"Convert the template to {new}. `upgrade-plan explain {rule}` shows how."
             yield Problem(root["apiVersion"], "blocker", message, remedy, topic=old)

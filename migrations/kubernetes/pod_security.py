@@ -151,8 +151,8 @@ def _grants(context: Context) -> Iterator[tuple[Subject, str]]:
 
 
 def _lets_use(rule: Field) -> bool:
-    return bool(
-        {"use", "*"} & {*rule["verbs"].words()}
-        and {"podsecuritypolicies", "*"} & {*rule["resources"].words()}
-        and {"policy", "extensions", "*"} & {*rule["apiGroups"].words()}
+    return (
+        rule["verbs"].has_any("use", "*")
+        and rule["resources"].has_any("podsecuritypolicies", "*")
+        and rule["apiGroups"].has_any("policy", "extensions", "*")
     )

@@ -46,13 +46,14 @@ class Repair:
             schema.set({"type": "object", PRESERVE: True})
             return
         schema["type"].set("object")
-        if schema["additionalProperties"].value not in (None, True):
-            self.loosened.append(schema["additionalProperties"])
-        schema["additionalProperties"].remove()
-        for name in ("apiVersion", "kind"):
-            if schema["properties"][name].exists:
-                schema["properties"][name]["type"].set("string")
-        self._metadata(schema["properties"]["metadata"])
+        others, properties = schema["additionalProperties"], schema["properties"]
+        if others.value not in (None, True):
+            self.loosened.append(others)
+        others.remove()
+        for own in (properties["apiVersion"], properties["kind"]):
+            if own.exists:
+                own["type"].set("string")
+        self._metadata(properties["metadata"])
         self._node(schema, schema.value, skip="metadata")
 
     def _metadata(self, schema: Field) -> None:

@@ -55,21 +55,24 @@ def _leftovers(root: Field) -> list[Field]:
 
 def _restructure(conversion: Conversion) -> None:
     spec = conversion.spec
-    if not (spec["names"].value and (spec["versions"].items() or spec["version"].text)):
+    listing, only = spec["versions"], spec["version"]
+    if not (spec["names"].value and (listing.items() or only.text)):
         conversion.refuse_as_partial("names or no version")
         return
     conversion.keep(spec["scope"], "Namespaced")
-    if not spec["versions"].items():
-        spec["versions"].set([{"name": spec["version"].text, "served": True, "storage": True}])
-    spec["version"].remove()
-    versions = [each for each in spec["versions"].items() if isinstance(each.value, dict)]
+    if not listing.items():
+        listing.set([{"name": only.text, "served": True, "storage": True}])
+    only.remove()
+    versions = [each for each in listing.items() if isinstance(each.value, dict)]
     for holder in (spec, *versions):
         for path in holder.select("additionalPrinterColumns.*.JSONPath"):
             path.move_to(path.parent["jsonPath"])
     _schemas(conversion, versions)
     for old, new in _SHARED.items():
-        _hand_down(spec[old], [version[new] for version in versions])
-    _conversion_webhook(conversion, spec["conversion"])
+        if (shared := spec[old]).exists:
+            _hand_down(shared, [version[new] for version in versions])
+    if spec["conversion"].exists:
+        _conversion_webhook(conversion, spec["conversion"])
     _approval(conversion)
     if _size(conversion.root.value) > _MOST_ANNOTATION_BYTES >= _size(spec.subject.value):
         conversion.remark(
@@ -162,7 +165,7 @@ def _conversion_webhook(conversion: Conversion, settings: Field) -> None:
 
 def _approval(conversion: Conversion) -> None:
     group = conversion.spec["group"]
-    approval = conversion.root["metadata"]["annotations"][_APPROVAL]
+    approval = conversion.root.at(("metadata", "annotations", _APPROVAL))
     if f".{group.text}".endswith((".k8s.io", ".kubernetes.io")) and not approval.text:
         approval.set("unapproved, carried over from apiextensions.k8s.io/v1beta1")
         conversion.remark(

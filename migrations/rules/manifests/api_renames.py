@@ -57,36 +57,31 @@ def unserved_api(subject: Subject, context: Context) -> Iterator[Problem]:
 
     It has no successor, has not arrived yet, or is an alpha API that only a flag turns on.
     """
-    catalog, name, minor = context.catalog, subject.api_version, context.minor
-    kind = subject.kind.removesuffix("List")
+    if complaint := context.once(_complaint, subject.api_version, subject.kind):
+        yield Problem(subject["apiVersion"], *complaint)
+
+
+def _complaint(context: Context, name: str, written_kind: str) -> tuple[Severity, str, str] | None:
+    catalog, minor, kind = context.catalog, context.minor, written_kind.removesuffix("List")
     api = catalog.api(name, kind)
     if (api and api.is_served(minor)) or minor < catalog.options.first:
-        return
+        return None
     if api is None and group_of(name) not in catalog.built_in_groups:
-        return
-    if api and kind == subject.kind and api.is_removed(minor) and _is_taken_up(subject, context):
-        return
+        return None
     served = context.once(_served).get(kind, [])
     remedy = f"On {minor}, use {served[0]}." if served else "Delete it, or replace what it does."
-    at = subject["apiVersion"]
     if api is None:
         message = f"No Kubernetes from {catalog.options.first} serves {name} {kind} by default."
         is_gone = catalog.is_gone(name, minor)  # and so beyond the reach of any flag
-        yield Problem(at, "blocker" if is_gone else "warning", message, remedy)
-    elif not api.is_removed(minor):
+        return "blocker" if is_gone else "warning", message, remedy
+    if not api.is_removed(minor):
         remedy = f"Do not apply it until the cluster is on {api.since}."
         remedy += f" If it is needed before, use {served[0]}." if served else ""
         severity: Severity = "blocker" if context.stays else "warning"
-        yield Problem(at, severity, f"{name} {kind} is not served before {api.since}.", remedy)
-    elif kind != subject.kind:
+        return severity, f"{name} {kind} is not served before {api.since}.", remedy
+    if kind != written_kind:
         message = f"{name} {kind} is removed in {api.removed}, and this list's items name no kind."
-        yield Problem(at, "blocker", message, "Export them again with `kubectl get -o yaml`.")
-    else:
-        message = f"{name} {kind} is removed in {api.removed}, and has no successor."
-        yield Problem(at, "blocker", message, remedy)
-
-
-def _is_taken_up(removed: Subject, context: Context) -> bool:
-    """By another rule."""
-    kind = removed.kind
-    return kind == "PodSecurityPolicy" or bool(successor(removed.api_version, kind, context))
+        return "blocker", message, "Export them again with `kubectl get -o yaml`."
+    if kind == "PodSecurityPolicy" or successor(name, kind, context):
+        return None  # another rule has it
+    return "blocker", f"{name} {kind} is removed in {api.removed}, and has no successor.", remedy

@@ -154,15 +154,13 @@ def rbac_group(subject: Subject, context: Context) -> Iterator[Problem]:
 
 def _is_granted(rules: Field, wanted: Field, group: str, resource: str) -> bool:
     names = set(wanted["resourceNames"].words())
+    spellings = resource, "*", "*/" + resource.partition("/")[2]
     verbs: set[str] = set()
     for entry in rules.items():
-        own_names = set(entry["resourceNames"].words())
-        if (
-            {group, "*"} & {*entry["apiGroups"].words()}
-            and {resource, "*", "*/" + resource.partition("/")[2]} & {*entry["resources"].words()}
-            and (not own_names or (names and names <= own_names))
-        ):
-            verbs.update(entry["verbs"].words())
+        if entry["apiGroups"].has_any(group, "*") and entry["resources"].has_any(*spellings):
+            own_names = set(entry["resourceNames"].words())
+            if not own_names or (names and names <= own_names):
+                verbs.update(entry["verbs"].words())
     return "*" in verbs or verbs.issuperset(wanted["verbs"].words())
 
 
