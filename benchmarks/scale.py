@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from textwrap import indent
 
 RUNS = 2
 SMALL, LARGE = 200, 2000
@@ -75,6 +76,13 @@ def one_file(root: Path, count: int) -> None:
     (root / "all.yaml").write_text("---\n".join(map(application, range(count))))
 
 
+def one_list(root: Path, count: int) -> None:
+    """As `kubectl get -o yaml` writes it."""
+    documents = "---\n".join(map(application, range(count))).split("---\n")
+    items = "".join("- " + indent(document, "  ").lstrip() for document in documents)
+    (root / "all.yaml").write_text(f"apiVersion: v1\nitems:\n{items}kind: List\n")
+
+
 def overlays(root: Path, count: int) -> None:
     """Five applications to an overlay, which patches each."""
     for first in range(0, count, 5):
@@ -107,7 +115,7 @@ def measure(fill, count: int) -> list[float]:
 
 def main() -> None:
     print(f"| Input | Command | {SMALL} | {LARGE} | Growth |\n| --- | --- | --- | --- | --- |")
-    for fill in (many_files, one_file, overlays):
+    for fill in (many_files, one_file, one_list, overlays):
         small, large = measure(fill, SMALL), measure(fill, LARGE)
         for command, a, b in zip(("check", "plan", "apply"), small, large, strict=True):
             name = fill.__name__.replace("_", " ")

@@ -1,12 +1,15 @@
 """The line of an entry in a skimmed document: by indentation where that tells, else by parsing."""
 
 import re
-from functools import cache
+from bisect import bisect_left
+from functools import cache, lru_cache
 
-from migrations.documents.parse import ParseError, line_at, parsed_once
+from migrations.documents.nodes import Node
+from migrations.documents.parse import ParseError, parse
 from migrations.documents.skim import Skimmed
 from migrations.documents.values import KeyPath
 
+_LONG = 2**15
 _BLANK_LINES = r"(?: *(?:#.*)?\r?\n)*+"
 _KEY = re.compile(r"""["']?([\w./$-]++)["']?:(?=\s|\Z)""")
 _FIRST_ENTRY = re.compile(rf"{_BLANK_LINES}(?:---(?=\s){_BLANK_LINES})?( *)(?=-\s|{_KEY.pattern})")
@@ -19,25 +22,39 @@ def line_of(text: str, document: Skimmed, path: KeyPath) -> int:
     """The line of the entry at `path`, or of the deepest one on the way to it."""
     is_repeated = document.repeated and any(path[: len(key)] == key for key, _ in document.repeated)
     offset = None if is_repeated else _by_indentation(text, document, path)
-    if offset is not None:
+    if offset is None:
+        root = _root(text, document.start, document.end)
+        offset = document.start + (root.find(path).start if root else 0)
+    if offset - document.start < _LONG:
         return document.line + text.count("\n", document.start, offset)
-    own = text[document.start : document.end]
+    return bisect_left(_line_ends(text), offset) + 1
+
+
+# One `List` can hold a whole cluster, and must not be gone through again for each finding.
+@lru_cache(maxsize=2)
+def _line_ends(text: str) -> list[int]:
+    return [match.start() for match in re.finditer("\n", text)]
+
+
+@lru_cache(maxsize=2)
+def _root(text: str, start: int, end: int) -> Node | None:
+    """None if the two parsers differ. Then the document's line has to do."""
     try:
-        return document.line - 1 + line_at(own, parsed_once(own)[0].root.find(path).start)
-    except (ParseError, IndexError):  # the two parsers differ, and the document's line has to do
-        return document.line
+        return parse(text[start:end])[0].root
+    except (ParseError, IndexError):
+        return None
 
 
 def _by_indentation(text: str, document: Skimmed, path: KeyPath) -> int | None:
     """The offset of the entry. None where the text is not in the usual block style."""
     value, end = document.value, document.end
     # Most documents are mappings that start in the first column, and their keys are easily found.
-    if (
-        path
-        and type(value) is dict
-        and path[0] in value
-        and (at := _top_key(text, document, path[0])) >= 0
-    ):
+    at = (
+        _top_key(text, document, path[0])
+        if path and type(value) is dict and path[0] in value
+        else -1
+    )
+    if at >= 0:
         if len(path) == 1:
             return at
         column = 0
@@ -65,7 +82,8 @@ def _by_indentation(text: str, document: Skimmed, path: KeyPath) -> int | None:
 def _top_key(text: str, document: Skimmed, name: str | int) -> int:
     if text.startswith(f"{name}:", document.start):
         return document.start
-    return text.find(f"\n{name}:", document.start, document.end) + 1 or -1
+    end = min(document.end, document.start + _LONG)
+    return text.find(f"\n{name}:", document.start, end) + 1 or -1
 
 
 def _key(text: str, at: int, end: int, column: int, name: str | int) -> re.Match[str] | None:
@@ -78,12 +96,19 @@ def _key(text: str, at: int, end: int, column: int, name: str | int) -> re.Match
 
 
 def _item(text: str, at: int, end: int, column: int, index: str | int) -> re.Match[str] | None:
-    whole_entry = _entry_at(column, is_item=True)
-    for _ in range(int(index)):
-        if not (entry := _DASH.match(text, at, end) and whole_entry.match(text, at, end)):
-            return None
+    items = _items(text, at, end, column)
+    return items[int(index)] if int(index) < len(items) else None
+
+
+@lru_cache(maxsize=64)
+def _items(text: str, at: int, end: int, column: int) -> list[re.Match[str]]:
+    whole_entry, dashes = _entry_at(column, is_item=True), []
+    while dash := _DASH.match(text, at, end):
+        dashes.append(dash)
+        if not (entry := whole_entry.match(text, at, end)):
+            break
         at = entry.end()
-    return _DASH.match(text, at, end)
+    return dashes
 
 
 @cache

@@ -47,7 +47,9 @@ class Node(msgspec.Struct):
         """The node that starts the entry at `path`, or the deepest one on the way to it."""
         node = found = self
         for part in path:
-            entry = next((e for e in reversed(node.entries) if e.name == str(part)), None)
+            is_index = type(part) is int and node.shape is Shape.SEQUENCE
+            entries = node.entries[int(part) : int(part) + 1] if is_index else node.entries
+            entry = next((e for e in reversed(entries) if e.name == str(part)), None)
             if entry is None:
                 break
             node, found = entry.node, entry.key or entry.node

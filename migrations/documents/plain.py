@@ -29,7 +29,7 @@ _SUSPECT = re.compile(rb'"(?:[yYnN]"|inf"|nan"|[-+.0-9][^"]*+)')
 _DATE = re.compile(rb'"\d{4}-\d\d-\d\d')
 _ODD_WORD = re.compile(
     rb"""\"(?: [a-zA-Z]+\" | -inf | [-+]\.\d+
-        | [-+]?(?: [\d_.]+[eE][-+_\d]+ | [\d.]*_[\w.]* | 0o[0-7]+ | 0\d*[89]\d* ))""",
+        | [-+]?(?: [\d_.]+[eE][-+_\d]+ | [\d.]*_[\w.]* | 0o[0-7]+ | 0[0-7]*+[89]\d*+ ))""",
     re.VERBOSE,
 )
 """Without quotes, it is a string to one of PyYAML and Go, and not to the other."""
@@ -42,8 +42,8 @@ _END_OF_BASE_60 = re.compile(r":(?<=[\d_]:)[0-5]?\d(?![^\s.,\]}:])")
 _BASE_60 = re.compile(r"(?<![^\s\[{,])[-+]?\d[\d_]*(?::[0-5]?\d)+\Z")
 _AFTER_A_WORD = re.compile(r"(?<![^ ])[A-Za-z]+ \Z")
 
-_COMMENT = re.compile(r"""(#(?<!\S#)[^:#'"\\\t\n]*+)(.*:)""")
-"""Its first words, which JSON would spell alike, and the rest up to its last colon."""
+_COMMENT = re.compile(r"""(#(?<!\S#)[^:#'"\\\t\n]*+)(.*)""")
+"""Its first words, which JSON would spell alike, and the rest."""
 _AFTER_A_HASH = re.compile(r"""#[^:#'"\\]*""")
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NO_PUNCTUATION = bytes(set(range(256)) - set(b"[{]}:"))

@@ -18,17 +18,17 @@ def render_json(plan: Plan) -> str:
 def json_pieces(plan: Plan) -> Iterator[str]:
     """The findings of a large tree come a few at a time, which spares copies of many megabytes."""
     if not plan.findings:
-        yield _indented(plan) + "\n"
+        yield indented(plan) + "\n"
         return
-    start, _, end = _indented(msgspec.structs.replace(plan, findings=())).partition(f"{_OPEN}]")
+    start, _, end = indented(msgspec.structs.replace(plan, findings=())).partition(f"{_OPEN}]")
     yield start + _OPEN
     for number, findings in enumerate(in_batches(plan.findings, 100)):
-        text = _indented({"findings": findings})
+        text = indented({"findings": findings})
         yield "," * bool(number) + text[len("{" + _OPEN) : -len(_CLOSE + "\n}")]
     yield f"{_CLOSE}{end}\n"
 
 
-def _indented(value: object) -> str:
+def indented(value: object) -> str:
     try:
         text = msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
     except UnicodeEncodeError:  # a file's name need not be text

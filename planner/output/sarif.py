@@ -1,7 +1,6 @@
 """SARIF 2.1.0, within the limits of GitHub's code scanning."""
 
-import json
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,6 +9,7 @@ from migrations.documents.parse import ParseError
 from migrations.documents.values import Json
 from planner.inventory.files import read_text
 from planner.output import phrases
+from planner.output.json import indented
 from planner.output.reference import described
 from planner.plan import Finding, Plan
 from planner.request import relative, repository_top
@@ -40,7 +40,7 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
         "results": [_result(each, rules, places) for each in findings[:_MOST_RESULTS]],
         "properties": {"ignored": phrases.ignored(plan.findings)},
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return indented({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
 
 class Places:
@@ -52,9 +52,10 @@ class Places:
         named = (plan.cluster.config, plan.request.settings, *(f.file for f in plan.findings))
         self.fallback = next(filter(None, named), plan.request.paths[0])
         """For a finding about the whole cluster, since every result needs a place."""
-        self.lines = cache(self._lines)
+        self.path = cache(self._path)
+        self.lines = lru_cache(maxsize=8)(self._lines)  # findings come file by file
 
-    def path(self, file: str) -> str:
+    def _path(self, file: str) -> str:
         return relative((self._root / file).resolve(), self._top)
 
     def _lines(self, file: str) -> list[str]:

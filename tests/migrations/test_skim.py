@@ -1,8 +1,11 @@
 """Skimming and full parsing find the same objects, on the same lines."""
 
+import json
 import random
+from functools import partial
 
 import pytest
+import yaml
 
 from migrations.documents.lines import line_of
 from migrations.documents.parse import ParseError, line_at, parse
@@ -58,6 +61,12 @@ def test_every_word_is_typed_alike(form):
         "a: 1\nb: {c: 1, c: 2}  # d: 3\na: 2\n",
         "a: &x {b: 1}\nc: {b: 2, <<: *x}\n",
         "---\n# nothing\n---\na: |\n  ---\n  b: 1\n...\n---\n- 1\n",
+        'a: "x #y: z"\na: 1\n',
+        'a: "x #y: z"\nb: 1:30\n',
+        'a: "\\x3a"\nb: 1:30\n',
+        "a: {b}\nc: 1:30\n",
+        "a: 2020-01-01\n  10:00:00\nb: 2020-01-01T10:00:00Z\nc: 2020-01-01T10:00:00.0Z\n",
+        "a:\n- b: 1\n\n  # c: 0\n  c: [1, {d: 2}]\n- - 1\n  - 2\n-   d:\n      - 1\ne: {f: 1}\n",
         "%YAML 1.1\n---\na: 1\n",
         'a: "one\n\n  b: two"\nb:\n- - 1\n  - 2\n-\n  c: [\n    1,\n    2]\n',
         "[" * 200 + "]" * 200,
@@ -66,6 +75,12 @@ def test_every_word_is_typed_alike(form):
 )
 def test_the_unusual_is_read_alike(text):
     assert_alike(text)
+
+
+@pytest.mark.parametrize("write", [yaml.safe_dump, partial(json.dumps, indent=1)])
+def test_the_items_of_a_long_list_are_found_on_their_lines(write):
+    items = [{"kind": "Pod", "spec": {"args": ["x" * 200, f"n{n}"]}} for n in range(200)]
+    assert_alike("# first\n" + write({"apiVersion": "v1", "items": items, "kind": "List"}))
 
 
 def test_the_projects_own_files_are_read_alike():
