@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import accumulate
 
 from compat.versions import version
 from migrations.documents.editor import EditError, StalePatchError
@@ -20,7 +21,7 @@ from planner.telling import Tell, silent
 from planner.workspace import Workspace, creation
 
 _OUT_OF_REACH = "A patch cannot reach it, as happens under a key that is written twice."
-_FILES_A_TASK = 100
+_SUBJECTS_A_TASK = 400
 _PATCH_ENTRY = re.compile(r"(/spec)?/patches\w*/\d+/")
 REJECTED = "Its patch was rejected. If you make the edit by hand, refresh the plan afterwards."
 
@@ -54,21 +55,23 @@ class Migration:
 
     def survey(self, tell: Tell = silent) -> None:
         """Record every finding, and change nothing."""
-        context = self.workspace.context(self.context)
-        # All rules for a few files at a time, so that each process touches only its own part.
-        files = self.workspace.files
-        parts = {file: number // _FILES_A_TASK for number, file in enumerate(files)}
-        tasks: list[defaultdict[str, list[Subject]]] = [
-            defaultdict(list) for _ in range(len(files) // _FILES_A_TASK + 1)
-        ]
-        for kind, subjects in context.subjects.items():
-            for subject in subjects:
-                tasks[parts.get(subject.address.file, 0)][kind].append(subject)
-        results = spread(self._findings_in, tasks, is_worth_it=len(tasks) > 8)
+        tasks = self._tasks(self.workspace.context(self.context).subjects)
+        results = spread(self._findings_in, tasks, is_worth_it=len(tasks) > 2)
         for number, findings in enumerate(results):
             tell(f"Checking: {100 * number // len(tasks)}%")
             for finding in findings:
                 self.ledger.enter(finding)
+
+    def _tasks(self, subjects: ByKind) -> Sequence[ByKind]:
+        """A few whole files each, so that a process touches only its own part of the tree."""
+        files = self.workspace.files
+        counts = (len(self.workspace.source(file).subjects) for file in files)
+        firsts = dict(zip(files, accumulate(counts, initial=0), strict=False))
+        tasks: dict[int, dict[str, list[Subject]]] = defaultdict(lambda: defaultdict(list))
+        for kind, alike in subjects.items():
+            for subject in alike:
+                tasks[firsts.get(subject.address.file, 0) // _SUBJECTS_A_TASK][kind].append(subject)
+        return [tasks[number] for number in sorted(tasks)]
 
     def _findings_in(self, task: ByKind) -> list[Finding]:
         own = replace(self, ledger=self.ledger.blank())

@@ -15,7 +15,7 @@ _KEY = re.compile(r"""["']?([\w./$-]++)["']?:(?=\s|\Z)""")
 _FIRST_ENTRY = re.compile(rf"{_BLANK_LINES}(?:---(?=\s){_BLANK_LINES})?( *)(?=-\s|{_KEY.pattern})")
 _UNDER_KEY = re.compile(rf" *(?:#.*)?\r?\n{_BLANK_LINES}( *)")
 _DASH = re.compile(r"- ++(?=[^\s#])")
-_ONE_LINE_FLOW = re.compile(r""" +(?:\[[^\[\]\n#]*\]|\{[^{}\n#]*\})\r?\n""")
+_ONE_LINE_FLOW = re.compile(r""" +[\[{](?:[^\[\]{}\n#'"]|"[^"\\\n]*"|'[^'\n]*')*+[\]}]\r?\n""")
 
 
 def line_of(text: str, document: Skimmed, path: KeyPath) -> int:

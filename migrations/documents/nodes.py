@@ -55,11 +55,11 @@ class Node(msgspec.Struct):
             node, found = entry.node, entry.key or entry.node
         return found
 
-    def repeated_keys(self, path: KeyPath = ()) -> Iterator[KeyPath]:
+    def repeated_keys(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
         seen: set[str] = set()
         for index, entry in enumerate(self.entries):
-            if entry.name in seen and not entry.is_merge:
-                yield (*path, entry.name)
+            if entry.key and entry.name in seen and not entry.is_merge:
+                yield (*path, entry.name), entry.key
             seen.add(entry.name)
             if entry.node.entries:
                 yield from entry.node.repeated_keys((*path, entry.name if entry.key else index))

@@ -21,6 +21,7 @@ _TAG = re.compile(rf"!{AT_START % '.'}[!<\s]")
 _MERGE = re.compile(r"<<[ \t]*(?::|\r?\n)")
 _ESCAPED_COLON = re.compile(r"\\[xuU]0*3[aA]")
 _MARK = re.compile(r"\?")
+_EXPLICIT_KEY = re.compile(rf"\?{AT_START % '.'}(?!\S)")
 _MARK_IN_FLOW = re.compile(r"""[\[{](?<=[-:] .)[^\n'"?]{0,200}\?""")
 _MOST_BRACKETS = 3000
 """ryaml takes a time that grows with the square of their depth."""
@@ -34,14 +35,16 @@ _ODD_WORD = re.compile(
 )
 """Without quotes, it is a string to one of PyYAML and Go, and not to the other."""
 _INFINITY = re.compile(rf"\.(?=[iInN])(?:{AT_START % '.'}|(?<=[-+]\.))(?i:inf|nan)\b")
+_OVERFLOW = re.compile(r"\+(?<=[eE]\+)\d{3}")
 _END_OF_YEAR = re.compile(
     rf"-(?<=\d{{4}}-){AT_START % '.....'}"
     r"(?!\d\d-\d\d(?:T\d\d:\d\d:\d\dZ)?\r?\n(?!\s*\d))\d\d?-\d"  # but those that JSON spells alike
 )
-_END_OF_BASE_60 = re.compile(r":(?<=[\d_]:)[0-5]?\d(?![^\s.,\]}:])")
-_BASE_60 = re.compile(r"(?<![^\s\[{,])[-+]?\d[\d_]*(?::[0-5]?\d)+\Z")
 _AFTER_A_WORD = re.compile(r"(?<![^ ])[A-Za-z]+ \Z")
 
+_WORD = re.compile(r"[A-Za-z][\w./-]*")
+_END_OF_BARE_KEY = re.compile(r"""["']?\s*[,}#]""")
+_MOST_EMPTY_KEYS = 100
 _COMMENT = re.compile(r"""(#(?<!\S#)[^:#'"\\\t\n]*+)(.*)""")
 """Its first words, which JSON would spell alike, and the rest."""
 _AFTER_A_HASH = re.compile(r"""#[^:#'"\\]*""")
@@ -63,7 +66,7 @@ def plain_json(document: str) -> bytes | None:
     if any(map(_DATE.match, suspects)) and _has_odd_date(document):
         return None
     # An infinity comes out as null. So does a key without a colon, which hides the loss of one.
-    if data.find(b"null") >= 0 and (_INFINITY.search(document) or _has_base_60(document)):
+    if data.find(b"null") >= 0 and (_has_infinity(document) or _has_bare_key(document, data)):
         return None
     punctuation = data.translate(_STEPS, _NO_PUNCTUATION)
     # A key that is written twice leaves a colon fewer. So does `1:30`, which is 90 to PyYAML.
@@ -78,7 +81,7 @@ def _has_odd_syntax(text: str) -> bool:
         ("!" in text and _TAG.search(text))
         or ("<" in text and _MERGE.search(text))
         or ("\\" in text and _ESCAPED_COLON.search(text))
-        or ("?" in text and _has_mark_in_flow(text))
+        or ("?" in text and (_EXPLICIT_KEY.search(text) or _has_mark_in_flow(text)))
         or (len(text) > _MOST_BRACKETS and text.count("[") + text.count("{") > _MOST_BRACKETS)
     )
 
@@ -89,19 +92,25 @@ def _has_mark_in_flow(text: str) -> bool:
     return any(_MARK_IN_FLOW.search(text, max(0, end - 202), end) for end in ends)
 
 
+def _has_infinity(text: str) -> bool:
+    return bool(_INFINITY.search(text) or ("+" in text and _OVERFLOW.search(text)))
+
+
 def _has_odd_date(text: str) -> bool:
-    return not all(_is_prose(text, match.start() - 4) for match in _END_OF_YEAR.finditer(text))
+    """One that follows a word is prose."""
+    starts = (match.start() - 4 for match in _END_OF_YEAR.finditer(text))
+    return not all(_AFTER_A_WORD.search(text, max(0, start - 32), start) for start in starts)
 
 
-def _has_base_60(text: str) -> bool:
-    ends = (match.end() for match in _END_OF_BASE_60.finditer(text))
-    times = (_BASE_60.search(text, max(0, end - 64), end) for end in ends)
-    return not all(_is_prose(text, match.start()) for match in times if match)
-
-
-def _is_prose(text: str, start: int) -> bool:
-    """What follows a word is no value of its own."""
-    return bool(_AFTER_A_WORD.search(text, max(0, start - 32), start))
+def _has_bare_key(document: str, data: bytes) -> bool:
+    """As in `{a}`. It errs towards yes."""
+    if "{" not in document:
+        return False
+    keys = {before.rpartition(b'"')[2].decode() for before in data.split(b'":null')[:-1]}
+    return len(keys) > _MOST_EMPTY_KEYS or any(
+        not _WORD.fullmatch(key) or any(map(_END_OF_BARE_KEY.match, document.split(key)[1:]))
+        for key in keys
+    )
 
 
 def _colons_in_comments(document: str, data: bytes) -> int:

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import msgspec
 
+from migrations.documents.nodes import Node
 from migrations.documents.parse import MAX_DEPTH, ParseError, parse
 from migrations.documents.plain import AT_START, plain_json
 from migrations.documents.values import Json, KeyPath
@@ -23,8 +24,10 @@ class Skimmed(msgspec.Struct, frozen=True, array_like=True, gc=False):
     end: int
     line: int
     """That of `start`."""
+    is_literal: bool = False
+    """Whether each word of its keys and values is sure to stand between `start` and `end`."""
     repeated: list[tuple[KeyPath, int]] = []
-    """The keys that are written more than once, each with its last line."""
+    """Each key that is written again, and the line on which that is."""
 
 
 _DECODER = msgspec.json.Decoder(list[Skimmed])
@@ -62,7 +65,8 @@ def _one_by_one(text: str) -> Iterator[bytes]:
         if data is None:
             yield from map(msgspec.json.encode, _parsed(document, start, line))
         elif data != b"null":
-            yield b"[%b,%d,%d,%d]" % (data, start, end, line)
+            is_literal = b"false" if "\\" in document else b"true"  # an escape can spell any word
+            yield b"[%b,%d,%d,%d,%b]" % (data, start, end, line, is_literal)
         if end < len(text):
             start, line = end, line + document.count("\n")
 
@@ -72,10 +76,15 @@ def _parsed(text: str, offset: int, line: int) -> list[Skimmed]:
     starts = [text.rfind("\n", 0, each.start) + 1 for each in documents]
     for document, (start, end) in zip(documents, pairwise([*starts, len(text)]), strict=True):
         line, done = line + text.count("\n", done, start), start
-        keys = ((path, document.root.find(path)) for path in document.root.repeated_keys())
-        repeated = [(path, line + text.count("\n", start, key.start)) for path, key in keys]
-        found.append(Skimmed(document.value, offset + start, offset + end, line, repeated))
+        repeated = list(_repeated_keys(document.root, text, start, line))
+        found.append(Skimmed(document.value, offset + start, offset + end, line, repeated=repeated))
     return found
+
+
+def _repeated_keys(root: Node, text: str, start: int, line: int) -> Iterator[tuple[KeyPath, int]]:
+    for path, key in root.repeated_keys():
+        line, start = line + text.count("\n", start, key.start), key.start
+        yield path, line
 
 
 def _may_be_deep(text: str) -> bool:

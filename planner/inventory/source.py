@@ -84,12 +84,8 @@ class Source:
         if self.config_at:
             own.append(Subject(Address(self.file, 0), RANCHER_SETTINGS, self.values[0]))
         for index, document in enumerate([] if self.config else self._skimmed):
-            span = self.text, document.start, document.end
-            # An escape can spell a word that the text does not show.
-            is_literal = self.text.find("\\", document.start, document.end) < 0
-            own += objects_in(
-                document.value, Address(self.file, index), span if is_literal else None
-            )
+            span = (self.text, document.start, document.end) if document.is_literal else None
+            own += objects_in(document.value, Address(self.file, index), span)
         kind = not own and _KINDLESS.get(posixpath.splitext(posixpath.basename(self.file))[0])
         if kind and self.values and isinstance(self.values[0], dict):
             own.append(Subject(Address(self.file, 0), kind, self.values[0]))

@@ -389,6 +389,19 @@ def test_keeping_pods_off_the_masters_follows_the_rename(repo):
     assert f"key: {CONTROL_PLANE}, operator: DoesNotExist" in repo.read("a.yaml")
 
 
+def test_a_word_that_is_spelled_with_an_escape_is_found(repo):
+    repo.write("a.yaml", deployment('nodeSelector: {"node-role.kubernetes.io/\\x6daster": ""}'))
+    repo.migrate("1.24", "1.23")
+    assert CONTROL_PLANE in repo.read("a.yaml")
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\x85"])
+def test_a_word_is_found_whatever_ends_the_lines(repo, line_end):
+    text = deployment(f"nodeSelector: {{{MASTER}: ''}}") + obj("v1", "ConfigMap")
+    repo.write("a.yaml", text.replace("\n", line_end))
+    assert found(repo.plan("1.24", "1.23"), "master-role")
+
+
 def test_a_generated_token_that_is_mounted_by_name_is_reported(repo):
     repo.write("a.yaml", deployment("volumes: [{secret: {secretName: ci-token-x7k2p}}]"))
     assert "ServiceAccount ci" in only(repo.plan("1.24", "1.23"), "service-account-token").message

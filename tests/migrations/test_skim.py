@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from functools import partial
 
 import pytest
@@ -18,6 +19,7 @@ WORDS = [
     "a?b",
     *("0644", "0o17", "089", "-089", "0x1F", "0b11", "1_000", "1_", "_1", "+1", "-0", "00"),
     *("1.20", "1.", ".5", "-.5", "+.5", "1e3", "1E-3", "1.5e3", "1.5e+3", "1_0.5", "1.2.3"),
+    "1.0e+999",
     *(".inf", "-.Inf", ".NaN", "1:30", "-1:30", "190:20:30.15", "80:80", "10.0.0.1:53"),
     *("2020-01-01", "2020-1-1 10:00:00", "2001-12-14t21:59:43.10-05:00", "!!str 1", "!x 1", "! 1"),
 ]
@@ -28,6 +30,14 @@ def paths_in(value, path=()):
     inner = value.items() if isinstance(value, dict) else ()
     for key, item in enumerate(value) if isinstance(value, list) else inner:
         yield from paths_in(item, (*path, key))
+
+
+def words_in(value):
+    """Those that a rule could ask for. A key such as `on` is spelled anew."""
+    if isinstance(value, dict | list):
+        items = [*value, *value.values()] if isinstance(value, dict) else value
+        return [word for item in items for word in words_in(item)]
+    return re.findall(r"[a-z/.]{6,}", value) if isinstance(value, str) else []
 
 
 def assert_alike(text, rng=None):
@@ -41,7 +51,9 @@ def assert_alike(text, rng=None):
     assert same([each.value for each in skimmed], [each.value for each in documents]), text
     for quick, full in zip(skimmed, documents, strict=True):
         repeated = full.root.repeated_keys()
-        assert quick.repeated == [(p, line_at(text, full.root.find(p).start)) for p in repeated]
+        assert quick.repeated == [(path, line_at(text, key.start)) for path, key in repeated], text
+        if quick.is_literal:
+            assert all(word in text[quick.start : quick.end] for word in words_in(full.value)), text
         paths = list(paths_in(full.value))
         for path in rng.sample(paths, min(len(paths), 5)) if rng else paths:
             assert line_of(text, quick, path) == line_at(text, full.root.find(path).start), text
@@ -65,8 +77,11 @@ def test_every_word_is_typed_alike(form):
         'a: "x #y: z"\nb: 1:30\n',
         'a: "\\x3a"\nb: 1:30\n',
         "a: {b}\nc: 1:30\n",
+        "a: {'b', c: 1}\nd: 1\nd: 2\n",
+        "? a\nb: 1\nb: 2\n",
         "a: 2020-01-01\n  10:00:00\nb: 2020-01-01T10:00:00Z\nc: 2020-01-01T10:00:00.0Z\n",
         "a:\n- b: 1\n\n  # c: 0\n  c: [1, {d: 2}]\n- - 1\n  - 2\n-   d:\n      - 1\ne: {f: 1}\n",
+        'a: ["a]\n  b", c]\nb: {a: "}\n  b", c: 1}\n',
         "%YAML 1.1\n---\na: 1\n",
         'a: "one\n\n  b: two"\nb:\n- - 1\n  - 2\n-\n  c: [\n    1,\n    2]\n',
         "[" * 200 + "]" * 200,
