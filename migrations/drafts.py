@@ -23,8 +23,7 @@ _IDENTIFYING_KEYS = ("name", "host", "path", "key", "topologyKey", "type", "kind
 def text_of(value: Json) -> str:
     if type(value) is str:
         return value
-    is_scalar = not (value is None or value is MISSING or isinstance(value, (dict, list)))
-    return as_text(value) if is_scalar else ""
+    return as_text(value) if type(value) in (int, float, bool) else ""
 
 
 def item_of(value: Json, index: str | int) -> Json:

@@ -12,7 +12,7 @@ from migrations.cluster import ClusterConfig
 from migrations.deployed import Deployed, Spot
 from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.parse import ParseError
-from migrations.documents.values import Json, Operation
+from migrations.documents.values import Json, Operation, dotted
 from migrations.fields import Field
 from migrations.rule import Context, Fix
 from migrations.subjects import Address, Subject
@@ -152,12 +152,10 @@ class Workspace:
         if not address.file:
             return Place()
         source = self._rendered.get(address.file) or self._originals[address.file]
-        name = self._keys_in(source).get(address)
-        if name is None:  # an earlier step creates it
-            key = f"{subject.label} {field}"
-            return Place(address.file, None, subject.label, subject.namespace, key)
-        line = source.line(address, field.path)
-        return Place(address.file, line, subject.label, subject.namespace, f"{name} {field}")
+        name, label = self._keys_in(source).get(address), subject.label
+        line = source.line(address, field.path) if name else None  # else an earlier step creates it
+        key = f"{name or label} {dotted(field.path)}"
+        return Place(address.file, line, label, subject.namespace, key)
 
     def _keys_in(self, source: Source) -> dict[Address, str]:
         if source not in self._keys:

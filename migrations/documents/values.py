@@ -1,5 +1,6 @@
 """JSON values, and the paths that lead into them."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -15,6 +16,7 @@ def parts(json_pointer: str) -> tuple[str, ...]:
     return tuple(p.replace("~1", "/").replace("~0", "~") for p in json_pointer.split("/")[1:])
 
 
+@lru_cache(maxsize=256)  # most findings are at one of a few paths
 def dotted(path: KeyPath) -> str:
     """A path as operators write it: `nodes[0].address`."""
     return "".join([f"[{p}]" if type(p) is int else f".{p}" for p in path]).removeprefix(".")

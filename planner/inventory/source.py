@@ -51,9 +51,8 @@ class Source:
         self.file, self.text = file, text
         self._skimmed = from_json(skimmed) if skimmed else skim(text)
         self.values: list[Json] = [document.value for document in self._skimmed]
-        self.is_encrypted = any(
-            type(v) is dict and type(v.get("sops")) is dict for v in self.values
-        )
+        sops = [each["sops"] for each in self.values if type(each) is dict and "sops" in each]
+        self.is_encrypted = dict in map(type, sops)
         """SOPS has one checksum for the whole file."""
         self.unparsed: list[tuple[Field, int, ParseError]] = []
         """Strings that should hold YAML and do not, with the line of each fault."""
@@ -89,9 +88,9 @@ class Source:
         kind = not own and _KINDLESS.get(posixpath.splitext(posixpath.basename(self.file))[0])
         if kind and self.values and isinstance(self.values[0], dict):
             own.append(Subject(Address(self.file, 0), kind, self.values[0]))
-        return own + [
-            inner for each in own if each.kind in HOLDERS for inner in self._held_in(each)
-        ]
+        for holder in [each for each in own if each.kind in HOLDERS]:
+            own += self._held_in(holder)
+        return own
 
     def _held_in(self, subject: Subject) -> Iterator[Subject]:
         """If any of a string does not parse, none of it counts."""
