@@ -55,8 +55,12 @@ class Migration:
 
     def survey(self, tell: Tell = silent) -> None:
         """Record every finding, and change nothing."""
-        tasks = self._tasks(self.workspace.context(self.context).subjects)
-        results = spread(self._findings_in, tasks, is_worth_it=len(tasks) > 2)
+        subjects = self.workspace.context(self.context).subjects
+        tasks = self._tasks(subjects)
+        if is_large := len(tasks) > 2:
+            # A taste of each kind has the rules build their indexes here, and not in every process.
+            self._findings_in({kind: alike[:10] for kind, alike in subjects.items()})
+        results = spread(self._findings_in, tasks, is_worth_it=is_large)
         for number, findings in enumerate(results):
             tell(f"Checking: {100 * number // len(tasks)}%")
             for finding in findings:

@@ -17,7 +17,8 @@ from typing import BinaryIO, Generic, NoReturn, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_PROCESSES = 8
+_MOST_PROCESSES = 4
+"""Each one more takes memory, and by then most of the time goes on what cannot be spread."""
 _PIPE_BYTES = 2**20
 
 
