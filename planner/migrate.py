@@ -1,11 +1,9 @@
 """Run the rules for one move, and turn what they yield into findings and patches."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from itertools import accumulate
 
 from compat.versions import version
 from migrations.documents.editor import EditError, StalePatchError
@@ -55,30 +53,31 @@ class Migration:
 
     def survey(self, tell: Tell = silent) -> None:
         """Record every finding, and change nothing."""
-        subjects = self.workspace.context(self.context).subjects
-        tasks = self._tasks(subjects)
+        tasks = self._tasks()
         if is_large := len(tasks) > 2:
             # A taste of each kind has the rules build their indexes here, and not in every process.
-            self._findings_in({kind: alike[:10] for kind, alike in subjects.items()})
+            kinds = self.workspace.subjects.values()
+            self._findings_in([subject for alike in kinds for subject in alike[:10]])
         results = spread(self._findings_in, tasks, is_worth_it=is_large)
         for number, findings in enumerate(results):
             tell(f"Checking: {100 * number // len(tasks)}%")
             for finding in findings:
                 self.ledger.enter(finding)
 
-    def _tasks(self, subjects: ByKind) -> Sequence[ByKind]:
+    def _tasks(self) -> list[list[Subject]]:
         """A few whole files each, so that a process touches only its own part of the tree."""
-        files = self.workspace.files
-        counts = (len(self.workspace.source(file).subjects) for file in files)
-        firsts = dict(zip(files, accumulate(counts, initial=0), strict=False))
-        tasks: dict[int, dict[str, list[Subject]]] = defaultdict(lambda: defaultdict(list))
-        for kind, alike in subjects.items():
-            for subject in alike:
-                tasks[firsts.get(subject.address.file, 0) // _SUBJECTS_A_TASK][kind].append(subject)
-        return [tasks[number] for number in sorted(tasks)]
+        tasks: list[list[Subject]] = [[]]
+        for subjects in self.workspace.subjects_by_file:
+            if len(tasks[-1]) >= _SUBJECTS_A_TASK:
+                tasks.append([])
+            tasks[-1] += subjects
+        return tasks
 
-    def _findings_in(self, task: ByKind) -> list[Finding]:
+    def _findings_in(self, subjects: Sequence[Subject]) -> list[Finding]:
         own = replace(self, ledger=self.ledger.blank())
+        task: dict[str, list[Subject]] = {kind: [] for kind in self.workspace.subjects}
+        for subject in subjects:
+            task[subject.kind].append(subject)
         for rule in self.rules:
             for problem, fix, obstacle in own._results(rule, task):
                 if problem:

@@ -200,14 +200,15 @@ class Survey:
 
     def report_repeated_keys(self, step: int | None) -> None:
         config = self.inventory.config
-        for source in (*filter(None, [config]), *self.inventory.manifests):
+        sources = (*filter(None, [config]), *self.inventory.manifests)
+        for source in [each for each in sources if each.repeated_keys and not each.is_partial]:
             outcome = "kubectl takes the last one, as was done here, and Kustomize refuses it."
             if source is config:
                 outcome = (
                     "RKE merges sections and takes the last value; other tools see only the last "
                     "section."
                 )
-            for document, path, line in () if source.is_partial else source.repeated_keys():
+            for document, path, line in source.repeated_keys:
                 key = dotted(path) if source is config else f"{document} {dotted(path)}"
                 self.ledger.add(
                     notices.REPEATED_KEY,
@@ -280,7 +281,7 @@ class Survey:
             ),
             scanned=Scanned(
                 inventory.files,
-                sum(each.is_object for subjects in kinds.values() for each in subjects),
+                sum(len(alike) for alike in kinds.values() if alike[0].is_object),
                 len(inventory.hosts),
             ),
             controllers=self.controllers,

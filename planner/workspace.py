@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from compat.catalog import Catalog
@@ -44,10 +45,10 @@ class Workspace:
         self._catalog, self._sharers, self._live = catalog, sharers, live
         self._config_file = inventory.config.file if inventory.config else None
         self._applied_by_rke = {self._config_file, *inventory.included}
-        self.files = [source.file for source in own]
+        by_file = {source.file: source for source in own}
+        self.files = list(by_file)
         """The other files only change where a kustomization ties them to one of these."""
-        self._originals = {source.file: source for source in (*own, *others)}
-        self._originals |= {source.file: source for source in own}
+        self._originals = by_file | {each.file: each for each in others if each.file not in by_file}
         self._sources = dict(self._originals)
         self._rendered: dict[str, Source] = {}
         self._rendered_for: Version | None = None
@@ -73,11 +74,16 @@ class Workspace:
     def subjects(self) -> dict[str, list[Subject]]:
         """By kind."""
         if self._by_kind is None:
-            self._by_kind = {}
-            sources = (*(self._sources[file] for file in self.files), *self._rendered.values())
-            for subject in (*(each for source in sources for each in source.subjects), *self._live):
-                self._by_kind.setdefault(subject.kind, []).append(subject)
+            by_kind = defaultdict(list)
+            for subject in chain.from_iterable(self.subjects_by_file):
+                by_kind[subject.kind].append(subject)
+            self._by_kind = dict(by_kind)
         return self._by_kind
+
+    @property
+    def subjects_by_file(self) -> list[Sequence[Subject]]:
+        sources = chain(map(self._sources.__getitem__, self.files), self._rendered.values())
+        return [*[source.subjects for source in sources], self._live]
 
     @property
     def tree(self) -> Tree:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from migrations.drafts import text_of
 from migrations.fields import Field
 from migrations.rule import Context
 from migrations.subjects import Subject
@@ -139,15 +140,17 @@ def _grants(context: Context) -> Iterator[tuple[Subject, str]]:
     """Each binding, with each policy that its role may use."""
     usable: dict[tuple[str, str | None, str], set[str]] = {}
     roles = context.of_kind("Role", "ClusterRole")
-    for role in (each for each in roles if each.may_mention(["podsecuritypolicies", "*"])):
+    for role in [each for each in roles if each.may_mention(["podsecuritypolicies", "*"])]:
         key = (role.kind, role.namespace if role.kind == "Role" else None, role.name)
         for rule in filter(_lets_use, role["rules"].items()):
             usable.setdefault(key, set()).update(rule["resourceNames"].words() or [_ANY_POLICY])
     for binding in context.of_kind("RoleBinding", "ClusterRoleBinding") if usable else ():
-        reference = binding["roleRef"]
-        kind, name = reference["kind"].text, reference["name"].text
-        for policy in usable.get((kind, binding.namespace if kind == "Role" else None, name), ()):
-            yield binding, policy
+        reference = binding.value.get("roleRef")  # as a value, since there can be thousands
+        if isinstance(reference, dict):
+            kind, name = text_of(reference.get("kind")), text_of(reference.get("name"))
+            key = (kind, binding.namespace if kind == "Role" else None, name)
+            for policy in usable.get(key, ()):
+                yield binding, policy
 
 
 def _lets_use(rule: Field) -> bool:

@@ -54,6 +54,12 @@ class Source:
         sops = [each["sops"] for each in self.values if type(each) is dict and "sops" in each]
         self.is_encrypted = dict in map(type, sops)
         """SOPS has one checksum for the whole file."""
+        self.repeated_keys = [
+            (index, path, line)
+            for index, document in enumerate(self._skimmed)
+            for path, line in document.repeated
+        ]
+        """Each with its document and its line."""
         self.unparsed: list[tuple[Field, int, ParseError]] = []
         """Strings that should hold YAML and do not, with the line of each fault."""
         self._held: dict[tuple[int, str], tuple[str, list[Document]]] = {}
@@ -71,12 +77,6 @@ class Source:
     def documents(self) -> list[Document]:
         """With their spans, which take most of the time and the memory."""
         return parsed_once(self.text)
-
-    def repeated_keys(self) -> Iterator[tuple[int, KeyPath, int]]:
-        """Each with its document and its line."""
-        for index, document in enumerate(self._skimmed):
-            for path, line in document.repeated:
-                yield index, path, line
 
     def _subjects(self) -> list[Subject]:
         own = [self.config] if self.config else []
