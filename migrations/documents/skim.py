@@ -52,7 +52,7 @@ def skim_as_json(text: str) -> bytes:
         try:
             return b"[%b]" % b",".join(_one_by_one(text))
         except ParseError:
-            if not _SEPARATOR.search(text):
+            if not _SEPARATOR.search(text):  # else it may be the cutting that is at fault
                 raise
     return msgspec.json.encode(_parsed(text, 0, 1))
 

@@ -43,8 +43,7 @@ def _main_tags(use: ChartUse) -> list[Field]:
     return [tag for path in paths if use.values for tag in use.values.select(path) if tag.text]
 
 
-def _scalars(field: Field) -> Iterator[Field]:
-    if field.text:
-        yield field
-    for inner in (*field.entries(), *field.items()):
-        yield from _scalars(inner)
+def _scalars(field: Field) -> list[Field]:
+    if not isinstance(field.value, dict | list):
+        return [field] if field.text else []
+    return [each for inner in field.entries() or field.items() for each in _scalars(inner)]

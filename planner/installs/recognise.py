@@ -202,8 +202,7 @@ class Recogniser:
             self._skip(holder, f"It takes objects from {_host(address)}, which were not read.")
 
     def _pins_addon(self, address: str, holder: Field, is_manifest: bool) -> bool:
-        match, named = _GITHUB.search(address), _version_in(holder.text)
-        if not (match and named):
+        if not ((match := _GITHUB.search(address)) and (named := _version_in(holder.text))):
             return False
         # One repository can hold many charts, and then its tags say which is meant.
         names = {match[2].removesuffix("-helm-chart"), re.sub(r"-v?\d.*", "", holder.text)}
