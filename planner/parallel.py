@@ -43,7 +43,7 @@ class _Team(Generic[T, R]):
     def __init__(self, work: Callable[[T], R], tasks: Sequence[T]) -> None:
         self._work, self._tasks = work, tasks
         self._counter: int | None = None
-        """An empty file. The processes share its offset, which counts the tasks that are taken."""
+        """Any open file. The processes share its offset, which counts the tasks that are taken."""
         self._helpers: dict[BinaryIO, int] = {}
         """The pipe from each, and its process id."""
         self._results: dict[int, R] = {}
@@ -51,7 +51,7 @@ class _Team(Generic[T, R]):
     def hire(self, helpers: int) -> None:
         import fcntl  # Windows has none
 
-        self._counter = os.memfd_create("tasks")
+        self._counter = os.open(__file__, os.O_RDONLY)
         for _ in range(helpers):
             reading, writing = os.pipe()
             pipe = os.fdopen(reading, "rb")
