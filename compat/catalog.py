@@ -112,7 +112,7 @@ class Catalog:
 
     @cached_property
     def built_in_groups(self) -> frozenset[str]:
-        return frozenset(group_of(key.partition(" ")[0]) for key in self.apis) - {""}
+        return frozenset(map(group_of, self._by_api_version)) - {""}
 
     @cached_property
     def _by_api_version(self) -> Mapping[str, list[Api]]:

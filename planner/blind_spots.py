@@ -1,8 +1,6 @@
 """What bears on the upgrade, and was not in the input or is not in the catalog."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from operator import attrgetter
 
 from compat.graph import Distribution
 from compat.versions import version
@@ -134,16 +132,16 @@ def _flags(workspace: Workspace) -> Iterator[Unassessed]:
 
 def _custom_resources(workspace: Workspace) -> Iterator[Unassessed]:
     groups = {*workspace.config.catalog.built_in_groups, "", "kustomize.config.k8s.io"}
-    others: Counter[str] = Counter()
-    for kind, alike in workspace.subjects.items():
-        versions = Counter(map(attrgetter("api_version"), alike))
-        for api_version, count in versions.items() if alike[0].is_object else ():
-            if api_version.rpartition("/")[0] not in groups and kind not in _CHART_KINDS:
-                others[kind] += count
-    if others:
+    custom = [
+        subject
+        for subjects in workspace.subjects.values()
+        for subject in subjects
+        if subject.is_object and subject.api_version.rpartition("/")[0] not in groups
+    ]
+    if others := [subject.kind for subject in custom if subject.kind not in _CHART_KINDS]:
         yield Unassessed(
             file=None,
-            reason=f"{counted(others.total(), 'custom resource')}, whose APIs belong to their "
-            f"operators: {listed(sorted(others), most=5)}.",
+            reason=f"{counted(len(others), 'custom resource')}, whose APIs belong to their "
+            f"operators: {listed(sorted(set(others)), most=5)}.",
             remedy="Check that each operator supports the versions on the way.",
         )

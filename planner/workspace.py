@@ -13,7 +13,7 @@ from migrations.cluster import ClusterConfig
 from migrations.deployed import Deployed, Spot
 from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.parse import ParseError
-from migrations.documents.values import Json, Operation, dotted
+from migrations.documents.values import Json, Operation
 from migrations.fields import Field
 from migrations.rule import Context, Fix
 from migrations.subjects import Address, Subject
@@ -160,7 +160,7 @@ class Workspace:
         source = self._rendered.get(address.file) or self._originals[address.file]
         name, label = self._keys_in(source).get(address), subject.label
         line = source.line(address, field.path) if name else None  # else an earlier step creates it
-        key = f"{name or label} {dotted(field.path)}"
+        key = f"{name or label} {field}"
         return Place(address.file, line, label, subject.namespace, key)
 
     def _keys_in(self, source: Source) -> dict[Address, str]:

@@ -107,7 +107,7 @@ def converted(
     if course.removed:
         if (new := course.successor) is None:
             return  # unserved-api reports it
-        message = f"{old} {kind} is removed in {course.removed.text}."
+        message = f"{old} {kind} is removed in {course.removed}."
         if context.is_partial(root.subject):
             remedy = f"Convert the template to {new}. `upgrade-plan explain {rule}` shows how."
             yield Problem(root["apiVersion"], "blocker", message, remedy, topic=old)

@@ -103,7 +103,7 @@ def _inside(
         path, is_link = entry.path, entry.is_symlink()
         is_directory = os.path.isdir(path) if is_link else entry.is_dir()
         is_file = os.path.isfile(path) if is_link else entry.is_file()
-        is_ignored = bool(ignores) and _is_ignored(path, "/" * is_directory, ignores)
+        is_ignored = _is_ignored(path, "/" * is_directory, ignores)
         is_entered = is_directory and not is_ignored and entry.name not in _NEVER_ENTERED
         if (is_entered or not is_directory) and not skips(path, is_directory):
             real = os.path.realpath(path) if is_link else f"{directory.real}{os.sep}{entry.name}"

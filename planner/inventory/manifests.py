@@ -52,7 +52,7 @@ def yaml_strings(subject: Subject) -> list[Field]:
 
 
 def is_kustomization_file(file: str) -> bool:
-    return file.endswith(KUSTOMIZATION_NAMES) and file.rpartition("/")[2] in KUSTOMIZATION_NAMES
+    return file.rpartition("/")[2] in KUSTOMIZATION_NAMES
 
 
 def is_flux_kustomization(subject: Subject) -> bool:

@@ -22,7 +22,7 @@ def named_files(source: Source, root: Path, known: Container[str] = ()) -> Itera
         if path in known:
             yield path
             continue
-        choices = [f"{path}/{name}".removeprefix("./") for name in KUSTOMIZATION_NAMES]
+        choices = [posixpath.normpath(f"{path}/{name}") for name in KUSTOMIZATION_NAMES]
         found = (e for e in (*choices, path) if e in known or os.path.isfile(f"{root}/{e}"))  # noqa: PTH113
         yield from [each for each in [next(found, None)] if each]
 

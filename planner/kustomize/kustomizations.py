@@ -184,8 +184,7 @@ class Kustomization:
         return source.roots if source else None
 
     def _path(self, path: str) -> str:
-        is_relative = self.home and not path.startswith("/")
-        return posixpath.normpath(f"{self.home}/{path}" if is_relative else path)
+        return posixpath.normpath(posixpath.join(self.home or "", path))
 
 
 @dataclass(frozen=True, eq=False)

@@ -240,16 +240,11 @@ class Tree:
 
     def image_override(self, image: Field) -> str | None:
         """The kustomization that replaces an image, if one does."""
-        builds = self.builds_of(image.subject) if self._may_change_images(image.subject) else ()
-        for passage in (each for build in builds for each in build.passages):
+        for passage in (each for build in self.builds_of(image.subject) for each in build.passages):
             stage = passage.stage
             if isinstance(stage, Image) and stage.selector.takes(image.text):
                 return stage.file
         return None
-
-    def _may_change_images(self, subject: Subject) -> bool:
-        holders = (each for chain in self.chains_of(subject.address.file) for each in chain)
-        return any(isinstance(stage, Image) for each in holders for stage in each.stages)
 
     def idle_targets(self, subject: Subject) -> Iterator[tuple[Field, str, str, str]]:
         for each in self._written_in.get(subject.address, ()):

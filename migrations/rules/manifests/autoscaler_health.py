@@ -191,9 +191,8 @@ def _pods_by_label(
         if is_own and (pod := pod_of(each, context)):
             labels = pod.at(("metadata", "labels"))
             copy = each.label, repr(labels.value)
-            if copy not in index.get(None, ()):
-                for pair in (None, *((label.key, label.text) for label in labels.entries())):
-                    index.setdefault(pair, {})[copy] = labels
+            for pair in (None, *((label.key, label.text) for label in labels.entries())):
+                index.setdefault(pair, {})[copy] = labels
     return index
 
 
