@@ -3,12 +3,11 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
 import platformdirs
+from msgspec import Struct
 
 from compat.addons import Addon, Change
 from compat.apis import Api, Lineage, ManifestFacts, group_of
@@ -16,6 +15,7 @@ from compat.components import Option, OptionKind, OptionTables, Removal
 from compat.decoding import CatalogError, decode
 from compat.hazards import Hazard
 from compat.rancher import RancherRelease
+from compat.records import replace
 from compat.releases import KubernetesBuild, RkeRelease, read_releases
 from compat.rke import ConfigKey, RkeFacts
 from compat.rke2 import Rke2Facts
@@ -26,8 +26,7 @@ BUILT_IN = Path(__file__).parent / "data"
 PLAIN_KUBERNETES = tuple(version(f"1.{minor}") for minor in range(8, 37))
 
 
-@dataclass(frozen=True)
-class Catalog:
+class Catalog(Struct, frozen=True, dict=True):
     builds: Mapping[Version, KubernetesBuild]
     """RKE's Kubernetes versions, oldest first."""
     releases: Mapping[Version, RkeRelease]
@@ -191,7 +190,7 @@ def load_catalog(extensions: Iterable[Path] = ()) -> Catalog:
 def _extended_addon(known: Addon, new: Addon) -> Addon:
     """A release that is given replaces the one of that version, and the rest stays."""
     releases = {release.version: release for release in (*known.releases, *new.releases)}
-    return msgspec.structs.replace(
+    return replace(
         known,
         releases=tuple(releases[version] for version in sorted(releases)),
         images=tuple(dict.fromkeys([*known.images, *new.images])),

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 import ryaml
+from msgspec import Struct
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
@@ -18,7 +19,7 @@ class CatalogError(Exception):
     """A catalog file cannot be used. The message names the file and the cause."""
 
 
-class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Base of every model, so that a misspelt field is an error and not a missing fact."""
 
 

@@ -5,10 +5,10 @@ import lzma
 import re
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.decoding import CatalogError
@@ -21,13 +21,13 @@ _SIGNS = {">=": (0, 1), "<=": (-1, 0), ">": (1,), "<": (-1,), "=": (0,), "": (0,
 _MOST_BYTES = 128 * 2**20
 
 
-class _Limits(msgspec.Struct):
+class _Limits(Struct):
     min: str = msgspec.field(name="minRKEVersion", default="")
     max: str = msgspec.field(name="maxRKEVersion", default="")
     deprecated: str = msgspec.field(name="deprecateRKEVersion", default="")
 
 
-class _Metadata(msgspec.Struct):
+class _Metadata(Struct):
     images: dict[str, dict[str, str]] = msgspec.field(name="K8sVersionRKESystemImages")
     templates: dict[str, dict[str, str]] = msgspec.field(name="K8sVersionedTemplates")
     limits: dict[str, _Limits] = msgspec.field(name="K8sVersionInfo")
@@ -35,8 +35,7 @@ class _Metadata(msgspec.Struct):
     docker: dict[str, list[str]] = msgspec.field(name="K8sVersionDockerInfo")
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(Struct, frozen=True):
     builds: list[KubernetesBuild]
     releases: list[RkeRelease]
 

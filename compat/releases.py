@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from compat.decoding import CatalogError, Record, convert, read
 from compat.versions import Range, Version, version
@@ -24,8 +24,7 @@ class Variant(Record, frozen=True):
     images: dict[str, str | None]
 
 
-@dataclass(frozen=True)
-class KubernetesBuild:
+class KubernetesBuild(Struct, frozen=True):
     """One value of `kubernetes_version`."""
 
     version: Version
@@ -48,8 +47,7 @@ class KubernetesBuild:
         return images
 
 
-@dataclass(frozen=True)
-class RkeRelease:
+class RkeRelease(Struct, frozen=True):
     version: Version
     basis: Basis
     source: str
@@ -61,7 +59,7 @@ class RkeRelease:
     """Builds that it should take, going by indirect evidence."""
     accepts: frozenset[str] | None = None
     """Every `kubernetes_version` that it has images for. None where that is not known."""
-    docker: Mapping[str, str] = field(default_factory=dict)
+    docker: Mapping[str, str] = {}
     """By Kubernetes minor, the Docker series that pass its check, with spaces between."""
 
     @property

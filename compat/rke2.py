@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, TypeAlias
 
-import msgspec
-
 from compat.decoding import Record
 from compat.rancher import RancherRelease
+from compat.records import replace
 from compat.versions import Range, Version
 
 Role: TypeAlias = Literal["server", "agent"]
@@ -43,4 +42,4 @@ class Rke2Facts(Record, frozen=True):
                 and each.line <= (release.chart_max or each.line)
             }
             source = self.inferred_from if window else self.channels
-            yield msgspec.structs.replace(release, offers=(*offers.values(),), offers_from=source)
+            yield replace(release, offers=(*offers.values(),), offers_from=source)

@@ -1,7 +1,8 @@
 """An RKE configuration as RKE reads it, whichever way it is spelt, with its defaults."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.rke import BundledAddon, unstyled
@@ -23,8 +24,7 @@ _ARGUMENT_KEYS = ("extra_args", "extra_args_array", "win_extra_args", "win_extra
 _NO_CONFIG = Subject(Address("", 0), CLUSTER_CONFIG, {})
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     """One key of a service's `extra_args`, or of its array and Windows forms."""
 
     component: str
@@ -43,8 +43,7 @@ class Argument:
         return self.field.parent.key.startswith("win")
 
 
-@dataclass(frozen=True)
-class ClusterConfig:
+class ClusterConfig(Struct, frozen=True):
     catalog: Catalog
     subject: Subject = _NO_CONFIG
 

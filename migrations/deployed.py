@@ -1,7 +1,8 @@
 """An add-on, Rancher or kind, as a rule sees it at one step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compat.versions import Version, version
 from migrations.documents.values import KeyPath
@@ -9,8 +10,7 @@ from migrations.fields import Field
 from migrations.subjects import Address, Subject
 
 
-@dataclass(frozen=True)
-class Spot:
+class Spot(Struct, frozen=True):
     """A place in a subject that outlasts the edits of earlier steps."""
 
     address: Address
@@ -25,8 +25,7 @@ class Spot:
         return subject.root.at(self.path)
 
 
-@dataclass(frozen=True)
-class Deployed:
+class Deployed(Struct, frozen=True):
     component: str
     version: Version
     """The program's own version once the step is done. For Rancher's charts, the chart's."""

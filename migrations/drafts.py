@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
-import msgspec
+from msgspec import Struct
 
 from migrations.documents.scalars import as_text
 from migrations.documents.values import Json, KeyPath, Operation, copied, pointer
@@ -31,7 +31,7 @@ def item_of(value: Json, index: str | int) -> Json:
     return value[index] if is_there else MISSING
 
 
-class Draft(msgspec.Struct, eq=False, gc=False):
+class Draft(Struct, eq=False, gc=False):
     """The original stays as it is: each collection is copied when it is first written to."""
 
     original: Json

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import msgspec
+from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath, Operation, copied, dotted, same
 from migrations.drafts import MISSING, Draft, item_of, text_of
@@ -19,7 +19,7 @@ def _split(dotted_path: str) -> tuple[tuple[str, ...], str, str]:
     return tuple(filter(None, keys.split("."))), star, rest
 
 
-class Field(msgspec.Struct, eq=False, gc=False):
+class Field(Struct, eq=False, gc=False):
     """A place in a subject, which need not exist. Reading never fails, whatever the file holds.
 
     Writing changes a private copy and records guarded JSON Patch operations. Start each change

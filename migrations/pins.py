@@ -1,8 +1,9 @@
 """The images that `system_images` pins: whose they are, and what a move does to each."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.graph import Stop
@@ -16,8 +17,7 @@ _DOCKER_HUB = ("", "docker.io/", "index.docker.io/")
 _PUBLIC_REGISTRIES = ("docker.io", "quay.io", "gcr.io", "k8s.gcr.io", "registry.k8s.io", "ghcr.io")
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(Struct, frozen=True):
     field: Field
     origin: Literal["stock", "mirror", "custom"]
     stock: str = ""

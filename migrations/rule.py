@@ -1,13 +1,13 @@
 """What a rule is: a pure function from a subject and its context to problems and their fixes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, TypeVarTuple
 
 import msgspec
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.decoding import Record, decode
@@ -37,8 +37,7 @@ def of_kinds(subjects: ByKind, kinds: Iterable[str]) -> list[Subject]:
     return found
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True, dict=True):
     """One move of the route, and the repository as the earlier steps left it."""
 
     catalog: Catalog
@@ -107,8 +106,7 @@ def _by_name(context: Context, kind: str) -> dict[str, list[Subject]]:
     return index
 
 
-@dataclass(slots=True)
-class Fix:
+class Fix(Struct):
     """Edits that are made together or not at all."""
 
     summary: str
@@ -137,8 +135,7 @@ class Fix:
         return [subject.address.file for subject in self.subjects]
 
 
-@dataclass(slots=True)
-class Problem:
+class Problem(Struct):
     at: Field
     severity: Severity
     message: str
@@ -198,8 +195,7 @@ class Example(Record, frozen=True):
     """For an add-on's rule, where `from` and `to` are the add-on's: what the cluster runs."""
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     id: str
     title: str
     why: str

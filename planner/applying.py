@@ -1,11 +1,12 @@
 """Apply a plan's next step to the files, through its gates."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
+from compat.records import replace
 from migrations.wording import listed
 from planner.checking import new_blockers
 from planner.directory import PROGRESS, PlanDirectory, Progress
@@ -20,13 +21,12 @@ from planner.request import relative
 from planner.transaction import exclusive, write_all
 
 
-@dataclass(frozen=True)
-class Applied:
+class Applied(Struct, frozen=True):
     plan: Plan
     steps: tuple[Step, ...]
     """Empty if there was nothing left to apply."""
     files: tuple[str, ...]
-    _edits: Edits | None = field(default=None, repr=False, compare=False)
+    _edits: Edits | None = None
     commit: str | None = None
     overlay: str | None = None
     """The Component's directory, if patches were added to it."""
@@ -148,7 +148,7 @@ def _has_only_moved_on(repository: Repository, name: str) -> bool:
         old, new = (msgspec.json.decode(text, type=Progress) for text in texts)
     except msgspec.DecodeError:
         return False
-    return msgspec.structs.replace(old, steps=new.steps) == new
+    return replace(old, steps=new.steps) == new
 
 
 def _wait_for_done(directory: PlanDirectory) -> None:

@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
+from msgspec import Struct
 
+from compat.records import replace
 from planner.errors import UpgradePlanError
 from planner.inventory.files import MAX_FILE_BYTES
 from planner.inventory.reader import STDIN
@@ -21,13 +21,12 @@ from planner.telling import Tell, silent
 LIVE_SECONDS = 30.0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question:
+class Question(Struct, frozen=True, kw_only=True):
     """The options, as they were typed."""
 
     paths: Sequence[Path] = ()
-    from_: Mapping[str, str] = field(default_factory=dict)
-    to: Mapping[str, str] = field(default_factory=dict)
+    from_: Mapping[str, str] = {}
+    to: Mapping[str, str] = {}
     cluster: str | None = None
     subscription: bool = False
     catalogs: Sequence[Path] = ()
@@ -39,8 +38,7 @@ class Question:
     with_secrets: bool = False
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(Struct, frozen=True):
     request: Request
     root: Path
     """Where the request's paths start."""
@@ -65,7 +63,7 @@ def looked_at(question: Question, request: Request, root: Path, tell: Tell = sil
     context = question.context or (request.live.context if request.live else None)
     catalog = open_catalog([root / directory for directory in request.catalogs])
     live = read_cluster(Kubectl(context, question.live_timeout or LIVE_SECONDS), catalog, tell)
-    return msgspec.structs.replace(request, live=live)
+    return replace(request, live=live)
 
 
 def _standard_input() -> bytes:

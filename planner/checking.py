@@ -1,11 +1,11 @@
 """Findings without a plan: what is broken on one version."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from compat.graph import UNKNOWN, Distribution, Stop, listed_stops
+from compat.records import replace
 from compat.versions import Version, version
 from migrations.rules import all_rules
 from planner import notices

@@ -1,10 +1,9 @@
 """What a reviewer has turned down. A change is in the plan unless a decision rejects it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-import msgspec
+from msgspec import Struct
 
 from migrations.wording import unused
 from planner.plan import Patch, Step, files_of
@@ -13,7 +12,7 @@ Scope: TypeAlias = Literal["change", "rule", "file"]
 Verdict: TypeAlias = Literal["accepted", "rejected"]
 
 
-class Decision(msgspec.Struct, frozen=True):
+class Decision(Struct, frozen=True):
     """One on a rule or a file also covers the changes that a later plan brings up."""
 
     verdict: Verdict
@@ -21,8 +20,7 @@ class Decision(msgspec.Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """Patches, in one file or several, that are made together or not at all."""
 
     patches: Sequence[Patch]

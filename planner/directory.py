@@ -6,12 +6,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import msgspec
+from msgspec import Struct
 
+from compat.records import replace
 from planner.decisions import Decision
 from planner.errors import UpgradePlanError
 from planner.inventory.reader import STDIN
@@ -26,14 +27,14 @@ DIGESTS = ".new-cluster.json"
 T = TypeVar("T")
 
 
-class Overlaid(msgspec.Struct, frozen=True):
+class Overlaid(Struct, frozen=True):
     patches: tuple[str, ...]
     """The ids of those that were not made in place."""
     files: tuple[str, ...]
     """What was added to the Component for them."""
 
 
-class Progress(msgspec.Struct, frozen=True):
+class Progress(Struct, frozen=True):
     schema_version: int = SCHEMA_VERSION
     steps: dict[str, Literal["applied", "done"]] = {}
     """By id. Applied: the files are edited. Done: the cluster has been through the step."""
@@ -48,8 +49,7 @@ class Progress(msgspec.Struct, frozen=True):
     """By step id."""
 
 
-@dataclass(frozen=True)
-class PlanDirectory:
+class PlanDirectory(Struct, frozen=True):
     path: Path
     plan: Plan
     progress: Progress
@@ -68,8 +68,8 @@ class PlanDirectory:
         """The first that is not done."""
         return next((s for s in self.plan.steps if self.progress.steps.get(s.id) != "done"), None)
 
-    def with_progress(self, **changes: object) -> Self:
-        return replace(self, progress=msgspec.structs.replace(self.progress, **changes))
+    def with_progress(self, **changes: Any) -> Self:
+        return replace(self, progress=replace(self.progress, **changes))
 
     def progress_file(self) -> dict[Path, bytes]:
         text = json.dumps(msgspec.to_builtins(self.progress), indent=2) + "\n"

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from compat.graph import Distribution, Stop
 from compat.hazards import Condition, Hazard
@@ -19,14 +20,12 @@ from migrations.subjects import RANCHER_SETTINGS, Subject
 from planner.inventory.hosts import HOW_TO_SUPPLY, HOW_TO_SUPPLY_NODES, Fact, Host
 
 
-@dataclass(frozen=True)
-class Trigger:
+class Trigger(Struct, frozen=True):
     at: Field | Fact
     what: str
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """A condition that holds, or that could not be evaluated. One that fails has no verdict."""
 
     triggers: tuple[Trigger, ...] = ()
@@ -34,8 +33,7 @@ class Verdict:
     """The input that would settle it."""
 
 
-@dataclass(frozen=True)
-class Exposure:
+class Exposure(Struct, frozen=True):
     hazard: Hazard
     verdict: Verdict
 

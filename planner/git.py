@@ -5,9 +5,10 @@ import subprocess
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+
+from msgspec import Struct
 
 from migrations.wording import counted, listed
 from planner.errors import UpgradePlanError
@@ -15,8 +16,7 @@ from planner.output import phrases
 from planner.plan import Plan, Step
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True):
     top: Path
 
     @classmethod

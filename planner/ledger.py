@@ -4,9 +4,8 @@ import hashlib
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple, Protocol
 
-import msgspec
-
 from compat.hazards import Severity
+from compat.records import replace
 from planner.plan import Finding, Status
 
 SEVERITIES: tuple[Severity, ...] = ("blocker", "warning", "note")
@@ -106,9 +105,7 @@ class Ledger:
     def findings(self, steps: int) -> tuple[Finding, ...]:
         """In the order in which they are met. A step that came to nothing is not referred to."""
         found = (
-            each
-            if not each.step or each.step <= steps
-            else msgspec.structs.replace(each, step=None)
+            each if not each.step or each.step <= steps else replace(each, step=None)
             for each in self._findings.values()
         )
         return tuple(

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+from msgspec import Struct, field
+
+from compat.records import replace
 from compat.versions import version
 from migrations.documents.editor import EditError, StalePatchError
 from migrations.documents.values import Operation
@@ -32,8 +34,7 @@ class Timing(IntEnum):
     """In a step of its own, since the move brings what it needs."""
 
 
-@dataclass
-class Migration:
+class Migration(Struct):
     """The rules' work on one move. Call `run` for each timing in turn."""
 
     workspace: Workspace

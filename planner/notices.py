@@ -1,6 +1,6 @@
 """Findings that come from the planner itself, about the route or the input."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from migrations.cluster import RKE_SOURCE
 
@@ -12,8 +12,7 @@ _RKE2 = (
 )
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     id: str
     title: str
     why: str

@@ -5,8 +5,7 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import msgspec
-
+from compat.records import replace
 from migrations.documents.editor import Edit, EditError, edit, written
 from migrations.documents.parse import ParseError
 from migrations.documents.values import Json
@@ -56,7 +55,7 @@ def overlay_steps(
 
 
 def _only(step: Step, ids: set[str]) -> Step:
-    return msgspec.structs.replace(step, patches=tuple(p for p in step.patches if p.id in ids))
+    return replace(step, patches=tuple(p for p in step.patches if p.id in ids))
 
 
 def _is_reached(patch: Patch, workspace: Workspace) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias
 
 import msgspec
+from msgspec import Struct
 
 from compat.hazards import Severity
 from migrations.documents.editor import Action
@@ -17,7 +18,7 @@ Support: TypeAlias = Literal["supported", "unsupported", "unknown"]
 Phase: TypeAlias = Literal["prepare", "run", "verify", "rollback"]
 
 
-class Request(msgspec.Struct, frozen=True, kw_only=True):
+class Request(Struct, frozen=True, kw_only=True):
     paths: tuple[str, ...] = (".",)
     from_: dict[str, str] = msgspec.field(name="from", default_factory=dict)
     to: dict[str, str] = {}
@@ -34,7 +35,7 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     with_secrets: bool = False
 
 
-class Cluster(msgspec.Struct, frozen=True):
+class Cluster(Struct, frozen=True):
     name: str | None
     distribution: Literal["rke1", "rke2", "kubernetes"]
     config: str | None
@@ -42,7 +43,7 @@ class Cluster(msgspec.Struct, frozen=True):
     """`rke` or `rancher`."""
 
 
-class Controller(msgspec.Struct, frozen=True):
+class Controller(Struct, frozen=True):
     tool: str
     """`flux`, `argocd` or `fleet`."""
     name: str | None
@@ -52,7 +53,7 @@ class Controller(msgspec.Struct, frozen=True):
     recurses: bool = True
 
 
-class Evidence(msgspec.Struct, frozen=True):
+class Evidence(Struct, frozen=True):
     file: str | None
     line: int | None
     source: str
@@ -60,7 +61,7 @@ class Evidence(msgspec.Struct, frozen=True):
     version: str
 
 
-class Install(msgspec.Struct, frozen=True):
+class Install(Struct, frozen=True):
     id: str
     component: str
     version: str | None
@@ -76,25 +77,25 @@ class Install(msgspec.Struct, frozen=True):
         return self.id in ("rke", "kubernetes") or self.managed_by in ("rke", "rancher")
 
 
-class Move(msgspec.Struct, frozen=True):
+class Move(Struct, frozen=True):
     component: str
     from_: str | None = msgspec.field(name="from")
     to: str | None
     """None for a bundled add-on that RKE takes away."""
 
 
-class Command(msgspec.Struct, frozen=True):
+class Command(Struct, frozen=True):
     phase: Phase
     run: str
     """Shell text. What only a person can do is a comment."""
 
 
-class Within(msgspec.Struct, frozen=True):
+class Within(Struct, frozen=True):
     pointer: str
     document: int | None
 
 
-class Patch(msgspec.Struct, frozen=True, kw_only=True):
+class Patch(Struct, frozen=True, kw_only=True):
     id: str
     change: str
     """Shared by the patches that are accepted or rejected together."""
@@ -115,7 +116,7 @@ def files_of(patches: Iterable[Patch]) -> list[str]:
     return list(dict.fromkeys(patch.file for patch in patches))
 
 
-class Step(msgspec.Struct, frozen=True, kw_only=True):
+class Step(Struct, frozen=True, kw_only=True):
     number: int
     id: str
     title: str
@@ -137,7 +138,7 @@ class Step(msgspec.Struct, frozen=True, kw_only=True):
         return files_of(self.patches)
 
 
-class Finding(msgspec.Struct, frozen=True, kw_only=True):
+class Finding(Struct, frozen=True, kw_only=True):
     id: str
     rule: str
     severity: Severity
@@ -157,7 +158,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
         return self.status in ("manual", "rejected")
 
 
-class Unassessed(msgspec.Struct, frozen=True, kw_only=True):
+class Unassessed(Struct, frozen=True, kw_only=True):
     file: str | None
     line: int | None = None
     object: str | None = None
@@ -165,20 +166,20 @@ class Unassessed(msgspec.Struct, frozen=True, kw_only=True):
     remedy: str
 
 
-class Scanned(msgspec.Struct, frozen=True):
+class Scanned(Struct, frozen=True):
     files: int
     objects: int
     hosts: int
 
 
-class Key(msgspec.Struct, frozen=True):
+class Key(Struct, frozen=True):
     pointer: str
     """Into the cluster config. The entry covers all that lies under it."""
     outcome: Literal["translated", "default", "manual", "obsolete"]
     detail: str
 
 
-class NewFile(msgspec.Struct, frozen=True):
+class NewFile(Struct, frozen=True):
     path: str
     """In the plan directory."""
     nodes: str
@@ -187,18 +188,18 @@ class NewFile(msgspec.Struct, frozen=True):
     """Of its text with placeholders."""
 
 
-class Placeholder(msgspec.Struct, frozen=True):
+class Placeholder(Struct, frozen=True):
     name: str
     origin: str
 
 
-class NewCluster(msgspec.Struct, frozen=True):
+class NewCluster(Struct, frozen=True):
     files: tuple[NewFile, ...]
     """The nodes' come first, in the order in which they join."""
     placeholders: tuple[Placeholder, ...]
 
 
-class Plan(msgspec.Struct, frozen=True, kw_only=True):
+class Plan(Struct, frozen=True, kw_only=True):
     schema_version: int = SCHEMA_VERSION
     tool_version: str
     catalog_digest: str

@@ -1,10 +1,10 @@
 """From a request to a plan: files, inventory, route, schedule."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from compat.graph import UNKNOWN, Distribution, rancher_releases
+from compat.records import replace
 from compat.versions import Version, version
 from planner import notices
 from planner.decisions import Decision, Verdicts

@@ -1,8 +1,9 @@
 """Hold a plan's recorded progress against the files, which a rollback may have put back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from compat.versions import Version, maybe_version, version
 from migrations.documents.parse import ParseError
@@ -15,8 +16,7 @@ from planner.plan import Patch, Step
 from planner.transaction import exclusive
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Struct, frozen=True):
     directory: PlanDirectory
     """Without the applied steps whose edits have since been undone."""
     conflict: str | None = None

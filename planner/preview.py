@@ -1,9 +1,11 @@
 """A document's text as a step finds it, and as some of the step's patches leave it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import Struct
+
+from compat.records import replace
 from migrations.documents.editor import EditError, edit
 from migrations.documents.parse import ParseError, line_at
 from planner.edits import located, patched
@@ -13,8 +15,7 @@ from planner.inventory.source import Source
 from planner.plan import Patch, Step
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     file: str
     first_line: int
     before: str

@@ -1,11 +1,9 @@
 """The weeks after planning: mark a step done, and plan the rest again."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-
+from compat.records import replace
 from planner.checking import new_blockers
 from planner.directory import PlanDirectory, require_same_files
 from planner.edits import StaleStepError
@@ -89,12 +87,12 @@ def replanned(
     if old.new_cluster and not kept:
         require_same_files(old, plan)
     elif old.new_cluster:  # it is built, from the files as they were written
-        plan = msgspec.structs.replace(plan, keys=old.keys, new_cluster=old.new_cluster)
+        plan = replace(plan, keys=old.keys, new_cluster=old.new_cluster)
     if kept:
         current = {finding.id for finding in plan.findings}
         past = [f for f in old.findings if f.step and f.step <= len(kept) and f.id not in current]
         new = [e for e in plan.installs if not (e.id in old.current or e.comes_with_kubernetes)]
-        plan = msgspec.structs.replace(
+        plan = replace(
             plan,
             current={**old.current, **{e.id: e.version for e in new if e.version}},
             installs=(*old.installs, *new),

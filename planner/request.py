@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-import msgspec
+from msgspec import Struct
 
 from compat.catalog import Catalog
+from compat.records import replace
 from compat.versions import Version, maybe_version
 from migrations.wording import closest, listed
 from planner.errors import UpgradePlanError
@@ -18,24 +18,22 @@ Wish: TypeAlias = Version | Literal["latest"] | None
 _EXAMPLES = {"rke": "v1.3.24", "docker": "20.10.23", "kubernetes": "1.25 or v1.25.16-rancher2-3"}
 
 
-@dataclass(frozen=True)
-class Stated:
+class Stated(Struct, frozen=True):
     """The versions given with --from."""
 
     kubernetes: Version | None = None
     rke: Version | None = None
     docker: Version | None = None
-    installs: Mapping[str, Version] = field(default_factory=dict)
+    installs: Mapping[str, Version] = {}
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """The versions given with --to. What is None moves only as far as it has to."""
 
     kubernetes: Wish = "latest"
     rke: Wish = None
     subscription: bool = False
-    installs: Mapping[str, Wish] = field(default_factory=dict)
+    installs: Mapping[str, Wish] = {}
 
 
 def root_of(paths: Sequence[Path]) -> Path:
@@ -99,7 +97,7 @@ def retargeted(request: Request, id: str, wish: str | None) -> Request:
     """With one wish changed or withdrawn, and the others as they were."""
     to = {**(request.to or {"kubernetes": "latest"}), id: wish}
     named = {name: at for name, at in to.items() if at}
-    return msgspec.structs.replace(request, to={} if named == {"kubernetes": "latest"} else named)
+    return replace(request, to={} if named == {"kubernetes": "latest"} else named)
 
 
 def _check_release(id: str, wish: Version, catalog: Catalog) -> None:

@@ -1,9 +1,9 @@
 """What a rule finds in some subjects, and which of its fixes the repository allows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
+from compat.records import replace
 from migrations.rule import Context, Fix, Problem, Rule
 from migrations.subjects import Subject
 from migrations.wording import is_placeholder

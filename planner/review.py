@@ -1,10 +1,12 @@
 """A plan under review: what is on screen, and how that differs from what is on disk."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from msgspec import Struct
+
+from compat.records import replace
 from planner import progress
 from planner.applying import apply_next
 from planner.decisions import Decision, decided
@@ -22,8 +24,7 @@ from planner.transaction import exclusive
 USUAL_DIRECTORY = Path("plan")
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     """All that a reviewer can change."""
 
     request: Request
@@ -39,8 +40,7 @@ class Choices:
         return replace(self, request=retargeted(self.request, id, wish))
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     root: Path
     directory: PlanDirectory
     """As it would be written."""

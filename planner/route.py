@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from compat.graph import Distribution, Pairing, Stop, listed_stops, pairing, release_graph
 from compat.versions import Version
@@ -36,8 +37,7 @@ class Cost(NamedTuple):
         return reduce(lambda total, field: (total << 24) + field, self, 0)
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     stops: tuple[Stop, ...]
     """From the start to the end, both included."""
     reached: bool

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from compat.graph import UNKNOWN, Distribution, Stop
+from compat.records import replace
 from compat.versions import version
 from migrations.cluster import ClusterConfig
 from migrations.rule import Context, Rule

@@ -3,26 +3,26 @@
 import os
 import tomllib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Self
 
 import msgspec
-from pathspec import GitIgnoreSpec
+from msgspec import Struct
 
 from migrations.documents.parse import ParseError
 from migrations.wording import closest, listed
 from planner.errors import UpgradePlanError
 from planner.inventory.files import read_text
 from planner.ledger import Place
+from planner.patterns import Patterns, patterns_of
 from planner.request import relative, repository_top
 
 FILE_NAME = ".upgrade-plan.toml"
 
 
-class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class _Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
@@ -59,13 +59,12 @@ def find_settings(root: Path, paths: Sequence[Path]) -> Path | None:
     return next((file for file in files if os.access(file, os.F_OK)), None)
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     """Its paths start from its own directory. Those that go in and out start from the root."""
 
     root: Path
     file: str = FILE_NAME
-    written: _File = _File()  # noqa: RUF009
+    written: _File = _File()
 
     @classmethod
     def read(cls, root: Path, file: str | None) -> Self:
@@ -172,5 +171,5 @@ def _overlap(some: Sequence[str], others: Sequence[str]) -> bool:
 
 
 @cache
-def _spec(*patterns: str) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
+def _spec(*patterns: str) -> Patterns:
+    return patterns_of(pattern.removeprefix("./") for pattern in patterns)

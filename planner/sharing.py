@@ -1,8 +1,10 @@
 """Files that other clusters use too, and what those clusters can take."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
+from compat.records import replace
 from compat.versions import Version, maybe_version, version
 from migrations.rule import ANY_VERSION, Fix
 from planner.inventory.scan import Scope, scan
@@ -11,8 +13,7 @@ from planner.settings import Settings
 from planner.start import config_claims
 
 
-@dataclass(frozen=True)
-class Sharer:
+class Sharer(Struct, frozen=True):
     name: str
     minor: Version | None
     files: Collection[str]

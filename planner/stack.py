@@ -1,7 +1,8 @@
 """What runs at a stop: Kubernetes, the binary, and the add-ons that RKE bundles."""
 
-from dataclasses import dataclass, field
 from typing import Self
+
+from msgspec import Struct
 
 from compat.graph import UNKNOWN, Distribution, Pairing, Stop, pairing
 from compat.versions import image_version, version
@@ -14,13 +15,12 @@ from planner.plan import Move, Support
 _SUPPORT: dict[Pairing, Support] = {Pairing.LISTED: "supported", Pairing.ACCEPTED: "unsupported"}
 
 
-@dataclass(frozen=True)
-class Stack:
-    versions: dict[str, str] = field(default_factory=dict)
-    support: dict[str, Support] = field(default_factory=dict)
-    images: set[str] = field(default_factory=set)
+class Stack(Struct, frozen=True):
+    versions: dict[str, str] = {}
+    support: dict[str, Support] = {}
+    images: set[str] = set()
     """The stock images in use, under their public names."""
-    pinned_at: dict[str, Field] = field(default_factory=dict)
+    pinned_at: dict[str, Field] = {}
 
     @classmethod
     def at(cls, stop: Stop, distribution: Distribution, config: ClusterConfig) -> Self:

@@ -1,7 +1,8 @@
 """Weigh the evidence for where the cluster stands today."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.graph import UNKNOWN, Distribution, Stop
@@ -22,8 +23,7 @@ class NoVersionError(UpgradePlanError):
     """Nothing says which Kubernetes version runs."""
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Struct, frozen=True):
     distribution: Distribution
     stop: Stop
     claims: tuple[Claim, ...]

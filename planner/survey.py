@@ -1,15 +1,13 @@
 """What planning and checking share: the request, the files, and the findings so far."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
-
-import msgspec
 
 from compat.catalog import Catalog, load_catalog, user_catalog
 from compat.decoding import CatalogError
 from compat.graph import Distribution, Stop
+from compat.records import replace
 from compat.versions import Version
 from migrations.documents.values import dotted
 from migrations.rules import all_rules
@@ -298,7 +296,7 @@ class Survey:
             else e
             for e in install.evidence
         )
-        return msgspec.structs.replace(install, evidence=evidence)
+        return replace(install, evidence=evidence)
 
     def _installs_at(self, start: Start) -> Iterator[Install]:
         claims = tuple(Evidence(c.file, c.line, c.source, c.version.text) for c in start.claims)

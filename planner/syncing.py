@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from planner.inventory.manifests import KUSTOMIZATION_NAMES
 from planner.inventory.source import subjects_of
 from planner.kustomize.controllers import Sync, is_below
 from planner.kustomize.tree import Tree
+from planner.patterns import patterns_of
 from planner.plan import Command, Controller, Plan
 from planner.request import absolute
 
@@ -117,8 +116,6 @@ def _is_left_out(path: Path, directory: Path, controller: Controller) -> bool:
     name = {"flux": ".sourceignore", "fleet": ".fleetignore"}.get(controller.tool)
     try:
         lines = (directory / name).read_text(errors="replace").splitlines() if name else []
-        return GitIgnoreSpec.from_lines(lines).match_file(
-            f"{path.relative_to(directory)}/plan.json"
-        )
+        return patterns_of(lines).match_file(f"{path.relative_to(directory)}/plan.json")
     except (OSError, ValueError):
         return False

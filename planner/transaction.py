@@ -14,6 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from planner.errors import UpgradePlanError
 from planner.locks import locked
@@ -21,7 +22,7 @@ from planner.locks import locked
 JOURNAL = ".upgrade-plan-journal.tmp"
 
 
-class _Entry(msgspec.Struct, frozen=True):
+class _Entry(Struct, frozen=True):
     path: str
     """From the journal's directory."""
     old: str | None

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from compat.catalog import Catalog
 from compat.graph import Distribution, Stop
+from compat.records import replace
 from compat.versions import Version
 from migrations.cluster import ClusterConfig
 from migrations.deployed import Deployed, Spot

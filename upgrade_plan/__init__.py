@@ -3,7 +3,8 @@
 What is exported here is the public API. The packages beside this one are internal.
 """
 
-from planner.applying import Applied
+from typing import TYPE_CHECKING
+
 from planner.errors import UpgradePlanError
 from planner.plan import (
     Cluster,
@@ -25,7 +26,23 @@ from planner.plan import (
     Within,
 )
 from planner.release import TOOL_VERSION
-from upgrade_plan.api import apply, check, done, exit, plan, refresh
+
+if TYPE_CHECKING:
+    from planner.applying import Applied
+    from upgrade_plan.api import apply, check, done, exit, plan, refresh
+else:
+
+    def __getattr__(name: str) -> object:
+        """The planner is loaded on first use, so that `__main__` can prepare the process."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from upgrade_plan import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __version__ = TOOL_VERSION
 __all__ = [

@@ -1,12 +1,12 @@
 """The commands, as functions. Each raises UpgradePlanError where its command exits with 2."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
+from compat.records import replace
 from planner import progress
 from planner.applying import Applied, apply_next
 from planner.asking import Question, ask, looked_at

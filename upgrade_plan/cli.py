@@ -1,6 +1,5 @@
 """The command line. It parses, calls the API and prints."""
 
-import gc
 import io
 import os
 import sys
@@ -316,8 +315,7 @@ def completion_(shell: str) -> None:
     shell_complete(cli, {}, "upgrade-plan", "_UPGRADE_PLAN_COMPLETE", f"{shell}_source")
 
 
-def main() -> None:
-    gc.set_threshold(20_000_000)  # a large tree is millions of objects, and nearly all of them stay
+def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that has no arrows is no failure
@@ -341,5 +339,3 @@ def main() -> None:
             "prints more."
         )
         sys.exit(EXIT_UNUSABLE)
-    finally:
-        gc.freeze()  # or they would all be freed one by one on the way out

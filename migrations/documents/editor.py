@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import jsonpatch
 import jsonpointer
+from msgspec import Struct
 
 from migrations.documents.layout import Layout, Splice, newline_of, spliced
 from migrations.documents.nodes import Document
@@ -26,8 +26,7 @@ class StalePatchError(EditError):
     """The document is no longer what the operations were written for."""
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     document: int | None
     """Among the text's non-empty documents. None to create one."""
     operations: Sequence[Operation] = ()

@@ -1,8 +1,9 @@
 """Bytes to text and back, keeping the byte order mark that the file came with."""
 
 import codecs
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
 
 from migrations.documents.parse import ParseError
 
@@ -13,8 +14,7 @@ _MARKS = {
 }
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(Struct, frozen=True):
     mark: bytes = b""
 
     @classmethod

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
-import msgspec
+from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath
 
@@ -15,7 +15,7 @@ class Shape(Enum):
     ALIAS = auto()
 
 
-class Entry(msgspec.Struct):
+class Entry(Struct):
     """One `key: value` of a mapping, or one item of a sequence."""
 
     key: "Node | None"
@@ -27,7 +27,7 @@ class Entry(msgspec.Struct):
         return self.key is not None and self.name == "<<" and not self.key.style
 
 
-class Node(msgspec.Struct):
+class Node(Struct):
     shape: Shape
     start: int
     """Offset of the node's first character, its anchor or tag included."""
@@ -80,7 +80,7 @@ def _overlay(base: Json, top: Json) -> Json:
     return base | {key: _overlay(base.get(key), value) for key, value in top.items()}
 
 
-class Document(msgspec.Struct, frozen=True):
+class Document(Struct, frozen=True):
     start: int
     """Offset of its `---`, or of its content if it has none."""
     root: Node

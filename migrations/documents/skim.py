@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import msgspec
+from msgspec import Struct
 
 from migrations.documents.nodes import Node
 from migrations.documents.parse import MAX_DEPTH, ParseError, parse
@@ -18,7 +19,7 @@ _SEPARATOR = re.compile(r"\n---(?![^ \t\r\n])")
 _ANCHOR, _ALIAS = (re.compile(rf"\{sign}{AT_START % '.'}[\w-]") for sign in "&*")
 
 
-class Skimmed(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Skimmed(Struct, frozen=True, array_like=True, gc=False):
     value: Json
     start: int
     end: int

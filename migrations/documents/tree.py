@@ -1,7 +1,8 @@
 """A document under edit. JSON Patch moves its branches, and each remembers its source text."""
 
-from dataclasses import dataclass, field
 from typing import Self
+
+from msgspec import Struct
 
 from migrations.documents.nodes import Entry, Node, Shape
 from migrations.documents.parse import merge_sources
@@ -10,8 +11,7 @@ from migrations.documents.values import Json, Operation, parts
 _LONG_ENTRY = 8  # values
 
 
-@dataclass(eq=False)
-class Slot:
+class Slot(Struct, eq=False):
     """A place in a mapping or sequence."""
 
     name: str
@@ -24,13 +24,12 @@ class Slot:
     """For a key that `<<` brought in: a list that holds the value it came with."""
 
 
-@dataclass(eq=False)
-class Branch:
+class Branch(Struct, eq=False):
     shape: Shape
     node: Node | None = None
     """Where its text is. None for a value that an operation brought."""
     scalar: Json = None
-    slots: list[Slot] = field(default_factory=list)
+    slots: list[Slot] = []
 
     @classmethod
     def of_value(cls, value: Json, node: Node | None = None) -> Self:

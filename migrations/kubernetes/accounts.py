@@ -1,7 +1,8 @@
 """What the roles in the files let a pod do."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrations.deployed import Deployed
 from migrations.fields import Field
@@ -37,8 +38,7 @@ def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> lis
     ]
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(Struct, frozen=True):
     """The service account of a pod."""
 
     name: str

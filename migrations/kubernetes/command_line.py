@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
+from compat.records import replace
 from migrations.documents.values import Json
 from migrations.fields import Field
 from migrations.kubernetes.pods import template_fix
 from migrations.rule import ANY_VERSION, Fix, Problem
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(Struct, frozen=True):
     name: str
     """Without the leading dashes, and with `-` for `_`."""
     value: str

@@ -1,8 +1,9 @@
 """From a PodSecurityPolicy to the closest Pod Security level, and to who used the policy."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from migrations.drafts import text_of
 from migrations.fields import Field
@@ -95,9 +96,8 @@ def beyond_pod_security(policy: Subject) -> list[str]:
     return found
 
 
-@dataclass
-class Audience:
-    namespaces: set[str] = field(default_factory=set)
+class Audience(Struct):
+    namespaces: set[str] = set()
     everywhere: bool = False
     unplaced: bool = False
     """It is also bound to people, or in a namespace that the manifest does not name."""

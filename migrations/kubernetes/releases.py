@@ -5,7 +5,7 @@ import json
 import zlib
 from base64 import b64decode
 
-import msgspec
+from msgspec import Struct
 
 from migrations.documents.parse import ParseError, load
 from migrations.documents.values import Json
@@ -16,13 +16,13 @@ MAX_RELEASE_BYTES = 64 * 2**20
 _GZIP = b"\x1f\x8b\x08"
 
 
-class StoredObject(msgspec.Struct, frozen=True):
+class StoredObject(Struct, frozen=True):
     api_version: str
     kind: str
     name: str
 
 
-class Release(msgspec.Struct, frozen=True):
+class Release(Struct, frozen=True):
     name: str
     namespace: str
     chart: str

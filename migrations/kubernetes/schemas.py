@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath
 from migrations.fields import Field
@@ -30,15 +31,14 @@ _KEYWORDS = {
 _NOT_RE2 = re.compile(r"(?<!\\)\(\?<?[=!]|(?<!\\)\\[1-9](?![0-7])")
 
 
-@dataclass
-class Repair:
+class Repair(Struct):
     """Edits the draft that it is given, and keeps what the operator has to hear of it."""
 
-    loosened: list[Field] = field(default_factory=list)
+    loosened: list[Field] = []
     """Checks that v1 cannot express, and that were taken out."""
-    ignored: list[Field] = field(default_factory=list)
+    ignored: list[Field] = []
     """Keys that are no schema keywords. The old server dropped them, and a new one refuses them."""
-    unsupported: list[Field] = field(default_factory=list)
+    unsupported: list[Field] = []
     cut_metadata: Field | None = None
 
     def root(self, schema: Field) -> None:

@@ -1,8 +1,9 @@
 """What became of each key of cluster.yml, and what a person has to know about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from compat.hazards import Severity
 from migrations.cluster import ClusterConfig
@@ -20,8 +21,7 @@ class Entry(NamedTuple):
     detail: str
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     at: Field | None
     severity: Severity
     message: str

@@ -1,7 +1,8 @@
 """The new cluster, as the translation draws it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from compat.rke2 import Role
 from compat.rke2_mapping import Rke2Mapping
@@ -17,32 +18,30 @@ AUDIT_LOG = "/var/lib/rancher/rke2/server/logs/audit.log"
 MANIFEST_HOME = "/var/lib/rancher/rke2/server/manifests"
 
 
-@dataclass
-class Node:
+class Node(Struct):
     name: str
     role: Role
     config: dict[str, Json]
-    late_labels: list[str] = field(default_factory=list)
+    late_labels: list[str] = []
     """Those that a kubelet may not give itself."""
 
 
-@dataclass
-class Blueprint:
+class Blueprint(Struct):
     config: ClusterConfig
     release: Version
     today: Version | None
     account: Account = field(default_factory=Account)
     placeholders: Placeholders = field(default_factory=Placeholders)
-    settings: dict[str, Json] = field(default_factory=dict)
+    settings: dict[str, Json] = {}
     """For config.yaml. Each node gets those that its role needs."""
     flags: dict[str, dict[str, list[str]]] = field(default_factory=lambda: defaultdict(dict))
     """By component and name."""
-    charts: dict[str, dict[str, Json]] = field(default_factory=dict)
+    charts: dict[str, dict[str, Json]] = {}
     """The values of each packaged chart that the cluster runs."""
-    files: dict[str, Json] = field(default_factory=dict)
+    files: dict[str, Json] = {}
     """For the servers, by name. A string is the file's text."""
-    registries: dict[str, Json] = field(default_factory=dict)
-    nodes: list[Node] = field(default_factory=list)
+    registries: dict[str, Json] = {}
+    nodes: list[Node] = []
     """In the order in which they join."""
 
     @property

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from ipaddress import ip_address
+
+from msgspec import Struct
 
 from compat.rke2 import Role
 from migrations.documents.values import Json
@@ -29,8 +30,7 @@ _KUBELETS_OWN = re.compile(
 """Of the reserved labels, those that a kubelet may set. It exits on any other."""
 
 
-@dataclass
-class _Host:
+class _Host(Struct):
     name: str
     roles: set[str]
     field: Field | None = None

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrations.documents.scalars import as_text
 from migrations.documents.values import Json
@@ -26,9 +27,8 @@ class Secret(NamedTuple):
     """None for the join token, which is new."""
 
 
-@dataclass
-class Placeholders:
-    secrets: dict[str, Secret] = field(default_factory=dict)
+class Placeholders(Struct):
+    secrets: dict[str, Secret] = {}
 
     def hold(self, name: str, origin: str, value: Json) -> str:
         stem = PREFIX + re.sub(r"[^A-Z0-9]+", "_", name.upper()).strip("_")

@@ -1,9 +1,9 @@
 """From a cluster.yml to a blueprint, in the order in which the parts build on each other."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from compat.hazards import Severity
+from compat.records import replace
 from migrations.cluster import RANCHER_KEY, ClusterConfig
 from migrations.documents.values import KeyPath
 from migrations.rke2 import api_server, components, etcd, nodes, packaged, providers, table

@@ -1,9 +1,10 @@
 """What one install may do: the releases open to it, where each fits, and what leads to what."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from compat.addons import Addon, ChartRun, Release, Window
 from compat.graph import UNKNOWN
@@ -33,8 +34,7 @@ class Fit(NamedTuple):
     """The Rancher releases that it goes with, if this is not one of them."""
 
 
-@dataclass(eq=False)
-class Course:
+class Course(Struct, eq=False, dict=True):
     copy: Copy
     wish: Wish
     exposures: Callable[[Version, Version], Sequence[Exposure]]

@@ -1,7 +1,8 @@
 """One deployed copy of a component, with every place that pins its version."""
 
-from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from compat.addons import Addon, Chart
 from compat.versions import Version
@@ -10,8 +11,7 @@ from migrations.deployed import Spot
 Counts: TypeAlias = Literal["chart", "release"] | None
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(Struct, frozen=True):
     spot: Spot
     form: Literal["crds", "chart", "tag", "image", "report"]
     """`tag` overrides an image in a chart's values, and `report` only tells what runs."""
@@ -19,8 +19,7 @@ class Pin:
     """Whose version it holds. None if neither's, so that there is no telling what it becomes."""
 
 
-@dataclass(eq=False)
-class Copy:
+class Copy(Struct, eq=False):
     addon: Addon
     version: Version
     id: str = ""
@@ -28,8 +27,8 @@ class Copy:
     release_name: str = ""
     chart: Chart | None = None
     chart_version: Version | None = None
-    pins: list[Pin] = field(default_factory=list)
-    values: list[Spot] = field(default_factory=list)
+    pins: list[Pin] = []
+    values: list[Spot] = []
     pinned: Version | None = None
     """What its pins say, where something else has decided `version`."""
     is_stated: bool = False

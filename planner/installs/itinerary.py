@@ -5,11 +5,13 @@ and then every other along both. Where one cannot follow, the route is cut and a
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from compat.graph import UNKNOWN, Stop
 from compat.rancher import RancherRelease
+from compat.records import replace
 from compat.versions import Version
 from planner.installs.course import Course, Platform
 from planner.installs.track import Track, best_track
@@ -42,12 +44,11 @@ class Impasse(NamedTuple):
     there: Platform
 
 
-@dataclass
-class Itinerary:
+class Itinerary(Struct):
     stations: list[Station]
     """From one to the next, either Kubernetes moves or Rancher does."""
     rancher: Course | None
-    tracks: dict[Course, Track] = field(default_factory=dict)
+    tracks: dict[Course, Track] = {}
     impasse: Impasse | None = None
 
     @property

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from compat.versions import Version, maybe_version, tag_of
 from migrations.fields import Field
@@ -17,15 +18,14 @@ _PLAIN_TAG = re.compile(r"v?\d+(\.\d+){1,2}")
 _FROZEN = "k8s.gcr.io/"
 
 
-@dataclass
-class PinMoves:
+class PinMoves(Struct):
     """Either `drafts` or `stuck`: half of an install is never moved."""
 
-    drafts: list[Field] = field(default_factory=list)
-    written: list[tuple[Pin, str]] = field(default_factory=list)
-    stuck: list[tuple[Field, str]] = field(default_factory=list)
+    drafts: list[Field] = []
+    written: list[tuple[Pin, str]] = []
+    stuck: list[tuple[Field, str]] = []
     """Each pin that a person has to move, with what to do."""
-    rejected: list[Field] = field(default_factory=list)
+    rejected: list[Field] = []
     """The drafts, if it is a reviewer who left them to a person."""
 
 

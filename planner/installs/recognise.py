@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from compat.addons import Addon, Chart
 from compat.graph import UNKNOWN
@@ -36,18 +37,17 @@ def _version_in(text: str) -> Version | None:
     return maybe_version(match[0]) if match else None
 
 
-@dataclass
-class Recogniser:
+class Recogniser(Struct, dict=True):
     workspace: Workspace
     addons: Mapping[str, Addon]
     bundled: Collection[str]
     """What RKE deploys here. An export of those is no install of its own."""
-    copies: list[Copy] = field(default_factory=list)
-    unknown: list[Unassessed] = field(default_factory=list)
+    copies: list[Copy] = []
+    unknown: list[Unassessed] = []
     """Charts that the catalog does not have."""
-    unsure: list[tuple[Copy, Place, str]] = field(default_factory=list)
+    unsure: list[tuple[Copy, Place, str]] = []
     """Installs of a known component whose version cannot be told, each with the reason."""
-    _doubted: dict[tuple[str, str | None], Copy] = field(default_factory=dict)
+    _doubted: dict[tuple[str, str | None], Copy] = {}
     """The first in `unsure`, by component and namespace."""
 
     @cached_property

@@ -1,7 +1,8 @@
 """Why an install ends a route, or does not get to what was asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compat.graph import UNKNOWN
 from compat.hazards import Severity
@@ -16,8 +17,7 @@ from planner.ledger import Ledger, Place
 _RULES = {"one-minor": "one minor at a time", "two-minors": "two minors at a time at most"}
 
 
-@dataclass
-class Shortfall:
+class Shortfall(Struct):
     ledger: Ledger
     place: Callable[[Copy], Place]
 

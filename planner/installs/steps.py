@@ -1,9 +1,9 @@
 """The installs as the schedule takes them from step to step."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from compat.graph import UNKNOWN, Stop
+from compat.records import replace
 from compat.versions import Version
 from migrations.deployed import Deployed
 from migrations.documents.editor import EditError

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
+from compat.records import replace
 from migrations.fields import Field
 from migrations.subjects import CHART_FILE, FLEET_BUNDLE, Subject
 from planner.inventory.manifests import argo_sources
@@ -11,8 +13,7 @@ from planner.inventory.manifests import argo_sources
 _ARCHIVE = re.compile(r"/([a-z][\w-]*?)-v?\d+\.\d+\.\d+[^/]*\.tgz")
 
 
-@dataclass(frozen=True)
-class ChartUse:
+class ChartUse(Struct, frozen=True):
     chart: str
     version: Field
     """For a chart that is given as an archive, the address of that."""

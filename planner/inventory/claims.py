@@ -1,8 +1,9 @@
 """A statement, from a file or an option, about which Kubernetes version the cluster runs."""
 
 import re
-from dataclasses import dataclass
 from enum import IntEnum
+
+from msgspec import Struct
 
 from compat.versions import Version, maybe_version, tag_of
 
@@ -16,8 +17,7 @@ class Weight(IntEnum):
     STATED = 4
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     version: Version
     weight: Weight
     source: str

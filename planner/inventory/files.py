@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from pathspec import GitIgnoreSpec
-
 from migrations.documents.encoding import Encoding
+from planner.patterns import Patterns, patterns_of
 
 MAX_FILE_BYTES = 64 * 2**20
 _NEVER_ENTERED = (".git", ".hg", ".svn", ".terraform", "node_modules")
@@ -86,7 +85,7 @@ def walk(path: Path, skips: Skips) -> Iterator[Found]:
                 yield found._replace(error=error.strerror)
 
 
-_Ignores = list[tuple[str, GitIgnoreSpec]]
+_Ignores = list[tuple[str, Patterns]]
 
 
 def _inside(
@@ -122,7 +121,7 @@ def _is_ignored(path: str, suffix: str, ignores: _Ignores) -> bool:
 def _ignores_in(directory: str) -> _Ignores:
     try:
         text = read_bytes(os.path.join(directory, ".gitignore")).decode("utf-8-sig", "replace")
-        return [(directory, GitIgnoreSpec.from_lines(text.splitlines()))]
+        return [(directory, patterns_of(text.splitlines()))]
     except (OSError, ValueError):  # without usable rules, more is read and nothing is missed
         return []
 

@@ -8,8 +8,9 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.graph import UNKNOWN
@@ -29,10 +30,9 @@ _ASKS_FOR_API = re.compile(r'(APIVersions\.Has\s+")([^"/]+/[^"/]+)"')
 _PLACE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+)(?::(\d+))?")
 
 
-@dataclass
-class LocalChart:
+class LocalChart(Struct):
     directory: str
-    templates: dict[str, str] = field(default_factory=dict)
+    templates: dict[str, str] = {}
     """The text of each that has something to fill in. The others are plain manifests."""
 
     @property
@@ -68,19 +68,18 @@ class _HelmError(Exception):
     """It holds helm's own words, which may quote a value."""
 
 
-@dataclass
-class Renderer:
+class Renderer(Struct):
     root: Path
     catalog: Catalog
     charts: Sequence[LocalChart]
     subjects: Mapping[str, Sequence[Subject]]
-    gaps: dict[str, Unassessed] = field(default_factory=dict)
-    idle: dict[str, Unassessed] = field(default_factory=dict)
-    refusals: dict[Version, list[LocalChart]] = field(default_factory=dict)
+    gaps: dict[str, Unassessed] = {}
+    idle: dict[str, Unassessed] = {}
+    refusals: dict[Version, list[LocalChart]] = {}
     """The charts whose kubeVersion rules a version out."""
-    users: set[Address] = field(default_factory=set)
+    users: set[Address] = set()
     """The HelmReleases and their like that install one of these charts."""
-    _fixed: dict[str, list[Source]] = field(default_factory=dict)
+    _fixed: dict[str, list[Source]] = {}
     """Of the charts that come out the same on every version."""
 
     def sources_at(self, kubernetes: Version) -> Iterator[Source]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct
 
 from migrations.documents.parse import line_at
 from migrations.subjects import Subject
@@ -30,16 +31,14 @@ _DOCKER_SERVER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(Struct, frozen=True):
     value: str
     place: Place
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(Struct, frozen=True):
     name: str
-    facts: Mapping[str, Fact] = field(default_factory=dict)
+    facts: Mapping[str, Fact] = {}
 
     @property
     def docker_series(self) -> str | None:

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from migrations.documents.parse import ParseError
 from migrations.documents.skim import skim_as_json
@@ -31,22 +32,21 @@ _SNIFFED_BYTES = 2**20
 _MANIFEST_KEYS = [re.compile(f"^{key}: ", re.MULTILINE) for key in ("apiVersion", "kind")]
 
 
-@dataclass
-class Inventory:
+class Inventory(Struct):
     config: Source | None = None
-    manifests: list[Source] = field(default_factory=list)
-    included: set[str] = field(default_factory=set)
+    manifests: list[Source] = []
+    included: set[str] = set()
     """The manifests that `rke up` applies, through `addons_include`."""
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Claim] = []
     """From cluster.rkestate and the nodes."""
     has_state: bool = False
-    hosts: list[Host] = field(default_factory=list)
-    unassessed: list[Unassessed] = field(default_factory=list)
-    unreadable: set[str] = field(default_factory=set)
+    hosts: list[Host] = []
+    unassessed: list[Unassessed] = []
+    unreadable: set[str] = set()
     """Those among the unassessed files that could not be read or parsed."""
     files: int = 0
-    charts: dict[str, LocalChart] = field(default_factory=dict)
-    bystanders: list[Source] = field(default_factory=list)
+    charts: dict[str, LocalChart] = {}
+    bystanders: list[Source] = []
     """Files that were not asked for, but whose kustomizations build on some that were."""
 
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
 
 from migrations.documents.parse import ParseError, line_at
 from migrations.wording import listed
@@ -20,8 +21,7 @@ from planner.telling import Tell, silent
 _BATCH = 25
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     paths: Sequence[Path]
     root: Path
     cluster: str | None

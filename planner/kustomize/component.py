@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrations.documents.difference import difference, key_path
 from migrations.documents.editor import patch
@@ -21,15 +22,13 @@ _REPLACED = "\0replaced"
 _INSTEAD = "Nothing was changed. Make a plan for each overlay, or apply this one without --overlay."
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     label: str
     target: dict[str, str]
     operations: list[Operation]
 
 
-@dataclass(frozen=True)
-class _Need:
+class _Need(Struct, frozen=True):
     subject: Subject
     built: Built
     operations: list[Operation]

@@ -2,9 +2,10 @@
 
 import posixpath
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from migrations.fields import Field
 from migrations.subjects import FLEET_BUNDLE, Subject
@@ -14,8 +15,7 @@ from planner.inventory.source import Source, subjects_of
 Tool: TypeAlias = Literal["flux", "argocd", "fleet"]
 
 
-@dataclass(frozen=True)
-class Sync:
+class Sync(Struct, frozen=True):
     tool: Tool
     subject: Subject
     directory: str | None

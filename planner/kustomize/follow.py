@@ -1,7 +1,6 @@
 """Take an object's overlays along when it changes."""
 
-from dataclasses import replace
-
+from compat.records import replace
 from migrations.documents.values import Json
 from migrations.fields import Field
 from migrations.rule import Fix, Problem

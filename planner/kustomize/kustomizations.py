@@ -3,9 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 
+from msgspec import Struct
+
+from compat.records import replace
 from migrations.fields import Field
 from migrations.subjects import FLEET_BUNDLE
 from planner.inventory.manifests import (
@@ -36,8 +38,7 @@ _NAMES_FILES = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Kustomization:
+class Kustomization(Struct, frozen=True, eq=False, dict=True):
     settings: Field
     home: str | None
     """The directory that its paths start from. None for one that patches a chart's output."""
@@ -187,8 +188,7 @@ class Kustomization:
         return posixpath.normpath(posixpath.join(self.home or "", path))
 
 
-@dataclass(frozen=True, eq=False)
-class FleetOverlay(Kustomization):
+class FleetOverlay(Kustomization, frozen=True, eq=False, dict=True):
     """`overlays/NAME/x_patch.yaml` of a bundle, which patches the one object in x.yaml."""
 
     base: str = ""

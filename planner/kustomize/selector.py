@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Self
 
+from msgspec import Struct
+
+from compat.records import replace
 from migrations.documents.values import Json
 from migrations.fields import Field
 from migrations.subjects import field_of
@@ -30,8 +32,7 @@ class Built:
         return built if built.ids == self.ids else Built(value, self.ids)
 
 
-@dataclass(frozen=True, eq=False)
-class Selector:
+class Selector(Struct, frozen=True, eq=False):
     """What is empty matches everything. The rest are patterns that have to match in full."""
 
     at: Field

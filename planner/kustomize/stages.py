@@ -1,6 +1,6 @@
 """The things that a kustomization does to an object, one after another."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from compat.apis import group_of
 from migrations.documents.values import Json, copied
@@ -16,8 +16,7 @@ _NEVER_PREFIXED = ("APIService", "CustomResourceDefinition", "Namespace")
 _SELECTING_KINDS = ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")
 
 
-@dataclass(frozen=True, eq=False)
-class Stage:
+class Stage(Struct, frozen=True, eq=False):
     selector: Selector
 
     @property
@@ -29,8 +28,7 @@ class Stage:
         return value
 
 
-@dataclass(frozen=True, eq=False)
-class Patch(Stage):
+class Patch(Stage, frozen=True, eq=False):
     body: Field
 
     @property
@@ -38,23 +36,21 @@ class Patch(Stage):
         return self.body.subject.address.file
 
 
-class MergePatch(Patch):
+class MergePatch(Patch, frozen=True):
     def apply(self, value: Json) -> Json:
         return merged(value, self.body.value, by_key=is_built_in(value))
 
 
-class JsonPatch(Patch):
+class JsonPatch(Patch, frozen=True):
     def apply(self, value: Json) -> Json:
         return json_patched(value, self.body.value)
 
 
-@dataclass(frozen=True, eq=False)
-class UnreadPatch(Stage):
+class UnreadPatch(Stage, frozen=True, eq=False):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
-class Rename(Stage):
+class Rename(Stage, frozen=True, eq=False):
     namespace: str
     prefix: str
     suffix: str
@@ -71,8 +67,7 @@ class Rename(Stage):
         return root.value
 
 
-@dataclass(frozen=True, eq=False)
-class Labels(Stage):
+class Labels(Stage, frozen=True, eq=False):
     """Its selector stands at the kustomization, which is where a new patch goes."""
 
     pairs: Field
@@ -112,7 +107,7 @@ def _places_of(spec: Field, root: Field) -> list[Field]:
     return [each for each in resolve(path, "/", root) if isinstance(each.value, dict)]
 
 
-class Image(Stage):
+class Image(Stage, frozen=True):
     def apply(self, value: Json) -> Json:
         root, entry = field_of(copied(value)), self.selector.at
         for image in images_below(root):
@@ -124,8 +119,7 @@ class Image(Stage):
         return root.value
 
 
-@dataclass(frozen=True, eq=False)
-class Reference(Stage):
+class Reference(Stage, frozen=True, eq=False):
     """A replacement, a var or a field spec. The values that it copies are not followed."""
 
     paths: tuple[Field, ...]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-import msgspec
+from msgspec import Struct
 
 from migrations.fields import Field
 from migrations.subjects import Address, Subject
@@ -28,7 +28,7 @@ from planner.kustomize.stages import (
 Chain = tuple[Kustomization, ...]
 
 
-class Passage(msgspec.Struct, frozen=True):
+class Passage(Struct, frozen=True):
     """An object's way through one stage."""
 
     stage: Stage
@@ -38,7 +38,7 @@ class Passage(msgspec.Struct, frozen=True):
     is_aimed: bool
 
 
-class Build(msgspec.Struct, frozen=True):
+class Build(Struct, frozen=True):
     top: Kustomization
     passages: Sequence[Passage]
     result: Built | None

@@ -7,10 +7,12 @@ not give that as it is written, it is written anew.
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from compat.apis import group_of
+from compat.records import replace
 from migrations.documents.editor import EditError, patch, written
 from migrations.documents.values import Json, KeyPath, Operation, same
 from migrations.fields import Field
@@ -46,16 +48,14 @@ class TangledError(Exception):
     """The overlays cannot be taken along. The message says why, and what to do."""
 
 
-@dataclass
-class Wish:
+class Wish(Struct):
     at: Field
     value: Json
     stage: Stage
     of: Subject
 
 
-@dataclass
-class Work:
+class Work(Struct):
     """What the walks for one fix need of the overlays."""
 
     redo: Redo
@@ -63,11 +63,11 @@ class Work:
     """Whether the fix is about the object's whole layout, and not just some of its fields."""
     is_alone: bool
     """Whether the fix changes no other object."""
-    wishes: dict[tuple[Address, KeyPath], Wish] = field(default_factory=dict)
+    wishes: dict[tuple[Address, KeyPath], Wish] = {}
     """What each entry has to say. One that suits an object as it is counts too."""
-    selectors: dict[Stage, Selector] = field(default_factory=dict)
-    new_patches: dict[tuple[Stage, tuple[str, str]], Json] = field(default_factory=dict)
-    remarks: dict[tuple[str, str], Problem] = field(default_factory=dict)
+    selectors: dict[Stage, Selector] = {}
+    new_patches: dict[tuple[Stage, tuple[str, str]], Json] = {}
+    remarks: dict[tuple[str, str], Problem] = {}
 
     @property
     def changed(self) -> list[Wish]:
@@ -89,15 +89,14 @@ class Work:
             )
 
 
-@dataclass
-class Walk:
+class Walk(Struct):
     """One object through its builds."""
 
     work: Work
     subject: Subject
     new: Json
     operations: Sequence[Operation]
-    unrenamed: dict[Field, Built] = field(default_factory=dict)
+    unrenamed: dict[Field, Built] = {}
     """By kustomization, the object as that one's own patches meet it."""
 
     @property

@@ -3,9 +3,10 @@
 import hashlib
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrations.documents.editor import written
 from migrations.documents.values import Json
@@ -28,8 +29,7 @@ class _File(NamedTuple):
         return self.text.encode(errors="backslashreplace")
 
 
-@dataclass(frozen=True)
-class NewFiles:
+class NewFiles(Struct, frozen=True, dict=True):
     blueprint: Blueprint
     addons: Mapping[str, Sequence[Json]]
 

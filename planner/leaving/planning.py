@@ -1,13 +1,11 @@
 """From a request to the plan for leaving RKE1, and the files that go with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from compat.graph import UNKNOWN, Distribution, Stop
+from compat.records import replace
 from compat.versions import version
 from migrations.cluster import ClusterConfig
 from migrations.documents.values import pointer
@@ -118,7 +116,7 @@ def make_exit(
     plan = survey.result(
         start.distribution, reached=chooser.reached, target=steps.state, steps=steps.laid
     )
-    return Exit(msgspec.structs.replace(plan, keys=keys, new_cluster=summary), files)
+    return Exit(replace(plan, keys=keys, new_cluster=summary), files)
 
 
 def findings_at(plan: Plan, survey: Survey, number: int) -> list[Finding]:

@@ -1,6 +1,6 @@
 """Choose the RKE2 release to build, and say what that asks of Rancher."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.hazards import Severity
@@ -12,8 +12,7 @@ from planner.ledger import Ledger
 from planner.request import Target, Wish, unknown_version
 
 
-@dataclass
-class Chooser:
+class Chooser(Struct):
     catalog: Catalog
     ledger: Ledger
     today: Version | None

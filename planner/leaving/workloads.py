@@ -1,10 +1,8 @@
 """Run the rules over the manifests, for a cluster that starts out on the target."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-import msgspec
-
+from compat.records import replace
 from migrations.rule import Context, Rule
 from migrations.rules import all_rules
 from migrations.subjects import CLUSTER_CONFIG
@@ -47,7 +45,7 @@ def migrate_workloads(
         ):
             done = f"{summaries.get(finding.id, finding.remedy).rstrip('.')}. {IN_THE_COPY}"
             remedy = done if finding.status == "patched" else finding.remedy
-            survey.ledger.enter(msgspec.structs.replace(finding, step=1, remedy=remedy))
+            survey.ledger.enter(replace(finding, step=1, remedy=remedy))
         else:
             survey.ledger.enter(finding)
     survey.report_charts(context.after.kubernetes, number)

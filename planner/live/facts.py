@@ -1,17 +1,17 @@
 """The little that is kept of a cluster's answers. It goes into the plan, so it holds no values."""
 
-import msgspec
+from msgspec import Struct
 
 from migrations.kubernetes.releases import Release
 
 
-class LiveNode(msgspec.Struct, frozen=True):
+class LiveNode(Struct, frozen=True):
     name: str
     kubelet: str
     runtime: str
 
 
-class LiveInstall(msgspec.Struct, frozen=True):
+class LiveInstall(Struct, frozen=True):
     component: str
     version: str
     namespace: str | None
@@ -19,12 +19,12 @@ class LiveInstall(msgspec.Struct, frozen=True):
     """What in the cluster shows it."""
 
 
-class Gap(msgspec.Struct, frozen=True):
+class Gap(Struct, frozen=True):
     what: str
     cause: str
 
 
-class Live(msgspec.Struct, frozen=True, kw_only=True):
+class Live(Struct, frozen=True, kw_only=True):
     context: str | None = None
     server: str | None = None
     nodes: tuple[LiveNode, ...] = ()

@@ -4,8 +4,9 @@ import json
 import shutil
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import urlencode
+
+from msgspec import Struct
 
 from migrations.fields import Field
 from migrations.subjects import field_of
@@ -35,8 +36,7 @@ class ReadError(Exception):
         return str(self) == _CAUSES["(Forbidden)"]
 
 
-@dataclass(frozen=True)
-class Kubectl:
+class Kubectl(Struct, frozen=True):
     context: str | None
     seconds: float
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-import msgspec
-
 from compat.catalog import Catalog
+from compat.records import replace
 from compat.versions import Version, image_version, is_image_of, maybe_version
 from migrations.kubernetes.pods import LONG_RUNNING_KINDS, containers_of
 from migrations.kubernetes.releases import Release, ReleaseError, release_in
@@ -112,7 +111,7 @@ def _releases(kubectl: Kubectl, catalog: Catalog, gaps: list[Gap]) -> Iterator[R
         if release:
             apis = ((each, catalog.api(each.api_version, each.kind)) for each in release.objects)
             doomed = tuple(each for each, api in apis if api and api.removed)
-            yield msgspec.structs.replace(release, objects=doomed)
+            yield replace(release, objects=doomed)
 
 
 def _by_chart(release: Release, catalog: Catalog) -> Iterator[LiveInstall]:

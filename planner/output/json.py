@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from compat.records import replace
 from planner.parallel import in_batches
 from planner.plan import Plan
 
@@ -20,7 +21,7 @@ def json_pieces(plan: Plan) -> Iterator[str]:
     if not plan.findings:
         yield indented(plan) + "\n"
         return
-    start, _, end = indented(msgspec.structs.replace(plan, findings=())).partition(f"{_OPEN}]")
+    start, _, end = indented(replace(plan, findings=())).partition(f"{_OPEN}]")
     yield start + _OPEN
     for number, findings in enumerate(in_batches(plan.findings, 100)):
         text = indented({"findings": findings})

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrations.wording import counted, listed
 from planner.ledger import SEVERITIES
@@ -14,8 +15,7 @@ TITLES = {"kubernetes": "Kubernetes", "rancher": "Rancher", "rke": "RKE"}
 PHASES = {"prepare": "Prepare", "run": "Run", "verify": "Verify", "rollback": "To roll back"}
 
 
-@dataclass(frozen=True)
-class Repeats:
+class Repeats(Struct, frozen=True):
     """Findings that say the same thing in several places."""
 
     findings: Sequence[Finding]

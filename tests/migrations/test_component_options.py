@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import pytest
 
 from compat.graph import Distribution, Stop
+from compat.records import replace
 from compat.versions import version
 from migrations.cluster import COMPONENTS, ClusterConfig
 from migrations.documents.editor import patch

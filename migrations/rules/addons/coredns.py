@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from compat.hazards import Severity
 from migrations.deployed import Deployed
@@ -20,8 +21,7 @@ _MIGRATIONS = (
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|#[^\n]*|[^\s#]+|\n', re.DOTALL)
 
 
-@dataclass
-class _Statement:
+class _Statement(Struct):
     words: list[str]
     start: int
     end: int
@@ -32,12 +32,11 @@ class _Statement:
         return self.words[0]
 
 
-@dataclass
-class _Plugin:
+class _Plugin(Struct):
     name: str
     at: Field
     """The string in which its options are written."""
-    options: list[_Statement] = field(default_factory=list)
+    options: list[_Statement] = []
 
 
 def _statements(text: str) -> list[_Statement]:
@@ -71,8 +70,7 @@ def _plugins_in(corefile: Field) -> list[_Plugin]:
     return [_Plugin(each.name, corefile, each.block or []) for each in plugins]
 
 
-@dataclass(frozen=True)
-class _Config:
+class _Config(Struct, frozen=True):
     plugins: Sequence[_Plugin]
     readers: Sequence[Deployed]
     is_certain: bool = True

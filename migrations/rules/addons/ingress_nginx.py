@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compat.hazards import Severity
 from compat.versions import version
@@ -27,8 +28,7 @@ _VALUE_OF_FLAG = {
 }
 
 
-@dataclass(frozen=True)
-class _Controller:
+class _Controller(Struct, frozen=True):
     """One install, with what the repository shows of its settings."""
 
     deployed: Deployed

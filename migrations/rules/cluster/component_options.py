@@ -1,7 +1,8 @@
 """Flags, feature gates and admission plugins that a component would refuse to start with."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from compat.components import Option, OptionKind, Removal
 from migrations.cluster import RKE_SOURCE, Argument
@@ -22,8 +23,7 @@ _PASSED_AS_IS = f"{RKE_SOURCE}/cluster/plan.go"
 _GATES = "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates/"
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """One flag, or one name in a flag's comma-separated list."""
 
     argument: Argument

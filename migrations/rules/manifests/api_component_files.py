@@ -1,8 +1,8 @@
 """Files that a component reads at its start. No cluster scan sees them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from compat.records import replace
 from migrations.kubernetes.conversion import CONFIG_FILE, Conversion, converted, removals
 from migrations.rule import Context, Problem, at, rule
 from migrations.subjects import CLUSTER_CONFIG, Subject
