@@ -1,9 +1,10 @@
 """The things that rules read, and where in the files each one is."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import msgspec
+from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath
 from migrations.drafts import text_of
@@ -17,13 +18,18 @@ PLAIN_DOCUMENT, LIVE_RELEASE = "plain document", "live release"
 FLEET_BUNDLE, CHART_FILE, KUSTOMIZATION_FILE = "fleet bundle", "chart file", "kustomization file"
 
 
-class Address(NamedTuple):
+class Address(Struct, frozen=True, order=True, gc=False):
     file: str
     document: int
     within: tuple[str, int] | None = None
     """For YAML that is held in a string: its pointer, and the document in it."""
     item: KeyPath = ()
     """The path inside the document, as for an item of a `List`."""
+
+    @property
+    def outer(self) -> "Address":
+        """That of the whole document."""
+        return Address(self.file, self.document, self.within)
 
 
 Span: TypeAlias = tuple[str, int, int]

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Container, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from compat.hazards import Severity
 from compat.records import replace
@@ -20,7 +22,7 @@ class Origin(Protocol):
     def sources(self) -> Sequence[str]: ...
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     file: str | None = None
     line: int | None = None
     object: str | None = None

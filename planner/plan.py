@@ -138,7 +138,7 @@ class Step(Struct, frozen=True, kw_only=True):
         return files_of(self.patches)
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Finding(Struct, frozen=True, gc=False):  # with kw_only it would be slow to pickle
     id: str
     rule: str
     severity: Severity

@@ -7,21 +7,24 @@ import os
 import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from msgspec import Struct
+
+from compat.records import replace
 from migrations.documents.encoding import Encoding
 from planner.patterns import Patterns, patterns_of
 
 MAX_FILE_BYTES = 64 * 2**20
 _NEVER_ENTERED = (".git", ".hg", ".svn", ".terraform", "node_modules")
-_GENERATED = (("plan.json", "progress.json"), ("pyvenv.cfg",))
+_GENERATED = ({"plan.json", "progress.json"}, {"pyvenv.cfg"})
 """What marks a plan directory, and a Python virtual environment."""
 
 Skips: TypeAlias = Callable[[str, bool], bool]
 """Whether to leave out a path, given whether it is a directory."""
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True, gc=False):
     path: str
     real: str
     """Without symlinks."""
@@ -51,13 +54,14 @@ def read_bytes(path: Path | str) -> bytes:
     if status.st_size > MAX_FILE_BYTES:
         raise OSError(0, f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")
     # A file object would cost as much as the reading.
-    descriptor, chunks = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), []
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
-        while chunk := os.read(descriptor, status.st_size or 2**16):
-            chunks.append(chunk)
+        data = os.read(descriptor, status.st_size + 1)
+        if len(data) != status.st_size:  # it has changed, or comes in pieces
+            data += b"".join(iter(lambda: os.read(descriptor, 2**20), b""))
+        return data
     finally:
         os.close(descriptor)
-    return b"".join(chunks)
 
 
 def decoded(data: bytes) -> str:
@@ -69,45 +73,51 @@ def walk(path: Path, skips: Skips) -> Iterator[Found]:
     if not os.path.isdir(path):
         yield found_at(path, is_named=True)
         return
-    pending, seen = (
-        [(Found(str(path), os.path.realpath(path)), True, _inherited_ignores(path))],
-        set(),
-    )
+    top = _Directory(Found(str(path), os.path.realpath(path)), _inherited_ignores(path))
+    pending: list[Found | _Directory] = [top]
+    seen = set()
     while pending:
-        found, is_directory, ignores = pending.pop()
-        if not is_directory:
-            yield found
-        elif found.real not in seen:
-            seen.add(found.real)
+        each = pending.pop()
+        if isinstance(each, Found):
+            yield each
+        elif each.found.real not in seen:
+            seen.add(each.found.real)
             try:
-                pending += reversed(list(_inside(found, ignores, skips)))
+                pending += reversed(_inside(each.found, each.ignores, skips))
             except OSError as error:
-                yield found._replace(error=error.strerror)
+                yield replace(each.found, error=error.strerror)
 
 
 _Ignores = list[tuple[str, Patterns]]
 
 
-def _inside(
-    directory: Found, ignores: _Ignores, skips: Skips
-) -> Iterator[tuple[Found, bool, _Ignores]]:
-    # Links last, so that a file is known by its own name where it has one here.
-    entries = sorted(os.scandir(directory.path), key=lambda e: (e.is_symlink(), e.name))
-    names = {entry.name for entry in entries}
-    if any(names.issuperset(markers) for markers in _GENERATED):
-        return
-    if ".gitignore" in names:
+class _Directory(Struct, frozen=True):
+    found: Found
+    ignores: _Ignores
+
+
+def _inside(directory: Found, ignores: _Ignores, skips: Skips) -> list[Found | _Directory]:
+    entries = {entry.name: entry for entry in os.scandir(directory.path)}
+    if any(entries.keys() >= markers for markers in _GENERATED):
+        return []
+    if ".gitignore" in entries:
         ignores = ignores + _ignores_in(directory.path)
-    for entry in entries:
+    # Links last, so that a file is known by its own name where it has one here.
+    own: list[Found | _Directory] = []
+    links: list[Found | _Directory] = []
+    for name in sorted(entries):
+        entry = entries[name]
         path, is_link = entry.path, entry.is_symlink()
-        is_directory = os.path.isdir(path) if is_link else entry.is_dir()
         is_file = os.path.isfile(path) if is_link else entry.is_file()
-        is_ignored = _is_ignored(path, "/" * is_directory, ignores)
-        is_entered = is_directory and not is_ignored and entry.name not in _NEVER_ENTERED
-        if (is_entered or not is_directory) and not skips(path, is_directory):
-            real = os.path.realpath(path) if is_link else f"{directory.real}{os.sep}{entry.name}"
-            error = None if is_file or is_directory else "it is not a regular file"
-            yield Found(path, real, is_ignored=is_ignored, error=error), is_directory, ignores
+        is_directory = os.path.isdir(path) if is_link else entry.is_dir()
+        is_ignored = bool(ignores) and _is_ignored(path, "/" * is_directory, ignores)
+        if (is_directory and (is_ignored or name in _NEVER_ENTERED)) or skips(path, is_directory):
+            continue
+        real = os.path.realpath(path) if is_link else f"{directory.real}{os.sep}{name}"
+        error = None if is_file or is_directory else "it is not a regular file"
+        found = Found(path, real, is_ignored=is_ignored, error=error)
+        (links if is_link else own).append(_Directory(found, ignores) if is_directory else found)
+    return own + links
 
 
 def _is_ignored(path: str, suffix: str, ignores: _Ignores) -> bool:

@@ -1,5 +1,6 @@
 """Kubernetes objects in YAML or JSON documents."""
 
+from compat.records import replace
 from migrations.documents.values import Json, KeyPath
 from migrations.fields import Field
 from migrations.kubernetes.conversion import CONFIG_FILE
@@ -34,7 +35,7 @@ def objects_in(value: Json, address: Address, written: Span | None = None) -> li
 
 
 def _items_in(items: list[Json], address: Address, path: KeyPath) -> list[Subject]:
-    places = (address._replace(item=(*address.item, *path, n)) for n in range(len(items)))
+    places = (replace(address, item=(*address.item, *path, n)) for n in range(len(items)))
     return [each for item, at in zip(items, places, strict=True) for each in objects_in(item, at)]
 
 

@@ -19,12 +19,15 @@ def named_files(source: Source, root: Path, known: Container[str] = ()) -> Itera
         return
     home = posixpath.dirname(source.file) or "."
     for path in Kustomization(source.roots[0], home, {}).named_paths:
-        if path in known:
-            yield path
-            continue
-        choices = [posixpath.normpath(f"{path}/{name}") for name in KUSTOMIZATION_NAMES]
-        found = (e for e in (*choices, path) if e in known or os.path.isfile(f"{root}/{e}"))  # noqa: PTH113
-        yield from [each for each in [next(found, None)] if each]
+        choices = [path] if path in known else [*_kustomizations_at(path), path]
+        for choice in choices:
+            if choice in known or os.path.isfile(f"{root}/{choice}"):  # noqa: PTH113
+                yield choice
+                break
+
+
+def _kustomizations_at(directory: str) -> list[str]:
+    return [f"{directory}/{name}".removeprefix("./") for name in KUSTOMIZATION_NAMES]
 
 
 def overlays_elsewhere(root: Path, files: Iterable[str], skips: Skips) -> list[Source]:

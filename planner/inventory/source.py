@@ -127,14 +127,14 @@ class Source:
         return [
             subject.root
             for at, value in zip(addresses, values, strict=True)
-            for subject in self._by_document.get(at[:3]) or [Subject(at, PLAIN_DOCUMENT, value)]
+            for subject in self._by_document.get(at) or [Subject(at, PLAIN_DOCUMENT, value)]
         ]
 
     @cached_property
-    def _by_document(self) -> dict[object, list[Subject]]:
-        known: dict[object, list[Subject]] = {}
+    def _by_document(self) -> dict[Address, list[Subject]]:
+        known: dict[Address, list[Subject]] = {}
         for subject in self.subjects:
-            known.setdefault(subject.address[:3], []).append(subject)
+            known.setdefault(subject.address.outer, []).append(subject)
         return known
 
     def node(self, path: KeyPath, document: int = 0) -> Node:

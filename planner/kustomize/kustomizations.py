@@ -185,7 +185,8 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         return source.roots if source else None
 
     def _path(self, path: str) -> str:
-        return posixpath.normpath(posixpath.join(self.home or "", path))
+        is_inside = self.home and not path.startswith("/")
+        return posixpath.normpath(f"{self.home}/{path}" if is_inside else path)
 
 
 class FleetOverlay(Kustomization, frozen=True, eq=False, dict=True):
