@@ -1,6 +1,6 @@
 """What a rule can ask about the kustomizations in a tree."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Protocol
 
 from migrations.fields import Field
@@ -8,6 +8,10 @@ from migrations.subjects import Subject
 
 
 class Overlays(Protocol):
+    @property
+    def additions(self) -> Container[Subject]:
+        """The objects to which a build adds, so that their own text does not show all."""
+
     def is_fragment(self, subject: Subject) -> bool:
         """Whether it is a strategic merge patch, and not a whole object."""
 

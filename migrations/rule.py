@@ -211,7 +211,10 @@ class Rule(Struct, frozen=True):
     components: Sequence[str] = ()
     """The add-ons in whose own steps it runs too."""
     among: Among | None = None
-    """A quick way to the few subjects in which it can find anything."""
+    """A quick way to the few subjects in which it can find anything.
+
+    One that goes by what they hold has to let through those in `context.overlays.additions`.
+    """
     mentions: Mentions | None = None
     """Words of which a subject has to hold one, in a key or a value, for it to find anything."""
 

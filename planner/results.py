@@ -15,7 +15,8 @@ def results_of(
     rule: Rule, subjects: Sequence[Subject], context: Context, workspace: Workspace, ledger: Ledger
 ) -> Iterator[tuple[Problem | None, Fix | None, str]]:
     """Each problem with its fix, or with the reason why that cannot be used."""
-    additions, is_ignored = workspace.tree.additions, partial(_is_ignored, ledger, rule)
+    additions = workspace.tree.additions
+    is_ignored = partial(_is_ignored, ledger, rule) if rule.id in ledger.ignored_rules else None
     if rule.mentions:
         words = list(rule.mentions(context.catalog))
         subjects = [s for s in subjects if s.may_mention(words) or s in additions]
@@ -30,12 +31,12 @@ def results_of(
                 continue
             if problem and context.is_partial(problem.at.subject) and not _is_shown(problem):
                 continue
-            if fix is None or (problem and is_ignored(problem)):
+            if fix is None or (problem and is_ignored and is_ignored(problem)):
                 yield problem, None, ""
                 continue
             redo = partial(_same_problem, rule, problem, context)
             fitted = workspace.fitted(fix, redo, converts=converts)
-            if isinstance(fitted, Fix) and any(map(is_ignored, fitted.settles)):
+            if isinstance(fitted, Fix) and is_ignored and any(map(is_ignored, fitted.settles)):
                 fitted = "A Kustomize patch ties it to an object for which this is ignored."
             if isinstance(fitted, str):
                 yield problem or by_hand(fix), None, fitted
@@ -49,8 +50,6 @@ def results_of(
 
 
 def _is_ignored(ledger: Ledger, rule: Rule, problem: Problem) -> bool:
-    if rule.id not in ledger.ignored_rules:
-        return False
     subject = problem.at.subject
     place = Place(subject.address.file, None, subject.label, subject.namespace)
     return bool(ledger.ignores(rule.id, place))

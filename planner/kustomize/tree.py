@@ -217,7 +217,7 @@ class Tree:
         return subject.address in self._fragments
 
     def follows_base(self, subject: Subject) -> bool:
-        if not (stages := self.stages_of(subject)):
+        if not (stages := self._fragments.get(subject.address)):
             return False
         bases = (base for stage in stages for base in self.targets_of(stage))
         return any(base.api_version == subject.api_version for base in bases)

@@ -161,3 +161,13 @@ def test_another_projects_certificate_is_left_alone(repo):
     plan = repo.migrate(*TO_1_6)
     assert not found(plan, "cert-manager-api") + found(plan, "cert-manager-acme")
     assert repo.read("web.yaml") == before
+
+
+def test_an_old_annotation_from_an_overlay_is_found_on_an_object_that_has_none(repo):
+    repo.write("web.yaml", "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: web}\n")
+    repo.write(
+        "kustomization.yaml",
+        "resources: [web.yaml]\ncommonAnnotations: {certmanager.k8s.io/issuer: ca}\n",
+    )
+    finding = only(repo.migrate(*TO_0_11), "cert-manager-annotation")
+    assert (finding.file, finding.status) == ("kustomization.yaml", "manual")

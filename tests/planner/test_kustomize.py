@@ -404,3 +404,24 @@ def test_a_fault_that_only_an_overlay_brings_in_is_reported_there(base, rest):
     overlay(base, rest)
     finding = only(base.migrate("1.25", "1.24"), "frozen-registry")
     assert (finding.file, finding.line, finding.status) == ("prod/kustomization.yaml", 2, "manual")
+
+
+@pytest.mark.parametrize(
+    ("operation", "rule"),
+    [
+        ({"op": "replace", "path": "/apiVersion", "value": "batch/v1beta1"}, "renamed-api"),
+        (
+            {
+                "op": "add",
+                "path": "/metadata/ownerReferences",
+                "value": [{"apiVersion": "batch/v1beta1", "kind": "CronJob", "name": "x"}],
+            },
+            "object-reference",
+        ),
+    ],
+)
+def test_an_overlay_can_bring_a_removed_api_into_a_sound_object(base, operation, rule):
+    base.write("base/a.yaml", manifest("batch/v1", "CronJob", "spec: {}"))
+    overlay(base, json_patch("kind: CronJob", operation))
+    finding = only(base.migrate("1.25", "1.24"), rule)
+    assert (finding.file, finding.status) == ("prod/kustomization.yaml", "manual")

@@ -77,8 +77,13 @@ def _reaching(context: Context, release: str) -> list[Deployed]:
 
 def _annotated(subjects: ByKind, context: Context) -> list[Subject]:
     everything = of_kinds(subjects, subjects) if context.deployed("cert-manager") else []
+    overlaid = context.overlays.additions
     return [
-        each for each in everything if each.kind in _CHART_KINDS or "annotations" in each.metadata
+        each
+        for each in everything
+        if each.kind in _CHART_KINDS
+        or ("annotations" in each.metadata and _OLD_GROUP in str(each.metadata["annotations"]))
+        or each in overlaid
     ]
 
 

@@ -8,12 +8,12 @@ from migrations.subjects import Subject
 
 
 def _not_served(subjects: ByKind, context: Context) -> list[Subject]:
-    served = context.once(_served)
+    served, overlaid = context.once(_served), context.overlays.additions
     return [
         subject
         for kind, alike in subjects.items()
         for subject in alike
-        if subject.api_version not in served.get(kind, ())
+        if subject.api_version not in served.get(kind, ()) or subject in overlaid
     ]
 
 

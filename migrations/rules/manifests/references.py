@@ -16,8 +16,12 @@ _OLD_GROUP = "extensions"
 
 def _referring(subjects: ByKind, context: Context) -> list[Subject]:
     kinds = {each.kind for each in context.catalog.manifests.references}
-    everything = of_kinds(subjects, subjects)
-    return [each for each in everything if each.kind in kinds or "ownerReferences" in each.metadata]
+    overlaid = context.overlays.additions
+    return [
+        each
+        for each in of_kinds(subjects, subjects)
+        if each.kind in kinds or "ownerReferences" in each.metadata or each in overlaid
+    ]
 
 
 @rule(
