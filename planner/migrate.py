@@ -58,7 +58,7 @@ class Migration(Struct):
         if is_large := len(tasks) > 2:
             # A taste of each kind has the rules build their indexes here, and not in every process.
             kinds = self.workspace.subjects.values()
-            self._findings_in([subject for alike in kinds for subject in alike[:10]])
+            self._findings_in([subject for alike in kinds for subject in alike[:2]])
         results = spread(self._findings_in, tasks, is_worth_it=is_large)
         for number, findings in enumerate(results):
             tell(f"Checking: {100 * number // len(tasks)}%")

@@ -6,7 +6,7 @@ from pathlib import Path
 from planner.output import phrases
 from planner.output.comment import render_comment
 from planner.output.github import render_github
-from planner.output.json import json_pieces
+from planner.output.json import check_pieces, render_json
 from planner.output.markdown import render_markdown
 from planner.output.page import Page
 from planner.output.sarif import render_sarif
@@ -23,7 +23,7 @@ def print_result(
     if format_ == "text":
         (print_check if is_check else print_plan)(Page(), plan, verbose=verbose)
     elif format_ == "json":
-        sys.stdout.writelines(json_pieces(plan))
+        sys.stdout.writelines(check_pieces(plan) if is_check else [render_json(plan)])
     elif format_ == "markdown":
         sys.stdout.write((render_comment if is_check else render_markdown)(plan))
     elif format_ == "sarif":
