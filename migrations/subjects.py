@@ -18,7 +18,7 @@ PLAIN_DOCUMENT, LIVE_RELEASE = "plain document", "live release"
 FLEET_BUNDLE, CHART_FILE, KUSTOMIZATION_FILE = "fleet bundle", "chart file", "kustomization file"
 
 
-class Address(Struct, frozen=True, order=True, gc=False):
+class Address(Struct, frozen=True, order=True, gc=False, cache_hash=True):
     file: str
     document: int
     within: tuple[str, int] | None = None

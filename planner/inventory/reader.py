@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import TypeAlias
 
@@ -62,7 +63,7 @@ def read_ahead(files: Sequence[Found]) -> list[tuple[str | None, _Ahead]]:
             text = read_text(found.path) if _is_data(found) and not found.is_ignored else None
             results.append((text, skim_as_json(text) if text else None))
         except ParseError as error:
-            results.append((text, error))
+            results.append((text, copy(error)))  # its traceback would keep the whole batch alive
         except OSError:  # it is tried again, to be reported
             results.append((None, None))
     return results

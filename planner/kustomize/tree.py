@@ -60,6 +60,7 @@ class Tree:
         for each in self.kustomizations:
             if each.sync and each.home and each.home not in self._at:
                 self._synced[each.home].append(each)
+        self._syncing_in: dict[str, list[Kustomization]] = {}
         self._chains: dict[str, list[Chain]] = {}
         self._files: dict[Kustomization, list[str]] = {}
         self._builds: dict[Subject, list[Build]] = {}
@@ -90,16 +91,21 @@ class Tree:
         return self._chains[file]
 
     def _holders(self, path: str, is_loose: bool = True) -> list[Kustomization]:
+        is_inside = is_loose and path != "." and not path.startswith("../")
+        syncing = self._syncing(path.rpartition("/")[0]) if is_inside and self._synced else ()
+        return [*self._listing.get(path, ()), *syncing]
+
+    def _syncing(self, directory: str) -> list[Kustomization]:
         """A controller takes all in its directory that no kustomization there stands over."""
-        found = [*self._listing.get(path, ())]
-        is_direct = True
-        while is_loose and self._synced and path != "." and not path.startswith("../"):
-            if (path := path.rpartition("/")[0] or ".") in self._at:
-                break
-            syncing = self._synced.get(path, ())
-            found += [e for e in syncing if is_direct or (e.sync and e.sync.recurses)]
-            is_direct = False
-        return found
+        if directory not in self._syncing_in:
+            found: list[Kustomization] = []
+            for depth, path in enumerate(_upwards(directory)):
+                if path in self._at:
+                    break
+                syncing = self._synced.get(path, ())
+                found += [e for e in syncing if not depth or (e.sync and e.sync.recurses)]
+            self._syncing_in[directory] = found
+        return self._syncing_in[directory]
 
     def _from(
         self, holder: Kustomization, inner: Chain, via: Kustomization | None = None
@@ -260,6 +266,13 @@ class Tree:
         for each in self.kustomizations:
             found[each.settings.subject.address].append(each)
         return found
+
+
+def _upwards(directory: str) -> Iterator[str]:
+    while directory:
+        yield directory
+        directory = directory.rpartition("/")[0]
+    yield "."
 
 
 def _writes(stage: Stage) -> bool:
