@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -85,3 +87,20 @@ def test_an_api_that_has_not_arrived_fails_a_check_but_only_delays_a_plan(repo):
 def test_a_manifest_under_another_name_is_listed_as_not_assessed(repo):
     repo.write("a.yaml.j2", CRON)
     assert [each.file for each in check(to={"kubernetes": "1.25"}).unassessed] == ["a.yaml.j2"]
+
+
+@pytest.mark.parametrize("closing", [">&-", "2>&-"])
+def test_a_closed_stream_leaves_the_exit_code_as_it_is(repo, closing):
+    repo.write("a.yaml", CRON)
+    command = f"'{sys.executable}' -m upgrade_plan check --to 1.30 --format json {closing}"
+    assert subprocess.run(command, shell=True, capture_output=True, check=False).returncode == 1
+
+
+@pytest.mark.parametrize("count", [0, 1, 501])
+def test_json_has_one_finding_a_line(repo, count):
+    repo.write("é.yaml", "---\n".join([CRON.replace("v1beta1", "v1"), *[CRON] * count]))
+    text = repo.run("check", "--to", "1.30", "--format", "json", code=min(count, 1)).stdout
+    lines = [line.rstrip(",") for line in text.splitlines() if '"rule"' in line]
+    assert list(map(json.loads, lines)) == json.loads(text)["findings"]
+    assert len(lines) == count
+    assert text.isascii()
