@@ -1,10 +1,10 @@
 """Apply a plan's next step to the files, through its gates."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field  # noqa: TID251 - a Struct has no hidden fields
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from compat.records import replace
 from migrations.wording import listed
@@ -21,12 +21,13 @@ from planner.request import relative
 from planner.transaction import exclusive, write_all
 
 
-class Applied(Struct, frozen=True):
+@dataclass(frozen=True)
+class Applied:
     plan: Plan
     steps: tuple[Step, ...]
     """Empty if there was nothing left to apply."""
     files: tuple[str, ...]
-    _edits: Edits | None = None
+    _edits: Edits | None = field(default=None, repr=False, compare=False)
     commit: str | None = None
     overlay: str | None = None
     """The Component's directory, if patches were added to it."""

@@ -61,20 +61,23 @@ def _is_shown(problem: Problem) -> bool:
 
 
 def _brought_in(rule: Rule, before: Subject, after: Subject, context: Context) -> list[Problem]:
-    def problems(subject: Subject) -> list[Problem]:
-        return [each for each in rule.check(subject, context) if isinstance(each, Problem)]
+    known = {each.topic for each in _problems(rule, before, context)}
+    return [each for each in _problems(rule, after, context) if each.topic not in known]
 
-    known = {each.topic for each in problems(before)}
-    return [each for each in problems(after) if each.topic not in known]
+
+def _problems(rule: Rule, subject: Subject, context: Context) -> list[Problem]:
+    if rule.kinds and subject.kind not in rule.kinds:
+        return []
+    return [each for each in rule.check(subject, context) if isinstance(each, Problem)]
 
 
 def _same_problem(
     rule: Rule, like: Problem | None, context: Context, subject: Subject
 ) -> Problem | None:
     """A conversion that cannot be made reports its cause in place of itself."""
-    if like is None or (rule.kinds and subject.kind not in rule.kinds):
+    if like is None:
         return None
-    found = [each for each in rule.check(subject, context) if isinstance(each, Problem)]
+    found = _problems(rule, subject, context)
     alike = [each for each in found if each.topic == like.topic]
     alike.sort(key=lambda each: each.at.path != like.at.path)
     refusals = found if like.at.path == ("apiVersion",) else []

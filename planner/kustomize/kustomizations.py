@@ -161,9 +161,12 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         elif kind == "PatchStrategicMergeTransformer":
             for entry in transformer["paths"].items() + transformer.select("patches"):
                 yield from self._patches(entry)
-        elif kind == "LabelTransformer":
+        elif kind in ("LabelTransformer", "AnnotationsTransformer"):
+            section = "labels" if kind == "LabelTransformer" else "annotations"
             specs = tuple(transformer["fieldSpecs"].items())
-            yield Labels(everything, transformer["labels"], specs=specs, of_objects=False)
+            yield Labels(
+                everything, transformer[section], section=section, specs=specs, of_objects=False
+            )
         elif kind == "ImageTagTransformer" and (name := transformer["imageTag"]["name"].text):
             yield Image(Selector(transformer["imageTag"], image=name))
         elif kind == "NamespaceTransformer":

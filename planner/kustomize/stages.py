@@ -14,6 +14,11 @@ from planner.kustomize.selector import Built, Selector, images_below
 
 _NEVER_PREFIXED = ("APIService", "CustomResourceDefinition", "Namespace")
 _SELECTING_KINDS = ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")
+_IN_WORKLOADS = (
+    "spec/selector/matchLabels",
+    "spec/template/metadata/labels",
+    "spec/template/metadata/annotations",
+)
 
 
 class Stage(Struct, frozen=True, eq=False):
@@ -98,9 +103,8 @@ class Labels(Stage, frozen=True, eq=False):
 
 def _places_of(spec: Field, root: Field) -> list[Field]:
     path = spec["path"].text
-    is_known = path == "metadata/labels" or (
-        path in ("spec/selector/matchLabels", "spec/template/metadata/labels")
-        and root["kind"].text in _SELECTING_KINDS
+    is_known = path in ("metadata/labels", "metadata/annotations") or (
+        path in _IN_WORKLOADS and root["kind"].text in _SELECTING_KINDS
     )
     if is_known and spec["create"].value:
         return [root.at(tuple(path.split("/")))]

@@ -211,7 +211,7 @@ class Tree:
             stage = each.stage
             if _writes(stage) and each.is_aimed and each.after:
                 states = (
-                    Subject(subject.address, subject.kind, b.value)
+                    Subject(subject.address, b.root["kind"].text or subject.kind, b.value)
                     for b in (each.before, each.after)
                 )
                 at = stage.pairs if isinstance(stage, Labels) else stage.selector.at

@@ -163,11 +163,21 @@ def test_another_projects_certificate_is_left_alone(repo):
     assert repo.read("web.yaml") == before
 
 
-def test_an_old_annotation_from_an_overlay_is_found_on_an_object_that_has_none(repo):
+@pytest.mark.parametrize(
+    ("entry", "file"),
+    [
+        ("commonAnnotations: {certmanager.k8s.io/issuer: ca}", "kustomization.yaml"),
+        ("transformers: [annotate.yaml]", "annotate.yaml"),
+    ],
+)
+def test_an_old_annotation_from_an_overlay_is_found_on_an_object_that_has_none(repo, entry, file):
     repo.write("web.yaml", "apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: web}\n")
     repo.write(
-        "kustomization.yaml",
-        "resources: [web.yaml]\ncommonAnnotations: {certmanager.k8s.io/issuer: ca}\n",
+        "annotate.yaml",
+        "apiVersion: builtin\nkind: AnnotationsTransformer\nmetadata: {name: a}\n"
+        "annotations: {certmanager.k8s.io/issuer: ca}\n"
+        "fieldSpecs: [{path: metadata/annotations, create: true}]\n",
     )
+    repo.write("kustomization.yaml", f"resources: [web.yaml]\n{entry}\n")
     finding = only(repo.migrate(*TO_0_11), "cert-manager-annotation")
-    assert (finding.file, finding.status) == ("kustomization.yaml", "manual")
+    assert (finding.file, finding.status) == (file, "manual")

@@ -425,3 +425,11 @@ def test_an_overlay_can_bring_a_removed_api_into_a_sound_object(base, operation,
     overlay(base, json_patch("kind: CronJob", operation))
     finding = only(base.migrate("1.25", "1.24"), rule)
     assert (finding.file, finding.status) == ("prod/kustomization.yaml", "manual")
+
+
+def test_an_object_that_an_overlay_gives_another_kind_is_judged_as_that(base):
+    base.write("base/a.yaml", deployment("apps/v1"))
+    changes = {"/apiVersion": "batch/v1", "/kind": "Job"}
+    operations = ({"op": "replace", "path": at, "value": new} for at, new in changes.items())
+    overlay(base, json_patch("kind: Deployment", *operations))
+    assert not found(base.migrate("1.25", "1.24"), "unserved-api")
