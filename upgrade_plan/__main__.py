@@ -1,17 +1,13 @@
-"""The process around the command line."""
+"""Where the command starts."""
 
 import gc
 
 
 def main() -> None:
-    # The modules, and a large tree's millions of objects, nearly all stay to the end.
-    gc.set_threshold(20_000_000)
-    from upgrade_plan.cli import run
+    gc.disable()  # imports leave nothing to collect, and looking takes a twentieth of a short run
+    from upgrade_plan import cli
 
-    try:
-        run()
-    finally:
-        gc.freeze()  # or they would all be freed one by one on the way out
+    cli.main()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The command line. It parses, calls the API and prints."""
 
+import gc
 import io
 import os
 import sys
@@ -315,7 +316,9 @@ def completion_(shell: str) -> None:
     shell_complete(cli, {}, "upgrade-plan", "_UPGRADE_PLAN_COMPLETE", f"{shell}_source")
 
 
-def run() -> None:
+def main() -> None:
+    gc.set_threshold(20_000_000)  # a large tree is millions of objects, and nearly all of them stay
+    gc.enable()
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # closed, as by `2>&-`
             setattr(sys, name, Path(os.devnull).open("w", errors="replace"))  # noqa: SIM115
@@ -341,3 +344,5 @@ def run() -> None:
             "prints more."
         )
         sys.exit(EXIT_UNUSABLE)
+    finally:
+        gc.freeze()  # or they would all be freed one by one on the way out
