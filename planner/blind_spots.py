@@ -9,6 +9,7 @@ from migrations.wording import counted, listed
 from planner.inventory.hosts import HOW_TO_SUPPLY
 from planner.inventory.reader import Inventory
 from planner.inventory.source import Source
+from planner.kustomize.gaps import gaps_in
 from planner.plan import Unassessed
 from planner.request import Stated
 from planner.workspace import Workspace
@@ -53,6 +54,7 @@ def blind_spots(
         yield from _docker(inventory, workspace, stated, states)
     if states:
         yield from _flags(workspace)
+    yield from _builds(workspace)
     yield from _custom_resources(workspace)
 
 
@@ -127,6 +129,20 @@ def _flags(workspace: Workspace) -> Iterator[Unassessed]:
                 line=workspace.place_of(field).line,
                 reason=f"The catalog does not have {what}, so {field} was not checked.",
                 remedy=f"Compare it with {where}.",
+            )
+
+
+def _builds(workspace: Workspace) -> Iterator[Unassessed]:
+    asked_for = set(workspace.files)
+    for kustomization in workspace.tree.kustomizations:
+        for entry, reason in gaps_in(kustomization) if kustomization.file in asked_for else ():
+            place = workspace.place_of(entry)
+            yield Unassessed(
+                file=place.file,
+                line=place.line,
+                reason=reason,
+                remedy="Check the result: `kustomize build DIR | upgrade-plan check - --to "
+                "VERSION`. Charts need --enable-helm.",
             )
 
 

@@ -17,12 +17,19 @@ from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE
 from planner.installs.install import Copy, Counts, Pin
 from planner.installs.overrides import overridden_version, override_pins
 from planner.inventory.charts import ChartUse, chart_uses
+from planner.kustomize.kustomizations import is_remote
 from planner.ledger import Place
 from planner.plan import Unassessed
 from planner.workspace import Workspace
 
 VERSION_IN_TEXT = re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:\+up[\w.-]*?(?=\.tgz|$))?")
 _GITHUB = re.compile(r"(?:github|githubusercontent)\.com[/:]([\w.-]+)/([\w-]+)")
+_LISTS_OF_ADDRESSES = {
+    **dict.fromkeys(
+        ("Kustomization", "Component", KUSTOMIZATION_FILE), ("resources", "bases", "components")
+    ),
+    CLUSTER_CONFIG: ("addons_include",),
+}
 _RENDER = "Check its own notes against the route, or render it to a file and plan that."
 
 
@@ -189,15 +196,14 @@ class Recogniser(Struct, dict=True):
         subjects = self.workspace.subjects
         for source in subjects.get("GitRepository", ()):
             yield source["spec"]["url"].text, source["spec"]["ref"]["tag"]
-        lists = {"Kustomization": "resources", KUSTOMIZATION_FILE: "resources"}
-        for kind, key in {**lists, CLUSTER_CONFIG: "addons_include"}.items():
+        for kind, keys in _LISTS_OF_ADDRESSES.items():
             for subject in subjects.get(kind, ()):
-                yield from ((item.text, item) for item in subject[key].items())
+                yield from ((item.text, item) for key in keys for item in subject[key].items())
 
     def _address(self, address: str, holder: Field) -> None:
         is_manifest = holder.subject.kind != "GitRepository"
         # Those of cluster.yml are reported where it is read.
-        is_unread = "://" in holder.text and holder.subject.kind != CLUSTER_CONFIG
+        is_unread = is_remote(holder.text) and holder.subject.kind != CLUSTER_CONFIG
         if not self._pins_addon(address, holder, is_manifest) and is_unread:
             self._skip(holder, f"It takes objects from {_host(address)}, which were not read.")
 
@@ -225,7 +231,8 @@ class Recogniser(Struct, dict=True):
 
 def _host(repository: str) -> str:
     """Without the login that an address may hold."""
-    return repository.rpartition("://")[2].partition("/")[0].rpartition("@")[2]
+    host = repository.rpartition("://")[2].partition("/")[0].rpartition("@")[2]
+    return re.sub(r"(:\D|\?).*", "", host)  # git@host:owner has no slash before its path
 
 
 def _is_its(addon: Addon, chart: Chart, use: ChartUse, pinned: Version) -> bool:

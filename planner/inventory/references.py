@@ -2,28 +2,34 @@
 
 import os
 import posixpath
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from migrations.documents.parse import ParseError
+from migrations.fields import Field
 from planner.inventory.files import Skips, read_text, walk
 from planner.inventory.manifests import KUSTOMIZATION_NAMES, is_kustomization_file
 from planner.inventory.source import Source
-from planner.kustomize.kustomizations import Kustomization
+from planner.kustomize.kustomizations import Kustomization, is_plain_path
 from planner.request import relative
 
 
-def named_files(source: Source, root: Path, known: Container[str] = ()) -> Iterator[str]:
-    """Those that a kustomization reads. A directory stands for its own kustomization."""
+def named_files(
+    source: Source, root: Path, known: Container[str] = ()
+) -> tuple[list[str], list[Field]]:
+    """Those that a kustomization reads, and the entries for which there is none."""
     if not (is_kustomization_file(source.file) and source.values):
-        return
-    home = posixpath.dirname(source.file) or "."
-    for path in Kustomization(source.roots[0], home, {}).named_paths:
-        choices = [path] if path in known else [*_kustomizations_at(path), path]
-        for choice in choices:
+        return [], []
+    home, files, missing = posixpath.dirname(source.file) or ".", [], []
+    for path, entry in Kustomization(source.roots[0], home, {}).named_paths.items():
+        # A directory stands for its own kustomization.
+        for choice in [path] if path in known else [*_kustomizations_at(path), path]:
             if choice in known or os.path.isfile(f"{root}/{choice}"):  # noqa: PTH113
-                yield choice
+                files.append(choice)
                 break
+        else:
+            missing += [entry] if is_plain_path(entry.text) else []
+    return files, missing
 
 
 def _kustomizations_at(directory: str) -> list[str]:
@@ -36,7 +42,7 @@ def overlays_elsewhere(root: Path, files: Iterable[str], skips: Skips) -> list[S
     found = (each for each in walk(root, skips) if is_kustomization_file(each.path))
     listing = (relative(Path(each.path), root) for each in found if not each.is_ignored)
     others = {file: _read(root, file) for file in listing}
-    names = {f: set(named_files(each, root)) for f, each in others.items() if f not in ours}
+    names = {f: set(named_files(each, root)[0]) for f, each in others.items() if f not in ours}
     reached = set(ours)
     while above := {file for file in names.keys() - reached if names[file] & reached}:
         reached |= above
@@ -44,7 +50,7 @@ def overlays_elsewhere(root: Path, files: Iterable[str], skips: Skips) -> list[S
     while pending:
         if (file := pending.pop()) not in result and file not in ours and not file.startswith(".."):
             result[file] = others.get(file) or _read(root, file)
-            pending += named_files(result[file], root)
+            pending += named_files(result[file], root)[0]
     return [source for source in result.values() if source.values]
 
 

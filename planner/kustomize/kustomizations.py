@@ -23,6 +23,7 @@ from planner.kustomize.stages import (
     JsonPatch,
     Labels,
     MergePatch,
+    Plugin,
     Reference,
     Rename,
     Stage,
@@ -31,6 +32,9 @@ from planner.kustomize.stages import (
 
 _FIELD_SPECS = ("varReference", "commonLabels", "commonAnnotations", "images", "namespace")
 _INLINE_PATCHER = re.compile(r"kind\W+(Patch|Replacement)\w*Transformer")
+_REMOTE = re.compile(r"://|^(?:git::|gh:|[\w-]+@[\w.-]+:|github\.com[/:])|\?(?:ref|version)=")
+_ONE_LINE_YAML = re.compile(r"""^\s*[\[{]|[:,] |['"]""")
+_NO_KIND = "(?!)"  # a pattern that nothing matches
 _NAMES_FILES = (
     *("resources.*", "bases.*", "components.*", "transformers.*", "configurations.*"),
     *("patchesStrategicMerge.*", "patches.*", "patches.*.path", "patchesJson6902.*.path"),
@@ -67,8 +71,10 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         return self.paths("components.*")
 
     @property
-    def named_paths(self) -> list[str]:
-        return self.paths(*_NAMES_FILES)
+    def named_paths(self) -> dict[str, Field]:
+        """Each with the entry that names it."""
+        entries = (entry for key in _NAMES_FILES for entry in self.settings.select(key))
+        return {self._path(entry.text): entry for entry in entries if _is_path(entry.text)}
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -127,8 +133,8 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         bodies = self._documents(holder)
         if bodies is None:
             # Without its text, nothing says what a patch that has no target is aimed at.
-            name = holder.text if _is_path(holder.text) and holder.key != "jsonOp" else "a patch"
-            yield UnreadPatch(target or Selector(entry), name)
+            is_file = is_plain_path(holder.text) and holder.key not in ("patch", "jsonOp")
+            yield UnreadPatch(target or Selector(entry), holder.text if is_file else "a patch")
         for body in bodies or ():
             if isinstance(body.value, dict):
                 yield MergePatch(target or Selector.of_fragment(body), body)
@@ -176,6 +182,8 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
                 if spec["path"].text == "metadata/name":
                     some = replace(Selector.of(spec), at=self.settings)
                     yield Rename(some, "", transformer["prefix"].text, transformer["suffix"].text)
+        elif kind and transformer["apiVersion"].text not in ("", "builtin"):
+            yield Plugin(Selector(transformer, kind=_NO_KIND))
 
     def _documents(self, holder: Field) -> list[Field] | None:
         """What a field names, holds as text, or is. None if that was not read."""
@@ -238,6 +246,16 @@ def _replacement(entry: Field) -> Iterator[Stage]:
         )
         yield Reference(Selector.of(target["select"]), paths, writes=True, creates=creates)
         yield from (Reference(Selector.of(each), ()) for each in target["reject"].items())
+
+
+def is_remote(text: str) -> bool:
+    """Kustomize takes the address of a Git repository without a scheme too."""
+    return bool(_REMOTE.search(text))
+
+
+def is_plain_path(text: str) -> bool:
+    """Some keys also take an address or the YAML itself. Those can hold secrets: never show one."""
+    return _is_path(text) and not is_remote(text) and not _ONE_LINE_YAML.search(text)
 
 
 def _is_path(text: str) -> bool:

@@ -55,6 +55,10 @@ class UnreadPatch(Stage, frozen=True, eq=False):
     name: str
 
 
+class Plugin(Stage, frozen=True):
+    """A program of the user's. What it is aimed at is not known, so it holds back no patch."""
+
+
 class Rename(Stage, frozen=True, eq=False):
     namespace: str
     prefix: str
