@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from migrations.documents.parse import ParseError
 from migrations.documents.skim import skim_as_json
-from migrations.fields import Field
 from migrations.wording import is_placeholder, listed
 from planner.inventory import hosts, rkestate
 from planner.inventory.claims import Claim
@@ -139,8 +138,13 @@ class Reader:
         known = {each.file for each in self.found.manifests} | self.found.unreadable
         for source in self.found.manifests:  # which grows
             files, missing = named_files(source, self.root, known)
-            if missing and not source.is_encrypted:
-                self.report_missing(source, missing)
+            if missing:
+                self.cannot_read(
+                    source.file,
+                    f"No file or kustomization is at {listed((e.text for e in missing), 'or', 5)}.",
+                    "Correct the entry, or first fetch or generate what it names.",
+                    source.line(missing[0].subject.address, missing[0].path),
+                )
             for file in files:
                 if file.startswith(".."):
                     reason = f"It builds on {file}, which is outside this tree and was not read."
@@ -149,16 +153,6 @@ class Reader:
                     known.add(file)
                     self.found.unassessed = [e for e in self.found.unassessed if e.file != file]
                     self.read(found_at(path, is_listed=True))
-
-    def report_missing(self, source: Source, entries: list[Field]) -> None:
-        # A patch is reported with its build, whatever kept it from being read.
-        if entries := [each for each in entries if not str(each.path[0]).startswith("patches")]:
-            self.cannot_read(
-                source.file,
-                f"No file or kustomization is at {listed((e.text for e in entries), 'or', 5)}.",
-                "Correct the entry, or first fetch or generate what it names.",
-                source.line(entries[0].subject.address, entries[0].path),
-            )
 
     def broken_config(self, file: str, text: str, error: ParseError) -> None:
         if "apiVersion" in text and not resembles_config(text):

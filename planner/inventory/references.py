@@ -17,7 +17,7 @@ from planner.request import relative
 def named_files(
     source: Source, root: Path, known: Container[str] = ()
 ) -> tuple[list[str], list[Field]]:
-    """Those that a kustomization reads, and the entries for which there is none."""
+    """Those that a kustomization reads, and the entries to report because there is none."""
     if not (is_kustomization_file(source.file) and source.values):
         return [], []
     home, files, missing = posixpath.dirname(source.file) or ".", [], []
@@ -28,8 +28,13 @@ def named_files(
                 files.append(choice)
                 break
         else:
-            missing += [entry] if is_plain_path(entry.text) else []
-    return files, missing
+            missing.append(entry)
+    return files, [] if source.is_encrypted else list(filter(_is_reported, missing))
+
+
+def _is_reported(entry: Field) -> bool:
+    """A patch is reported with its build instead, whatever kept it from being read."""
+    return is_plain_path(entry.text) and not str(entry.path[0]).startswith("patches")
 
 
 def _kustomizations_at(directory: str) -> list[str]:

@@ -6,7 +6,6 @@ from migrations.fields import Field
 from planner.kustomize.kustomizations import Kustomization
 from planner.kustomize.stages import Plugin, Reference, UnreadPatch
 
-# configMapGenerator and secretGenerator are no gap: no release has removed what they make.
 _CHART_NAMES = ("helmCharts.*.name", "helmChartInflationGenerator.*.chartName")
 
 
@@ -15,6 +14,7 @@ def gaps_in(kustomization: Kustomization) -> Iterator[tuple[Field, str]]:
     settings = kustomization.settings
     for name in (each for key in _CHART_NAMES for each in settings.select(key)):
         yield name, f"It takes objects from the chart {name.text}, which was not rendered for it."
+    # configMapGenerator and secretGenerator are no gap: no release has removed what they make.
     if settings["generators"].value:
         yield settings["generators"], "What its generators make was not read."
     stages = kustomization.stages

@@ -58,23 +58,22 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
     def is_file(self) -> bool:
         return is_kustomization_file(self.file)
 
-    def paths(self, *keys: str) -> list[str]:
-        texts = [entry.text for key in keys for entry in self.settings.select(key)]
-        return [self._path(text) for text in texts if _is_path(text)]
+    def _paths(self, *keys: str) -> list[tuple[str, Field]]:
+        """Each with the entry that names it."""
+        entries = (entry for key in keys for entry in self.settings.select(key))
+        return [(self._path(entry.text), entry) for entry in entries if _is_path(entry.text)]
 
     @cached_property
     def members(self) -> list[str]:
-        return self.paths("resources.*", "bases.*")
+        return [path for path, _ in self._paths("resources.*", "bases.*")]
 
     @cached_property
     def components(self) -> list[str]:
-        return self.paths("components.*")
+        return [path for path, _ in self._paths("components.*")]
 
     @property
     def named_paths(self) -> dict[str, Field]:
-        """Each with the entry that names it."""
-        entries = (entry for key in _NAMES_FILES for entry in self.settings.select(key))
-        return {self._path(entry.text): entry for entry in entries if _is_path(entry.text)}
+        return dict(self._paths(*_NAMES_FILES))
 
     @cached_property
     def stages(self) -> list[Stage]:
