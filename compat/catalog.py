@@ -18,8 +18,8 @@ from compat.generated import UPDATE, Generated
 from compat.hazards import Hazard
 from compat.rancher import RancherRelease
 from compat.records import replace
-from compat.releases import KubernetesBuild, RkeRelease, read_releases
-from compat.rke import ConfigKey, RkeFacts
+from compat.rke1.config import ConfigKey, RkeFacts
+from compat.rke1.releases import KubernetesBuild, RkeRelease, read_releases
 from compat.rke2 import Rke2Facts
 from compat.rke2_mapping import Rke2Mapping
 from compat.versions import Version, version

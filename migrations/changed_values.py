@@ -4,7 +4,7 @@ import re
 from ipaddress import IPv6Address, ip_interface
 
 from compat.field_changes import Change
-from migrations.cluster import ClusterConfig
+from migrations.rke1.config import ClusterConfig
 from migrations.wording import is_placeholder
 
 _FILLED_IN = re.compile(r"\{\{.*?\}\}|\$\{.*?\}|\$\(.*?\)")

@@ -7,9 +7,8 @@ from msgspec import Struct
 
 from compat.records import replace
 from migrations.documents.values import Json, KeyPath, same
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import FIXED_VALUE, Subject, field_of
+from migrations.subjects import FIXED_VALUE, Field, Subject, field_of
 
 _SET_KEY = re.compile(r"((?:\\.|[^.\[])+)|\[(\d{1,4})\]")
 _TYPED: dict[str, Json] = {"true": True, "false": False, "null": None}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from compat.addon_apis import Difference, Guide
-from migrations.fields import Field
+from migrations.subjects import Field
 from migrations.validation_rules import is_sure_to_hold
 from migrations.wording import listed
 

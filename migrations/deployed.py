@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from compat.versions import Version, version
 from migrations.chart_pin import ChartPin
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 
 class Deployed(Struct, frozen=True):

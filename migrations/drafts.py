@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from migrations.addresses import without_secret_addresses
-from migrations.documents.scalars import as_text
 from migrations.documents.values import Json, KeyPath, Operation, copied, pointer
+from migrations.documents.yaml.scalars import as_text
 
 MISSING = object()
 

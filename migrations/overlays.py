@@ -3,8 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import Protocol
 
-from migrations.fields import Field
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 
 class Overlays(Protocol):

@@ -15,13 +15,12 @@ from compat.graph import Distribution, Stop
 from compat.hazards import Severity
 from compat.versions import Version, version
 from migrations.chart_values import ChartValues
-from migrations.cluster import ClusterConfig
 from migrations.deployed import Deployed
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.overlays import Overlays
+from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
-from migrations.subjects import Address, Subject, field_of
+from migrations.subjects import Address, Field, Subject, field_of
 
 ANY_VERSION = "1.8"
 """The `works_from` of a fix that works on every minor in the catalog."""

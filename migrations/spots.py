@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 from migrations.documents.values import KeyPath
-from migrations.fields import Field
-from migrations.subjects import Address, Subject
+from migrations.subjects import Address, Field, Subject
 
 
 class Spot(Struct, frozen=True):

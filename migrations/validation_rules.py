@@ -3,7 +3,7 @@
 import ast
 import re
 
-from migrations.fields import Field
+from migrations.subjects import Field
 
 _OPERATOR = re.compile(r"""('[^']*'|"[^"]*")|&&|\|\||!(?!=)""")
 _IN_PYTHON = {"&&": " and ", "||": " or ", "!": " ~"}  # `not` would bind more loosely than `!`

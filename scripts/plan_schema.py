@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from planner.plan import SCHEMA_VERSION, Plan
+from planner.model.plan import SCHEMA_VERSION, Plan
 
 if __name__ == "__main__":
     head = {

@@ -17,11 +17,11 @@ from compat.generated import Stamp, Tables, encoded
 from compat.importers import crds, kubernetes, rancher, rke2
 from compat.importers.reading import git
 from compat.importers.sources import Read, Source, sources
-from compat.releases import one_per_line
+from compat.rke1.releases import one_per_line
 from compat.versions import Version
+from planner.catalog.update import Choice, named_places, renewed
 from planner.errors import UpgradePlanError
-from planner.transaction import write_all
-from planner.update import Choice, named_places, renewed
+from planner.files.transaction import write_all
 
 
 class Clone:

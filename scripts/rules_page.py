@@ -2,7 +2,7 @@
 
 from compat.catalog import load_catalog
 from migrations.rules import all_rules
-from planner.notices import NOTICES
+from planner.model.finding_types import NOTICES
 
 
 def table(title: str, header: list[str], rows: list[list[str]]) -> None:
@@ -15,7 +15,7 @@ def main() -> None:
     print("# Rules and hazards\n")
     print("`upgrade-plan explain ID` gives the reason, an example and the sources of each.")
     print("This page is written by `make docs`.")
-    for title, package in (("cluster.yml", "cluster"), ("Manifests", "manifests")):
+    for title, package in (("cluster.yml", "rke1"), ("Manifests", "manifests")):
         rows = [
             [f"`{rule.id}`", rule.title, rule.versions, "yes" if rule.example.after else "no"]
             for rule in all_rules().values()

@@ -6,8 +6,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from planner.plan import Request
-from planner.review import Review
+from planner.model.plan import Request
+from planner.review.state import Review
 from tui.app import ReviewApp
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

@@ -10,8 +10,8 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from planner.errors import UpgradePlanError
-from planner.plan import Step
-from planner.review import Review
+from planner.model.plan import Step
+from planner.review.state import Review
 from tui.finishing import Finishing
 from tui.screens.browser import Browser
 from tui.screens.dialogs import Held, Question, prose

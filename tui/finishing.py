@@ -9,9 +9,9 @@ from textual.app import App
 
 from migrations.wording import counted
 from planner.errors import UpgradePlanError
-from planner.plan import Finding, Step, files_of
-from planner.repository.stored_plans import PROGRESS
-from planner.review import Review
+from planner.files.stored_plans import PROGRESS
+from planner.model.plan import Finding, Step, files_of
+from planner.review.state import Review
 from tui.screens.dialogs import Held, Question, WhereTo, prose
 from tui.session import Session
 from tui.views.lines import View

@@ -8,10 +8,10 @@ from typing import TypeAlias
 from textual.app import App
 from textual.worker import Worker, WorkerCancelled, get_current_worker
 
-from planner.decisions import Decision
 from planner.errors import UpgradePlanError
-from planner.review import Choices, Review
-from planner.telling import Tell
+from planner.model.decisions import Decision
+from planner.on_progress import Tell
+from planner.review.state import Choices, Review
 
 Job: TypeAlias = Callable[[Tell], Review]
 

@@ -6,7 +6,7 @@ What is exported here is the public API. The packages beside this one are intern
 from typing import TYPE_CHECKING
 
 from planner.errors import UpgradePlanError
-from planner.plan import (
+from planner.model.plan import (
     Cluster,
     Command,
     Evidence,
@@ -25,7 +25,7 @@ from planner.plan import (
     Unassessed,
     Within,
 )
-from planner.release import TOOL_VERSION
+from planner.version import TOOL_VERSION
 
 if TYPE_CHECKING:
     from planner.apply.next_step import Applied

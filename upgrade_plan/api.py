@@ -11,10 +11,10 @@ from planner.apply.next_step import Applied, apply_next
 from planner.apply.plan_directory import write_plan
 from planner.apply.refresh import refresh as refresh_plan
 from planner.apply.undo import undo_last
-from planner.asking import Question, ask
-from planner.checking import make_check
-from planner.plan import Plan, Step
-from planner.planning import make_plan
+from planner.model.plan import Plan, Step
+from planner.pipeline.check import make_check
+from planner.pipeline.plan import make_plan
+from planner.request.options import Question, ask
 
 StrPath: TypeAlias = str | PathLike[str]
 Releases: TypeAlias = Mapping[str, str | Sequence[str]]
@@ -82,8 +82,8 @@ def exit(
 
     `hosts` lists the new cluster's hosts, or names a YAML file that does.
     """
-    from planner.leaving.hosts import read_hosts
-    from planner.leaving.planning import write_exit  # no other call waits for its import
+    from planner.pipeline.exit_rke1.hosts import read_hosts
+    from planner.pipeline.exit_rke1.plan import write_exit  # no other call waits for its import
 
     question = _question(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     if hosts is not None:

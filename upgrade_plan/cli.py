@@ -15,23 +15,23 @@ from click.shell_completion import shell_complete
 from migrations.addresses import without_secret_addresses
 from migrations.wording import closest
 from planner.apply.plan_directory import write_plan
-from planner.asking import Question, ask
-from planner.catalogs import open_catalog
-from planner.checking import make_check
+from planner.catalog.import_metadata import import_metadata
+from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
-from planner.extend import import_metadata
-from planner.ledger import SEVERITIES
+from planner.files.stored_plans import is_plan_directory
+from planner.model.findings import SEVERITIES
+from planner.model.shell import command_line
+from planner.output.explain import print_explanation, print_versions
 from planner.output.formats import FORMATS, print_result
-from planner.output.page import Page
-from planner.output.phrases import reportable
-from planner.output.reference import print_explanation, print_versions
-from planner.planning import make_plan
-from planner.release import TOOL_VERSION
-from planner.repository.stored_plans import is_plan_directory
-from planner.review import Review
-from planner.shell import command_line
+from planner.output.terminal import Page
+from planner.output.wording import reportable
+from planner.pipeline.check import make_check
+from planner.pipeline.plan import make_plan
+from planner.request.options import Question, ask
+from planner.review.state import Review
+from planner.version import TOOL_VERSION
 from upgrade_plan import completion, following, options
-from upgrade_plan.asides import (
+from upgrade_plan.stderr import (
     EXIT_FINDINGS,
     EXIT_UNREACHABLE,
     EXIT_UNUSABLE,
@@ -178,8 +178,8 @@ def exit_(
     --to names RKE2's version. Without it, the newest that today's Rancher manages is taken or,
     with no Rancher, one that is still supported.
     """
-    from planner.leaving.hosts import read_hosts
-    from planner.leaving.planning import write_exit  # no other command waits for its import
+    from planner.pipeline.exit_rke1.hosts import read_hosts
+    from planner.pipeline.exit_rke1.plan import write_exit  # no other command waits for its import
 
     with status_line() as tell:
         asked = ask(Question(**request, exit=True, hosts=read_hosts(hosts) if hosts else ()), tell)
@@ -239,7 +239,11 @@ def update(
     places: tuple[str, ...], only: tuple[str, ...], skip: tuple[str, ...], timeout: int
 ) -> None:
     """Download what the makers have published since, and add it to your own catalog."""
-    from planner.update import Choice, named_places, update_catalog  # no other run needs HTTP
+    from planner.catalog.update import (  # no other run needs HTTP
+        Choice,
+        named_places,
+        update_catalog,
+    )
 
     with status_line() as tell:
         sentences = update_catalog(Choice(named_places(places), only, skip), timeout, tell)
@@ -250,7 +254,7 @@ def update(
 @catalog.command()
 def sources() -> None:
     """List the addresses that `catalog update` reads. This contacts none of them."""
-    from planner.update import source_rows
+    from planner.catalog.update import source_rows
 
     rows = source_rows()
     for name, address in rows:

@@ -6,10 +6,10 @@ import click
 
 from compat.catalog import Catalog
 from migrations.rules import all_rules
-from planner.catalogs import open_catalog
+from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
-from planner.notices import NOTICES
-from planner.request import known_minors
+from planner.model.finding_types import NOTICES
+from planner.request.versions import known_minors
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 

@@ -21,11 +21,11 @@ from planner.apply.print_status import STATUS_FORMATS, print_status
 from planner.apply.refresh import refresh as refresh_plan
 from planner.apply.undo import undo_last
 from planner.apply.verify_progress import position_in
-from planner.asking import Question
-from planner.output.page import Page
-from planner.shell import command_line
+from planner.model.shell import command_line
+from planner.output.terminal import Page
+from planner.request.options import Question
 from upgrade_plan import api, options
-from upgrade_plan.asides import EXIT_UNREACHABLE, advise, warn_if_synced
+from upgrade_plan.stderr import EXIT_UNREACHABLE, advise, warn_if_synced
 
 
 @click.command()

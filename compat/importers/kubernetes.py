@@ -14,7 +14,7 @@ from compat.apis import Api
 from compat.components import Option, OptionTables
 from compat.importers.reading import parsed
 from compat.records import replace
-from compat.releases import one_per_line
+from compat.rke1.releases import one_per_line
 from compat.versions import Version, version
 
 COMPONENTS = (

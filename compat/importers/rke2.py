@@ -16,7 +16,7 @@ from msgspec import Struct
 from compat.decoding import Record, decode
 from compat.importers.reading import git, parsed
 from compat.records import replace
-from compat.releases import one_per_line
+from compat.rke1.releases import one_per_line
 from compat.rke2 import Change, EtcdStop, Rke2Facts, Role, Withdrawal
 from compat.versions import Range, Version, maybe_version, version
 

@@ -8,13 +8,13 @@ import jsonpatch
 import jsonpointer
 from msgspec import Struct
 
-from migrations.documents.layout import Layout, Splice, newline_of, spliced
-from migrations.documents.merges import settle_merges
-from migrations.documents.nodes import Document
-from migrations.documents.parse import ParseError, parsed_once
-from migrations.documents.tree import Branch
 from migrations.documents.values import Json, Operation, copied, parts, same
-from migrations.documents.writer import Writer
+from migrations.documents.yaml.layout import Layout, Splice, newline_of, spliced
+from migrations.documents.yaml.merges import settle_merges
+from migrations.documents.yaml.nodes import Document
+from migrations.documents.yaml.parse import ParseError, parsed_once
+from migrations.documents.yaml.tree import Branch
+from migrations.documents.yaml.writer import Writer
 
 Action: TypeAlias = Literal["edit", "create", "delete"]
 

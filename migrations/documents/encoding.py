@@ -5,7 +5,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from migrations.documents.parse import ParseError
+from migrations.documents.yaml.parse import ParseError
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.rule import Context
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 
 def may_share_namespace(one: str | None, other: str | None) -> bool:

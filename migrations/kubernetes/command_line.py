@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from compat.records import replace
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.kubernetes.pods import template_fix
 from migrations.rule import ANY_VERSION, Fix, Problem
+from migrations.subjects import Field
 
 
 class Flag(Struct, frozen=True):

@@ -8,8 +8,8 @@ from compat.catalog import Catalog
 from compat.hazards import Severity
 from compat.versions import Version
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.rule import ANY_VERSION, Context, Fix, Problem
+from migrations.subjects import Field
 from migrations.wording import listed
 
 GUIDE = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/"

@@ -9,9 +9,8 @@ from compat.graph import Distribution
 from migrations.booleans import TRUE
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.rule import Among, ByKind, Context
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
 
 REPOSITORY = "https://github.com/kubernetes/ingress-nginx"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath
-from migrations.fields import Field
+from migrations.subjects import Field
 
 _SELECTOR = r"node_?selectors?"
 _IN_SELECTOR = re.compile(rf"{_SELECTOR}(?:\.matchLabels)?$", re.IGNORECASE)

@@ -6,9 +6,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from migrations.drafts import text_of
-from migrations.fields import Field
 from migrations.rule import Context
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 MAPPING = "https://kubernetes.io/docs/reference/access-authn-authz/psp-to-pod-security-standards/"
 

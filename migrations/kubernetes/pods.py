@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from migrations.fields import Field
 from migrations.rule import Context, Fix, Problem
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 _TEMPLATES: dict[str, tuple[str, ...]] = {
     "Pod": (),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath
-from migrations.fields import Field
+from migrations.subjects import Field
 
 PRESERVE = "x-kubernetes-preserve-unknown-fields"
 _INT_OR_STRING = "x-kubernetes-int-or-string"

@@ -9,7 +9,8 @@ from migrations.rule import Rule
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    """By id, in the order in which they run: by module name, then as written."""
-    modules = [import_module(info.name) for info in walk_packages(__path__, f"{__name__}.")]
+    """By id, in the order in which they run: by module name, manifests last, then as written."""
+    names = [info.name for info in walk_packages(__path__, f"{__name__}.")]
+    modules = map(import_module, sorted(names, key=lambda name: ".manifests" in name))
     found = (value for module in modules for value in vars(module).values())
     return {value.id: value for value in found if isinstance(value, Rule)}

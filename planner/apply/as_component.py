@@ -6,22 +6,22 @@ from collections.abc import Mapping, Sequence
 
 from compat.records import replace
 from migrations.documents.editor import Edit, EditError, edit, written
-from migrations.documents.parse import ParseError
 from migrations.documents.values import Json
-from planner import notices
+from migrations.documents.yaml.parse import ParseError
+from planner.apply.component_patches import entries_between
 from planner.apply.edited_files import Edits
 from planner.apply.plan_directory import PlanDirectory, file_names, folder_of
+from planner.cluster.view import Workspace
 from planner.errors import UpgradePlanError
-from planner.inventory.files import decoded
-from planner.inventory.source import Source
-from planner.kustomize.component import entries_between
-from planner.kustomize.kustomizations import FleetOverlay
+from planner.files.checkout import Checkout
+from planner.files.walk import decoded
+from planner.model import finding_types
+from planner.model.plan import Patch, Step
 from planner.model.progress import Overlaid
-from planner.plan import Patch, Step
-from planner.repository.checkout import Checkout
+from planner.pipeline.survey import Survey
 from planner.repository.files import is_below
-from planner.survey import Survey
-from planner.workspace import Workspace
+from planner.repository.kustomize.kustomizations import FleetOverlay
+from planner.repository.source_file import Source
 
 _EMPTY = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}
 
@@ -82,7 +82,7 @@ def _only(step: Step, ids: set[str]) -> Step:
 
 def _is_reached(patch: Patch, workspace: Workspace) -> bool:
     """A controller's own patches run after any Component, so they have to change in place."""
-    tree, is_pin = workspace.tree, patch.rule == notices.PINNED_VERSION.id
+    tree, is_pin = workspace.tree, patch.rule == finding_types.PINNED_VERSION.id
     if workspace.is_applied_by_rke(patch.file) or workspace.is_in_chart(patch.file):
         return False
     for each in tree.kustomizations:

@@ -7,9 +7,9 @@ from msgspec import Struct
 from migrations.wording import counted, listed
 from planner.apply.evidence import named
 from planner.apply.plan_directory import PlanDirectory
+from planner.model.plan import Finding, Patch, Step, files_of
 from planner.model.progress import OutsideChange
-from planner.output import phrases
-from planner.plan import Finding, Patch, Step, files_of
+from planner.output import wording
 
 
 class Changes(Struct, frozen=True):
@@ -22,7 +22,7 @@ def changes_between(old: PlanDirectory, new: PlanDirectory) -> Changes:
     known = {(each.id, each.severity, each.needs_person) for each in old.plan.findings}
     findings = [
         each
-        for each in phrases.without_reasons(new.plan.findings)
+        for each in wording.without_reasons(new.plan.findings)
         if each.needs_person and (each.id, each.severity, True) not in known
     ]
     outside = [each for each in new.progress.outside if each not in old.progress.outside]
@@ -75,5 +75,5 @@ def _patches(name: str, old: Step, new: Step) -> Iterator[str]:
 def _gone(old: PlanDirectory, new: PlanDirectory) -> Iterator[str]:
     still = {each.id for each in new.plan.findings if each.needs_person}
     gone = [e for e in old.plan.findings if e.needs_person and e.id not in still]
-    if words := phrases.tally(each for each in gone if each.severity != "note"):
+    if words := wording.tally(each for each in gone if each.severity != "note"):
         yield f"No longer found: {listed(words)}."

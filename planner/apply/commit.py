@@ -14,11 +14,11 @@ from migrations.wording import listed
 from planner.apply.plan_directory import PlanDirectory
 from planner.apply.stated_versions import has_only_moved_on, is_inside
 from planner.errors import UpgradePlanError
-from planner.git import Git
+from planner.files.git import Git
+from planner.files.stored_plans import PLAN, PROGRESS
+from planner.files.transaction import write_all
+from planner.model.plan import Step
 from planner.model.progress import Progress
-from planner.plan import Step
-from planner.repository.stored_plans import PLAN, PROGRESS
-from planner.transaction import write_all
 
 Contents = Mapping[Path, bytes | None]
 

@@ -5,21 +5,21 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from migrations.wording import counted, listed
-from planner.output import phrases
-from planner.plan import Finding, Plan, Step
+from planner.model.plan import Finding, Plan, Step
+from planner.output import wording
 
 
 def step_message(plan: Plan, step: Step, new_findings: Sequence[Finding] = ()) -> str:
     findings = [*(each for each in plan.findings if each.step == step.number), *new_findings]
     title = f"Upgrade to {step.title}" if step.moves and not plan.request.exit else step.title
-    why = [f"Step {step.number} of {len(plan.steps)}.", *phrases.why(plan, step, findings)]
-    reasons = {each.id: each.message for each in phrases.without_reasons(findings)}
+    why = [f"Step {step.number} of {len(plan.steps)}.", *wording.why(plan, step, findings)]
+    reasons = {each.id: each.message for each in wording.without_reasons(findings)}
     changes: dict[tuple[str, str], list[str]] = {}
     for patch in step.patches:
         key = (patch.summary, reasons.get(patch.finding or "", ""))
         changes.setdefault(key, []).append(patch.file)
     items = [f"{what}, in {_where(files)}. {reason}" for (what, reason), files in changes.items()]
-    manual = [each for each in phrases.without_reasons(findings) if each.needs_person]
+    manual = [each for each in wording.without_reasons(findings) if each.needs_person]
     return _message(
         title,
         _wrapped(" ".join(why)),
@@ -37,7 +37,7 @@ def record_message(title: str, sentences: Iterable[str] = ()) -> str:
 
 
 def _findings(heading: str, findings: Sequence[Finding], severity: str) -> str:
-    groups = phrases.repeats(each for each in findings if each.severity == severity)
+    groups = wording.repeats(each for each in findings if each.severity == severity)
     items = (
         ": ".join(filter(None, [listed(g.places(3)), f"{g.first.message} {g.first.remedy}"]))
         for g in groups
@@ -46,7 +46,7 @@ def _findings(heading: str, findings: Sequence[Finding], severity: str) -> str:
 
 
 def _message(*blocks: str) -> str:
-    return phrases.printable("\n\n".join(filter(None, blocks))) + "\n"
+    return wording.printable("\n\n".join(filter(None, blocks))) + "\n"
 
 
 def _list(items: Iterable[str]) -> str:

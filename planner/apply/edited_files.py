@@ -7,13 +7,13 @@ from pathlib import Path
 
 from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.encoding import Encoding
-from migrations.documents.parse import ParseError
 from migrations.documents.values import pointer
+from migrations.documents.yaml.parse import ParseError
 from migrations.subjects import Address
 from planner.errors import UpgradePlanError
-from planner.inventory.files import read_bytes
-from planner.inventory.source import Source
-from planner.plan import Patch, Step, by_file
+from planner.files.walk import read_bytes
+from planner.model.plan import Patch, Step, by_file
+from planner.repository.source_file import Source
 
 
 class StaleStepError(UpgradePlanError):

@@ -6,12 +6,12 @@ from typing import Literal
 from msgspec import Struct
 
 from compat.versions import Version, maybe_version, version
-from planner.inventory.claims import Weight
-from planner.live.evidence import live_claims
-from planner.output.phrases import TITLES
-from planner.plan import Move, Request, Step
-from planner.start import config_claims
-from planner.survey import Survey
+from planner.cluster.current_version import config_claims
+from planner.cluster.live_evidence import live_claims
+from planner.model.plan import Move, Request, Step
+from planner.output.wording import TITLES
+from planner.pipeline.survey import Survey
+from planner.repository.version_evidence import Weight
 
 
 class Reading(Struct, frozen=True):

@@ -16,15 +16,15 @@ from planner.apply.evidence import agree, avoided_move, named
 from planner.apply.plan_directory import PlanDirectory, waiting_for
 from planner.apply.rework import Reworked, reworked
 from planner.apply.verify_progress import Position, position_in
-from planner.checking import findings_beyond
 from planner.errors import UpgradePlanError
+from planner.files.paths import relative
+from planner.files.transaction import exclusive
+from planner.model.plan import Finding, Plan, Step
 from planner.model.progress import Progress
-from planner.output.phrases import place_of
-from planner.plan import Finding, Plan, Step
-from planner.request import relative
-from planner.shell import path_argument
-from planner.survey import Survey
-from planner.transaction import exclusive
+from planner.model.shell import path_argument
+from planner.output.wording import place_of
+from planner.pipeline.check import findings_beyond
+from planner.pipeline.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def _real_builds(
     """The overlays that were built, and those that could not be."""
     if not (edits.after and shutil.which("kustomize")):
         return (), ()
-    from planner.kustomize.verify import verify_builds  # no other run waits for its import
+    from planner.apply.verify_builds import verify_builds  # no other run waits for its import
 
     directory, survey = position.directory, position.files().survey
     if directory.progress.overlaid:  # that survey has the Component's patches in the manifests

@@ -15,16 +15,16 @@ from msgspec import Struct
 from compat.records import replace
 from planner.apply.undo_command import with_undo, with_undo_for_revert
 from planner.errors import UpgradePlanError
-from planner.inventory.reader import STDIN
+from planner.files.paths import absolute, relative
+from planner.files.stored_plans import PLAN, PROGRESS, RUNBOOK, is_plan_directory, stored
+from planner.files.transaction import Private, exclusive, write_all
+from planner.model.finding_types import REQUIRED_AFTER
+from planner.model.plan import Command, Finding, Plan, Step
 from planner.model.progress import Progress, marked_steps, recorded_state
-from planner.notices import REQUIRED_AFTER
+from planner.model.shell import command_line, path_argument
 from planner.output.json import render_json
 from planner.output.markdown import render_markdown
-from planner.plan import Command, Finding, Plan, Step
-from planner.repository.stored_plans import PLAN, PROGRESS, RUNBOOK, is_plan_directory, stored
-from planner.request import absolute, relative
-from planner.shell import command_line, path_argument
-from planner.transaction import Private, exclusive, write_all
+from planner.repository.reader import STDIN
 
 _PATCH_FILES = "[0-9][0-9]*-*/*.patch.json"
 DIGESTS = ".new-cluster.json"

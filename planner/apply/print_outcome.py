@@ -8,18 +8,18 @@ from planner.apply.next_step import Applied
 from planner.apply.plan_directory import is_due_after
 from planner.apply.refresh import Refreshed
 from planner.apply.undo import Undone
-from planner.output import phrases
-from planner.output.page import STYLES, Page
+from planner.model.plan import Step
+from planner.model.shell import is_undo
+from planner.output import wording
+from planner.output.terminal import STYLES, Page
 from planner.output.text import print_commands, print_findings
-from planner.plan import Step
-from planner.shell import is_undo
 
 
 def print_applied(page: Page, applied: Applied, step: Step) -> None:
     """`step` has its commands as they are typed in the current directory."""
     plan = applied.plan
     page.paragraph(f"Step {step.number} of {len(plan.steps)}: {step.title}", style="bold")
-    page.series(phrases.addon_moves(step), indent=2)
+    page.series(wording.addon_moves(step), indent=2)
     done = "Patched" if applied.overlay else "Edited"
     page.heading(done if step.patches else "No file needs an edit.")
     for (file, summary), count in Counter((p.file, p.summary) for p in step.patches).items():
@@ -110,9 +110,9 @@ def print_undone(page: Page, undone: Undone) -> None:
 
 def print_refreshed(page: Page, refreshed: Refreshed) -> None:
     plan, changes = refreshed.directory.plan, refreshed.changes
-    page.paragraph(phrases.headline(plan), style="bold")
+    page.paragraph(wording.headline(plan), style="bold")
     if not plan.reached:
-        page.paragraph(phrases.shortfall(plan), style=STYLES["blocker"])
+        page.paragraph(wording.shortfall(plan), style=STYLES["blocker"])
     page.heading("What changed" if changes.sentences or changes.findings else "Nothing changed.")
     for sentence in changes.sentences:
         page.paragraph(sentence, indent=2, mark="- ")

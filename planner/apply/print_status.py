@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from planner.apply.changes import outside_the_plan
 from planner.apply.plan_directory import PlanDirectory
 from planner.apply.verify_progress import Position
-from planner.output import phrases
+from planner.model.plan import SCHEMA_VERSION, Finding
+from planner.output import wording
 from planner.output.json import indented
-from planner.output.markup import text
-from planner.output.page import STYLES, Page
+from planner.output.markdown_escape import text
 from planner.output.pull_request import render_pull_request
+from planner.output.terminal import STYLES, Page
 from planner.output.text import print_commands
-from planner.plan import SCHEMA_VERSION, Finding
 
 STATUS_FORMATS = ("text", "json", "markdown")
 
@@ -57,7 +57,7 @@ def _markdown(position: Position) -> str:
     directory, step = position.directory, position.directory.next_step
     doubts = "".join(f"> **Do not merge.** {text(each)}\n\n" for each in position.conflicts)
     if step is None:
-        return f"{doubts}Every step is done. {text(phrases.headline(directory.plan))}."
+        return f"{doubts}Every step is done. {text(wording.headline(directory.plan))}."
     return doubts + render_pull_request(directory.plan, step, directory.progress.resolved)
 
 
@@ -88,9 +88,9 @@ def _print_text(page: Page, position: Position) -> None:
         page.paragraph(f"The files were not checked. {position.unread}", style="yellow")
     _print_later_blockers(page, directory)
     page.line()
-    page.paragraph(phrases.headline(directory.plan), style="bold")
+    page.paragraph(wording.headline(directory.plan), style="bold")
     if not directory.plan.reached:
-        page.paragraph(phrases.shortfall(directory.plan), style=STYLES["blocker"])
+        page.paragraph(wording.shortfall(directory.plan), style=STYLES["blocker"])
     for line, style in _route(directory):
         page.line((line, style))
 
@@ -98,7 +98,7 @@ def _print_text(page: Page, position: Position) -> None:
 def _print_later_blockers(page: Page, directory: PlanDirectory) -> None:
     now = directory.next_step
     later = directory.plan.steps[now.number :] if now else ()
-    groups = phrases.repeats(each for step in later for each in directory.open_blockers(step))
+    groups = wording.repeats(each for step in later for each in directory.open_blockers(step))
     if groups:
         page.heading("Later steps wait for a person")
     for group in groups:
@@ -124,7 +124,7 @@ def _route(directory: PlanDirectory) -> Iterator[tuple[str, str]]:
 def print_gates(page: Page, blockers: Sequence[Finding]) -> None:
     page.heading("It waits for a person")
     for finding in blockers:
-        place = phrases.place_of(finding)
+        place = wording.place_of(finding)
         page.paragraph(f"{place}: {finding.message}" if place else finding.message, 2, mark="- ")
         page.paragraph(finding.remedy, indent=4, mark="→ ")
         page.line("    ", (f"When that is done: --resolved {finding.id}", "dim"))

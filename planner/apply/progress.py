@@ -16,11 +16,11 @@ from planner.apply.plan_directory import PlanDirectory, waiting_for
 from planner.apply.refresh import Refreshed, brought_up_to_date, stated_readings
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import Position, describe, position_of
-from planner.asking import Question, looked_at
+from planner.cluster.live_evidence import live_claims
 from planner.errors import UpgradePlanError
-from planner.live.evidence import live_claims
-from planner.plan import Step
-from planner.transaction import exclusive
+from planner.files.transaction import exclusive
+from planner.model.plan import Step
+from planner.request.options import Question, looked_at
 
 
 class Recorded(Struct, frozen=True):

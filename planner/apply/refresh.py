@@ -16,12 +16,12 @@ from planner.apply.plan_directory import PlanDirectory
 from planner.apply.replan import carried_out_at, replanned
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import Position, describe, is_set_by_hand, position_of
-from planner.asking import Question, amended, looked_at
 from planner.errors import UpgradePlanError
+from planner.files.transaction import exclusive
+from planner.model.plan import Request, Step
 from planner.model.progress import OutsideChange
-from planner.plan import Request, Step
-from planner.request import check_running, is_past, stated_versions
-from planner.transaction import exclusive
+from planner.request.options import Question, amended, looked_at
+from planner.request.versions import check_running, is_past, stated_versions
 
 
 class Refreshed(Struct, frozen=True):

@@ -8,19 +8,19 @@ from compat.catalog import Catalog
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.wording import listed, unused
-from planner import notices
 from planner.apply.as_component import as_if_edited
 from planner.apply.evidence import named
 from planner.apply.plan_directory import PlanDirectory, folder_of, require_same_files
 from planner.apply.reverse import with_values_of_today
 from planner.apply.rework import reworked
 from planner.apply.verify_progress import position_of
-from planner.catalogs import catalog_for
+from planner.catalog.load import catalog_for
 from planner.errors import UpgradePlanError
-from planner.ledger import Ledger
-from planner.plan import Finding, Move, Plan, Request, Step
-from planner.planning import make_plan
-from planner.telling import Tell, silent
+from planner.model import finding_types
+from planner.model.findings import Ledger
+from planner.model.plan import Finding, Move, Plan, Request, Step
+from planner.on_progress import Tell, silent
+from planner.pipeline.plan import make_plan
 
 
 def replanned(directory: PlanDirectory, request: Request, tell: Tell = silent) -> PlanDirectory:
@@ -120,7 +120,7 @@ def _skips(directory: PlanDirectory, catalog: Catalog, steps: int) -> tuple[Find
     for move in [*moves, *filter(None, [last.main_move if last else None])]:
         if skipped := list(skipped_minors(move, catalog)):
             ledger.add(
-                notices.SKIPPED_MINOR,
+                finding_types.SKIPPED_MINOR,
                 "warning",
                 f"{named(move.component, move.from_)} became {move.to} outside the plan's route. "
                 f"If that was one upgrade, it skipped {listed(skipped)}, which is not supported.",

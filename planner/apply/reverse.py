@@ -10,14 +10,14 @@ import jsonpointer
 from compat.records import replace
 from migrations.documents.editor import Edit, EditError, edit, patch
 from migrations.documents.encoding import Encoding
-from migrations.documents.parse import ParseError, load
 from migrations.documents.values import Json, Operation, same
+from migrations.documents.yaml.parse import ParseError, load
 from planner.apply.edited_files import Edits, Places, patched
 from planner.errors import UpgradePlanError
-from planner.git import earlier_versions, merged
-from planner.inventory.files import decoded, text_or_nothing
-from planner.inventory.source import Source
-from planner.plan import Patch, Step, by_file
+from planner.files.git import earlier_versions, merged
+from planner.files.walk import decoded, text_or_nothing
+from planner.model.plan import Patch, Step, by_file
+from planner.repository.source_file import Source
 
 
 class _Change:

@@ -9,14 +9,14 @@ from compat.records import replace
 from compat.versions import Version, version
 from planner.apply.plan_directory import PlanDirectory
 from planner.apply.verify_progress import Today
-from planner.decisions import Verdicts
-from planner.installs.course import Course
-from planner.installs.itinerary import Itinerary, Station, Upgrade
-from planner.installs.steps import Installs
-from planner.plan import Finding, Patch, Step
-from planner.route_findings import RouteReport
-from planner.schedule import Schedule
-from planner.stack import stop_in
+from planner.distributions.bundled_addons import stop_in
+from planner.model.decisions import Verdicts
+from planner.model.plan import Finding, Patch, Step
+from planner.route.addon_options import Course
+from planner.route.combine import Itinerary, Station, Upgrade
+from planner.schedule.addons.steps import Installs
+from planner.schedule.findings.kubernetes import RouteReport
+from planner.schedule.steps import Schedule
 
 
 class Reworked(Struct, frozen=True):
@@ -33,7 +33,7 @@ def reworked(directory: PlanDirectory, today: Today, step: Step) -> Reworked:
     plan, survey = directory.plan, today.survey
     finished, decisions = plan.steps[: step.number - 1], directory.progress.decisions
     if today.start is None:
-        from planner.leaving.planning import exit_again  # no other run waits for its import
+        from planner.pipeline.exit_rke1.plan import exit_again  # no other run waits for its import
 
         again = exit_again(plan, survey, finished, decisions)
         steps, found = again.steps[len(finished) :], again.findings

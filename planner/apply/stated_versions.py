@@ -9,7 +9,7 @@ from compat.versions import maybe_version, version
 from migrations.documents.encoding import Encoding
 from planner.apply.evidence import agree
 from planner.apply.plan_directory import PlanDirectory
-from planner.settings import Settings
+from planner.request.settings import Settings
 
 
 def renewed_settings(directory: PlanDirectory, lowers: Collection[str] = ()) -> dict[Path, bytes]:

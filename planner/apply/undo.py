@@ -15,8 +15,8 @@ from planner.apply.reverse import lost_patches, take_out
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import position_of
 from planner.errors import UpgradePlanError
-from planner.plan import Patch, Step
-from planner.transaction import exclusive
+from planner.files.transaction import exclusive
+from planner.model.plan import Patch, Step
 
 
 class Undone(Struct, frozen=True):

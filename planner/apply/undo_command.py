@@ -1,9 +1,9 @@
 """The `undo` among a step's commands, which has to name the plan directory."""
 
 from compat.records import replace
-from planner.commands import ROLL_OUT_AGAIN
-from planner.plan import Command, Step
-from planner.shell import UNDO, UNDO_AND_PUSH, is_undo
+from planner.model.plan import Command, Step
+from planner.model.shell import UNDO, UNDO_AND_PUSH, is_undo
+from planner.upgraders.commands import ROLL_OUT_AGAIN
 
 
 def with_undo_for_revert(step: Step) -> Step:

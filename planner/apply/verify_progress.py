@@ -12,12 +12,12 @@ from planner.apply.edited_files import StaleStepError
 from planner.apply.evidence import Reading, file_readings, named
 from planner.apply.plan_directory import PlanDirectory
 from planner.apply.reverse import missing_patches
+from planner.cluster.current_version import Start
 from planner.errors import UpgradePlanError
-from planner.plan import Patch, Plan, Request, Step, files_of
-from planner.request import is_past, is_short_of
-from planner.start import Start
-from planner.survey import Survey
-from planner.transaction import exclusive
+from planner.files.transaction import exclusive
+from planner.model.plan import Patch, Plan, Request, Step, files_of
+from planner.pipeline.survey import Survey
+from planner.request.versions import is_past, is_short_of
 
 _PINS = ("kubernetes-version", "pinned-version")
 

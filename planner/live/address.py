@@ -10,7 +10,7 @@ import re
 from urllib.parse import unquote
 
 from compat.records import replace
-from migrations.fields import Field
+from migrations.subjects import Field
 from planner.errors import UpgradePlanError
 from planner.live.kubectl import Kubectl, ReadError
 

@@ -8,8 +8,7 @@ from urllib.parse import urlencode
 
 from msgspec import Struct
 
-from migrations.fields import Field
-from migrations.subjects import field_of
+from migrations.subjects import Field, field_of
 from planner.errors import UpgradePlanError
 
 _CAUSES = {

@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from planner.decisions import Decision
-from planner.plan import SCHEMA_VERSION, Plan, Step
+from planner.model.decisions import Decision
+from planner.model.plan import SCHEMA_VERSION, Plan, Step
 
 Mark: TypeAlias = Literal["applied", "done"]
 

@@ -3,18 +3,18 @@
 import sys
 from pathlib import Path
 
-from planner.catalogs import catalog_for
-from planner.output import phrases
-from planner.output.comment import render_comment
+from planner.catalog.load import catalog_for
+from planner.files.paths import relative
+from planner.model.plan import Plan
+from planner.model.shell import path_argument
+from planner.output import wording
 from planner.output.github import render_github
 from planner.output.json import check_pieces, render_json
 from planner.output.markdown import render_markdown
-from planner.output.page import Page
+from planner.output.pr_comment import render_comment
 from planner.output.sarif import render_sarif
+from planner.output.terminal import Page
 from planner.output.text import print_check, print_plan
-from planner.plan import Plan
-from planner.request import relative
-from planner.shell import path_argument
 
 FORMATS = ("text", "json", "markdown", "sarif", "github")
 
@@ -40,5 +40,5 @@ def print_result(
         catalog = catalog_for(plan.request, root)
         sys.stdout.write(render_sarif(plan, root, catalog))
     else:
-        summary = (phrases.verdict if is_check else phrases.headline)(plan)
+        summary = (wording.verdict if is_check else wording.headline)(plan)
         sys.stdout.write(render_github(plan, root, summary))

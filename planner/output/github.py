@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from planner.output import phrases
+from planner.model.plan import Plan
+from planner.output import wording
 from planner.output.sarif import Places
-from planner.plan import Plan
 
 _COMMANDS = {"blocker": "error", "warning": "warning", "note": "notice"}
 
@@ -12,15 +12,15 @@ _COMMANDS = {"blocker": "error", "warning": "warning", "note": "notice"}
 def render_github(plan: Plan, root: Path, summary: str) -> str:
     """GitHub shows ten of each level, and the log has them all."""
     places, lines = Places(plan, root), []
-    for each in phrases.worst_first(plan):
+    for each in wording.worst_first(plan):
         properties = {"file": each.file and places.path(each.file), "line": each.line}
         lines.append(
             _command(
-                _COMMANDS[each.severity], phrases.sentence(each), **properties, title=each.rule
+                _COMMANDS[each.severity], wording.sentence(each), **properties, title=each.rule
             )
         )
     lines += [
-        _command("notice", phrases.gap(each), title="Not assessed") for each in plan.unassessed
+        _command("notice", wording.gap(each), title="Not assessed") for each in plan.unassessed
     ]
     # The summary comes last and may begin with a user's text, which must not be read as a command.
     return "".join(f"{line}\n" for line in [*lines, f"upgrade-plan: {_data(summary)}"])
@@ -36,4 +36,4 @@ def _command(name: str, message: str, **properties: object) -> str:
 
 def _data(text: str) -> str:
     text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-    return phrases.printable(text).replace("##[", "## [")  # the older form of a command
+    return wording.printable(text).replace("##[", "## [")  # the older form of a command

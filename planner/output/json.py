@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import msgspec
 
 from compat.records import replace
+from planner.model.plan import Plan
 from planner.parallel import in_batches
-from planner.plan import Plan
 
 _FINDINGS = '\n  "findings": ['
 _NOT_ASCII = re.compile("[^\x00-\x7f]+")

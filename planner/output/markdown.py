@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from migrations.wording import counted
-from planner.output import phrases
-from planner.output.markup import bullet, code, text
+from planner.model.plan import Finding, NewCluster, Plan, Step
+from planner.output import wording
+from planner.output.markdown_escape import bullet, code, text
 from planner.output.new_cluster import key_counts, key_rows
-from planner.plan import Finding, NewCluster, Plan, Step
 
 _HOW_TO = """\
 Take one step at a time, and stop between any two for as long as you like. Run these in the
@@ -35,12 +35,12 @@ def render_markdown(plan: Plan, directory: str = "PLAN_DIR") -> str:
 
 
 def _blocks(plan: Plan, directory: str) -> Iterator[str]:
-    yield f"# {text(phrases.headline(plan))}"
+    yield f"# {text(wording.headline(plan))}"
     if not plan.reached:
-        yield f"**{text(phrases.shortfall(plan))}** The reason is under *Beyond the steps*."
-    if today := phrases.evidence_for(plan):
+        yield f"**{text(wording.shortfall(plan))}** The reason is under *Beyond the steps*."
+    if today := wording.evidence_for(plan):
         yield _table(("Today", "Version", "From"), today)
-    if addons := phrases.addons_today(plan):
+    if addons := wording.addons_today(plan):
         yield f"Bundled add-ons today: {text(', '.join(addons))}."
     if plan.steps:
         yield "## Route"
@@ -51,7 +51,7 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
                     s.number,
                     s.title,
                     len(s.patches),
-                    ", ".join(phrases.tally(phrases.without_reasons(_at(plan, s.number)))),
+                    ", ".join(wording.tally(wording.without_reasons(_at(plan, s.number)))),
                 )
                 for s in plan.steps
             ),
@@ -112,21 +112,21 @@ def _versions(plan: Plan) -> Iterator[str]:
         version = step.state.get(id, "").removeprefix("v")
         return f"{version} {_MARKS[step.support[id]]}".strip() if version else ""
 
-    ids = [row[0] for row in phrases.evidence_for(plan)]
+    ids = [row[0] for row in wording.evidence_for(plan)]
     yield _table(("After", *ids), ((s.number, *(cell(s, id) for id in ids)) for s in plan.steps))
     yield "✓ supported, ✗ not supported, ? nothing on record."
 
 
 def _assessed(plan: Plan) -> Iterator[str]:
     yield "## What was assessed"
-    yield f"Read {phrases.scanned(plan)}."
-    if phrases.ignored(plan.findings):
+    yield f"Read {wording.scanned(plan)}."
+    if wording.ignored(plan.findings):
         yield "Ignored:"
-        yield "\n".join(f"- {text(each)}" for each in phrases.ignored_by_reason(plan.findings))
+        yield "\n".join(f"- {text(each)}" for each in wording.ignored_by_reason(plan.findings))
     if plan.unassessed:
         yield "Not assessed:"
         yield "\n".join(
-            f"- {code(place) + ': ' if (place := phrases.place_of(each)) else ''}"
+            f"- {code(place) + ': ' if (place := wording.place_of(each)) else ''}"
             f"{text(each.reason)} {text(each.remedy)}"
             for each in plan.unassessed
         )
@@ -138,11 +138,11 @@ def _at(plan: Plan, step: int | None) -> list[Finding]:
 
 def _step(step: Step, findings: list[Finding]) -> Iterator[str]:
     yield f"## Step {step.number}: {text(step.title)}"
-    yield from (f"Why: {text(reason)}" for reason in phrases.reasons(findings))
-    findings = phrases.without_reasons(findings)
+    yield from (f"Why: {text(reason)}" for reason in wording.reasons(findings))
+    findings = wording.without_reasons(findings)
     if not step.reversible:
         yield "**This step cannot be undone.**"
-    if addons := phrases.addon_moves(step):
+    if addons := wording.addon_moves(step):
         yield f"Bundled add-ons: {text(', '.join(addons))}."
     if manual := [finding for finding in findings if finding.needs_person]:
         yield "### For a person"
@@ -153,11 +153,11 @@ def _step(step: Step, findings: list[Finding]) -> Iterator[str]:
     if patched := [finding for finding in findings if finding.status == "patched"]:
         yield f"{'They' if step.patches else 'The files that were written'} answer these findings:"
         yield finding_list(patched)
-    if images := phrases.images_of(step):
+    if images := wording.images_of(step):
         yield "### Images to mirror"
         yield fenced("text", images)
     for phase, commands in groupby(step.commands, key=lambda command: command.phase):
-        yield f"### {phrases.PHASES[phase]}"
+        yield f"### {wording.PHASES[phase]}"
         yield fenced("sh", [command.run for command in commands])
 
 
@@ -174,10 +174,10 @@ def patch_table(step: Step) -> str:
 
 def finding_list(findings: list[Finding], *, with_gates: bool = True) -> str:
     items = []
-    for group in phrases.repeats(findings):
+    for group in wording.repeats(findings):
         lines = bullet(group.first)
         for each in group.findings:
-            place = code(phrases.place_of(each)) if each.file else ""
+            place = code(wording.place_of(each)) if each.file else ""
             is_gate = each.step and each.severity == "blocker" and each.needs_person
             gate = f"when done: `--resolved {each.id}`" if is_gate and with_gates else ""
             if place or gate:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from migrations.documents.values import dotted, parts
 from migrations.wording import listed
-from planner.plan import Plan
+from planner.model.plan import Plan
 
 _OUTCOMES = {
     "manual": "left to a person",

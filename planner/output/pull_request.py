@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from planner.output import phrases
+from planner.model.plan import Phase, Plan, Step
+from planner.output import wording
 from planner.output.markdown import fenced, finding_list, patch_table
-from planner.output.markup import text
-from planner.plan import Phase, Plan, Step
+from planner.output.markdown_escape import text
 
 
 def render_pull_request(plan: Plan, step: Step, resolved: Collection[str]) -> str:
@@ -15,14 +15,14 @@ def render_pull_request(plan: Plan, step: Step, resolved: Collection[str]) -> st
 def _blocks(plan: Plan, step: Step, resolved: Collection[str]) -> Iterator[str]:
     findings = [each for each in plan.findings if each.step == step.number]
     yield f"# Step {step.number} of {len(plan.steps)}: {text(step.title)}"
-    yield f"{text(phrases.headline(plan))}."
+    yield f"{text(wording.headline(plan))}."
     yield "## Why"
-    yield " ".join(map(text, phrases.why(plan, step, findings))) or "The route needs it."
-    if addons := phrases.addon_moves(step):
+    yield " ".join(map(text, wording.why(plan, step, findings))) or "The route needs it."
+    if addons := wording.addon_moves(step):
         yield f"Bundled add-ons: {text(', '.join(addons))}."
     yield "## What changes"
     yield patch_table(step) if step.patches else "No file needs an edit."
-    manual = [each for each in phrases.without_reasons(findings) if each.needs_person]
+    manual = [each for each in wording.without_reasons(findings) if each.needs_person]
     if open_ := [each for each in manual if each.id not in resolved]:
         yield "## Read before you approve"
         yield finding_list(open_)
@@ -31,7 +31,7 @@ def _blocks(plan: Plan, step: Step, resolved: Collection[str]) -> Iterator[str]:
         yield finding_list(closed, with_gates=False)
     yield "## Back up and prepare, before you merge"
     yield _commands(step, "prepare")
-    if images := phrases.images_of(step):
+    if images := wording.images_of(step):
         yield "Images to mirror:"
         yield fenced("text", images)
     yield "## What cannot be undone"

@@ -5,14 +5,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 from compat.catalog import Catalog
-from migrations.documents.parse import ParseError
 from migrations.documents.values import Json
-from planner.inventory.files import read_text
-from planner.output import phrases
+from migrations.documents.yaml.parse import ParseError
+from planner.files.paths import relative, repository_top
+from planner.files.walk import read_text
+from planner.model.plan import Finding, Plan
+from planner.output import wording
+from planner.output.explain import described
 from planner.output.json import indented
-from planner.output.reference import described
-from planner.plan import Finding, Plan
-from planner.request import relative, repository_top
 
 LEVELS = {"blocker": "error", "warning": "warning", "note": "note"}
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -20,11 +20,11 @@ _MOST_RESULTS, _LONGEST_TEXT = 25_000, 1024
 
 
 def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
-    findings = phrases.worst_first(plan)
+    findings = wording.worst_first(plan)
     rules = list(dict.fromkeys(finding.rule for finding in findings))
     places = Places(plan, root)
     notes = [
-        {"level": "note", "message": {"text": _text(f"Not assessed: {phrases.gap(each)}")}}
+        {"level": "note", "message": {"text": _text(f"Not assessed: {wording.gap(each)}")}}
         for each in plan.unassessed
     ]
     run = {
@@ -38,7 +38,7 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "results": [_result(each, rules, places) for each in findings[:_MOST_RESULTS]],
-        "properties": {"ignored": phrases.ignored(plan.findings)},
+        "properties": {"ignored": wording.ignored(plan.findings)},
     }
     return indented({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
@@ -90,7 +90,7 @@ def _result(finding: Finding, rules: list[str], places: Places) -> Json:
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),
         "level": LEVELS[finding.severity],
-        "message": {"text": _text(phrases.sentence(finding))},
+        "message": {"text": _text(wording.sentence(finding))},
         "locations": [
             {
                 "physicalLocation": {
@@ -106,4 +106,4 @@ def _result(finding: Finding, rules: list[str], places: Places) -> Json:
 
 def _text(text: str) -> str:
     """A message can hold links, written as in Markdown. A user's text must not make one."""
-    return phrases.printable(text).replace("](", "] (")
+    return wording.printable(text).replace("](", "] (")

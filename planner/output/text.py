@@ -5,25 +5,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from migrations.wording import counted, listed
-from planner.notices import PINNED_VERSION
-from planner.output import phrases
+from planner.model.finding_types import PINNED_VERSION
+from planner.model.plan import Finding, Plan, Step, Unassessed
+from planner.output import wording
 from planner.output.new_cluster import key_counts, key_rows
-from planner.output.page import STYLES, Page
-from planner.plan import Finding, Plan, Step, Unassessed
+from planner.output.terminal import STYLES, Page
 
 _FEW = 3
 
 
 def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
-    page.paragraph(phrases.headline(plan), style="bold")
+    page.paragraph(wording.headline(plan), style="bold")
     if not plan.reached:
-        page.paragraph(phrases.shortfall(plan), style=STYLES["blocker"])
+        page.paragraph(wording.shortfall(plan), style=STYLES["blocker"])
     steps, findings = plan.steps, plan.findings
     if steps:
         page.heading("Route")
         for step in steps:
             _route_step(page, step, [f for f in findings if f.step == step.number], verbose)
-    print_findings(page, phrases.without_reasons(findings), steps, verbose=verbose)
+    print_findings(page, wording.without_reasons(findings), steps, verbose=verbose)
     _routine_patches(page, steps)
     if plan.new_cluster:
         page.heading("The new cluster's files", str(len(plan.new_cluster.files)))
@@ -37,20 +37,20 @@ def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
 
 
 def print_check(page: Page, result: Plan, *, verbose: bool) -> None:
-    page.paragraph(phrases.verdict(result), style="bold")
+    page.paragraph(wording.verdict(result), style="bold")
     print_findings(page, result.findings, verbose=verbose)
     print_scanned(page, result, verbose=verbose)
 
 
 def _route_step(page: Page, step: Step, findings: list[Finding], verbose: bool) -> None:
     counts = [counted(len(step.patches), "patch", "patches")] if step.patches else []
-    counts += [counted(len(images), "image")] if (images := phrases.images_of(step)) else []
+    counts += [counted(len(images), "image")] if (images := wording.images_of(step)) else []
     pieces = [(", ".join(counts), "dim")] if counts else []
-    for words in phrases.tally(f for f in findings if f.severity != "note"):
+    for words in wording.tally(f for f in findings if f.severity != "note"):
         pieces.append(((", " if pieces else "") + words, STYLES[words.split()[1].rstrip("s")]))
     page.line(f"  {step.number:>2}  ", (step.title.ljust(48), "bold"), "  ", *pieces)
-    page.series(phrases.addon_moves(step), indent=6)
-    for reason in phrases.reasons(findings):
+    page.series(wording.addon_moves(step), indent=6)
+    for reason in wording.reasons(findings):
         page.paragraph(reason, indent=6, style="dim")
     if verbose:
         print_commands(page, step, indent=6)
@@ -59,9 +59,9 @@ def _route_step(page: Page, step: Step, findings: list[Finding], verbose: bool) 
 
 def print_commands(page: Page, step: Step, indent: int = 0) -> None:
     margin = " " * indent
-    sections = [("Images to mirror", phrases.images_of(step))]
+    sections = [("Images to mirror", wording.images_of(step))]
     for phase, commands in groupby(step.commands, key=lambda command: command.phase):
-        sections.append((phrases.PHASES[phase], [command.run for command in commands]))
+        sections.append((wording.PHASES[phase], [command.run for command in commands]))
     for title, entries in sections:
         if entries:
             page.line(margin, (title, "bold"))
@@ -75,7 +75,7 @@ def print_findings(
     manual = [finding for finding in findings if finding.needs_person]
     patched = [finding for finding in findings if finding.status == "patched"]
     if manual:
-        page.heading("Needs a person", ", ".join(phrases.tally(manual)))
+        page.heading("Needs a person", ", ".join(wording.tally(manual)))
         _groups(page, manual, {}, verbose)
     if patched:
         page.heading("Patched" if steps else "A plan would patch", counted(len(patched), "finding"))
@@ -86,7 +86,7 @@ def print_findings(
 def _groups(
     page: Page, findings: Iterable[Finding], summaries: Mapping[str | None, str], verbose: bool
 ) -> None:
-    for group in phrases.repeats(findings, summaries):
+    for group in wording.repeats(findings, summaries):
         first, count = group.first, len(group.findings)
         places = group.places(None if verbose else _FEW)
         labels = [f"step {first.step}"] if first.step else []
@@ -118,16 +118,16 @@ def _routine_patches(page: Page, steps: Sequence[Step]) -> None:
 
 
 def print_scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
-    page.heading("Scanned", phrases.scanned(plan))
-    if rows := phrases.evidence_for(plan):
+    page.heading("Scanned", wording.scanned(plan))
+    if rows := wording.evidence_for(plan):
         page.table(("", "", ""), [(name, at, f"from {origin}") for name, at, origin in rows])
-    if addons := phrases.addons_today(plan):
+    if addons := wording.addons_today(plan):
         page.series([f"add-ons: {addons[0]}", *addons[1:]], indent=2)
     if plan.catalog_date:
         page.line((f"  The catalog is from {plan.catalog_date}.", "dim"))
-    if ignored := phrases.ignored(plan.findings):
+    if ignored := wording.ignored(plan.findings):
         page.heading("Ignored", str(ignored))
-        for line in phrases.ignored_by_reason(plan.findings):
+        for line in wording.ignored_by_reason(plan.findings):
             page.paragraph(line, indent=2, mark="- ")
     if plan.unassessed:
         page.heading("Not assessed", str(len(plan.unassessed)))
@@ -138,7 +138,7 @@ def print_scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
         shown = group if verbose or len(group) <= _FEW + 1 else group[:_FEW]
         for each in shown:
             page.paragraph(
-                ": ".join(filter(None, (phrases.place_of(each), each.reason))), 2, mark="- "
+                ": ".join(filter(None, (wording.place_of(each), each.reason))), 2, mark="- "
             )
         if len(shown) < len(group):
             page.line(f"  - and {len(group) - len(shown)} more like these")

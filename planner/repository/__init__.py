@@ -1,1 +1,1 @@
-"""What the files deploy, once each deployer's own way of reading them is followed."""
+"""What the files hold: objects, builds, and what deployers install and sync."""

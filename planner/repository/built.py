@@ -8,15 +8,14 @@ from contextlib import suppress
 from compat.records import replace
 from migrations.chart_pin import Caveat, Written
 from migrations.chart_values import ValuesLayer, set_path, set_value
-from migrations.documents.parse import ParseError, load
 from migrations.documents.values import KeyPath
-from migrations.fields import Field
+from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
-from planner.kustomize.builds import Build
-from planner.kustomize.kustomizations import GENERATORS, Kustomization, is_plain_path
-from planner.kustomize.tree import Tree
+from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.kustomizations import GENERATORS, Kustomization, is_plain_path
+from planner.repository.kustomize.object_build import Build
 from planner.repository.provenance import Piece, pieces_of
 
 

@@ -8,10 +8,10 @@ from compat.records import replace
 from migrations.chart_pin import Caveat, ChartPin, Written
 from migrations.spots import Spot
 from migrations.subjects import Subject
-from planner.kustomize.tree import Tree
 from planner.repository.built import BuiltObjects
 from planner.repository.deployers import DEPLOYERS
 from planner.repository.deployers.chart_dependencies import dependency_pins
+from planner.repository.kustomize.builds import Tree
 
 
 class Pins(Struct, frozen=True):

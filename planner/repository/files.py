@@ -10,12 +10,11 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from migrations.fields import Field
-from migrations.subjects import Subject
-from planner.repository.checkout import Checkout
+from migrations.subjects import Field, Subject
+from planner.files.checkout import Checkout
 
 if TYPE_CHECKING:  # a source asks the deployers what it holds, and they are given this
-    from planner.inventory.source import Source
+    from planner.repository.source_file import Source
 
 T = TypeVar("T")
 

@@ -7,12 +7,11 @@ from msgspec import Struct
 from migrations.chart_values import with_value
 from migrations.documents.difference import key_path
 from migrations.documents.values import Json, KeyPath, same
-from migrations.fields import Field
-from migrations.subjects import FIXED_VALUE, Subject, field_of
-from planner.kustomize.builds import Build, Passage
-from planner.kustomize.merging import json_patched
-from planner.kustomize.paths import resolve
-from planner.kustomize.stages import (
+from migrations.subjects import FIXED_VALUE, Field, Subject, field_of
+from planner.repository.kustomize.field_paths import resolve
+from planner.repository.kustomize.object_build import Build, Passage
+from planner.repository.kustomize.patches import json_patched
+from planner.repository.kustomize.transformers import (
     Generator,
     JsonPatch,
     Labels,

@@ -6,10 +6,11 @@ import pytest
 
 from compat.catalog import BUILT_IN, load_catalog
 from compat.decoding import CatalogError
-from compat.releases import dump_releases
-from compat.versions import image_version, version
+from compat.images import image_version
+from compat.rke1.releases import dump_releases
+from compat.versions import version
 from migrations.rules import all_rules
-from planner.notices import NOTICES
+from planner.model.finding_types import NOTICES
 
 
 def test_every_release_accepts_what_it_lists_and_has_docker_series_for_it(catalog):

@@ -4,7 +4,7 @@ import lzma
 import pytest
 
 from compat.decoding import CatalogError
-from compat.kdm import import_kdm
+from compat.rke1.kdm import import_kdm
 from compat.versions import version
 from tests.support import only, stops
 

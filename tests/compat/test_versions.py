@@ -1,6 +1,7 @@
 import pytest
 
-from compat.versions import Range, image_version, maybe_version, version
+from compat.images import image_version
+from compat.versions import Range, maybe_version, version
 
 
 def test_a_distribution_suffix_is_ordered_by_its_numbers():

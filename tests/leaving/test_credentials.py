@@ -6,7 +6,7 @@ import time
 import pytest
 import yaml
 
-from migrations.rke2.placeholders import Placeholders
+from migrations.rke1_to_rke2.placeholders import Placeholders
 from tests.leaving.built import build
 from tests.support import found
 

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import upgrade_plan
-from migrations.rke2.placeholders import Placeholders
+from migrations.rke1_to_rke2.placeholders import Placeholders
 from tests.leaving.built import build
 from tests.support import PLAN, PROJECT, found, ingress, only
 from tests.tui.driving import drive, resuming

@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.support import found, only
 
 OLD = "certmanager.k8s.io/v1alpha1"

@@ -3,12 +3,12 @@ import pytest
 from compat.graph import Distribution, Stop
 from compat.records import replace
 from compat.versions import version
-from migrations.cluster import COMPONENTS, ClusterConfig
 from migrations.documents.editor import patch
+from migrations.rke1.config import COMPONENTS, ClusterConfig
 from migrations.rule import Context
 from migrations.rules import all_rules
 from migrations.subjects import CLUSTER_CONFIG, Address, Subject
-from planner.kustomize.tree import Tree
+from planner.repository.kustomize.builds import Tree
 from tests.support import found, only
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from migrations.kubernetes.schemas import PRESERVE
 from migrations.rules import all_rules
 from tests.support import PROJECT, V, found, only

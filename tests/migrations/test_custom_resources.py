@@ -3,7 +3,7 @@
 import pytest
 
 import upgrade_plan
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from migrations.subjects import field_of
 from migrations.validation_rules import is_sure_to_hold
 from tests.support import found, only

@@ -10,8 +10,8 @@ import pytest
 
 from migrations.documents.difference import difference
 from migrations.documents.editor import Edit, edit
-from migrations.documents.parse import load
 from migrations.documents.values import pointer, same
+from migrations.documents.yaml.parse import load
 
 KEYS = ["name", "image", "a/b", "x~y", "on", "80", "spec", "ports", "größe", "two words", "z"]
 SCALARS = [

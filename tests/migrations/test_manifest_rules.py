@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, RKE1_ROLE
 from migrations.rules import all_rules
 from migrations.subjects import CLUSTER_CONFIG

@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.support import found, only
 
 ROUTE = {"metallb": "v0.13.12"}, {"metallb": "v0.12.1", "kubernetes": "1.23"}

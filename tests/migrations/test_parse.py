@@ -1,6 +1,6 @@
 import pytest
 
-from migrations.documents.parse import ParseError, load, parse
+from migrations.documents.yaml.parse import ParseError, load, parse
 
 
 @pytest.mark.parametrize(

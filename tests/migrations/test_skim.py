@@ -8,10 +8,10 @@ from functools import partial
 import pytest
 import yaml
 
-from migrations.documents.lines import line_of
-from migrations.documents.parse import ParseError, line_at, parse
-from migrations.documents.skim import skim
 from migrations.documents.values import same
+from migrations.documents.yaml.fast.lines import line_of
+from migrations.documents.yaml.fast.skim import skim
+from migrations.documents.yaml.parse import ParseError, line_at, parse
 from tests.mutations import SAMPLES, mutated
 
 WORDS = [

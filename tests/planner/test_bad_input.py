@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 import upgrade_plan
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.mutations import mutated, retyped
 from tests.support import PLAN, PROJECT, docker_info, found, ingress, only
 from upgrade_plan import UpgradePlanError

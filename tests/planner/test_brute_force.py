@@ -8,10 +8,10 @@ import pytest
 from compat.addons import Addon, Release, RequiredStop, Window
 from compat.graph import Stop
 from compat.versions import version
-from planner.installs.course import Course
-from planner.installs.install import Copy
-from planner.installs.itinerary import Upgrade, weave
-from planner.route import Route
+from planner.cluster.addons.installed import Copy
+from planner.route.addon_options import Course
+from planner.route.combine import Upgrade, weave
+from planner.route.kubernetes import Route
 
 SOURCE = ("https://example.com",)
 MINORS, LINES = 5, 5

@@ -17,10 +17,10 @@ from compat.catalog import BUILT_IN, user_catalog
 from compat.generated import UPDATE
 from compat.importers.sources import sources
 from compat.versions import version
-from planner import download
-from planner.catalogs import open_catalog
+from planner.catalog import download
+from planner.catalog.load import open_catalog
+from planner.catalog.update import Choice, update_catalog
 from planner.errors import UpgradePlanError
-from planner.update import Choice, update_catalog
 from scripts import renew_catalog
 from tests.support import found, only
 from upgrade_plan.cli import cli

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import upgrade_plan
-from planner.asking import Question, ask
-from planner.decisions import Decision, changes_of
-from planner.review import Review
-from planner.telling import silent
+from planner.model.decisions import Decision, changes_of
+from planner.on_progress import silent
+from planner.request.options import Question, ask
+from planner.review.state import Review
 from tests.support import PLAN, PROJECT, V
 
 

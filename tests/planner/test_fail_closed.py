@@ -6,7 +6,7 @@ import os
 import pytest
 
 import upgrade_plan
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.charts import application, dump, flux_sync, manifest, release, source, texts, write
 from tests.support import PLAN, found, ingress, only
 

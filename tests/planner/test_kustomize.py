@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import upgrade_plan
-from migrations.documents.parse import load
-from planner.kustomize.merging import json_patched
+from migrations.documents.yaml.parse import load
+from planner.repository.kustomize.patches import json_patched
 from tests.support import PLAN, PROJECT, found, ingress, only
 from upgrade_plan import UpgradePlanError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import jsonpatch
 import pytest
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.support import NODES, PLAN, V, ingress, only, rkestate, stops
 from upgrade_plan import UpgradePlanError, apply, done, refresh, undo
 

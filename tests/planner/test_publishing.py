@@ -8,9 +8,9 @@ from msgspec.structs import replace
 import upgrade_plan
 from migrations.subjects import field_of
 from planner.apply.commit_message import step_message
+from planner.model.plan import Command, Evidence, Unassessed
 from planner.output.formats import FORMATS
-from planner.plan import Command, Evidence, Unassessed
-from planner.publishing import publishable
+from planner.pipeline.mask_addresses import publishable
 from tests.support import PLAN, PROJECT, ingress
 
 PRIVATE = "https://planted@example.com/v3/import/planted_c-1.yaml?a=planted"
@@ -71,7 +71,7 @@ def test_no_error_has_one(repo):
 @pytest.mark.parametrize("example", ["rke-cluster", "rancher-stack", "leaving-rke1"])
 def test_our_own_addresses_stay_as_they_are(repo, monkeypatch, example):
     shutil.copytree(PROJECT / "examples" / example, repo.root, dirs_exist_ok=True)
-    for module in ("planner.planning", "planner.leaving.planning"):
+    for module in ("planner.pipeline.plan", "planner.pipeline.exit_rke1.plan"):
         monkeypatch.setattr(f"{module}.publishable", lambda plan: plan)
     plan = upgrade_plan.exit(out=PLAN) if example == "leaving-rke1" else repo.plan()
 

@@ -15,7 +15,7 @@ import pytest
 
 import upgrade_plan
 from planner.apply.verify_progress import position_in
-from planner.locks import locked
+from planner.files.lock import locked
 from tests.support import ingress
 from upgrade_plan import UpgradePlanError
 

@@ -8,7 +8,7 @@ import pytest
 
 import upgrade_plan
 from compat.versions import version
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.real import server
 from tests.real.conftest import MINORS
 

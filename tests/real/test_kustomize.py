@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import upgrade_plan
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.support import PLAN, PROJECT
 
 TREES = sorted((PROJECT / "tests/trees").iterdir())

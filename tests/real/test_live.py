@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import upgrade_plan
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.real import server
 from tests.support import PLAN, PROJECT, found, helm_release, only
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from planner.errors import UpgradePlanError
-from planner.live.facts import Gap, Live
 from planner.live.kubectl import Kubectl
-from planner.live.reading import read_cluster
-from planner.telling import silent
+from planner.live.read import read_cluster
+from planner.model.live import Gap, Live
+from planner.on_progress import silent
 from tests.real import server
 from tests.real.proxy import PATH, RELEASES, serving
 from tests.support import PLAN

@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from planner.asking import Question, ask
-from planner.review import Review
+from planner.request.options import Question, ask
+from planner.review.state import Review
 from tui.app import ReviewApp
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.support import PROJECT, ingress
 
 HOSTILE = json.dumps("a`<img src=x>[b](//c) @d *e* \x1b[31m 100%\n::error::f")

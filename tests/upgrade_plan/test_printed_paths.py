@@ -10,8 +10,8 @@ import pytest
 
 import upgrade_plan
 from planner.errors import UpgradePlanError
-from planner.review import Review
-from planner.shell import path_argument
+from planner.model.shell import path_argument
+from planner.review.state import Review
 from tests.support import NODES, V, ingress
 
 BIN = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,9 +14,10 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer, Input, Label
 
-from planner.decisions import Decision, Scope, Verdict
-from planner.preview import Previews
-from planner.review import Review
+from compat.records import replace
+from planner.model.decisions import Decision, Scope, Verdict
+from planner.review.preview import Previews
+from planner.review.state import Review
 from tui.session import Session
 from tui.views.change import ChangePage, Form
 from tui.views.lines import words

@@ -8,8 +8,8 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static
 
-from planner.output.phrases import printable
-from planner.plan import Plan, Step
+from planner.model.plan import Plan, Step
+from planner.output.wording import printable
 from tui.views.lines import short, words
 
 _MARKS = {"supported": "", "unsupported": " ✗", "unknown": " ?"}

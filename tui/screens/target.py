@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer
 
 from planner.errors import UpgradePlanError
-from planner.review import Review
+from planner.review.state import Review
 from tui.views.lines import MUTED, short, spread, words
 from tui.widgets.rows import Rows
 

@@ -13,9 +13,9 @@ from rich.cells import chop_cells
 from textual.content import Content
 from textual.highlight import HighlightTheme, highlight
 
-from planner.output.phrases import printable
-from planner.preview import Preview
-from planner.secrets import masked
+from planner.output.wording import printable
+from planner.review.mask_secrets import masked
+from planner.review.preview import Preview
 from tui.views.lines import MUTED, Line, words
 
 _COLOURS = {"-": "error", "+": "success"}

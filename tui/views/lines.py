@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from textual.content import Content
 
-from planner.output.phrases import printable
+from planner.output.wording import printable
 
 Line: TypeAlias = Content | Callable[[], Content]
 """A function is called only when its line comes on screen."""

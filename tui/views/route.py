@@ -9,10 +9,10 @@ from itertools import groupby
 from textual.content import Content
 
 from migrations.wording import counted
-from planner.decisions import Change, Decision, changes_of
-from planner.output import phrases
-from planner.plan import Finding, Step
-from planner.review import Review
+from planner.model.decisions import Change, Decision, changes_of
+from planner.model.plan import Finding, Step
+from planner.output import wording
+from planner.review.state import Review
 from tui.views.lines import GOOD, MUTED, SIGNS, STYLES, short, spread, words
 
 LEGEND = f"{SIGNS['blocker']} blockers  {SIGNS['warning']} warnings  ± patches"
@@ -44,8 +44,8 @@ class StepRow:
         return _has(needle, self.step.title if self.step else "Overview")
 
     def mentions(self, needle: str) -> bool:
-        said = (f"{f.severity} {f.rule} {phrases.place_of(f)} {f.message}" for f in self.findings)
-        moves = phrases.addon_moves(self.step) if self.step else []
+        said = (f"{f.severity} {f.rule} {wording.place_of(f)} {f.message}" for f in self.findings)
+        moves = wording.addon_moves(self.step) if self.step else []
         return self.matches(needle) or _has(needle, *said, *moves) or bool(self.change_rows(needle))
 
     def change_rows(self, needle: str) -> "list[ChangeRow]":
@@ -82,7 +82,7 @@ def step_rows(review: Review) -> list[StepRow]:
 
 
 def draw_step(row: StepRow, width: int) -> Content:
-    left = [f for f in phrases.without_reasons(row.findings) if f.needs_person]
+    left = [f for f in wording.without_reasons(row.findings) if f.needs_person]
     severities = Counter(finding.severity for finding in left)
     counts = [(SIGNS[s], severities[s], STYLES[s]) for s in ("blocker", "warning")]
     counts.append(("±", len(row.step.patches) if row.step else 0, ""))
@@ -132,7 +132,7 @@ def _moves(step: Step) -> str:
     old, new = (short(text) for text in (main.from_ or "?", main.to))
     binary = step.move_of("rke") if main.component == "kubernetes" else None
     along = f", RKE {short(binary.to or '')}" if binary else ""
-    return f"{phrases.TITLES.get(main.component, main.component)} {old} → {new}{along}"
+    return f"{wording.TITLES.get(main.component, main.component)} {old} → {new}{along}"
 
 
 def _terms_of(change: Change) -> list[str]:

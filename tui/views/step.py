@@ -8,8 +8,8 @@ from rich.cells import chop_cells
 from textual.content import Content
 
 from migrations.wording import counted
-from planner.output import phrases
-from planner.plan import Finding, Plan, Step
+from planner.model.plan import Finding, Plan, Step
+from planner.output import wording
 from tui.views.lines import BLANK, MUTED, SIGNS, STYLES, heading, paragraph, words
 from tui.views.route import StepRow, effect_of
 
@@ -23,11 +23,11 @@ _FEW = 5
 
 
 def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Content]:
-    yield from paragraph(phrases.headline(plan), width, style="bold")
+    yield from paragraph(wording.headline(plan), width, style="bold")
     if not plan.reached:
-        yield from paragraph(phrases.shortfall(plan), width, style=STYLES["blocker"])
+        yield from paragraph(wording.shortfall(plan), width, style=STYLES["blocker"])
     patches = counted(sum(len(step.patches) for step in plan.steps), "patch", "patches")
-    left = ", ".join(phrases.tally(phrases.without_reasons(plan.findings))) or "nothing"
+    left = ", ".join(wording.tally(wording.without_reasons(plan.findings))) or "nothing"
     yield from paragraph(f"{patches}. For a person: {left}.", width)
     if findings:
         yield from heading("Beyond the steps" if plan.steps else "Findings")
@@ -35,13 +35,13 @@ def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Co
     if plan.unassessed:
         yield from heading("Not assessed", str(len(plan.unassessed)))
     for each in plan.unassessed:
-        said = ": ".join(filter(None, (phrases.place_of(each), each.reason)))
+        said = ": ".join(filter(None, (wording.place_of(each), each.reason)))
         yield from paragraph(said, width, mark="? ")
         yield from paragraph(each.remedy, width, 2, MUTED, "→ ")
-    yield from heading("Today", phrases.scanned(plan))
-    for name, version, origin in phrases.evidence_for(plan):
+    yield from heading("Today", wording.scanned(plan))
+    for name, version, origin in wording.evidence_for(plan):
         yield from paragraph(f"{name} {version}, from {origin}", width, mark="- ")
-    if addons := phrases.addons_today(plan):
+    if addons := wording.addons_today(plan):
         yield from paragraph(f"bundled: {', '.join(addons)}", width, mark="- ")
 
 
@@ -49,17 +49,17 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
     step = row.step
     assert step
     yield from paragraph(step.title, width, style="bold")
-    for reason in phrases.why(plan, step, row.findings):
+    for reason in wording.why(plan, step, row.findings):
         yield from paragraph(reason, width)
     if not step.reversible:
         yield from paragraph("This step cannot be undone.", width, style=STYLES["warning"])
-    if addons := phrases.addon_moves(step):
+    if addons := wording.addon_moves(step):
         yield from paragraph(f"Along with it: {', '.join(addons)}", width, style=MUTED)
     if row.mark == "applied":  # what to run is now the point
         yield from _commands(step, width)
-    findings = phrases.without_reasons(row.findings)
+    findings = wording.without_reasons(row.findings)
     if left := [finding for finding in findings if finding.needs_person]:
-        yield from heading("Needs a person", ", ".join(phrases.tally(left)))
+        yield from heading("Needs a person", ", ".join(wording.tally(left)))
         yield from findings_in(left, width)
     yield from _patches(row, width)
     if patched := [finding for finding in findings if finding.status == "patched"]:
@@ -70,7 +70,7 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
 
 
 def findings_in(findings: Sequence[Finding], width: int) -> Iterator[Content]:
-    for number, group in enumerate(phrases.repeats(findings)):
+    for number, group in enumerate(wording.repeats(findings)):
         first = group.first
         yield from [BLANK] if number else []
         yield words(
@@ -106,7 +106,7 @@ def _patches(row: StepRow, width: int) -> Iterator[Content]:
 
 def _commands(step: Step, width: int) -> Iterator[Content]:
     for phase, commands in groupby(step.commands, key=lambda command: command.phase):
-        yield from heading(phrases.PHASES[phase])
+        yield from heading(wording.PHASES[phase])
         for line in (line for command in commands for line in command.run.splitlines()):
             if line.startswith("# "):
                 yield from paragraph(line[2:], width, 2, MUTED, "# ")
@@ -114,7 +114,7 @@ def _commands(step: Step, width: int) -> Iterator[Content]:
                 first, *rest = chop_cells(line, width - 2)
                 yield words(f"  {first}")
                 yield from (words(("↪ ", MUTED), piece) for piece in rest)
-    if images := phrases.images_of(step):
+    if images := wording.images_of(step):
         yield from heading("Images to mirror")
     for image in images:
         yield from paragraph(image, width, 2)

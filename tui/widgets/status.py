@@ -6,7 +6,7 @@ from time import monotonic
 from textual.content import Content
 from textual.widget import Widget
 
-from planner.output import phrases
+from planner.output import wording
 from tui.session import Session
 from tui.views.lines import spread, words
 
@@ -30,7 +30,7 @@ class StatusBar(Widget):
         plan = review.plan
         states = [] if plan.reached else ["target out of reach"]
         states.append("saved" if review.is_saved else "unsaved" if review.saved else "not written")
-        text = _BUILD.sub("", phrases.headline(plan))
+        text = _BUILD.sub("", wording.headline(plan))
         if session.said:
             text = f"{text}  │  {session.said}" if self.size.width >= 160 else session.said
         return spread(words((f" {text}", "bold")), words(f"{' · '.join(states)} "), self.size.width)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from compat.versions import Range, image_version, version
-from migrations.fields import Field
+from compat.images import image_version
+from compat.versions import Range, version
 from migrations.kubernetes.accounts import (
     Account,
     containers_running,
@@ -14,7 +14,7 @@ from migrations.kubernetes.accounts import (
 from migrations.kubernetes.command_line import CommandLine, Flag, rollout
 from migrations.kubernetes.pods import POD_KINDS
 from migrations.rule import Context, Fix, Problem, at, installed, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder, listed
 
 _NAME = "addon-resizer"

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.rule import ByKind, Context, Fix, Problem, at, of_kinds, rule, words
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _GUIDES = (

@@ -7,11 +7,10 @@ from msgspec import Struct
 
 from compat.hazards import Severity
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.kubernetes.accounts import may_share_namespace
 from migrations.kubernetes.pods import POD_KINDS, pod_of
 from migrations.rule import Context, Fix, Problem, installed, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _NAME = "coredns"

@@ -6,9 +6,8 @@ from compat.addon_apis import conversions, origins, owner_of, served_apis
 from compat.apis import group_of
 from migrations.custom_apis import Unserved, unserved
 from migrations.custom_fields import carry_over
-from migrations.fields import Field
 from migrations.rule import ByKind, Context, Fix, Problem, at, of_kinds, rule
-from migrations.subjects import KUSTOMIZATION_FILE, Subject
+from migrations.subjects import KUSTOMIZATION_FILE, Field, Subject
 from migrations.wording import listed
 
 _ADDONS = sorted(origins(), key=lambda name: name != "flux")  # the examples are of the first

@@ -8,7 +8,6 @@ from compat.nginx_annotations import nginx_annotations
 from compat.versions import version
 from migrations.booleans import FALSE, TRUE
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.kubernetes.nginx_controllers import (
     REPOSITORY,
     Controller,
@@ -17,7 +16,7 @@ from migrations.kubernetes.nginx_controllers import (
     under_nginx,
 )
 from migrations.rule import Context, Fix, Problem, at, rule, words
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder, listed
 
 _CONFIG = "internal/ingress/controller/config/config.go"

@@ -7,14 +7,9 @@ from compat.hazards import Severity
 from compat.nginx_annotations import Loss, Validator, nginx_annotations
 from compat.records import replace
 from migrations.booleans import FALSE, TRUE
-from migrations.fields import Field
-from migrations.kubernetes.nginx_controllers import (
-    Controller,
-    controllers_of,
-    under_nginx,
-)
+from migrations.kubernetes.nginx_controllers import Controller, controllers_of, under_nginx
 from migrations.rule import Context, Problem, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder, listed
 
 _FIRST_CHANGE = "1.7"

@@ -4,9 +4,8 @@ import tomllib
 from collections.abc import Iterator
 
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.rule import Context, Fix, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _REPOSITORY = "https://github.com/kubernetes-sigs/kind"

@@ -8,11 +8,10 @@ from typing import TypeAlias
 
 from compat.versions import version
 from migrations.deployed import Deployed
-from migrations.documents.parse import ParseError, load
 from migrations.documents.values import Json
-from migrations.fields import Field
+from migrations.documents.yaml.parse import ParseError, load
 from migrations.rule import Context, Fix, Problem, at, installed, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _TREE = "https://github.com/metallb/metallb/blob/7938d3f89b8b"

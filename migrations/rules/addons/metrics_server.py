@@ -8,7 +8,6 @@ from compat.hazards import Severity
 from compat.versions import Range
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.kubernetes.accounts import (
     Account,
     containers_running,
@@ -18,7 +17,7 @@ from migrations.kubernetes.accounts import (
 )
 from migrations.kubernetes.command_line import CommandLine, rollout
 from migrations.rule import Context, Fix, Problem, at, installed, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _NAME = "metrics-server"

@@ -7,9 +7,8 @@ from compat.hazards import Severity
 from compat.rancher import nearest_release
 from compat.versions import maybe_version
 from migrations.deployed import Deployed
-from migrations.fields import Field
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import RANCHER_SETTINGS, Subject
+from migrations.subjects import RANCHER_SETTINGS, Field, Subject
 
 _MANAGEMENT = "management.cattle.io/"
 

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 _SOURCES = ("resource", "containerResource", "pods", "object", "external")
 # Each old key of a target, with its new key and type. Of two, the later decides the type.

@@ -3,11 +3,10 @@ from collections.abc import Iterator
 import msgspec
 
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
 from migrations.kubernetes.schemas import Repair, missing_types
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _SHARED = {

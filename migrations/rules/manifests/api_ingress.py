@@ -1,10 +1,9 @@
 import re
 from collections.abc import Iterator
 
-from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
 
 _SERVICE_NAME = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted, removals
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _NO_POD = "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match"

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 _DROPPED = ("rollbackTo", "templateGeneration")
 _REPLACED_ON_DELETE = (("extensions/v1beta1", "DaemonSet"), ("apps/v1beta1", "StatefulSet"))

@@ -7,10 +7,9 @@ from contextlib import suppress
 from itertools import takewhile
 
 from compat.graph import Distribution
-from migrations.fields import Field
 from migrations.kubernetes.pods import POD_KINDS, containers_of, pod_of
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder, listed
 
 _KIND = ["HorizontalPodAutoscaler"]

@@ -8,10 +8,9 @@ from compat.apis import group_of
 from compat.field_changes import POD, FieldChange, Outcome, field_changes
 from compat.hazards import Severity
 from migrations.changed_values import is_affected, is_ambiguous_address, is_gated_off, matches
-from migrations.fields import Field
 from migrations.kubernetes.pods import POD_KINDS, template_fix, template_of
 from migrations.rule import ByKind, Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.subjects import CLUSTER_CONFIG, Field, Subject
 
 _OUTCOMES: dict[Outcome, tuple[Severity, str]] = {
     "removed": ("blocker", "Kubernetes {since} removes {field}, so the manifest fails validation."),

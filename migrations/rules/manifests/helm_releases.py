@@ -5,7 +5,12 @@ import msgspec
 
 from compat.versions import Version
 from migrations.kubernetes.conversion import removals
-from migrations.kubernetes.releases import Release, ReleaseError, is_deployed_release, release_in
+from migrations.kubernetes.helm_release import (
+    Release,
+    ReleaseError,
+    is_deployed_release,
+    release_in,
+)
 from migrations.rule import Context, Problem, rule
 from migrations.subjects import LIVE_RELEASE, Subject
 from migrations.wording import listed

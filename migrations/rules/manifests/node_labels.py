@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from compat.apis import NodeLabel
 from compat.graph import Distribution
-from migrations.fields import Field
 from migrations.kubernetes.pods import (
     CONTROL_PLANE_ROLE,
     POD_KINDS,
@@ -18,7 +17,7 @@ from migrations.kubernetes.pods import (
     with_recreation,
 )
 from migrations.rule import Context, Problem, at, rule, words
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 _MASTER = "node-role.kubernetes.io/master"
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from compat.hazards import Severity
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.kubernetes.pods import (
     POD_KINDS,
     containers_of,
@@ -13,7 +12,7 @@ from migrations.kubernetes.pods import (
     with_recreation,
 )
 from migrations.rule import Context, Problem, at, rule, words
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 
 _KEYS = "https://github.com/kubernetes/api/blob/v0.36.0/core/v1/annotation_key_constants.go"
 _SECCOMP_POD = "seccomp.security.alpha.kubernetes.io/pod"

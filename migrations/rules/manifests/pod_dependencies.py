@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from compat.apis import VolumePlugin
 from compat.graph import Distribution
-from migrations.fields import Field
 from migrations.kubernetes.pods import (
     POD_KINDS,
     containers_of,
@@ -14,7 +13,7 @@ from migrations.kubernetes.pods import (
     with_recreation,
 )
 from migrations.rule import ANY_VERSION, Context, Problem, at, rule, words
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _FROZEN, _REGISTRY = "k8s.gcr.io/", "registry.k8s.io/"

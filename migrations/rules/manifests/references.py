@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from compat.apis import group_of
 from compat.versions import Version
-from migrations.fields import Field
 from migrations.kubernetes.conversion import GUIDE, removals, served_from, successor
 from migrations.rule import ANY_VERSION, ByKind, Context, Fix, Problem, of_kinds, rule, words
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.subjects import CLUSTER_CONFIG, Field, Subject
 from migrations.wording import listed
 
 _OLD_GROUP = "extensions"

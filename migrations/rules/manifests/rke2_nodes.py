@@ -6,13 +6,19 @@ from collections.abc import Iterator
 from compat.catalog import Catalog
 from compat.graph import Distribution
 from compat.records import replace
-from migrations.documents.parse import ParseError, parse
 from migrations.documents.values import pointer
-from migrations.fields import Field
+from migrations.documents.yaml.parse import ParseError, parse
 from migrations.kubernetes.placement import Uses, uses_of
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, POD_KINDS, RKE1_ROLE, pod_of, rename_key
 from migrations.rule import ByKind, Context, Effect, Fix, Problem, at, of_kinds, rule, words
-from migrations.subjects import CLUSTER_CONFIG, PLAIN_DOCUMENT, RANCHER_SETTINGS, Address, Subject
+from migrations.subjects import (
+    CLUSTER_CONFIG,
+    PLAIN_DOCUMENT,
+    RANCHER_SETTINGS,
+    Address,
+    Field,
+    Subject,
+)
 
 _RKE2 = "https://github.com/rancher/rke2-docs/tree/9477b7b1df1f"
 _PLACE_NO_POD = (CLUSTER_CONFIG, RANCHER_SETTINGS, "Node", "CustomResourceDefinition")

@@ -1,8 +1,7 @@
 """All that is known of each deployer, in a module of its own."""
 
 from migrations.documents.values import Json
-from migrations.fields import Field
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from planner.repository.deployers.argocd import ArgoCD
 from planner.repository.deployers.chart_dependencies import ChartDependencies
 from planner.repository.deployers.deployer import Deployer

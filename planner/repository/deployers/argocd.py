@@ -14,12 +14,12 @@ from migrations.addresses import public_address
 from migrations.booleans import TRUE
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
-from planner.connection import Connection
-from planner.repository.checkout import repository_id
+from planner.files.checkout import repository_id
+from planner.model.connection import Connection
+from planner.model.shell import are_shell_words
 from planner.repository.deployers.deployer import (
     Deployer,
     IgnoredFields,
@@ -29,7 +29,6 @@ from planner.repository.deployers.deployer import (
 )
 from planner.repository.deployers.origins import Origin, located, origin_of
 from planner.repository.files import Files
-from planner.shell import are_shell_words
 
 if TYPE_CHECKING:
     from planner.repository.built import BuiltObjects

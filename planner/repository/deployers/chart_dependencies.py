@@ -11,9 +11,8 @@ from compat.records import replace
 from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from planner.repository.deployers.deployer import Deployer
 from planner.repository.files import Files
 

@@ -12,9 +12,8 @@ from migrations.addresses import public_address
 from migrations.chart_pin import ChartSource, Written
 from migrations.chart_values import ValuesLayer
 from migrations.documents.values import Json
-from migrations.fields import Field
-from migrations.subjects import Subject
-from planner.connection import Connection
+from migrations.subjects import Field, Subject
+from planner.model.connection import Connection
 from planner.repository.files import Files
 
 if TYPE_CHECKING:  # builds are made of what the deployers sync

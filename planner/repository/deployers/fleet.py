@@ -13,10 +13,10 @@ from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
-from planner.connection import Connection
+from migrations.subjects import Field, Subject
+from planner.model.connection import Connection
+from planner.model.shell import are_shell_words
 from planner.repository.deployers.deployer import (
     Deployer,
     IgnoredFields,
@@ -28,7 +28,6 @@ from planner.repository.deployers.deployer import (
 )
 from planner.repository.deployers.origins import origin_of
 from planner.repository.files import Files, is_below
-from planner.shell import are_shell_words
 
 if TYPE_CHECKING:
     from planner.repository.built import BuiltObjects

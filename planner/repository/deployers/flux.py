@@ -13,12 +13,11 @@ from compat.versions import Version
 from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
-from planner.connection import CURRENT_CONTEXT, READY, Connection
-from planner.inventory.manifests import is_kustomization_file
-from planner.repository.checkout import repository_id
+from migrations.subjects import Field, Subject
+from planner.files.checkout import repository_id
+from planner.model.connection import CURRENT_CONTEXT, READY, Connection
+from planner.model.shell import are_shell_words, expecting, literally
 from planner.repository.deployers.deployer import (
     Deployer,
     Switch,
@@ -29,7 +28,7 @@ from planner.repository.deployers.deployer import (
 )
 from planner.repository.deployers.origins import Origin, located, origin_of
 from planner.repository.files import Files, is_below
-from planner.shell import are_shell_words, expecting, literally
+from planner.repository.objects import is_kustomization_file
 
 if TYPE_CHECKING:
     from planner.repository.built import BuiltObjects

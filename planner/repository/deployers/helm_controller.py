@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from compat.records import replace
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from planner.repository.deployers.deployer import Deployer, in_each_way, remote_chart
 
 if TYPE_CHECKING:

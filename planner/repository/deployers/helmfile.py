@@ -12,9 +12,8 @@ from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
 from migrations.documents.values import Json
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from planner.repository.deployers.deployer import Deployer, Sync, remote_chart
 from planner.repository.files import Files
 

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING
 from compat.records import replace
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
-from migrations.fields import Field
 from migrations.spots import Spot
-from migrations.subjects import KUSTOMIZATION_FILE, Subject
-from planner.inventory.manifests import is_kustomization_file
+from migrations.subjects import KUSTOMIZATION_FILE, Field, Subject
 from planner.repository.deployers.deployer import Deployer, Sync, remote_chart
 from planner.repository.files import Files
+from planner.repository.objects import is_kustomization_file
 
 if TYPE_CHECKING:
     from planner.repository.built import BuiltObjects

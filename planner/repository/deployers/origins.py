@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from typing import Literal, TypeAlias
 
-from migrations.fields import Field
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
-from planner.repository.checkout import may_be_among, repository_id
+from planner.files.checkout import may_be_among, repository_id
 from planner.repository.files import Files
 
 Origin: TypeAlias = Literal["ours", "other", "unsure", "pinned"]

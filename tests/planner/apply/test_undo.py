@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from migrations.documents.parse import load
+from migrations.documents.yaml.parse import load
 from tests.planner.apply.support import CRON, refusal, status, swap, take
 from tests.support import PLAN, PROJECT, V, ingress
 from upgrade_plan import apply, done, undo

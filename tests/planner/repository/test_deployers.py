@@ -5,7 +5,7 @@ import pytest
 import upgrade_plan
 from compat.versions import version
 from migrations.subjects import Address, Subject
-from planner.connection import CURRENT_CONTEXT
+from planner.model.connection import CURRENT_CONTEXT
 from planner.repository.deployers import DEPLOYERS, may_deploy
 from tests.charts import (
     application,

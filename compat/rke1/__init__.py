@@ -1,0 +1,1 @@
+"""RKE1's releases, and the keys of its config."""

@@ -1,0 +1,1 @@
+"""Parsing YAML, and splicing edits into its text."""

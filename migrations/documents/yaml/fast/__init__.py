@@ -1,0 +1,1 @@
+"""Values and lines without spans, in half the time."""

@@ -1,0 +1,1 @@
+"""RKE1's cluster.yml."""

@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+
+from migrations.rke1.config import RKE_SOURCE, ClusterConfig
+from migrations.rule import Context, Problem, rule
+from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+
+
+@rule(
+    "in-tree-cloud-provider",
+    kinds=[CLUSTER_CONFIG],
+    versions="1.26 for OpenStack, 1.27 for AWS, 1.29 for the others",
+    sources=[
+        "https://github.com/rancher/rancher/issues/45930",
+        "https://github.com/kubernetes/legacy-cloud-providers",
+        f"{RKE_SOURCE}/cloudprovider/cloudprovider.go",
+    ],
+)
+def in_tree_cloud_provider(_: Subject, context: Context) -> Iterator[Problem]:
+    """The in-tree cloud provider is gone.
+
+    Node addresses, load balancers and volumes have to pass to an external cloud controller and a
+    CSI driver. That is a migration, and renaming the provider does not do it.
+    """
+    for name, field in _providers(context.cluster).items():
+        provider = context.catalog.rke.cloud_providers.get(name)
+        if provider is None:
+            continue
+        disks = context.catalog.manifests.volume_plugins[provider.volume_plugin]
+        if context.crosses(disks.ends.text) and not context.named("CSIDriver", disks.driver or ""):
+            yield Problem(
+                field,
+                "warning",
+                f"From {disks.ends}, the volumes of the in-tree {name} provider are handed to the "
+                f"CSI driver {disks.driver}, and nothing here installs it.",
+                "If the cluster has such volumes, install the driver before this step.",
+                topic=f"{name} volumes",
+                sources=["https://github.com/rancher/rancher/issues/40404"],
+            )
+        if context.minor >= provider.stops:
+            remedy = (
+                f"Before this step, deploy the external {name} cloud controller and CSI driver, "
+                f"hand over to them, and only then name the provider {provider.external_name}."
+            )
+            if field.key == "awsCloudProvider":
+                remedy += " Remove awsCloudProvider too: it selects aws whatever the name says."
+            remedy += " Or move to a new cluster: see `upgrade-plan exit`."
+            message = f"{field} selects the in-tree {name} provider, which {provider.how}."
+            yield Problem(field, "blocker", message, remedy, topic=name)
+
+
+def _providers(config: ClusterConfig) -> dict[str, Field]:
+    found = {
+        argument.field.text: argument.field
+        for argument in config.arguments()
+        if argument.flag == "cloud-provider"
+    }
+    name = config["cloud_provider.name"]
+    for provider in config.catalog.rke.cloud_providers:
+        section = config[f"cloud_provider.{provider}CloudProvider"]
+        if section.value is not None and (provider == "aws" or not name.text):
+            found[provider] = section
+    return found | {name.text: name}

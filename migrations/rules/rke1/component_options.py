@@ -1,0 +1,243 @@
+"""Flags, feature gates and admission plugins that a component would refuse to start with."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from compat.components import Option, OptionKind, Removal
+from migrations.booleans import BOOLEANS
+from migrations.rke1.config import RKE_SOURCE, Argument
+from migrations.rule import Context, Fix, Problem, rule
+from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.wording import closest, is_placeholder
+
+_LISTS: dict[str, OptionKind] = {
+    "feature-gates": "gate",
+    "admission-control": "plugin",
+    "enable-admission-plugins": "plugin",
+    "disable-admission-plugins": "plugin",
+}
+_NOUNS = {"flag": "flag", "gate": "feature gate", "plugin": "admission plugin"}
+_PASSED_AS_IS = f"{RKE_SOURCE}/cluster/plan.go"
+_GATES = "https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates/"
+
+
+class Use(Struct, frozen=True):
+    """One flag, or one name in a flag's comma-separated list."""
+
+    argument: Argument
+    kind: OptionKind
+    name: str
+    value: str
+    option: Option | None
+    removal: Removal | None
+
+    def __str__(self) -> str:
+        shown = f"={self.value}" if self.removal and self.removal.values else ""
+        return f"{_NOUNS[self.kind]} {self.name}{shown}"
+
+
+def _uses(context: Context, kind: OptionKind) -> Iterator[Use]:
+    catalog = context.catalog
+    for argument in context.cluster.arguments():
+        if kind == "flag":
+            pairs = [(argument.flag, ",".join(value.text for value in argument.values))]
+        elif _LISTS.get(argument.flag) == kind:
+            words = [word for value in argument.values for word in value.text.split(",")]
+            pairs = list(dict(map(_name_and_value, words)).items())  # the last one wins
+        else:
+            continue
+        for name, value in pairs:
+            if name and not is_placeholder(name):
+                key = (argument.component, kind, name, value)
+                yield Use(argument, kind, name, value, catalog.option(*key), catalog.removal(*key))
+
+
+def _name_and_value(word: str) -> tuple[str, str]:
+    name, _, value = word.partition("=")
+    return name.strip(), BOOLEANS.get(value.strip().lower(), value.strip())
+
+
+def _is_removed(use: Use, context: Context) -> bool:
+    return bool(use.option and use.option.removed and use.option.removed <= context.minor)
+
+
+def _without(use: Use) -> Field:
+    """A draft without this one name. Its neighbours stay exactly as they are written."""
+    field = use.argument.field.draft()
+    if use.kind == "flag":
+        return field.remove()
+    for value in reversed(Argument(use.argument.component, field).values):
+        words = value.text.split(",")
+        rest = [word for word in words if _name_and_value(word)[0] != use.name]
+        if len(rest) < len(words):
+            value.set(",".join(rest).strip()) if "".join(rest).strip() else value.remove()
+    return field.remove() if field.value == [] else field
+
+
+def _refused(use: Use, message: str, loss: str | None) -> Iterator[Problem]:
+    """The problem with its patch and, where something has to replace the option, that work."""
+    assert use.option
+    field, removal = use.argument.field, use.removal
+    sources = [*use.option.sources, *((removal and removal.sources) or ())]
+    summary = f"Remove the {use} from {use.argument.component}"
+    yield Problem(
+        field,
+        "blocker",
+        f"{message} {loss or 'Removing it changes nothing.'}",
+        f"Remove it from {field.parent if use.kind == 'flag' else field}.",
+        Fix(summary, "restart", [_without(use)]),
+        topic=use.name,
+        sources=sources,
+    )
+    if loss and removal and removal.replace_with:
+        yield Problem(
+            field,
+            "blocker",
+            f"This step takes the {use} from {use.argument.component}. {loss}",
+            removal.replace_with,
+            topic=f"{use.name} successor",
+            sources=sources,
+        )
+
+
+def _gone(use: Use) -> str:
+    assert use.option
+    return f"From {use.option.removed}, {use.argument.component} does not start with the {use}."
+
+
+@rule(
+    "removed-flag",
+    kinds=[CLUSTER_CONFIG],
+    versions="the minor that removes the flag",
+    sources=[_PASSED_AS_IS],
+)
+def removed_flag(_: Subject, context: Context) -> Iterator[Problem]:
+    """A component no longer has a flag from extra_args.
+
+    RKE passes extra_args on unchecked, and a component exits on a flag that it does not know. A
+    flag that was renamed keeps its value under the new name.
+    """
+    for use in _uses(context, "flag"):
+        if not _is_removed(use, context):
+            continue
+        removal = use.removal
+        if removal and removal.becomes:
+            yield _renamed(use, removal.becomes)
+        elif removal:
+            harmless = BOOLEANS.get(use.value.lower(), use.value) in removal.harmless_values
+            harmless = harmless or use.value in removal.harmless_values
+            yield from _refused(use, _gone(use), None if harmless else removal.loses)
+        else:
+            yield from _refused(use, _gone(use), "What it set can no longer be set with this flag.")
+
+
+def _renamed(use: Use, successor: str) -> Problem:
+    assert use.option
+    field = use.argument.field.draft()
+    other, fix = field.parent[successor], None
+    remedy = f"Rename it to {successor}."
+    if not other.exists:
+        fix = Fix(f"Rename {use.name} to {successor}", "restart", [field.move_to(other)])
+    elif other.value == field.value:
+        fix = Fix(f"Remove {use.name}, which {successor} repeats", "restart", [field.remove()])
+    else:
+        remedy = f"{successor} is set too, to something else. Keep the right value there."
+    message = f"{_gone(use)} It is now called {successor}."
+    return Problem(field, "blocker", message, remedy, fix, use.name, use.option.sources)
+
+
+@rule(
+    "feature-gate",
+    kinds=[CLUSTER_CONFIG],
+    versions="the minor that locks or removes the gate",
+    sources=[_GATES],
+)
+def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
+    """A feature gate is removed, or locked to the other value.
+
+    A component exits on a gate that it does not know, and on a locked gate that is set the other
+    way. Only that gate is taken out of the list.
+    """
+    for use in _uses(context, "gate"):
+        option = use.option
+        if option is None:
+            continue
+        final = {True: "true", False: "false", None: None}[option.final]
+        state = "on" if option.final else "off"
+        if use.value == final:
+            loss = None if option.locked or not option.final else _withdrawn(option)
+        elif use.removal:
+            loss = use.removal.loses
+        elif option.locked:
+            loss = f"You set it to {use.value}, and from {option.locked} it is always {state}."
+        else:
+            loss = _withdrawn(option)
+        is_locked = option.locked and option.locked <= context.minor
+        if _is_removed(use, context):
+            yield from _refused(use, _gone(use), loss)
+        elif is_locked and use.value in ("true", "false") and use.value != final:
+            message = (
+                f"From {option.locked}, {use.argument.component} does not start with "
+                f"{use.name}={use.value}: the feature gate is locked."
+            )
+            yield from _refused(use, message, loss)
+
+
+def _withdrawn(option: Option) -> str:
+    return (
+        "The gate went without ever being locked, so what it switched may have gone with it: see "
+        f"the release notes of {option.removed}."
+    )
+
+
+@rule(
+    "admission-plugin",
+    kinds=[CLUSTER_CONFIG],
+    versions="the minor that removes the plugin",
+    sources=[_PASSED_AS_IS],
+)
+def admission_plugin(_: Subject, context: Context) -> Iterator[Problem]:
+    """An admission plugin is removed.
+
+    kube-apiserver exits on a plugin that it does not know, even one that is to be disabled. Where
+    the plugin guarded something, the step waits until a person has put a successor in place.
+    """
+    for use in _uses(context, "plugin"):
+        if _is_removed(use, context):
+            loss = use.removal.loses if use.removal else "The plugin no longer runs."
+            was_on = use.argument.flag != "disable-admission-plugins"
+            yield from _refused(use, _gone(use), loss if was_on else None)
+
+
+@rule(
+    "unknown-option",
+    kinds=[CLUSTER_CONFIG],
+    versions="1.15 and later",
+    sources=[_PASSED_AS_IS],
+)
+def unknown_option(_: Subject, context: Context) -> Iterator[Problem]:
+    """A flag, feature gate or admission plugin is not on record for its component.
+
+    It may be misspelt, belong to another component, have gone before 1.15 or not have arrived yet.
+    A few hidden flags are missing from the record too, so nothing is patched.
+    """
+    if context.minor < context.catalog.options.first:
+        return
+    for kind in ("flag", "gate", "plugin"):
+        for use in _uses(context, kind):
+            component, since = use.argument.component, use.option and use.option.since
+            if use.argument.is_for_windows or (
+                use.option and not (since and since > context.minor)
+            ):
+                continue
+            if since:
+                message = f"{component} does not have the {use} before {since}."
+            else:
+                message = f"No {component} on record has the {use}."
+            remedy = f"Check it against `{component} --help`, and remove it if it is not there."
+            names = context.catalog.option_names(component, kind)
+            if not since and (likely := closest(use.name.lstrip("-"), names, cutoff=0.85)):
+                remedy = f"Did you mean {likely}? {remedy}"
+            message += " A component exits on a name that it does not know."
+            yield Problem(use.argument.field, "warning", message, remedy, topic=use.name)

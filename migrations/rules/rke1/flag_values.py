@@ -1,0 +1,48 @@
+"""The one rule behind the `flags` of field-changes.yaml."""
+
+from collections.abc import Iterator
+
+from compat.field_changes import FlagChange, field_changes
+from migrations.changed_values import is_affected, is_gated_off
+from migrations.rke1.config import RKE_SOURCE, Argument
+from migrations.rule import Context, Problem, rule
+from migrations.subjects import CLUSTER_CONFIG, Subject
+
+
+@rule(
+    "flag-value",
+    kinds=[CLUSTER_CONFIG],
+    versions="1.16 to 1.32, by value",
+    sources=[f"{RKE_SOURCE}/cluster/plan.go"],
+)
+def flag_value(_: Subject, context: Context) -> Iterator[Problem]:
+    """A component keeps a flag from extra_args, but no longer starts with its value.
+
+    Whatever the value was for has to be done in another way, so there is no patch.
+    """
+    for argument in context.cluster.arguments():
+        option = context.catalog.option(argument.component, "flag", argument.flag)
+        if option and option.removed and option.removed <= context.minor:
+            continue  # removed-flag has it
+        for change in field_changes().flags:
+            is_ours = argument.component in change.components and argument.flag in change.flags
+            if is_ours and context.minor >= change.since:
+                yield from _refused(change, argument, context)
+
+
+def _refused(change: FlagChange, argument: Argument, context: Context) -> Iterator[Problem]:
+    texts = [value.text for value in argument.values]
+    if change.is_list:
+        texts = [item.partition("=")[0].strip() for text in texts for item in text.split(",")]
+    for text in dict.fromkeys(texts):
+        if text and is_affected(change, text) and not is_gated_off(change, context.cluster):
+            shown = f"{text} in {argument.flag}" if change.is_list else f"{argument.flag}={text}"
+            message = f"From {change.since}, {argument.component} does not start with {shown}."
+            yield Problem(
+                argument.field,
+                "blocker",
+                f"{message} {change.what}".strip(),
+                change.remedy,
+                topic=f"{change.id} {text}",
+                sources=change.sources,
+            )

@@ -1,0 +1,27 @@
+from collections.abc import Iterator
+
+from migrations.rke1.config import RKE_SOURCE
+from migrations.rule import Context, Problem, rule
+from migrations.subjects import CLUSTER_CONFIG, Subject
+
+
+@rule(
+    "weave-deprecated",
+    kinds=[CLUSTER_CONFIG],
+    versions="1.27 to 1.29",
+    sources=[f"{RKE_SOURCE}/cluster/validation.go"],
+)
+def weave_deprecated(_: Subject, context: Context) -> Iterator[Problem]:
+    """Weave is deprecated.
+
+    RKE still deploys it up to 1.29. The hazard weave-removed ends the route there.
+    """
+    plugin = context.cluster["network.plugin"]
+    if plugin.text == "weave" and context.reaches("1.27"):
+        yield Problem(
+            plugin,
+            "warning",
+            f"{plugin} is weave, which RKE deprecates from 1.27.",
+            "The network plugin cannot be changed in place, so it takes a new cluster: see "
+            "`upgrade-plan exit`.",
+        )

@@ -1,0 +1,1 @@
+"""Opening the catalog, and adding to the user's own."""

@@ -1,0 +1,1 @@
+"""Helm charts, as the real helm renders them."""

@@ -1,0 +1,241 @@
+"""Local charts, as the real `helm` renders them for each Kubernetes version."""
+
+import json
+import os
+import posixpath
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from compat.catalog import Catalog
+from compat.graph import UNKNOWN
+from compat.versions import Version
+from migrations.chart_pin import ChartPin
+from migrations.chart_values import merged_values
+from migrations.documents.values import Json, KeyPath
+from migrations.documents.yaml.parse import ParseError, load
+from migrations.spots import Spot
+from migrations.subjects import Address
+from planner.files.walk import read_text
+from planner.model.findings import Place, unassessed
+from planner.model.plan import Unassessed
+from planner.repository.deployers.chart_dependencies import variants_of
+from planner.repository.files import Files
+from planner.repository.local_charts import LocalChart
+from planner.repository.source_file import Source
+from planner.repository.templates import salvaged
+
+_SECONDS = 60
+_SOURCE = re.compile(r"^---\r?\n# Source: [^/\n]+/(.+?)\r?\n", re.MULTILINE)
+_ASKS_FOR_API = re.compile(r'(APIVersions\.Has\s+")([^"/]+/[^"/]+)"')
+_PLACE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+)(?::(\d+))?")
+
+
+class Rendered(Source):
+    """Objects that point at the lines of the template that produced them."""
+
+    def __init__(self, file: str, text: str, template: str) -> None:
+        super().__init__(file, text)
+        self.lock = "A chart's template produces it, so change that by hand, or its values."
+        self._template = [line.strip().removeprefix("- ") for line in template.splitlines()]
+
+    def line(self, address: Address, path: KeyPath = ()) -> int:
+        written = self.text.split("\n")[super().line(address, path) - 1].strip().removeprefix("- ")
+        starts = (written, written.partition(":")[0] + ":")
+        numbered = list(enumerate(self._template, start=1))
+        return next((n for start in starts for n, line in numbered if line.startswith(start)), 1)
+
+
+class _HelmError(Exception):
+    """It holds helm's own words, which may quote a value."""
+
+
+class Renderer(Struct):
+    root: Path
+    catalog: Catalog
+    charts: Sequence[LocalChart]
+    uses: Sequence[ChartPin]
+    files: Files
+    place_at: Callable[[Spot], Place]
+    gaps: dict[str, Unassessed] = {}
+    refusals: dict[Version, list[LocalChart]] = {}
+    """The charts whose kubeVersion rules a version out."""
+    without_api: dict[Version, list[tuple[Place, str]]] = {}
+    """The objects that come out with no apiVersion, each with its kind."""
+    _fixed: dict[str, list[Source]] = {}
+    """Of the charts that come out the same on every version, or that helm cannot render."""
+
+    def sources_at(self, kubernetes: Version) -> list[Source]:
+        self.refusals[kubernetes] = []
+        for_all = (self._sources_of(chart, kubernetes) for chart in self.charts)
+        sources = [each for own in for_all for each in own]
+        self.without_api[kubernetes] = [e for source in sources for e in _without_api(source)]
+        return sources
+
+    def _sources_of(self, chart: LocalChart, kubernetes: Version) -> list[Source]:
+        known = self._fixed.get(chart.directory)
+        return self._render(chart, kubernetes) if known is None else known
+
+    @property
+    def unread_values(self) -> list[Unassessed]:
+        homes = {chart.directory for chart in self.charts}
+        found = [
+            unassessed(
+                "unread-values",
+                self.place_at(layer.at),
+                f"The chart in {pin.chart.directory} was rendered without {layer.unread}, which "
+                "was not read.",
+                "Render it with those values, and pipe that into `upgrade-plan check -`.",
+            )
+            for pin in self.uses
+            if pin.chart.directory in homes and pin.is_asked_for
+            for layer in pin.values
+            if layer.unread
+        ]
+        return list(dict.fromkeys(found))
+
+    def _render(self, chart: LocalChart, kubernetes: Version) -> list[Source]:
+        if not shutil.which("helm"):
+            return self._unrendered(chart, "helm is not installed", "Install helm.")
+        try:
+            with tempfile.TemporaryDirectory() as scratch:
+                copy = Path(scratch, "chart")
+                shutil.copytree(self.root / chart.directory, copy, ignore_dangling_symlinks=True)
+                varies = self._prepare(copy, kubernetes)
+                texts = [self._run(chart, copy, kubernetes, *each) for each in self._values(chart)]
+            sources = list(self._by_template(chart, texts))
+        except _HelmError as error:
+            place = _PLACE.search(str(error))
+            where = f" at {place[1]}{f':{place[2]}' if place[2] else ''}" if place else ""
+            return self._unrendered(
+                chart,
+                f"helm cannot render it{where}",
+                "See why with `helm template`. If it needs values, pipe that into "
+                "`upgrade-plan check -`.",
+            )
+        except (OSError, ParseError, subprocess.TimeoutExpired):
+            return self._unrendered(chart, "helm cannot render it", "See why with `helm template`.")
+        if not varies:
+            self._fixed[chart.directory] = sources
+        return sources
+
+    def _unrendered(self, chart: LocalChart, cause: str, remedy: str) -> list[Source]:
+        reason = f"Only the text of this chart's templates was read, since {cause}."
+        self.gaps.setdefault(
+            chart.file,
+            Unassessed(code="unrendered-chart", file=chart.file, reason=reason, remedy=remedy),
+        )
+        sources = [salvaged(file, text) for file, text in chart.templates.items()]
+        self._fixed[chart.directory] = sources
+        return sources
+
+    def _prepare(self, copy: Path, kubernetes: Version) -> bool:
+        """Make the copy renderable, and say whether the result can depend on the version."""
+        varies = False
+        for path in sorted(copy.rglob("*")):
+            if path.is_dir() or path.suffix == ".tgz":
+                varies = varies or path.is_file()
+                continue
+            text = path.read_bytes().decode(errors="surrogateescape")
+            varies = varies or "Capabilities" in text or "kubeVersion" in text
+            if path.name in ("Chart.yaml", "requirements.yaml"):
+                text = _without_missing_dependencies(path)
+            elif kubernetes != UNKNOWN:
+                # helm advertises removed APIs whatever --kube-version says, with no way to stop it.
+                text = _ASKS_FOR_API.sub(lambda asked: self._answer(asked, kubernetes), text)
+            path.chmod(0o600)
+            path.write_bytes(text.encode(errors="surrogateescape"))
+        return varies
+
+    def _answer(self, asked: re.Match[str], kubernetes: Version) -> str:
+        is_ours = asked[2].partition("/")[0] in self.catalog.built_in_groups
+        is_served = not is_ours or asked[2] in self._served(kubernetes)
+        return asked[0] if is_served else f'{asked[1]}not-served/{asked[2]}"'
+
+    def _served(self, kubernetes: Version) -> list[str]:
+        apis = [key for key, api in self.catalog.apis.items() if api.is_served(kubernetes.line)]
+        names = (name for key in apis for name in (key.partition(" ")[0], key.replace(" ", "/")))
+        return list(dict.fromkeys(names))
+
+    def _run(
+        self, chart: LocalChart, copy: Path, kubernetes: Version, values: str, has_defaults: bool
+    ) -> str:
+        command = ["helm", "template", "release", str(copy)]
+        if kubernetes != UNKNOWN:
+            patch = 99 if kubernetes.is_line else kubernetes.core.patch
+            command += ["--kube-version", f"{kubernetes.line}.{patch}"]
+            command += ["--api-versions", ",".join(self._served(kubernetes))]
+        (file := copy.with_name("values.json")).write_text(values)
+        command += ["--values", str(file)]
+        if not has_defaults:
+            (copy / "values.yaml").write_text("")
+        done = subprocess.run(
+            command,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            stdin=subprocess.DEVNULL,
+            timeout=_SECONDS,
+            env=os.environ | {"KUBECONFIG": os.devnull},
+            check=False,
+        )
+        metadata = load(read_text(copy / "Chart.yaml"))[0] if done.returncode else {}
+        if "requires kubeVersion" in done.stderr and metadata.pop("kubeVersion", None):
+            self.refusals[kubernetes] += [chart] * (kubernetes != UNKNOWN)
+            (copy / "Chart.yaml").write_text(json.dumps(metadata))
+            return self._run(chart, copy, kubernetes, values, has_defaults)
+        if done.returncode:
+            raise _HelmError(done.stderr)
+        return done.stdout
+
+    def _by_template(self, chart: LocalChart, texts: list[str]) -> Iterator[Source]:
+        documents: dict[str, dict[str, None]] = {}
+        for text in texts:
+            _, *pieces = _SOURCE.split(text)
+            for name, body in zip(pieces[::2], pieces[1::2], strict=True):
+                file = posixpath.normpath(f"{chart.directory}/{name}")
+                documents.setdefault(file, {})[body] = None
+        for file, bodies in documents.items():
+            # What is on disk and is not among them is a plain manifest, or was left out on purpose.
+            if file in chart.templates or not (self.root / file).exists():
+                yield Rendered(file, "\n---\n".join(bodies), chart.templates.get(file, ""))
+
+    def _values(self, chart: LocalChart) -> list[tuple[str, bool]]:
+        """Those of each release as JSON, and whether the chart's defaults come under them."""
+        own = [pin for pin in self.uses if pin.chart.directory == chart.directory]
+        ways = [(pin.values, pin.has_defaults) for pin in own]
+        ways = ways or [(layers, True) for layers in variants_of(chart.directory, self.files)]
+        # With no defaults comes last, since that empties values.yaml in the copy.
+        texts = {(json.dumps(merged_values(layers)), defaults): None for layers, defaults in ways}
+        return sorted(texts, key=lambda each: not each[1])
+
+
+def _without_api(source: Source) -> Iterator[tuple[Place, str]]:
+    for index, value in enumerate([] if source.is_partial else source.values):
+        kind = value.get("kind") if isinstance(value, dict) else None
+        if isinstance(kind, str) and not value.get("apiVersion"):
+            line = source.line(Address(source.file, index), ("apiVersion",))
+            yield Place(source.file, line, key=kind), kind
+
+
+def _without_missing_dependencies(path: Path) -> str:
+    """They would have to be downloaded. Each is listed as not assessed, or planned as an add-on."""
+    text = read_text(path)
+    metadata = next(iter(load(text)), None)
+    if not isinstance(metadata, dict) or not isinstance(metadata.get("dependencies"), list):
+        return text
+    present = [each.name for each in path.parent.glob("charts/*")]
+
+    def is_present(dependency: Json) -> bool:
+        name = str(dependency.get("name")) if isinstance(dependency, dict) else ""
+        return any(re.fullmatch(rf"{re.escape(name)}(-v?\d.*\.tgz)?", each) for each in present)
+
+    kept = list(filter(is_present, metadata["dependencies"]))
+    return (
+        text if kept == metadata["dependencies"] else json.dumps(metadata | {"dependencies": kept})
+    )

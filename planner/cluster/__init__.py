@@ -1,0 +1,1 @@
+"""What one cluster runs today."""

@@ -1,0 +1,1 @@
+"""Which add-ons are installed, and at which versions."""

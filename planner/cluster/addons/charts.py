@@ -1,0 +1,180 @@
+"""Which add-on a chart is, and all that pins its version."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+
+from compat.addons import Addon, Chart
+from compat.records import replace
+from compat.versions import Version
+from migrations.chart_pin import Caveat, ChartPin, ChartSource
+from migrations.spots import Spot
+from migrations.subjects import Field
+from migrations.wording import listed
+from planner.cluster.addons.image_overrides import (
+    overridden_version,
+    pins_in_patches,
+    pins_in_values,
+)
+from planner.cluster.addons.installed import Copy, Pin
+from planner.cluster.view import Workspace
+from planner.repository.kustomize.kustomizations import Kustomization
+from planner.repository.kustomize.transformers import Image, Patch
+
+Releases = Sequence[ChartPin]
+"""Those that take their version from one line, and so can only move together."""
+
+
+def by_version_line(pins: Sequence[ChartPin]) -> list[Releases]:
+    groups: dict[tuple[Spot, ChartSource], list[ChartPin]] = {}
+    for pin in pins:
+        line = pin.version.at if pin.version else pin.declared
+        groups.setdefault((line, pin.chart), []).append(pin)
+    wanted = (each for each in groups.values() if any(pin.is_asked_for for pin in each))
+    return [sorted(each, key=lambda pin: not pin.is_asked_for) for each in wanted]
+
+
+def namesakes_in(addons: Mapping[str, Addon]) -> dict[str, list[tuple[Addon, Chart]]]:
+    found: dict[str, list[tuple[Addon, Chart]]] = {}
+    for addon in addons.values():
+        for chart in addon.charts:
+            found.setdefault(chart.name, []).append((addon, chart))
+    return found
+
+
+def is_its(addon: Addon, chart: Chart, source: ChartSource, pinned: Version) -> bool:
+    """The same name from another publisher is another chart."""
+    if addon.is_rancher_chart and "+up" in pinned.text:
+        return True
+    if source.repository == addon.name:  # all that the files say is that it is named for the add-on
+        return "stable" not in chart.publishers and not addon.is_rancher_chart
+    return not chart.publishers or not source.publishers.isdisjoint(chart.publishers)
+
+
+def carried(chart: Chart, pinned: Version) -> Version | None:
+    if not chart.runs:
+        return pinned
+    return next((run.app for run in chart.runs if run.first <= pinned <= run.last), None)
+
+
+def version_pin(releases: Releases, like: Pin) -> Pin:
+    obstacles = (each for pin in releases if pin.version for each in pin.version.obstacles)
+    return replace(like, obstacles=tuple(dict.fromkeys(obstacles)))
+
+
+def add_releases(
+    copy: Copy, releases: Releases, workspace: Workspace, *, has_variants: bool
+) -> None:
+    """With the images that their values and post-renderers pin.
+
+    `has_variants` if some overlay or target gives the same release another version.
+    """
+    addon = copy.addon
+    copy.releases += releases
+    found: list[Pin | Caveat] = [each for pin in releases for each in pin.warnings]
+    found += _consumers(releases, workspace, has_variants)
+    for pin in releases:
+        found += pins_in_values(pin, addon, copy.version)
+        for root in _post_renderers(pin, workspace) if addon.images else ():
+            found += pins_in_patches(root, addon, copy.version)
+    add_found(copy, found)
+
+
+def add_found(copy: Copy, found: Sequence[Pin | Caveat]) -> None:
+    add_pins(copy, [each for each in found if isinstance(each, Pin)])
+    copy.warnings += dict.fromkeys(each for each in found if isinstance(each, Caveat))
+
+
+def add_pins(copy: Copy, pins: Sequence[Pin]) -> None:
+    """Of two for one place, the one that leaves it to a person."""
+    known = {pin.spot for pin in copy.pins}
+    ordered = sorted(pins, key=lambda pin: pin.counts is None)
+    copy.pins += {pin.spot: pin for pin in ordered if pin.spot not in known}.values()
+
+
+def running_version(addon: Addon, releases: Releases, app: Version) -> Version:
+    if addon.is_rancher_chart:
+        return app
+    # Where overlays differ, the route has to start from the oldest.
+    asked_for = [pin for pin in releases if pin.is_asked_for]
+    return min(overridden_version(pin) or app for pin in asked_for)
+
+
+def patches_of(kustomization: Kustomization) -> Iterator[Field]:
+    yield from kustomization.sync.settings if kustomization.sync else [kustomization.settings]
+    for stage in kustomization.stages:
+        if isinstance(stage, Patch):
+            yield stage.body
+        elif isinstance(stage, Image) and stage.selector.at.key == "imageTag":  # a transformer's
+            yield stage.selector.at
+
+
+def _post_renderers(pin: ChartPin, workspace: Workspace) -> Iterator[Field]:
+    for spot in pin.post_renderers:
+        own = workspace.tree.written_in(spot.address)
+        yield from (root for each in own for root in patches_of(each))
+        if not own:
+            field = workspace.field_at(spot)
+            source = workspace.tree.sources.get(
+                workspace.tree.files.resolve(posixpath.dirname(spot.address.file), field.text)
+            )
+            yield from source.roots if source else [field]
+
+
+def _consumers(releases: Releases, workspace: Workspace, has_variants: bool) -> Iterator[Caveat]:
+    first = releases[0]
+    at = first.version.at if first.version else first.declared
+    names = list(dict.fromkeys(name for pin in releases for name in pin.consumers))
+    links = workspace.tree.files.checkout.links_to(at.address.file)
+    names += links if links[1:] else []
+    is_for_others = names and not links[1:] and not all(pin.consumers for pin in releases)
+    if names[1:] or is_for_others:
+        names += ["all other clusters"] if is_for_others else []
+        yield Caveat(
+            at,
+            f"This one line sets the version for {listed(names, most=4)}.",
+            "If those are different clusters, check that the new version suits each of them.",
+            "clusters",
+        )
+    elif has_variants:
+        whom = f"is only for {names[0]}" if names else "is not for every cluster"
+        yield Caveat(
+            at,
+            f"This version {whom}, and the release has another one elsewhere.",
+            "If the cluster that you are upgrading does not take this one, reject the change.",
+            "clusters",
+        )
+
+
+def mark_shared_pins(copies: Sequence[Copy], releases: Sequence[ChartPin]) -> None:
+    """A line that serves two installs, or another chart too, cannot move in the step of one."""
+    holders: dict[Spot, list[Copy]] = {}
+    for copy in copies:
+        for pin in copy.pins:
+            holders.setdefault(pin.spot, []).append(copy)
+    addresses = {spot.address for spot in holders}
+    readers: dict[Spot, list[ChartPin]] = {}
+    for release in releases:
+        for layer in (e for e in release.values if e.at.address in addresses and not e.unread):
+            for path, at in layer.leaves():  # an umbrella's globals reach all of its charts
+                readers.setdefault(at, []).extend([release] * (path[:1] != ("global",)))
+    for spot, sharing in holders.items():
+        for copy in sharing:
+            charts = {each.chart.name for each in copy.releases}
+            strangers = [each for each in readers.get(spot, ()) if each.chart.name not in charts]
+            # The values of an umbrella chart hold those of its dependencies.
+            is_inner = any(each.is_subchart for each in copy.releases)
+            files = [each.file for each in sharing if each is not copy]
+            files += [
+                e.declared.address.file for e in strangers if not (is_inner and e.chart.directory)
+            ]
+            if not files:
+                continue
+            obstacle = Caveat(
+                spot,
+                f"This line also serves a release in {listed(dict.fromkeys(files), most=3)}.",
+                "Move both releases by hand in one commit, or give each its own line.",
+            )
+            copy.pins = [
+                replace(each, obstacles=(*each.obstacles, obstacle)) if each.spot == spot else each
+                for each in copy.pins
+            ]

@@ -1,0 +1,350 @@
+"""Find the installs in a repository, by chart pins, images and release addresses."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+from msgspec import Struct
+
+from compat.addons import Addon, Chart
+from compat.graph import UNKNOWN
+from compat.images import is_image_of, path_of, tag_of
+from compat.records import replace
+from compat.versions import Version, maybe_version
+from migrations.chart_pin import Caveat, Written
+from migrations.kubernetes.pods import LONG_RUNNING_KINDS, images_of, template_of
+from migrations.rule import of_kinds
+from migrations.spots import Spot
+from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Field
+from migrations.wording import is_placeholder
+from planner.cluster.addons.charts import (
+    Releases,
+    add_found,
+    add_pins,
+    add_releases,
+    by_version_line,
+    carried,
+    is_its,
+    mark_shared_pins,
+    namesakes_in,
+    patches_of,
+    running_version,
+    version_pin,
+)
+from planner.cluster.addons.image_overrides import pins_in_patches
+from planner.cluster.addons.installed import Copy, Counts, Pin
+from planner.cluster.view import Workspace
+from planner.model.findings import Place, unassessed
+from planner.model.plan import Code, Unassessed
+from planner.repository.kustomize.kustomizations import is_remote
+
+VERSION_IN_TEXT = re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:\+up[\w.-]*?(?=\.tgz|$))?")
+_GITHUB = re.compile(r"(?:github|githubusercontent)\.com[/:]([\w.-]+)/([\w-]+)")
+_LISTS_OF_ADDRESSES = {
+    **dict.fromkeys(
+        ("Kustomization", "Component", KUSTOMIZATION_FILE), ("resources", "bases", "components")
+    ),
+    CLUSTER_CONFIG: ("addons_include",),
+}
+_NAMELESS = "It was not possible to tell which charts this installs."
+_RENDER = "Check its own notes against the route, or render it to a file and plan that."
+
+
+def _version_in(text: str) -> Version | None:
+    match = VERSION_IN_TEXT.search(text)
+    return maybe_version(match[0]) if match else None
+
+
+class Recogniser(Struct, dict=True):
+    workspace: Workspace
+    addons: Mapping[str, Addon]
+    bundled: Collection[str]
+    """What RKE deploys here. An export of those is no install of its own."""
+    copies: list[Copy] = []
+    unknown: list[Unassessed] = []
+    """Charts that the catalog does not have."""
+    unsure: list[tuple[Copy, Place, str]] = []
+    """Installs of a known component whose version cannot be told, each with the reason."""
+    _doubted: dict[tuple[str, str | None], Copy] = {}
+    """The first in `unsure`, by component and namespace."""
+
+    @cached_property
+    def _by_image_name(self) -> dict[str, list[Addon]]:
+        found: dict[str, list[Addon]] = {}
+        for addon in self.addons.values():
+            for ending in addon.images:
+                found.setdefault(ending.rpartition("/")[2], []).append(addon)
+        return found
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[tuple[Addon, Chart]]]:
+        return namesakes_in(self.addons)
+
+    def run(self) -> None:
+        subjects = self.workspace.subjects
+        groups = by_version_line(self.workspace.chart_pins)
+        variants = Counter(each[0].declared for each in groups)
+        for releases in sorted(groups, key=self._is_companion):
+            self._chart(releases, has_variants=variants[releases[0].declared] > 1)
+        for subject in of_kinds(subjects, LONG_RUNNING_KINDS):
+            if not self.workspace.tree.is_fragment(subject):
+                for image in images_of(template_of(subject)):
+                    self._image(image)
+        for crd in subjects.get("CustomResourceDefinition", ()):
+            self._crd(crd["metadata"]["annotations"])
+        for address, tag in self.workspace.git_pins:
+            self._pins_addon(address, tag, is_manifest=False)
+        for entry in self._addresses():
+            self._address(entry)
+        unsure = dict.fromkeys(copy for copy, _, _ in self.unsure)
+        mark_shared_pins([*self.copies, *unsure], self.workspace.chart_pins)
+        for setting in subjects.get("Setting", ()):
+            running = maybe_version(setting["value"].text)
+            if setting.name == "server-version" and running:
+                self._report(running, setting["value"])
+        for config in subjects.get("Cluster", ()):
+            if config.api_version.startswith("kind."):
+                self._doubt(config.root, "No file says which kind release reads this.", "kind")
+
+    def _is_companion(self, releases: Releases) -> bool:
+        """Those come last, since each joins the install of its main chart."""
+        name = releases[0].chart.name
+        return name.endswith("-crd") or any(c.companion for _, c in self._namesakes.get(name, ()))
+
+    def _skip(self, code: Code, at: Field, reason: str, remedy: str = _RENDER) -> None:
+        self.unknown.append(unassessed(code, self.workspace.place_of(at), reason, remedy))
+
+    def _doubt(self, at: Field, reason: str, component: str) -> None:
+        """If its version is stated, it moves, and then this pin is a person's to change."""
+        namespace = at.subject.namespace
+        if (copy := self._doubted.get((component, namespace))) is None:  # one has many images
+            copy = Copy(self.addons[component], UNKNOWN, "", namespace, at.subject.name)
+            self.unsure.append((copy, self.workspace.place_of(at), reason))
+            self._doubted[component, namespace] = copy
+        if at.path:
+            copy.pins.append(Pin(Spot.of(at), "image", None))
+
+    def _doubt_chart(self, releases: Releases, reason: str, addon: Addon) -> None:
+        first = releases[0]
+        copy = Copy(addon, UNKNOWN, "", first.namespace, first.release)
+        if not first.is_bundled:
+            line = first.version.at if first.version else first.declared
+            copy.pins.append(version_pin(releases, Pin(line, "chart", None)))
+        add_releases(copy, releases, self.workspace, has_variants=False)
+        self.unsure += [(copy, place, reason) for place in self._places(releases)]
+
+    def _places(self, releases: Releases) -> list[Place]:
+        """Where each is asked for: at the line of its version, if that is in the same object."""
+        spots = []
+        for pin in (each for each in releases if each.is_asked_for):
+            line = pin.version.at if pin.version and pin.version.text else pin.declared
+            is_patch = line.address != pin.declared.address and line.kind == pin.declared.kind
+            spots += [line] if line.address == pin.declared.address else [pin.declared]
+            spots += [line] * is_patch
+        fields = map(self.workspace.field_at, dict.fromkeys(spots))
+        return list(map(self.workspace.place_of, fields))
+
+    def _report(self, running: Version, at: Field) -> None:
+        """What Rancher says of itself outranks what a pin wishes."""
+        rancher = self.addons["rancher"]
+        copy = self._owner(rancher, running) or self._copy(rancher, running, None)
+        copy.pinned = copy.version if copy.pins and copy.version != UNKNOWN else None
+        copy.version = running
+        copy.pins.append(Pin(Spot.of(at), "report", "release"))
+
+    def _copy(self, addon: Addon, version: Version, namespace: str | None) -> Copy:
+        for copy in (each for each in self.copies if each.addon is addon):
+            is_near = namespace == copy.namespace or None in (namespace, copy.namespace)
+            if copy.version == version and is_near:
+                return copy
+        self.copies.append(Copy(addon, version, namespace=namespace))
+        return self.copies[-1]
+
+    # Charts
+
+    def _chart(self, releases: Releases, *, has_variants: bool) -> None:
+        first = releases[0]
+        source, written, name = first.chart, first.version, first.chart.name
+        if source.directory and self.workspace.has_chart(source.directory):
+            return
+        # A companion has a name such as `base`, which says nothing without its publisher.
+        namesakes = [
+            (addon, chart)
+            for addon, chart in self._namesakes.get(name, ())
+            if not chart.companion or is_its(addon, chart, source, UNKNOWN)
+        ]
+        if not namesakes:
+            reason = f"The catalog does not have the chart {name}."
+            if is_placeholder(name):
+                reason = "The name of its chart is filled in later."
+            elif source.directory:
+                reason = f"The chart in {source.directory} is outside the paths, and was not read."
+            self.unknown += [
+                unassessed("unknown-chart", place, reason if name else _NAMELESS, _RENDER)
+                for place in self._places(releases)
+            ]
+            return
+        pinned = maybe_version(written.text) if written else None
+        doubt, (addon, chart) = _why_unpinned(releases, pinned), namesakes[0]
+        if chart.companion:
+            self._companion(releases, addon, chart, None if doubt else pinned)
+            return
+        if doubt:
+            self._doubt_chart(releases, doubt, namesakes[0][0])
+            return
+        assert written and pinned
+        known = [pair for pair in namesakes if is_its(*pair, source, pinned)]
+        addon, chart = known[-1] if known else namesakes[0]
+        pin = version_pin(releases, Pin(written.at, "chart", "chart", written.text))
+        if (app := carried(chart, pinned) if known else None) is None:
+            whose = "" if known else f" from {_host(source.repository) or 'an unnamed repository'}"
+            what = f"the chart {name} {pinned.text[1:]}{whose}"
+            self._doubt_chart(releases, f"It is not known which {addon.name} is in {what}.", addon)
+        elif name.endswith("-crd") and (owner := self._owner(addon, pinned)):
+            counts: Counts = "chart" if owner.chart_version == pinned else None
+            owner.pins.append(replace(pin, form="crds", counts=counts))
+        else:
+            running = running_version(addon, releases, app)
+            copy = Copy(addon, running, "", first.namespace, first.release, chart, pinned, [pin])
+            if running > app:  # only its main image is that far, and the chart's others are not
+                copy.pinned = app
+            add_releases(copy, releases, self.workspace, has_variants=has_variants)
+            self.copies.append(copy)
+
+    def _companion(
+        self, releases: Releases, addon: Addon, chart: Chart, pinned: Version | None
+    ) -> None:
+        first = releases[0]
+        if (owner := self._owner(addon, pinned)) is None:  # it must never get ahead of that
+            reason = f"The chart {chart.name} goes with {addon.name}, which is not in these files."
+            self._doubt_chart(releases, reason, addon)
+            return
+        line = first.version.at if first.version else first.declared
+        own, is_first = owner.chart_version, chart.companion == "before"
+        is_level = pinned and own and (pinned == own or (is_first and pinned > own))
+        like = Pin(line, "crds" if is_first else "chart", "chart" if is_level else None)
+        owner.pins.append(version_pin(releases, like))
+        add_releases(owner, releases, self.workspace, has_variants=False)
+        for other in (each for each in self.copies if each.addon is addon and each is not owner):
+            cause = f"The chart {chart.name} moves with another install of {addon.name}."
+            remedy = "If this install uses it too, take it to this step's version by hand."
+            other.warnings += [Caveat(line, cause, remedy, "clusters")] * is_first
+
+    def _owner(self, addon: Addon, version: Version | None) -> Copy | None:
+        """The install that a pin of CRDs goes with."""
+        every = (*self.copies, *(copy for copy, _, _ in self.unsure))
+        own = [copy for copy in every if copy.addon is addon]
+        alike = (copy for copy in own if version in (copy.version, copy.chart_version))
+        return next(alike, own[0] if own else None)
+
+    # Images
+
+    def _image(self, image: Field) -> None:
+        if not (likely := self._by_image_name.get(path_of(image.text).rpartition("/")[2])):
+            return
+        addon = next((each for each in likely if is_image_of(image.text, each.images)), None)
+        if addon is None or (addon.name in self.bundled and "rancher/" in image.text):
+            return
+        running = _version_in(tag_of(image.text))
+        if running and addon.lines_by_tag:
+            running = addon.lines_by_tag.get(running.line.text)
+        if file := self.workspace.tree.image_override(image):
+            self._doubt(image, f"{file} changes this image of {addon.name}.", addon.name)
+        elif running is None:
+            self._doubt(
+                image, f"The image's tag does not say which {addon.name} it is.", addon.name
+            )
+        else:
+            copy = self._copy(addon, running, image.subject.namespace)
+            copy.release_name = copy.release_name or image.subject.name
+            copy.pins.append(Pin(Spot.of(image), "image", "release"))
+
+    # CRDs
+
+    @cached_property
+    def _by_annotation(self) -> dict[str, Addon]:
+        return {e.version_annotation: e for e in self.addons.values() if e.version_annotation}
+
+    def _crd(self, annotations: Field) -> None:
+        for key, addon in self._by_annotation.items():
+            if (release := maybe_version(annotations[key].text)) is None:
+                continue
+            copy, at = self._copy(addon, release, None), Spot.of(annotations[key])
+            if all(pin.spot.address.file != at.address.file for pin in copy.pins):
+                cause = f"This file is a copy of the CRDs of {addon.name}."
+                remedy = "Replace it with the one that upstream publishes, from the same channel."
+                copy.pins.append(Pin(at, "crds", "release", obstacles=(Caveat(at, cause, remedy),)))
+
+    # Addresses
+
+    def _addresses(self) -> Iterator[Field]:
+        """The entries that can be the address of a Git repository or of a release's file."""
+        for kind, keys in _LISTS_OF_ADDRESSES.items():
+            for subject in self.workspace.subjects.get(kind, ()):
+                items = (item for key in keys for item in subject[key].items())
+                yield from (item for item in items if is_remote(item.text))
+
+    def _address(self, entry: Field) -> None:
+        copy = self._pins_addon(entry.text, Written(entry.text, Spot.of(entry)), is_manifest=True)
+        if entry.subject.kind == CLUSTER_CONFIG:  # whose addresses are reported where it is read
+            return
+        if copy is None:
+            reason = f"It takes objects from {_host(entry.text)}, which were not read."
+            self._skip("remote-resource", entry, reason)
+            return
+        for each in self.workspace.tree.stacked_on(entry.subject.address.file):
+            for root in patches_of(each) if copy.version != UNKNOWN else ():
+                add_found(copy, list(pins_in_patches(root, copy.addon, copy.version)))
+
+    def _pins_addon(self, address: str, tag: Written, *, is_manifest: bool) -> Copy | None:
+        named = _version_in(tag.text)
+        if not ((match := _GITHUB.search(address)) and (named or tag.obstacles)):
+            return None
+        # One repository can hold many charts, and then its tags say which is meant.
+        names = {match[2].removesuffix("-helm-chart"), re.sub(r"-v?\d.*", "", tag.text)}
+        for addon in self.addons.values():
+            if not names & {addon.name, *(chart.name for chart in addon.charts)}:
+                continue
+            is_upstream = match[1] in addon.owners  # a fork need not have the next tag
+            is_whole = is_manifest and "crd" not in address and (addon.images or "?ref=" in address)
+            counts: Counts = "release"
+            if copy := self._owner(addon, named):
+                versions: dict[Version | None, Counts]
+                versions = {copy.chart_version: "chart", copy.version: "release"}
+                counts = versions.get(named) if is_upstream and named else None
+            elif (
+                (is_whole or addon.version_annotation)
+                and is_upstream
+                and named
+                and addon.release(named)
+            ):
+                copy = self._copy(addon, named, None)
+            if copy:
+                add_pins(copy, [Pin(tag.at, "crds", counts, obstacles=tag.obstacles)])
+                return copy
+        return None
+
+
+def _why_unpinned(releases: Releases, pinned: Version | None) -> str | None:
+    first = releases[0]
+    name = first.chart.name
+    if first.is_bundled:
+        return (
+            f"These are values for the {name} that K3s or RKE2 bundles. Its version is not known."
+        )
+    if first.version is None:
+        return f"The source of the chart {name} is not in these files, or names no version."
+    if not all(each.version and each.version.is_certain for each in releases):
+        return (
+            f"A Kustomize replacement writes the version of the chart {name}, and was not followed."
+        )
+    if pinned is None or pinned.is_line:
+        return f"The chart {name} is not pinned to one version."
+    return None
+
+
+def _host(repository: str) -> str:
+    """Without the login that an address may hold."""
+    host = repository.rpartition("://")[2].partition("/")[0].rpartition("@")[2]
+    return re.sub(r"(:\D|\?).*", "", host)  # git@host:owner has no slash before its path

@@ -1,0 +1,1 @@
+"""The disk and git: finding files, reading them, and writing them safely."""

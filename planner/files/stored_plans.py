@@ -1,0 +1,46 @@
+"""Read the files of a plan directory."""
+
+import json
+import re
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from planner.errors import UpgradePlanError
+from planner.model.plan import SCHEMA_VERSION
+
+PLAN, PROGRESS, RUNBOOK = "plan.json", "progress.json", "README.md"
+_CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
+T = TypeVar("T")
+
+
+def is_plan_directory(path: Path) -> bool:
+    return (path / PLAN).is_file() and (path / PROGRESS).is_file()
+
+
+def stored(file: Path, model: type[T]) -> T:
+    try:
+        data = file.read_bytes()
+        if conflict := _CONFLICT.search(data):
+            line = data.count(b"\n", 0, conflict.start()) + 1
+            raise UpgradePlanError(
+                f"{file}:{line} has a merge conflict.\n"
+                "If it comes from `git revert`, run `git revert --abort`, and take the step back "
+                "with `upgrade-plan undo`.\n"
+                f"If it comes from a merge, take all of {file.parent} from the side that is "
+                "further along, and run `upgrade-plan status` to compare it with the files."
+            )
+        raw = json.loads(data)
+        found = raw.get("schema_version") if isinstance(raw, dict) else None
+        if isinstance(found, int) and found > SCHEMA_VERSION:
+            raise UpgradePlanError(
+                f"{file} is in format {found}, and this upgrade-plan reads format "
+                f"{SCHEMA_VERSION}. Install a newer upgrade-plan."
+            )
+        return msgspec.convert(raw, model)
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise UpgradePlanError(
+            f"{file} cannot be read: {cause}. Restore it, or plan again into a new directory."
+        ) from None

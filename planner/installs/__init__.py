@@ -1,1 +1,0 @@
-"""Rancher, kind and the add-ons that move by steps of their own."""

@@ -1,1 +1,0 @@
-"""What a repository holds. One module for each kind of input."""

@@ -1,1 +1,0 @@
-"""What Kustomize makes of an object, and what has to change in an overlay when its base does."""

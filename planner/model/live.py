@@ -1,0 +1,36 @@
+"""The little that is kept of a cluster's answers. It goes into the plan, so it holds no values."""
+
+from msgspec import Struct
+
+from migrations.kubernetes.helm_release import Release
+
+
+class LiveNode(Struct, frozen=True):
+    name: str
+    kubelet: str
+    runtime: str
+
+
+class LiveInstall(Struct, frozen=True):
+    component: str
+    version: str
+    namespace: str | None
+    source: str
+    """What in the cluster shows it."""
+    is_rolled_out: bool = True
+    """False while one of its workloads has pods that are old or not ready."""
+
+
+class Gap(Struct, frozen=True):
+    what: str
+    cause: str
+
+
+class Live(Struct, frozen=True, kw_only=True):
+    context: str | None = None
+    server: str | None = None
+    nodes: tuple[LiveNode, ...] = ()
+    installs: tuple[LiveInstall, ...] = ()
+    releases: tuple[Release, ...] = ()
+    """The deployed ones, each with only those of its objects whose API some Kubernetes removes."""
+    gaps: tuple[Gap, ...] = ()

@@ -1,0 +1,287 @@
+"""The plan, field for field as `--format json` prints it."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from compat.hazards import Severity
+from migrations.documents.editor import Action
+from migrations.rke1_to_rke2.hosts import NewHost
+from migrations.rule import Effect
+from planner.model.live import Live
+
+SCHEMA_VERSION = 1
+
+Status: TypeAlias = Literal["patched", "manual", "rejected", "ignored"]
+Support: TypeAlias = Literal["supported", "unsupported", "unknown"]
+Phase: TypeAlias = Literal["prepare", "run", "verify", "rollback"]
+Code: TypeAlias = Literal[
+    "custom-resources",
+    "encrypted-file",
+    "leftover-api",
+    "leftover-version",
+    "live-unread",
+    "missing-input",
+    "missing-resource",
+    "not-in-catalog",
+    "other-cluster",
+    "outside-root",
+    "remote-resource",
+    "unfollowed-build",
+    "unknown-chart",
+    "unknown-version",
+    "unread-values",
+    "unreadable-file",
+    "unrecognised-file",
+    "unrecorded",
+    "unrendered-chart",
+]
+"""Why something was not assessed. Scripts go by these, so none is ever renamed or taken away."""
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    paths: tuple[str, ...] = (".",)
+    from_: dict[str, str] = msgspec.field(name="from", default_factory=dict)
+    to: dict[str, str] = {}
+    to_in_settings: bool = False
+    """Whether `to` is that of the settings, and was not typed."""
+    avoid: dict[str, tuple[str, ...]] = {}
+    """Releases, or whole lines, that no step may move to."""
+    via: dict[str, tuple[str, ...]] = {}
+    """Releases at which the route has to stop."""
+    cluster: str | None = None
+    subscription: bool = False
+    catalogs: tuple[str, ...] = ()
+    settings: str | None = None
+    """The settings file. Its versions and paths are in the fields above."""
+    ignore: tuple[str, ...] = ()
+    live: Live | None = None
+    """What the cluster said when `--live` last asked it."""
+    exit: bool = False
+    """Whether the plan is for leaving RKE1, and not for an upgrade in place."""
+    with_secrets: bool = False
+    hosts: tuple[NewHost, ...] = ()
+    """The new cluster's, where `exit` was given them."""
+
+
+class Cluster(Struct, frozen=True):
+    name: str | None
+    distribution: Literal["rke1", "rke2", "kubernetes"]
+    config: str | None
+    managed_by: str | None
+    """`rke` or `rancher`."""
+
+
+class Controller(Struct, frozen=True):
+    tool: str
+    """`flux`, `argocd` or `fleet`."""
+    name: str | None
+    namespace: str | None
+    directory: str | None
+    """What it syncs."""
+    recurses: bool = True
+
+
+class Evidence(Struct, frozen=True):
+    file: str | None
+    line: int | None
+    source: str
+    """What in that file, or which option, states the version."""
+    version: str
+
+
+class Install(Struct, frozen=True):
+    id: str
+    component: str
+    version: str | None
+    managed_by: str | None
+    evidence: tuple[Evidence, ...]
+    """The first entry decided the version."""
+    namespace: str | None = None
+    release: str | None = None
+    """The name of its Helm release, or of its first workload."""
+
+    @property
+    def comes_with_kubernetes(self) -> bool:
+        return self.id in ("rke", "kubernetes") or self.managed_by in ("rke", "rancher")
+
+
+class Move(Struct, frozen=True):
+    component: str
+    from_: str | None = msgspec.field(name="from")
+    to: str | None
+    """None for a bundled add-on that RKE takes away."""
+
+
+class Command(Struct, frozen=True):
+    phase: Phase
+    run: str
+    """Shell text. What only a person can do is a comment."""
+
+
+class Within(Struct, frozen=True):
+    pointer: str
+    document: int | None
+
+
+class Patch(Struct, frozen=True, kw_only=True):
+    id: str
+    change: str
+    """Shared by the patches that are accepted or rejected together."""
+    rule: str
+    summary: str
+    finding: str | None
+    effect: Effect
+    file: str
+    action: Action
+    document: int | None
+    within: Within | None
+    object: str | None
+    namespace: str | None
+    operations: tuple[dict[str, Any], ...]
+
+
+def files_of(patches: Iterable[Patch]) -> list[str]:
+    return list(dict.fromkeys(patch.file for patch in patches))
+
+
+def by_file(patches: Iterable[Patch]) -> dict[str, list[Patch]]:
+    found: dict[str, list[Patch]] = {}
+    for patch in patches:
+        found.setdefault(patch.file, []).append(patch)
+    return found
+
+
+class Step(Struct, frozen=True, kw_only=True):
+    number: int
+    id: str
+    title: str
+    moves: tuple[Move, ...]
+    state: dict[str, str]
+    support: dict[str, Support]
+    reversible: bool
+    commands: tuple[Command, ...]
+    artifacts: tuple[str, ...]
+    patches: tuple[Patch, ...]
+    rejected_patches: tuple[Patch, ...] = ()
+    """Turned down in review. They are never applied, and no other patch builds on them."""
+    folder: str | None = None
+    """In the plan directory, where `refresh` has kept a name that its number no longer gives."""
+    amended: bool = False
+    """Rewritten for the versions that it really went to, so that it is no plan any more."""
+
+    @property
+    def state_before(self) -> dict[str, str | None]:
+        return self.state | {move.component: move.from_ for move in self.moves}
+
+    @property
+    def moves_platform(self) -> bool:
+        return bool(self.move_of("kubernetes") or self.move_of("rke"))
+
+    @property
+    def main_move(self) -> Move | None:
+        """The one that the step is for. The binary and the bundled add-ons only come along."""
+        return self.move_of("kubernetes") or next(iter(self.moves), None)
+
+    def move_of(self, component: str) -> Move | None:
+        return next((move for move in self.moves if move.component == component), None)
+
+    @property
+    def files(self) -> list[str]:
+        return files_of(self.patches)
+
+
+class Finding(Struct, frozen=True, gc=False):  # with kw_only it would be slow to pickle
+    id: str
+    rule: str
+    severity: Severity
+    status: Status
+    file: str | None
+    line: int | None
+    object: str | None
+    namespace: str | None
+    message: str
+    remedy: str
+    step: int | None
+    sources: tuple[str, ...]
+    ignored_because: str | None = None
+
+    @property
+    def needs_person(self) -> bool:
+        return self.status in ("manual", "rejected")
+
+
+class Unassessed(Struct, frozen=True, kw_only=True):
+    code: Code = "unrecorded"
+    """That default is for a stored plan whose entries have no code."""
+    file: str | None
+    line: int | None = None
+    object: str | None = None
+    reason: str
+    remedy: str
+
+
+class Scanned(Struct, frozen=True):
+    files: int
+    objects: int
+    hosts: int
+
+
+class Key(Struct, frozen=True):
+    pointer: str
+    """Into the cluster config. The entry covers all that lies under it."""
+    outcome: Literal["translated", "default", "manual", "obsolete"]
+    detail: str
+
+
+class NewFile(Struct, frozen=True):
+    path: str
+    """In the plan directory."""
+    nodes: str
+    destination: str
+    digest: str
+    """Of its text with placeholders."""
+
+
+class Placeholder(Struct, frozen=True):
+    name: str
+    origin: str
+
+
+class NewCluster(Struct, frozen=True):
+    files: tuple[NewFile, ...]
+    """The nodes' come first, in the order in which they join."""
+    placeholders: tuple[Placeholder, ...]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    schema_version: int = SCHEMA_VERSION
+    tool_version: str
+    catalog_digest: str
+    catalog_date: str | None = None
+    """The day up to which the catalog knows releases, as YYYY-MM-DD."""
+    request: Request
+    reached: bool
+    cluster: Cluster
+    installs: tuple[Install, ...]
+    current: dict[str, str]
+    target: dict[str, str]
+    """Where the route ends, which is short of the request unless `reached`."""
+    steps: tuple[Step, ...]
+    findings: tuple[Finding, ...]
+    unassessed: tuple[Unassessed, ...]
+    scanned: Scanned
+    controllers: tuple[Controller, ...] = ()
+    keys: tuple[Key, ...] = ()
+    """From `exit`: what became of each key of the cluster config."""
+    new_cluster: NewCluster | None = None
+
+    def blockers_at(self, step: Step) -> list[Finding]:
+        """What a person has to resolve before the step."""
+        return [
+            finding
+            for finding in self.findings
+            if (finding.step, finding.severity) == (step.number, "blocker") and finding.needs_person
+        ]

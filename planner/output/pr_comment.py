@@ -1,0 +1,54 @@
+"""The result of `check` as a comment on a pull request: short on top, and never too long."""
+
+from collections.abc import Iterator, Sequence
+
+from migrations.wording import counted
+from planner.model.plan import Finding, Plan
+from planner.output import wording
+from planner.output.markdown_escape import bullet, code, text
+
+_ROOM = 60_000
+"""GitHub takes 65,536 characters."""
+_PLACES = 5
+
+
+def render_comment(check: Plan) -> str:
+    parts = [f"### {text(wording.verdict(check))}\n"]
+    manual = [each for each in check.findings if each.needs_person]
+    patched = [each for each in check.findings if each.status == "patched"]
+    sections = [
+        (f"Needs a person: {len(manual)}", list(_items(manual)), True),
+        (f"A plan would patch: {len(patched)}", list(_items(patched)), not manual),
+        (
+            f"Ignored: {wording.ignored(check.findings)}",
+            [f"- {text(each)}" for each in wording.ignored_by_reason(check.findings)],
+            False,
+        ),
+        (
+            f"Not assessed: {len(check.unassessed)}",
+            [f"- {text(wording.gap(each))}" for each in check.unassessed],
+            False,
+        ),
+    ]
+    sections = [section for section in sections if section[1]]
+    for title, items, is_open in sections:
+        body = "\n".join(_fitting(items, _ROOM // len(sections)))
+        parts.append(
+            f"<details{' open' * is_open}><summary>{title}</summary>\n\n{body}\n\n</details>\n"
+        )
+    return "\n".join([*parts, f"Read {wording.scanned(check)}.\n"])
+
+
+def _items(findings: Sequence[Finding]) -> Iterator[str]:
+    for group in wording.repeats(findings):
+        lines = bullet(group.first)
+        yield "\n".join([*lines, *(f"  - {code(place)}" for place in group.places(_PLACES))])
+
+
+def _fitting(items: list[str], room: int) -> Iterator[str]:
+    for number, item in enumerate(items):
+        if (room := room - len(item) - 1) < 0:
+            rest = counted(len(items) - number, "more entry", "more entries")
+            yield f"- {rest} did not fit. `upgrade-plan check` prints them all."
+            return
+        yield item

@@ -1,0 +1,209 @@
+"""What the text and Markdown formats say alike."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from migrations.wording import counted, listed
+from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
+from planner.model.findings import SEVERITIES
+from planner.model.plan import Evidence, Finding, Move, Plan, Step, Unassessed
+
+PLATFORM = ("rke", "kubernetes")
+TITLES = {"kubernetes": "Kubernetes", "rancher": "Rancher", "rke": "RKE"}
+_REASONS = (FORCED_MOVE.id, OLDER_PATCH.id)
+PHASES = {
+    "prepare": "Prepare, before you merge",
+    "run": "Run",
+    "verify": "Verify",
+    "rollback": "To roll back",
+}
+
+
+class Repeats(Struct, frozen=True):
+    """Findings that say the same thing in several places."""
+
+    findings: Sequence[Finding]
+
+    @property
+    def first(self) -> Finding:
+        return self.findings[0]
+
+    def places(self, most: int | None = None) -> list[str]:
+        names = list(dict.fromkeys(filter(None, map(place_of, self.findings))))
+        return (
+            [*names[:most], f"and {len(names) - most} more"]
+            if most and names[most + 1 :]
+            else names
+        )
+
+
+def printable(text: str) -> str:
+    """Text from users' files must not reach a terminal as control codes."""
+    return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
+
+
+def place_of(at: Finding | Unassessed | Evidence) -> str:
+    file = f"{at.file}:{at.line}" if at.file and at.line else at.file or ""
+    return " ".join(filter(None, (file, getattr(at, "object", None))))
+
+
+def repeats(findings: Iterable[Finding], summaries: Mapping[str | None, str] = {}) -> list[Repeats]:
+    """The worst first, and then in the order of the steps."""
+    groups: dict[tuple[object, ...], list[Finding]] = {}
+    for each in findings:
+        words = (each.message, summaries.get(each.id, each.remedy))
+        groups.setdefault((each.rule, each.severity, each.step, words), []).append(each)
+    return sorted(map(Repeats, groups.values()), key=lambda r: SEVERITIES.index(r.first.severity))
+
+
+def headline(plan: Plan) -> str:
+    name = plan.cluster.name or plan.cluster.config or "Cluster"
+    if plan.request.exit:
+        old, new = plan.current.get("kubernetes", ""), plan.target["kubernetes"]
+        move = f"RKE1 {old}".strip() + f" → a new cluster on {new}"
+        return f"{name}: {move} in {counted(len(plan.steps), 'step')}{_aside(plan)}"
+    spans: list[str] = []
+    for id in dict.fromkeys(["kubernetes", "rancher", *plan.request.to]):
+        start, end = plan.current.get(id), plan.target.get(id)
+        if start and id != "rke" and (start != end or not spans):
+            spans.append(f"{TITLES.get(id, id)} {start}" + (f" → {end}" if start != end else ""))
+    if not plan.steps:
+        outcome = "no step to take" if plan.reached else "no way on"
+        return f"{name}: {spans[0]}, {outcome}{_aside(plan)}"
+    return f"{name}: {listed(spans)} in {counted(len(plan.steps), 'step')}{_aside(plan)}"
+
+
+def verdict(check: Plan) -> str:
+    now, there = check.current.get("kubernetes"), check.target.get("kubernetes", "of any version")
+    scope = f"{now} and the next hop, {there}" if not check.request.to and now != there else there
+    severities = [each.severity for each in check.findings if each.status != "ignored"]
+    counts = [counted(severities.count(s), s) for s in SEVERITIES if s in severities]
+    doubts = f"; {counted(len(check.unassessed), 'thing')} not assessed" if check.unassessed else ""
+    return f"Kubernetes {scope}: {listed(counts) or 'no findings'}{_aside(check)}{doubts}"
+
+
+def _aside(plan: Plan) -> str:
+    return f"; {count} ignored" if (count := ignored(plan.findings)) else ""
+
+
+def ignored(findings: Iterable[Finding]) -> int:
+    return sum(finding.status == "ignored" for finding in findings)
+
+
+def ignored_by_reason(findings: Iterable[Finding]) -> list[str]:
+    counts = Counter((each.rule, each.ignored_because) for each in findings if each.ignored_because)
+    return [f"{rule}, {counted(n, 'finding')}: {reason}" for (rule, reason), n in counts.items()]
+
+
+def reportable(plan: Plan) -> list[Finding]:
+    return [finding for finding in plan.findings if finding.status != "ignored"]
+
+
+def worst_first(plan: Plan) -> list[Finding]:
+    return sorted(reportable(plan), key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def sentence(finding: Finding) -> str:
+    """For where a finding stands alone."""
+    subject = f"{finding.object}: " if finding.object else ""
+    step = f" It is due by step {finding.step}." if finding.step else ""
+    patch = " A plan patches this." if finding.status == "patched" else ""
+    return f"{subject}{finding.message} {finding.remedy}{step}{patch}"
+
+
+def gap(unassessed: Unassessed) -> str:
+    words = f"{unassessed.reason} {unassessed.remedy}"
+    return ": ".join(filter(None, (place_of(unassessed), words)))
+
+
+def shortfall(plan: Plan) -> str:
+    asked = listed(f"{name} {version}" for name, version in plan.request.to.items())
+    return f"The target ({asked or 'the latest Kubernetes'}) cannot be reached."
+
+
+def moved(move: Move) -> str:
+    if move.to is None:
+        return f"{move.component} removed"
+    old = f"{move.from_.removeprefix('v')} → " if move.from_ else ""
+    return f"{move.component} {old}{move.to.removeprefix('v')}"
+
+
+def addon_moves(step: Step) -> list[str]:
+    """Those that come along with Kubernetes. A step of its own has the move in its title."""
+    is_platform = any(move.component in PLATFORM for move in step.moves)
+    return [moved(move) for move in step.moves if is_platform and move.component not in PLATFORM]
+
+
+def reasons(findings: Iterable[Finding]) -> list[str]:
+    """Why a step moves as it does. That is told with the step, and not as work to do."""
+    return [finding.message for finding in findings if finding.rule in _REASONS]
+
+
+def why(plan: Plan, step: Step, findings: Iterable[Finding]) -> list[str]:
+    """The reason for any step, also one that was asked for."""
+    own = [finding for finding in findings if finding.rule in _REASONS]
+    is_forced = any(finding.rule == FORCED_MOVE.id for finding in own)
+    return [*([] if is_forced else _purpose(plan, step)), *reasons(own)]
+
+
+def _purpose(plan: Plan, step: Step) -> list[str]:
+    if plan.request.exit:
+        return ["RKE1 cannot become RKE2 in place, so the workloads move to a new cluster."]
+    asked = plan.request.to or {"kubernetes": "latest"}
+    if move := next((move for move in step.moves if move.component in asked), None):
+        name, end = TITLES.get(move.component, move.component), plan.target.get(move.component)
+        last = "the target" if plan.reached else "as far as the plan goes"
+        goal = last if move.to == end else f"a stop on the way to {end}"
+        return [f"From {name} {move.from_ or 'of today'} to {move.to}, {goal}."]
+    if step.id.startswith("prepare-"):
+        what = "Kubernetes step" if step.id.removeprefix("prepare-")[:1].isdigit() else "step"
+        return [f"These edits work before the next {what} and after it, so they go first."]
+    if step.id.startswith("follow-up-"):
+        return ["These edits need what the last Kubernetes step brought."]
+    return ["The files need this on the versions that run."] if not step.moves else []
+
+
+def without_reasons(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.rule not in _REASONS]
+
+
+def images_of(step: Step) -> list[str]:
+    return [artifact for artifact in step.artifacts if "://" not in artifact]
+
+
+def tally(findings: Iterable[Finding]) -> list[str]:
+    severities = [finding.severity for finding in findings if finding.needs_person]
+    return [counted(severities.count(s), s) for s in SEVERITIES if s in severities]
+
+
+def evidence_for(plan: Plan) -> list[tuple[str, str, str]]:
+    """Component, version and origin, for all but the bundled add-ons."""
+    rows = []
+    for install in plan.installs:
+        decisive = install.evidence[0]
+        if install.component in PLATFORM or not install.comes_with_kubernetes:
+            origin = decisive.source + (f" ({place_of(decisive)})" if decisive.file else "")
+            if decisive.version != install.version:
+                origin += f", which says {decisive.version}"
+            rows.append((install.id, install.version or "unknown", origin))
+    return rows
+
+
+def addons_today(plan: Plan) -> list[str]:
+    return [
+        f"{install.id} {(install.version or '').removeprefix('v')}"
+        + (" (pinned)" if install.evidence[0].source.startswith("system_images") else "")
+        for install in plan.installs
+        if install.component not in PLATFORM and install.comes_with_kubernetes
+    ]
+
+
+def scanned(plan: Plan) -> str:
+    counts = plan.scanned
+    hosts = [f"facts of {counted(counts.hosts, 'host')}"] if counts.hosts else []
+    live = plan.request.live
+    releases = [counted(len(live.releases), "live Helm release")] if live and live.releases else []
+    read = [counted(counts.files, "file"), counted(counts.objects, "Kubernetes object")]
+    return listed([*read, *hosts, *releases])

@@ -1,0 +1,1 @@
+"""`plan`, `check` and `exit`, each as a run through the stages."""

@@ -1,0 +1,128 @@
+"""The add-ons that `rke up` applies, as manifests for RKE2 to apply."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from compat.apis import group_of
+from migrations.documents.values import Json
+from migrations.kubernetes.scopes import has_namespace
+from migrations.rke1_to_rke2.blueprint import Blueprint
+from migrations.rke1_to_rke2.ingress import NGINX
+from migrations.rke1_to_rke2.packaged import DNS, METRICS
+from migrations.subjects import Field, Subject
+from migrations.wording import listed, unused
+from planner.cluster.view import Workspace
+
+_BUNDLED = {
+    "coredns": DNS,
+    "coredns-autoscaler": DNS,
+    "kube-dns": DNS,
+    "metrics-server": METRICS,
+}
+_BY_HAND = "Put its objects in manifests/ yourself, once they are right for the new version."
+
+
+def copied_addons(
+    new: Blueprint, workspace: Workspace, included: Collection[str], root: Path
+) -> dict[str, list[Json]]:
+    """By file name, as the rules have left them in the workspace."""
+    copies: dict[str, list[Json]] = {}
+    for field, name, roots in _addons(new, workspace, included, root):
+        stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:50].strip("-")
+        file = unused(stem, {each.removesuffix(".yaml") for each in copies}) + ".yaml"
+        if documents := _documents(new, field, [each for each in roots if each.value]):
+            copies[file] = documents
+            new.account.translated(field, f"manifests/{file}")
+        new.account.enter(field, "default", "It holds no object.")
+    return copies
+
+
+def _addons(
+    new: Blueprint, workspace: Workspace, included: Collection[str], root: Path
+) -> Iterator[tuple[Field, str, Sequence[Field]]]:
+    config = workspace.config
+    file = config.subject.address.file
+    if (inline := config["addons"]).text:
+        if (held := workspace.source(file).held(inline)) is None:
+            new.account.leave(inline, "It does not parse.", _BY_HAND, "blocker")
+        else:
+            yield inline, "addons", held
+    by_path = {os.path.realpath(root / name): name for name in included if name in workspace.files}
+    for entry in (each for each in config["addons_include"].items() if each.text):
+        path = (root / file).parent / entry.text.replace("\0", "")
+        name = by_path.get(os.path.realpath(path))
+        source = workspace.source(name) if name else None
+        if entry.text.startswith("http"):
+            remedy = "Save it in the repository, include that file, and run this again."
+            new.account.leave(entry, "It is a URL, which is not fetched.", remedy, "blocker")
+        elif source is None or source.is_partial or source.is_encrypted:
+            why = "It names a file that is missing, encrypted, a template or not a manifest."
+            new.account.leave(entry, why, _BY_HAND, "blocker")
+        else:
+            yield entry, f"addon-{PurePosixPath(source.file).stem}", source.roots
+
+
+def _documents(new: Blueprint, field: Field, roots: Sequence[Field]) -> list[Json]:
+    catalog, documents, left_out, unplaced = new.config.catalog, [], [], []
+    bundled = []
+    for root in roots:
+        subject = root.subject
+        # One object that the server does not know would keep RKE2 from applying the whole file.
+        if not subject.is_object or _is_unserved(new, subject):
+            left_out.append(subject.label or "a document that is no object")
+            continue
+        if _is_for_a_bundled_addon(new, subject):
+            bundled.append(subject.label)
+            continue
+        draft = root.draft()
+        if has_namespace(subject.kind) and not subject.namespace:
+            if catalog.api(subject.api_version, subject.kind):
+                draft["metadata"]["namespace"].set("kube-system")  # where RKE1 put it
+            else:
+                unplaced.append(subject)
+        origin = f"{subject.label} in {subject.address.file}"
+        value = draft.whole
+        is_schema = subject.kind == "CustomResourceDefinition"  # it names secrets, and holds none
+        documents.append(
+            value if is_schema else new.placeholders.hidden(value, subject.name, origin)
+        )
+    causes = [
+        f"{listed(labels, most=4)} in it, which {cause}"
+        for labels, cause in (
+            (left_out, f"{new.release.line} refuses"),
+            (bundled, "only RKE1's own add-ons read"),
+        )
+        if labels
+    ]
+    if causes:
+        remedy = "Convert or replace each; an add-on's settings go into its HelmChartConfig."
+        why = f"That goes for {', and for '.join(causes)}. Any other object is in manifests/."
+        new.account.leave(field, why, remedy, "blocker" if bundled else "warning")
+    if unplaced:
+        new.account.remark(
+            field,
+            "warning",
+            f"No namespace is named by {listed((each.label for each in unplaced), most=4)}, and "
+            "RKE1 takes kube-system for that.",
+            "Where the kind has namespaces, write that one into its copy in manifests/.",
+        )
+    return documents
+
+
+def _is_unserved(new: Blueprint, subject: Subject) -> bool:
+    catalog = new.config.catalog
+    if api := catalog.api(subject.api_version, subject.kind):
+        return not api.is_served(new.release.line)
+    return (
+        "alpha" in subject.api_version and group_of(subject.api_version) in catalog.built_in_groups
+    )
+
+
+def _is_for_a_bundled_addon(new: Blueprint, subject: Subject) -> bool:
+    """RKE2's have other names, and its ingress-nginx another namespace."""
+    if subject.namespace == "ingress-nginx":
+        return NGINX in new.charts
+    is_system = subject.namespace in (None, "kube-system") and has_namespace(subject.kind)
+    return is_system and _BUNDLED.get(subject.name) in new.charts

@@ -1,0 +1,214 @@
+"""Choose the RKE2 release to build, and say what that asks of Rancher."""
+
+from datetime import timedelta
+
+from msgspec import Struct
+
+from compat.catalog import Catalog
+from compat.hazards import Severity
+from compat.rancher import RancherRelease
+from compat.versions import Version
+from planner.errors import UpgradePlanError
+from planner.model import finding_types
+from planner.model.findings import Ledger
+from planner.request.versions import Target, Wish, unknown_version
+
+_TIME_TO_MOVE = timedelta(days=90)
+"""A minor whose support ends sooner would be past it by the cut-over."""
+
+
+class Chooser(Struct):
+    catalog: Catalog
+    ledger: Ledger
+    today: Version | None
+    rancher: Version | None
+    is_managed: bool
+    """Whether a Rancher is known to manage the old cluster, even if its version is not."""
+    subscription: bool
+    reached: bool = True
+
+    def release_for(self, target: Target) -> Version:
+        wish = target.kubernetes if isinstance(target.kubernetes, Version) else None
+        managers = self._managers()
+        manager = self._assumed(target.installs.get("rancher"), managers)
+        minor = self._minor(target.kubernetes, manager, managers)
+        if manager and not manager.offer(minor):
+            manager = self._first_to_offer(minor, managers)
+        offered = manager.offer(minor) if manager else None
+        is_pinned = wish and not wish.is_line and wish.line == minor
+        named = wish if wish and is_pinned else offered or minor
+        if refusal := self.catalog.rke2.refusal(named, subscription=self.subscription):
+            raise UpgradePlanError(f"--to {named}: {' '.join(refusal)}")
+        release = self.catalog.rke2.newest(named, subscription=self.subscription)
+        assert release
+        self._report(release, manager)
+        self._report_end_of_life(release, managers)
+        return release
+
+    @property
+    def _last_with_rke1(self) -> RancherRelease:
+        last = max(name for name, each in self.catalog.rancher.items() if each.offers)
+        return self.catalog.rancher_for_rke2[last]
+
+    @property
+    def _lasting(self) -> Version:
+        """The oldest minor that stays supported through a move: it asks least of the workloads."""
+        known, needed = list(self.catalog.rke2.read_at), self.catalog.date + _TIME_TO_MOVE
+        ends = self.catalog.ends_of_life("kubernetes")
+        return next((each for each in known if ends.get(each, needed) >= needed), known[-1])
+
+    def _managers(self) -> list[RancherRelease]:
+        """The releases that Rancher can be at while the old cluster exists, today's first."""
+        releases, last = self.catalog.rancher_for_rke2, self._last_with_rke1
+        if self.rancher is None:
+            return [last] if self.is_managed else []
+        here = max((name for name in releases if name <= self.rancher), default=min(releases))
+        later = (each for name, each in releases.items() if here < name <= last.version)
+        return [
+            releases[here],
+            *(r for r in later if self.subscription or not r.needs_subscription),
+        ]
+
+    def _assumed(self, wish: Wish, managers: list[RancherRelease]) -> RancherRelease | None:
+        if wish is None or not managers:
+            return next(iter(managers), None)
+        named = [each for each in managers if wish == "latest" or each.version.within(wish)]
+        if not named:
+            raise UpgradePlanError(
+                f"--to rancher={wish}: while the RKE1 cluster exists, Rancher can be at "
+                f"{managers[0].version} to {managers[-1].version}. Plan the rest after the move."
+            )
+        return named[-1]
+
+    def _minor(
+        self, wish: Wish, manager: RancherRelease | None, managers: list[RancherRelease]
+    ) -> Version:
+        known = list(self.catalog.rke2.read_at)
+        oldest = max(known[0], self.today.line) if self.today else known[0]
+        offered = [offer.line for each in managers for offer in each.offers]
+        if wish is None and manager:
+            return max([oldest, *(offer.line for offer in manager.offers)])
+        if wish is None:
+            return max(oldest, self._lasting)
+        if not isinstance(wish, Version):
+            return max([oldest, *(offered if managers else known)])
+        if not self.catalog.rke2.newest(wish):
+            raise unknown_version("--to", "kubernetes", wish, self.catalog.rke2.releases)
+        if wish.line > known[-1]:
+            raise UpgradePlanError(
+                f"--to {wish}: RKE2's settings are on record only up to {known[-1]}. Build on "
+                "that, and then upgrade the new cluster."
+            )
+        if wish.line < oldest:
+            cause = (
+                f"RKE2's settings are on record only from {oldest}"
+                if oldest == known[0]
+                else f"the workloads run on {oldest} already"
+            )
+            raise UpgradePlanError(f"--to {wish}: {cause}. Ask for that or later, or leave it out.")
+        if offered and wish.line not in offered:
+            self.reached = False
+            nearest = min(max(wish.line, min(offered)), max(offered))
+            self._add(
+                "blocker",
+                f"No Rancher that can run beside this cluster manages RKE2 {wish.line}, so the "
+                f"files are for {nearest}.",
+                f"Build on {nearest}. Once RKE1 is gone, plan on from there with Rancher.",
+                finding_types.UNREACHABLE,
+            )
+            return nearest
+        return wish.line
+
+    def _first_to_offer(
+        self, minor: Version, managers: list[RancherRelease]
+    ) -> RancherRelease | None:
+        """The last patch of the nearest line, which is where an upgrade would take it."""
+        offering = [each for each in managers if each.offer(minor)]
+        nearest = [each for each in offering if each.version.line == offering[0].version.line]
+        return nearest[-1] if nearest else None
+
+    def _report(self, release: Version, manager: RancherRelease | None) -> None:
+        last, minor = self._last_with_rke1.version.line, release.line
+        if self.rancher is None:
+            managers = [name for name, r in self.catalog.rancher_for_rke2.items() if r.offer(minor)]
+            needs = f"No Rancher is on record as managing RKE2 {minor}."
+            if managers:
+                needs = (
+                    f"To manage RKE2 {minor}, Rancher has to be at {managers[0]} to {managers[-1]}."
+                )
+            self._add(
+                "warning" if self.is_managed else "note",
+                f"{needs} Rancher cannot go past {last} while it has an RKE1 cluster.",
+                "If you run Rancher, state it with --from rancher=VERSION, and the release is "
+                "chosen for it.",
+            )
+        elif manager is None:
+            self._add(
+                "blocker",
+                f"Rancher {self.rancher} does not manage RKE2 {minor}.",
+                "Name a minor that it manages with --to: see `upgrade-plan versions rke2`.",
+            )
+        elif manager.version > self.rancher:
+            self._rancher_first(release, manager)
+        else:
+            self._add(
+                "note",
+                f"Rancher {self.rancher} manages RKE2 {minor}, so it need not move first.",
+                f"It cannot go past {last} until the last step is done."
+                if self.rancher.line <= last
+                else "Check its support matrix all the same.",
+            )
+        offered_by = self.catalog.rke2.releases[release] or ()
+        is_listed = manager and manager.version.line not in self.catalog.rke2.inferred
+        if manager and is_listed and manager.version not in offered_by:
+            self._add(
+                "warning",
+                f"Rancher {manager.version} is not on record as offering {release}.",
+                f"It offers {manager.offer(minor)}. To take that, ask for {minor} in place of "
+                f"{release}.",
+            )
+
+    def _report_end_of_life(self, release: Version, managers: list[RancherRelease]) -> None:
+        end, lasting = self.catalog.end_of_life("kubernetes", release), self._lasting
+        if end is None or end >= self.catalog.date:
+            return
+        message = f"Kubernetes {release.line} has been past its end of life since {end}."
+        remedy = f"Ask for a minor that is still supported: --to {lasting}."
+        offered = [offer.line for each in managers for offer in each.offers]
+        if offered and max(offered) < lasting:
+            last = managers[-1].version.line
+            message += (
+                f" `exit` cannot build {lasting}, which is supported: Rancher cannot go past "
+                f"{last} while it has an RKE1 cluster, and {last} manages RKE2 only up to "
+                f"{max(offered)}."
+            )
+            remedy = (
+                "Move to this release and retire every RKE1 cluster. Then `upgrade-plan --from "
+                f"kubernetes={release} --from rancher={self.rancher or 'VERSION'} --to {lasting}` "
+                "plans the upgrades of Rancher and RKE2 from there."
+            )
+        self.ledger.add(finding_types.RKE2_END_OF_LIFE, "warning", message, remedy, step=1)
+
+    def _rancher_first(self, release: Version, manager: RancherRelease) -> None:
+        line = manager.version.line
+        oldest = self.catalog.rancher[manager.version].offers[0].line
+        needs = ""
+        if self.today is None or self.today.line < oldest:
+            needs = f" That release manages RKE1 from {oldest}, so the old cluster has to be there."
+        self._add(
+            "blocker",
+            f"Rancher has to go from {self.rancher} to {manager.version} first, to manage RKE2 "
+            f"{release.line}.{needs}",
+            f"`upgrade-plan --to rancher={line}` plans that, or says what stands in its way. "
+            "Afterwards, run `exit` again.",
+        )
+
+    def _add(
+        self,
+        severity: Severity,
+        message: str,
+        remedy: str,
+        notice: finding_types.Notice = finding_types.RKE2_RELEASE,
+    ) -> None:
+        step = None if notice is finding_types.UNREACHABLE else 1
+        self.ledger.add(notice, severity, message, remedy, step=step, topic=severity)

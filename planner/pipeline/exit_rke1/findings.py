@@ -1,0 +1,112 @@
+"""What an operator has to know about the new cluster's files."""
+
+from collections.abc import Mapping, Sequence
+
+from migrations.rke1_to_rke2.blueprint import Blueprint
+from migrations.rule import Problem, Rule
+from migrations.wording import counted, listed
+from planner.model import finding_types
+from planner.model.findings import NOWHERE
+from planner.model.plan import NewCluster
+from planner.pipeline.exit_rke1.workloads import IN_THE_COPY
+from planner.pipeline.survey import Survey
+from planner.request.versions import to_options
+
+
+def report_translation(
+    survey: Survey, new: Blueprint, problems: Sequence[tuple[Rule, Problem]]
+) -> None:
+    place_of = survey.workspace.place_of
+    for rule, problem in problems:
+        survey.ledger.add(
+            rule,
+            problem.severity,
+            problem.message,
+            f"{problem.fix.summary}. {IN_THE_COPY}" if problem.fix else problem.remedy,
+            place_of(problem.at),
+            step=1,
+            topic=problem.topic,
+            status="patched" if problem.fix else "manual",
+            sources=problem.sources,
+        )
+    for remark in new.account.remarks:
+        survey.ledger.add(
+            finding_types.RKE2_LEFT if remark.is_left else finding_types.RKE2_DIFFERS,
+            remark.severity,
+            remark.message,
+            remark.remedy,
+            place_of(remark.at) if remark.at else NOWHERE,
+            step=2 if remark.at and remark.at.subject.is_object else 1,
+            topic=remark.message,
+        )
+
+
+def report_free_text(survey: Survey, by_file: Mapping[str, Sequence[str]]) -> None:
+    """One finding for all the files, and one mention for those that hold the same."""
+    alike: dict[str, list[str]] = {}
+    for path, sorts in by_file.items():
+        alike.setdefault(listed(sorts), []).append(path)
+    if alike:
+        places = "; ".join(f"{sorts} in {listed(paths)}" for sorts, paths in alike.items())
+        survey.ledger.add(
+            finding_types.RKE2_PLACEHOLDERS,
+            "warning",
+            f"Some text was copied as it is, and a secret in it may have no placeholder: {places}.",
+            f"Read {'these files' if len(by_file) > 1 else 'that file'} before you commit the new "
+            "cluster's files, and take out any password or token.",
+            step=1,
+            topic="free text",
+        )
+
+
+def report_new_cluster(
+    survey: Survey, new: Blueprint, files: NewCluster, patched_step: int | None
+) -> None:
+    ledger, catalog, minor = survey.ledger, survey.catalog, new.release.line
+    ledger.add(
+        finding_types.RKE2_UNPROVEN,
+        "note",
+        "The files come from a reading of RKE's and RKE2's sources, and have not run on a cluster.",
+        "Build the new cluster well before you need it, and go through this step's checks.",
+        step=1,
+    )
+    if names := [each.name for each in files.placeholders]:
+        ledger.add(
+            finding_types.RKE2_PLACEHOLDERS,
+            "warning",
+            f"The files have {counted(len(names), 'placeholder')}: {listed(names, most=4)}.",
+            "Fill in each before the first start. The runbook says where it comes from.",
+            step=1,
+        )
+    read_at = catalog.rke2.read_at[minor]
+    first = next(iter(catalog.rke2.read_at))
+    keys = {key for node in new.nodes for key in node.config}
+    recent = sorted(key for key in keys if not catalog.rke2.takes("server", key, first))
+    if recent and new.release.core < read_at.core:
+        ledger.add(
+            finding_types.RKE2_UNPROVEN,
+            "warning",
+            f"RKE2's keys were read at {read_at}, and {new.release} may lack {listed(recent)}.",
+            f"Look for them in `rke2 server --help`, or take the newest release: "
+            f"{to_options(survey.request, 'kubernetes', minor)}.",
+            step=1,
+            topic="keys",
+        )
+    if minor > catalog.options.last_for_flags and any(key.endswith("-arg") for key in keys):
+        ledger.add(
+            finding_types.RKE2_UNPROVEN,
+            "warning",
+            f"The components' flags are known only up to {catalog.options.last_for_flags}.",
+            f"Hold those in config.yaml against the release notes up to {minor}.",
+            step=1,
+            topic="flags",
+        )
+    if patched_step:
+        ledger.add(
+            finding_types.RKE2_SHARED_FILES,
+            "blocker" if survey.syncing.controllers else "warning",
+            "This step's patches are for the new cluster, and can break workloads in the old one.",
+            "Keep the old cluster from getting them: use a branch that it does not sync, or "
+            "suspend its sync.",
+            step=patched_step,
+        )

@@ -1,0 +1,121 @@
+"""The makers' procedures for moving Rancher and Longhorn to the new cluster."""
+
+from collections.abc import Iterator, Sequence
+
+from compat.procedures import procedures
+from planner.cluster.addons.installed import Copy, spoken
+from planner.schedule.addons import backups
+from planner.upgraders.commands import comment
+
+_OLD = '--kubeconfig "${OLD_KUBECONFIG:?}"'
+_LONGHORN = ("longhorn", "rancher-longhorn")
+_AS_IMPORTED = (
+    '{"metadata": {"labels": {"provider.cattle.io": null},\n'
+    '  "annotations": {"management.cattle.io/current-cluster-controllers-version": null}},\n'
+    '  "status": {"driver": "imported", "provider": null, "version": null}}'
+)
+
+
+class Moving:
+    """Rancher never runs on a cluster that it has provisioned."""
+
+    def __init__(self, copies: Sequence[Copy], *, is_provisioned: bool) -> None:
+        self.may_host_rancher = not is_provisioned
+        self.longhorn = [copy for copy in copies if copy.name in _LONGHORN]
+        ranchers = (copy for copy in copies if copy.name == "rancher" and not is_provisioned)
+        self.rancher = next(ranchers, None)
+
+    def restores(self) -> Iterator[str]:
+        """Both have to come before the repository is rolled out."""
+        if self.longhorn or self.rancher:
+            yield "# Set OLD_KUBECONFIG to the old cluster's kubeconfig, and KUBECONFIG to the new."
+        for copy in self.longhorn:
+            yield from _longhorn(copy)
+        if self.rancher:
+            yield from _rancher(self.rancher)
+        elif self.may_host_rancher:
+            yield comment(
+                "If Rancher itself runs on the old cluster, run `exit` again with --from "
+                "rancher=VERSION, and this step has the commands that move it."
+            )
+
+    def last_copies(self) -> Iterator[str]:
+        if self.longhorn:
+            yield comment(
+                "Longhorn does not restore a volume that exists. To bring over what was written "
+                "since, back the volume up again, and restore it in place of the new cluster's."
+            )
+
+    def after_the_switch(self) -> Iterator[str]:
+        if self.rancher:
+            yield comment(
+                "If Rancher has moved, point its host name at the new cluster. Then stop the old "
+                "Rancher, or its clusters can stay in Updating:"
+            )
+            yield _scale(0)
+            yield "# On a managed cluster that does not reconnect, restart cattle-cluster-agent."
+
+    def way_back(self) -> Iterator[str]:
+        if self.rancher:
+            yield "# If Rancher has moved, scale the new one to 0, and start the old one again:"
+            yield _scale(1)
+
+
+def _scale(replicas: int) -> str:
+    return (
+        f"kubectl {_OLD} --namespace cattle-system \\\n"
+        f"  scale deployment rancher --replicas={replicas}"
+    )
+
+
+def _longhorn(copy: Copy) -> Iterator[str]:
+    how, name = backups.backup_of(copy, copy.version), spoken(copy.name, copy.version)
+    install = (
+        f"Install {name} on the new cluster, with the old one's backup target and its node and "
+        "disk tags. Create no claim there yet."
+    )
+    if how is None:
+        yield comment(
+            f"Move Longhorn's volumes one by one: {name} has no system backup. {install} Back each "
+            "volume up in the old cluster, create a disaster recovery volume from that backup in "
+            f"the new one, and activate it at the cut-over. See {procedures().moving['longhorn']}"
+        )
+        return
+    scope = " ".join(backups.scope_of(how, copy))
+    old, new = f"kubectl {_OLD} {scope}", f"kubectl {scope}"
+    yield comment(
+        f"Move Longhorn with a system backup. It needs {how.needs}. "
+        f"{install} A restore does not work across minor versions, and skips a volume that exists "
+        f"or whose backing image is missing. See {how.sources[-1]}"
+    )
+    yield "# Stop what writes to the volumes, and back up:"
+    yield backups.backing_up(how, old, "move-longhorn")
+    yield backups.finding(how, old, "move-longhorn")
+    yield "# Repeat this until the new cluster has found the backup in the target:"
+    yield f'{new} get {how.backup.resource} "${{BACKUP:?}}"'
+    yield backups.restoring(how, new)
+
+
+def _rancher(copy: Copy) -> Iterator[str]:
+    how, name = backups.backup_of(copy, copy.version), spoken(copy.name, copy.version)
+    page = procedures().moving["rancher"]
+    if how is None:
+        yield comment(f"{name} cannot move to another cluster. Upgrade it to 2.5 first: {page}")
+        return
+    is_seen = copy.pins or copy.seen_in
+    yield comment(
+        f"{'Move Rancher' if is_seen else 'If Rancher runs on the old cluster, move it'} with "
+        "rancher-backup. Do not install Rancher on the new cluster before the restore. The "
+        f"backup needs {how.needs}. {backups.OUTSIDE} See {page}"
+    )
+    yield backups.backing_up(how, f"kubectl {_OLD}", "move-rancher")
+    yield backups.finding(how, f"kubectl {_OLD}", "move-rancher")
+    yield from backups.keeping_values(f"helm {_OLD}")
+    yield from backups.restoring_afresh(how, "kubectl", "helm")
+    yield "# The backup says that Rancher's own cluster is RKE1. Let Rancher detect it anew:"
+    patch = "kubectl patch clusters.management.cattle.io local --type merge --patch"
+    yield f"{patch} \\\n  '{_AS_IMPORTED}'"
+    yield comment(
+        f"Install cert-manager, and then {name} with the same host name and the values in "
+        "rancher-values.yaml. If this repository installs them, its roll-out below does that."
+    )

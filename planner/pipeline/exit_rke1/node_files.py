@@ -1,0 +1,114 @@
+"""Write a blueprint out as the new cluster's files."""
+
+import hashlib
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from migrations.documents.editor import written
+from migrations.documents.values import Json
+from migrations.rke1_to_rke2.blueprint import CONFIG_HOME, MANIFEST_HOME, Blueprint, Node
+from migrations.rke1_to_rke2.free_text import free_text_in
+from migrations.rke1_to_rke2.placeholders import FIRST_SERVER
+from migrations.wording import unused
+from planner.apply.plan_directory import DIGESTS, file_safe
+from planner.files.transaction import Private
+from planner.model.plan import NewCluster, NewFile, Placeholder
+
+
+class _File(NamedTuple):
+    path: str
+    nodes: str
+    destination: str
+    text: str
+
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(errors="backslashreplace")
+
+
+class NewFiles(Struct, frozen=True, dict=True):
+    blueprint: Blueprint
+    addons: Mapping[str, Sequence[Json]]
+
+    def contents(self, *, with_secrets: bool) -> dict[str, bytes]:
+        """By their paths in the plan directory."""
+        if not with_secrets:
+            return {file.path: file.data for file in self._plain}
+        token, placeholders = secrets.token_hex(32), self.blueprint.placeholders
+        filled = self._render(lambda value: placeholders.filled(value, token))
+        files: dict[str, bytes] = {file.path: Private(file.data) for file in filled}
+        hidden = sorted({DIGESTS, *(path.partition("/")[0] for path in files)})
+        return files | {".gitignore": "".join(f"/{name}\n" for name in hidden).encode()}
+
+    def summary(self, *, with_secrets: bool) -> NewCluster:
+        files = (
+            NewFile(f.path, f.nodes, f.destination, hashlib.sha256(f.data).hexdigest()[:16])
+            for f in self._plain
+        )
+        texts = "".join(file.text for file in self._plain)
+        origins = {name: s.origin for name, s in self.blueprint.placeholders.secrets.items()}
+        origins = {} if with_secrets else origins
+        origins[FIRST_SERVER] = "the first server, or a load balancer before all"
+        placeholders = (Placeholder(name, at) for name, at in origins.items() if name in texts)
+        return NewCluster(tuple(files), tuple(placeholders))
+
+    def free_text(self) -> dict[str, list[str]]:
+        """The kinds of text in which a secret could have been missed, by the files' paths."""
+        new = self.blueprint
+        files = {
+            **{path: [node.config] for path, node in self._nodes.items()},
+            **{f"files/{name}": [value] for name, value in new.files.items()},
+            **{f"manifests/{chart}-config.yaml": [values] for chart, values in new.charts.items()},
+            **{f"manifests/{name}": documents for name, documents in self.addons.items()},
+        }
+        groups = new.config.catalog.built_in_groups
+        found = {
+            path: sorted({sort for each in documents for sort in free_text_in(each, groups)})
+            for path, documents in files.items()
+        }
+        return {path: sorts for path, sorts in found.items() if sorts}
+
+    @cached_property
+    def _plain(self) -> list[_File]:
+        return list(self._render(lambda value: value))
+
+    @cached_property
+    def _nodes(self) -> dict[str, Node]:
+        """By their files' paths."""
+        named: dict[str, Node] = {}
+        for node in self.blueprint.nodes:
+            named[unused(file_safe(node.name)[:200] or "node", named, "+")] = node
+        return {f"nodes/{name}/config.yaml": node for name, node in named.items()}
+
+    def _render(self, fill: Callable[[Json], Json]) -> Iterator[_File]:
+        new = self.blueprint
+        for path, node in self._nodes.items():
+            text = written(fill(node.config))
+            yield _File(path, f"that {node.role}", f"{CONFIG_HOME}/config.yaml", text)
+        if new.registries:
+            text = written(fill(new.registries))
+            yield _File("registries.yaml", "every node", f"{CONFIG_HOME}/registries.yaml", text)
+        for name, value in new.files.items():
+            text = f"{fill(value).rstrip()}\n" if isinstance(value, str) else written(fill(value))
+            yield _File(f"files/{name}", "every server", f"{CONFIG_HOME}/{name}", text)
+        charts = {
+            f"{chart}-config.yaml": [_chart_config(chart, fill(values))]
+            for chart, values in new.charts.items()
+            if values
+        }
+        for name, documents in (charts | new.manifests | fill(dict(self.addons))).items():
+            text = "---\n".join(map(written, documents))
+            yield _File(f"manifests/{name}", "every server", f"{MANIFEST_HOME}/{name}", text)
+
+
+def _chart_config(chart: str, values: Json) -> Json:
+    return {
+        "apiVersion": "helm.cattle.io/v1",
+        "kind": "HelmChartConfig",
+        "metadata": {"name": chart, "namespace": "kube-system"},
+        "spec": {"valuesContent": written(values)},
+    }

@@ -1,0 +1,56 @@
+"""The steps of the move."""
+
+from collections.abc import Iterable, Sequence
+
+from compat.versions import Version
+from planner.model.plan import Command, Move, Patch, Step, Support
+from planner.pipeline.survey import Survey
+from planner.route.addon_options import Platform
+
+
+class Steps:
+    """Each leaves the same state: the new cluster's Kubernetes, and all else as it is today."""
+
+    def __init__(
+        self, survey: Survey, release: Version, rancher: Version | None, finished: Sequence[Step]
+    ) -> None:
+        self.laid = list(finished)
+        self.state = {"kubernetes": release.text}
+        self.support: dict[str, Support] = {"kubernetes": "unknown"}
+        for course in survey.courses:
+            copy = course.copy
+            self.state[copy.id] = copy.version.text
+            self.support[copy.id] = course.fit(copy.version, Platform(release)).support
+        if rancher and (manager := survey.catalog.rancher_for_rke2.get(rancher)):
+            support: Support = "supported" if manager.offer(release.line) else "unsupported"
+            self.support |= dict.fromkeys(["kubernetes", "rancher"], support)
+
+    def add(
+        self,
+        id: str,
+        title: str,
+        commands: Iterable[Command],
+        *,
+        moves: Sequence[Move] = (),
+        patches: Sequence[Patch] = (),
+        rejected: Sequence[Patch] = (),
+        reversible: bool = True,
+    ) -> None:
+        """One that is finished already stays as it was."""
+        if any(step.id == id for step in self.laid):
+            return
+        self.laid.append(
+            Step(
+                number=len(self.laid) + 1,
+                id=id,
+                title=title,
+                moves=tuple(moves),
+                state=self.state,
+                support=self.support,
+                reversible=reversible,
+                commands=tuple(commands),
+                artifacts=(),
+                patches=tuple(patches),
+                rejected_patches=tuple(rejected),
+            )
+        )

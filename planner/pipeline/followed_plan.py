@@ -1,0 +1,116 @@
+"""What a plan that is being followed will deal with, so that `check` does not fail on it."""
+
+import posixpath
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from compat.records import replace
+from compat.versions import version
+from planner.cluster.current_version import Start
+from planner.errors import UpgradePlanError
+from planner.files.paths import relative
+from planner.files.stored_plans import PLAN, PROGRESS, stored
+from planner.model.plan import Finding, Plan, Step
+from planner.model.progress import Progress, recorded_state
+from planner.pipeline.survey import Survey
+from planner.request.versions import is_short_of
+
+
+class FollowedPlan(Struct, frozen=True):
+    name: str
+    plan: Plan
+    progress: Progress
+    ahead: list[Step]
+    """The steps whose versions the files have not reached yet."""
+    home: str
+    """The directory that the plan was made in, from that of this run."""
+
+    def next_hop(self) -> Step | None:
+        return next((step for step in self.ahead if step.move_of("kubernetes")), None)
+
+    def covering(self, findings: Iterable[Finding], left_behind: set[str]) -> tuple[Finding, ...]:
+        """`left_behind` are the ids of what is wrong only with versions that the plan leaves."""
+        numbers = {step.number for step in self.ahead}
+        reasons = dict.fromkeys(left_behind, f"The plan in {self.name} moves off this version.")
+        for each in self.plan.findings:
+            if each.step in numbers and each.status != "ignored":
+                reasons[each.id] = f"Step {each.step} of the plan in {self.name} deals with it."
+        past = f"It is about the hop after the plan in {self.name}. Plan again to deal with it."
+        reasons |= dict.fromkeys(self.progress.beyond if not self.next_hop() else (), past)
+        reasons |= dict.fromkeys(
+            self.progress.resolved, f"The plan in {self.name} has it as resolved by a person."
+        )
+        # An id depends on the file's path, so from another directory only the words can match.
+        elsewhere = {
+            _words(each, _inside(self.home, each.file)): reasons[each.id]
+            for each in (self.plan.findings if self.home != "." else ())
+            if each.id in reasons
+        }
+        return tuple(
+            replace(each, status="ignored", ignored_because=reason)
+            if (reason := reasons.get(each.id) or elsewhere.get(_words(each, each.file)))
+            and each.status != "ignored"
+            else each
+            for each in findings
+        )
+
+
+def _words(finding: Finding, file: str | None) -> tuple[str | None, ...]:
+    return finding.rule, file, finding.object, finding.namespace, finding.message
+
+
+def _inside(home: str, file: str | None) -> str | None:
+    return file and posixpath.normpath(posixpath.join(home, file))
+
+
+def _home_of(plan: Plan, path: Path, root: Path) -> str | None:
+    """A plan does not record it, but its files are only there."""
+    files = {*plan.request.paths, *(file for step in plan.steps for file in step.files[:1])}
+    files |= {*filter(None, [plan.cluster.config, plan.request.settings])}
+    homes = (each for each in (root, *path.parents) if all((each / f).exists() for f in files))
+    return next((relative(each, root) for each in homes), None)
+
+
+def followed_plan(survey: Survey, start: Start) -> FollowedPlan | None:
+    """The plan in this repository that is for this cluster, on the minor that the cluster is on."""
+    found = []
+    for path in sorted(survey.inventory.checkout.plan_directories):
+        with suppress(UpgradePlanError):  # it covers nothing, and `status` says why
+            plan, progress = stored(Path(path, PLAN), Plan), stored(Path(path, PROGRESS), Progress)
+            home = _home_of(plan, Path(path), survey.root) or "."
+            if _is_followed(plan, progress, home, survey, start):
+                name, ahead = relative(Path(path), survey.root), _ahead(plan, progress, survey)
+                found.append(FollowedPlan(name, plan, progress, ahead, home))
+    return max(found, key=lambda each: (bool(each.ahead), len(each.progress.steps)), default=None)
+
+
+def _is_followed(plan: Plan, progress: Progress, home: str, survey: Survey, start: Start) -> bool:
+    config = survey.inventory.config
+    is_same = (_inside(home, plan.cluster.config), plan.cluster.name) == (
+        config and config.file,
+        survey.cluster_name,
+    )
+    if plan.request.exit or progress.trial or not is_same:
+        return False
+    # While a step is applied and not done, the cluster may be on either side of it.
+    states = (recorded_state(plan, progress), recorded_state(plan, progress, "done"))
+    minors = {version(state["kubernetes"]).line for state in states if "kubernetes" in state}
+    newest = max((claim.version.line for claim in start.claims), default=None)
+    return newest in minors if minors else newest is None
+
+
+def _ahead(plan: Plan, progress: Progress, survey: Survey) -> list[Step]:
+    pinned = {copy.id: at for copy, at in survey.roster.pinned.items()} if survey.roster else {}
+    return [
+        step
+        for step in plan.steps
+        if step.id not in progress.steps
+        if not (
+            (move := step.main_move)
+            and move.component in pinned
+            and not is_short_of(pinned[move.component], version(str(move.to)))
+        )
+    ]

@@ -1,0 +1,167 @@
+"""From a request to a plan: files, inventory, route, schedule."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from compat.graph import UNKNOWN, Distribution, rancher_releases
+from compat.records import replace
+from compat.versions import Version, version
+from planner.catalog.newer import report_unread
+from planner.cluster.current_version import Start
+from planner.errors import UpgradePlanError
+from planner.model import finding_types
+from planner.model.decisions import Decision, Verdicts
+from planner.model.findings import NOWHERE, Ledger, Place
+from planner.model.plan import Install, Plan, Request, Step
+from planner.on_progress import Tell, silent
+from planner.pipeline.mask_addresses import publishable
+from planner.pipeline.survey import Survey
+from planner.repository.version_evidence import Weight
+from planner.request.versions import is_past, known_minors, retargeted, target_versions
+from planner.route.combine import Itinerary, minor_needed, weave
+from planner.route.kubernetes import Route, Router
+from planner.schedule.addons.steps import Installs
+from planner.schedule.findings.ends_of_life import report_ends_of_life
+from planner.schedule.findings.kubernetes import RouteReport
+from planner.schedule.findings.unreachable import Shortfall
+from planner.schedule.steps import Schedule
+
+
+def make_plan(
+    request: Request,
+    root: Path,
+    finished: Sequence[Step] = (),
+    earlier: Sequence[Install] = (),
+    decisions: Sequence[Decision] = (),
+    tell: Tell = silent,
+    edited: Mapping[str, bytes] = {},
+    state: Mapping[str, str] | None = None,
+) -> Plan:
+    """`finished` are the first steps of an earlier plan, which are kept and planned on from.
+
+    `earlier` are that plan's installs, which keep their ids, and `state` its recorded versions.
+    """
+    survey = Survey(request, root, edited, tell, state)
+    if request.exit:
+        from planner.pipeline.exit_rke1.plan import make_exit  # no other run waits for its import
+
+        return make_exit(survey, finished, earlier, decisions).plan
+    tell("Choosing the route")
+    start = survey.begin(finished, earlier, state)
+    router, route = _platform_route(survey, start)
+    itinerary, wish = _itinerary(survey, start, route), survey.target.kubernetes
+    report = RouteReport(router, survey.ledger, survey.workspace.place_of)
+    verdicts = Verdicts(decisions, finished)
+    installs = Installs(survey, itinerary, verdicts)
+    steps = Schedule(survey, start.distribution, report, installs, finished).lay()
+    _report_lowered_version(survey, start, steps[len(finished) :])
+    if itinerary.impasse or start.stop.kubernetes == UNKNOWN:
+        report.hazards()
+    else:
+        report.finish(route)
+    installs.report.finish(survey.courses, end=itinerary.stops[-1].kubernetes)
+    shortfall = Shortfall(survey.ledger, installs.report.place)
+    reached = shortfall.report(itinerary, is_optional=not isinstance(wish, Version))
+    if start.distribution is Distribution.RKE and route.moves and not start.stop.rke:
+        survey.ledger.add(
+            finding_types.UNKNOWN_BINARY,
+            "note",
+            "No file says which RKE binary you use, so the plan chose freely.",
+            "See `rke --version`, and pass it as --from rke=VERSION.",
+            step=len(finished) + 1,
+        )
+    report_unread(survey.catalog, steps[len(finished) :], survey.ledger)
+    report_ends_of_life(survey.catalog, _targets(survey, itinerary), survey.ledger)
+    target = steps[-1].state if steps[len(finished) :] else None
+    plan = survey.result(
+        start.distribution, reached=reached and route.reached, target=target, steps=steps
+    )
+    return publishable(plan)
+
+
+def _targets(survey: Survey, itinerary: Itinerary) -> dict[str, Version]:
+    """Where each ends that was asked for or has to move."""
+    first, last = (itinerary.stops[at].kubernetes for at in (0, -1))
+    ends = {"kubernetes": last} if survey.target.kubernetes or first != last else {}
+    for course in survey.courses:
+        if (end := itinerary.end_of(course)) != course.copy.version or course.wish:
+            ends[course.copy.id] = end
+    return ends
+
+
+def _report_lowered_version(survey: Survey, start: Start, steps: Sequence[Step]) -> None:
+    """The file that the route starts from may be the one that is out of date."""
+    step = next((s for s in steps for p in s.patches if p.rule == "kubernetes-version"), None)
+    if step is None or survey.is_stated_now(start):
+        return
+    best, new = start.claims[0], version(step.state["kubernetes"])
+    for claim in start.claims:
+        if claim.weight is Weight.CONFIGURED and is_past(claim.version, new):
+            survey.ledger.add(
+                finding_types.DISAGREEMENT,
+                "blocker",
+                f"{claim} says {claim.version}, and this step lowers it to {new}, because {best} "
+                f"says {best.version}. If the cluster runs {claim.version}, that is a downgrade.",
+                "Check with `kubectl get nodes`, and state what runs with --from.",
+                Place(claim.file, claim.line, key=claim.source),
+                step=step.number,
+            )
+
+
+def reachable_lines(
+    plan: Plan, root: Path, finished: Sequence[Step], state: Mapping[str, str], id: str
+) -> Iterator[str]:
+    """The lines of one install that a plan would reach, with the rest of the request as it is."""
+    survey = Survey(plan.request, root, recorded=state)
+    catalog = survey.catalog
+    name, today = id.partition("@")[0], version(state[id]).line
+    if name in catalog.addons:
+        known = [release.version for release in catalog.addons[name].releases]
+    else:
+        known = list(catalog.rancher) if name == "rancher" else known_minors(catalog)
+    for line in sorted({each.line for each in known if each.line >= today}):
+        try:
+            survey.target = target_versions(retargeted(plan.request, id, line.text), catalog)
+        except UpgradePlanError:  # --avoid or --via rules it out
+            continue
+        start = survey.begin(finished, plan.installs, state) if finished else survey.begin()
+        _, route = _platform_route(survey, start)
+        shortfall = Shortfall(Ledger(), lambda _: NOWHERE)
+        is_optional = not isinstance(survey.target.kubernetes, Version)
+        itinerary = _itinerary(survey, start, route)
+        if route.reached and shortfall.report(itinerary, is_optional=is_optional):
+            yield line.text
+
+
+def _itinerary(survey: Survey, start: Start, route: Route) -> Itinerary:
+    target = survey.target
+    is_offered = start.distribution in (Distribution.RANCHER, Distribution.RKE2)
+    named = [
+        each
+        for each in (target.kubernetes, *target.via.get("kubernetes", ()))
+        if isinstance(each, Version) and not each.is_line
+    ]
+    return weave(
+        route,
+        survey.courses,
+        rancher_releases(survey.catalog, start.distribution) if is_offered else None,
+        lambda own, offered: any(map(own.within, named)) or target.avoids("kubernetes", offered),
+    )
+
+
+def _platform_route(survey: Survey, start: Start) -> tuple[Router, Route]:
+    """Where Kubernetes is not named, it goes as far as the installs that are named need."""
+    target = survey.target
+    router = survey.router(start, target)
+    if start.stop.kubernetes == UNKNOWN:
+        return router, Route((start.stop,), reached=True)
+    route = router.route()
+    if target.kubernetes or not target.installs:
+        return router, route
+    furthest = survey.router(start, replace(target, kubernetes="latest")).route()
+    minors = list(dict.fromkeys(stop.kubernetes.line for stop in furthest.stops))
+    needed = minor_needed(survey.courses, minors)
+    if needed > route.stops[-1].kubernetes.line:
+        router = survey.router(start, replace(target, kubernetes=needed))
+        route = router.route()
+    return router, route

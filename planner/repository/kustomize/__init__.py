@@ -1,0 +1,1 @@
+"""What Kustomize builds, worked out without running it."""

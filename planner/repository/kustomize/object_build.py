@@ -1,0 +1,85 @@
+"""One object's way through the kustomizations of one build."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from migrations.subjects import Subject
+from planner.repository.kustomize.kustomizations import Kustomization
+from planner.repository.kustomize.patches import MisfitError, is_deletion
+from planner.repository.kustomize.selector import Built
+from planner.repository.kustomize.transformers import MergePatch, Stage
+
+Chain = tuple[Kustomization, ...]
+
+
+class Passage(Struct, frozen=True, eq=False):
+    """An object's way through one stage."""
+
+    stage: Stage
+    before: Built
+    after: Built | None
+    """None where the stage deletes it, or does not fit it."""
+    is_aimed: bool
+
+
+class Build(Struct, frozen=True, eq=False):
+    chain: Chain
+    passages: Sequence[Passage]
+    """Without the stages that are for objects of other names, since no fix changes a name."""
+    result: Built | None
+
+    @property
+    def top(self) -> Kustomization:
+        return self.chain[-1]
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.result is None and _deletes(self.passages[-1].stage)
+
+
+def build_of(subject: Subject, chain: Chain) -> Build:
+    passages: list[Passage] = []
+    built: Built | None = Built(subject.value)
+    for kustomization in chain:
+        if built and kustomization.stages:
+            passages += (own := list(_passages(built, kustomization)))
+            built = own[-1].after if own else built
+    return Build(chain, passages, built)
+
+
+def _passages(built: Built, kustomization: Kustomization) -> Iterator[Passage]:
+    pending = _stages_for(built, kustomization, -1)
+    while pending:
+        stage = kustomization.stages[number := pending.pop()]
+        is_aimed = stage.selector.matches(built)
+        after = _through(stage, built) if is_aimed else built
+        yield Passage(stage, built, after, is_aimed)
+        if after is None:
+            return
+        if after.ids != built.ids:
+            pending = _stages_for(after, kustomization, number)
+        built = after
+
+
+def _stages_for(built: Built, kustomization: Kustomization, done: int) -> list[int]:
+    """The last first."""
+    numbers = {
+        number
+        for length, starts in kustomization.by_name_start.items()
+        for _, name in built.ids
+        for number in starts.get(name[:length], ())
+        if number > done
+    }
+    return sorted(numbers, reverse=True)
+
+
+def _deletes(stage: Stage) -> bool:
+    return isinstance(stage, MergePatch) and is_deletion(stage.body.value)
+
+
+def _through(stage: Stage, built: Built) -> Built | None:
+    try:
+        return None if _deletes(stage) else built.becomes(stage.apply(built.value))
+    except MisfitError:
+        return None

@@ -1,0 +1,38 @@
+"""The files that a kustomization names."""
+
+import os
+import posixpath
+from collections.abc import Container
+
+from migrations.subjects import Field
+from planner.repository.files import Files
+from planner.repository.kustomize.kustomizations import Kustomization, is_plain_path
+from planner.repository.objects import KUSTOMIZATION_NAMES, is_kustomization_file
+from planner.repository.source_file import Source
+
+
+def named_files(
+    source: Source, files: Files, known: Container[str]
+) -> tuple[list[str], list[Field]]:
+    """Those that a kustomization reads, and the entries to report because there is none."""
+    if not (is_kustomization_file(source.file) and source.values):
+        return [], []
+    home, found, missing = posixpath.dirname(source.file) or ".", [], []
+    for path, entry in Kustomization(source.roots[0], home, files).named_paths.items():
+        # A directory stands for its own kustomization.
+        for choice in [path] if path in known else [*_kustomizations_at(path), path]:
+            if choice in known or os.path.isfile(f"{files.checkout.root}/{choice}"):  # noqa: PTH113
+                found.append(choice)
+                break
+        else:
+            missing.append(entry)
+    return found, [] if source.is_encrypted else list(filter(_is_reported, missing))
+
+
+def _is_reported(entry: Field) -> bool:
+    """A patch is reported with its build instead, whatever kept it from being read."""
+    return is_plain_path(entry.text) and not str(entry.path[0]).startswith("patches")
+
+
+def _kustomizations_at(directory: str) -> list[str]:
+    return [f"{directory}/{name}".removeprefix("./") for name in KUSTOMIZATION_NAMES]

@@ -1,0 +1,210 @@
+"""One file's text, the subjects in it, and the lines on which they stand."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from jsonpointer import resolve_pointer
+
+from migrations.documents.values import Json, KeyPath, parts, pointer
+from migrations.documents.yaml.fast.lines import line_of
+from migrations.documents.yaml.fast.skim import from_json, skim
+from migrations.documents.yaml.nodes import Document, Node
+from migrations.documents.yaml.parse import ParseError, line_at, parse, parsed_once
+from migrations.rke1.recognise import config_path
+from migrations.subjects import (
+    CLUSTER_CONFIG,
+    PLAIN_DOCUMENT,
+    RANCHER_SETTINGS,
+    Address,
+    Field,
+    Subject,
+)
+from planner.repository.deployers import kind_of
+from planner.repository.embedded_yaml import HOLDERS, yaml_strings
+from planner.repository.objects import objects_in
+
+UNSTABLE_API = re.compile(r"/v[12](?:alpha|beta)\d(?![\w.-])")
+"""Only such versions have ever been removed."""
+
+
+class Source:
+    """Raises ParseError."""
+
+    lock: str | None = None
+    """Why it must not be edited."""
+    is_partial = False
+    """Whether parts are missing, so that nothing follows from what it lacks."""
+
+    def __init__(
+        self, file: str, text: str, config_at: KeyPath | None = None, skimmed: bytes | None = None
+    ) -> None:
+        """`config_at` is for text that is known to be a config, however little of it is left.
+
+        `skimmed` is from `skim_as_json`, if that has been done already.
+        """
+        self.file, self.text = file, text
+        self._skimmed = from_json(skimmed) if skimmed else skim(text)
+        self.values: list[Json] = [document.value for document in self._skimmed]
+        sops = [each["sops"] for each in self.values if type(each) is dict and "sops" in each]
+        self.is_encrypted = dict in map(type, sops)
+        """SOPS has one checksum for the whole file."""
+        self.repeated_keys = [
+            (index, path, line)
+            for index, document in enumerate(self._skimmed)
+            for path, line in document.repeated
+        ]
+        """Each with its document and its line."""
+        self.unparsed: list[tuple[Field, int, ParseError]] = []
+        """Strings that should hold YAML and do not, with the line of each fault."""
+        self._held: dict[tuple[int, str], tuple[str, list[Document]]] = {}
+        self._seen_by_rules: set[tuple[int, str]] = set()
+        if config_at is None and self.values:
+            config_at = config_path(self.values[0])
+        self.config_at, self.config = config_at, None
+        if config_at is not None:
+            value = self.documents[0].root.merging_repeats()
+            inner = value[config_at[0]] if config_at else value
+            self.config = Subject(Address(file, 0, item=config_at), CLUSTER_CONFIG, inner)
+        self.subjects = self._subjects()
+        self.kinds = {subject.kind for subject in self.subjects}
+
+    @property
+    def has_loose_api(self) -> bool:
+        """Whether an alpha or beta API may stand anywhere but at the top of an object."""
+        own = [e.api_version for e in self.subjects if e.is_object and not e.address.within]
+        own = [each for each in own if "$" not in each and "{" not in each]
+        return len(UNSTABLE_API.findall(self.text)) > len(UNSTABLE_API.findall(" ".join(own)))
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """With their spans, which take most of the time and the memory."""
+        return parsed_once(self.text)
+
+    def _subjects(self) -> list[Subject]:
+        own = [self.config] if self.config else []
+        if self.config_at:
+            own.append(Subject(Address(self.file, 0), RANCHER_SETTINGS, self.values[0]))
+        for index, document in enumerate([] if self.config else self._skimmed):
+            span = (self.text, document.start, document.end) if document.is_literal else None
+            own += objects_in(document.value, Address(self.file, index), span)
+        for index, value in enumerate([] if own else self.values):
+            if type(value) is dict and (kind := kind_of(self.file, value)):
+                own.append(Subject(Address(self.file, index), kind, value))
+        for holder in [each for each in own if each.kind in HOLDERS]:
+            own += self._held_in(holder)
+        return own
+
+    def _held_in(self, subject: Subject) -> Iterator[Subject]:
+        """If any of a string does not parse, none of it counts."""
+        for field in yaml_strings(subject):
+            document, where = (
+                subject.address.document,
+                pointer((*subject.address.item, *field.path)),
+            )
+            try:
+                documents = parse(field.text)
+            except ParseError as error:
+                self.unparsed.append((field, self._line_in(document, where, error.line), error))
+                continue
+            self._held[document, where] = field.text, documents
+            self._seen_by_rules.add((document, where))
+            for index, inner in enumerate(documents):
+                yield from objects_in(inner.value, Address(self.file, document, (where, index)))
+
+    @property
+    def roots(self) -> list[Field]:
+        """Its documents, whatever they hold. A `List` gives its items."""
+        return self._roots([Address(self.file, n) for n in range(len(self.values))], self.values)
+
+    def held(self, field: Field) -> list[Field] | None:
+        """The documents in a string, if it is one of those that rules see."""
+        at = field.subject.address
+        is_held = (at.document, pointer((*at.item, *field.path))) in self._seen_by_rules
+        return self.parsed(field) if is_held else None
+
+    def parsed(self, field: Field) -> list[Field] | None:
+        """The documents in any string. None if it does not parse, or lies in a string itself."""
+        at = field.subject.address
+        where = pointer((*at.item, *field.path))
+        if at.within or (found := self._in_string(at.document, where)) is None:
+            return None
+        addresses = [Address(self.file, at.document, (where, n)) for n in range(len(found[1]))]
+        return self._roots(addresses, [document.value for document in found[1]])
+
+    def _in_string(self, document: int, where: str) -> tuple[str, list[Document]] | None:
+        if (document, where) not in self._held:
+            text = resolve_pointer(self.values[document], where, None)
+            try:
+                self._held[document, where] = text, parse(text if type(text) is str else "")
+            except ParseError:
+                return None
+        return self._held[document, where]
+
+    def subject_at(self, address: Address) -> Subject | None:
+        """Also a document that is no object, such as a file of values or a JSON patch."""
+        if address.document >= len(self.values):
+            return None
+        if known := self._by_address.get(address):
+            return known
+        values, index = self.values, address.document
+        if address.within:
+            found = self._in_string(address.document, address.within[0])
+            values, index = [each.value for each in found[1]] if found else [], address.within[1]
+        if address.item or index >= len(values):
+            return None
+        return self._by_address.setdefault(address, Subject(address, PLAIN_DOCUMENT, values[index]))
+
+    @cached_property
+    def _by_address(self) -> dict[Address, Subject]:
+        return {subject.address: subject for subject in self.subjects}
+
+    def _roots(self, addresses: list[Address], values: list[Json]) -> list[Field]:
+        return [
+            subject.root
+            for at, value in zip(addresses, values, strict=True)
+            for subject in self._by_document.get(at)
+            or [self._by_address.setdefault(at, Subject(at, PLAIN_DOCUMENT, value))]
+        ]
+
+    @cached_property
+    def _by_document(self) -> dict[Address, list[Subject]]:
+        known: dict[Address, list[Subject]] = {}
+        for subject in self.subjects:
+            known.setdefault(subject.address.outer, []).append(subject)
+        return known
+
+    def node(self, path: KeyPath, document: int = 0) -> Node:
+        """The value at `path`, which must exist and not lie behind an alias."""
+        return _node_at(self.documents[document].root, path)
+
+    def line(self, address: Address, path: KeyPath = ()) -> int:
+        """The line of `path` in a subject, or of as much of that path as is written."""
+        if address.within is None:
+            return line_of(self.text, self._skimmed[address.document], address.item + path)
+        where, index = address.within
+        text, documents = self._in_string(address.document, where) or ("", [])
+        found = documents[index].root.find((*address.item, *path))
+        return self._line_in(address.document, where, line_at(text, found.start))
+
+    def _line_in(self, document: int, where: str, inner_line: int) -> int:
+        found = self._skimmed[document]
+        text = self.text[found.start : found.end]
+        holder = _node_at(parsed_once(text)[0].root, parts(where))
+        return (
+            found.line
+            - 1
+            + line_at(text, holder.start)
+            + (inner_line if holder.style == "|" else 0)
+        )
+
+
+def subjects_of(sources: Iterable[Source], *kinds: str) -> list[tuple[Source, Subject]]:
+    holders = [source for source in sources if not source.kinds.isdisjoint(kinds)]
+    return [(source, each) for source in holders for each in source.subjects if each.kind in kinds]
+
+
+def _node_at(node: Node, path: KeyPath) -> Node:
+    for part in path:
+        node = next((e.node for e in reversed(node.entries) if e.name == str(part)), node)
+    return node

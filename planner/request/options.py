@@ -1,0 +1,144 @@
+"""From what was typed, and the repository's settings, to a request."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from compat.records import replace
+from migrations.rke1_to_rke2.hosts import NewHost
+from planner.catalog.load import catalog_for
+from planner.errors import UpgradePlanError
+from planner.files.paths import absolute, relative, root_of
+from planner.files.walk import MAX_FILE_BYTES
+from planner.live.kubectl import Kubectl
+from planner.live.read import read_cluster
+from planner.model.plan import Request
+from planner.on_progress import Tell, silent
+from planner.repository.reader import STDIN
+from planner.request.settings import Settings, context_of, find_settings
+from planner.request.versions import NONE, joined, retargeted
+
+LIVE_SECONDS = 30.0
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """The options, as they were typed."""
+
+    paths: Sequence[Path] = ()
+    from_: Mapping[str, str] = {}
+    to: Mapping[str, str] = {}
+    avoid: Mapping[str, str | Sequence[str]] = {}
+    via: Mapping[str, str | Sequence[str]] = {}
+    cluster: str | None = None
+    subscription: bool = False
+    catalogs: Sequence[Path] = ()
+    ignore: Sequence[str] = ()
+    live: bool = False
+    context: str | None = None
+    live_timeout: float | None = None
+    exit: bool = False
+    with_secrets: bool = False
+    hosts: Sequence[NewHost] = ()
+
+
+class Asked(Struct, frozen=True):
+    request: Request
+    root: Path
+    """Where the request's paths start."""
+    stdin: Mapping[str, bytes]
+    """Under its file name, if it is among the paths."""
+
+
+def ask(question: Question, tell: Tell = silent) -> Asked:
+    request, root = _request(question)
+    stdin = {STDIN: _standard_input()} if STDIN in request.paths else {}
+    return Asked(looked_at(question, request, root, tell), root, stdin)
+
+
+def looked_at(question: Question, request: Request, root: Path, tell: Tell = silent) -> Request:
+    """The request with what the cluster says now. This is the only place that contacts one."""
+    if not question.live:
+        if question.context:
+            raise UpgradePlanError(
+                "--context names the cluster for --live. Add that, or leave it out."
+            )
+        return request
+    context = question.context or context_of(request, Settings.read(root, request.settings))
+    catalog = catalog_for(request, root)
+    live = read_cluster(Kubectl(context, question.live_timeout or LIVE_SECONDS), catalog, tell)
+    return replace(request, live=live)
+
+
+def amended(request: Request, question: Question, root: Path) -> Request:
+    """The request of a plan under way, with what `refresh` was given. The rest of it stays."""
+    if request.exit:
+        if question.to or question.avoid or question.via:
+            raise UpgradePlanError(
+                "The new cluster's files are written for one release. To take another, run "
+                "`upgrade-plan exit` again."
+            )
+        return request
+    settings = Settings.read(root, request.settings)
+    if request.to_in_settings:
+        request = replace(request, to=settings.versions_of(request.cluster)[1])
+    for id, wish in question.to.items():
+        request = retargeted(request, id, None if wish == NONE else wish)
+    return replace(
+        request,
+        avoid=joined(request.avoid, settings.avoided_by(request.cluster), question.avoid),
+        via=joined(request.via, settings.stops_of(request.cluster), question.via),
+        subscription=request.subscription or question.subscription,
+    )
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise UpgradePlanError("- reads standard input. Pipe manifests into it, or name a path.")
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise UpgradePlanError(
+            f"Standard input is larger than {MAX_FILE_BYTES // 2**20} MiB. Check it in parts."
+        )
+    return data
+
+
+def _request(question: Question) -> tuple[Request, Path]:
+    """What was typed wins over the settings."""
+    given, cluster = question.paths or [Path()], question.cluster
+    on_disk = [path for path in given if str(path) != STDIN]
+    root = root_of(on_disk)
+    paths = [STDIN if str(path) == STDIN else relative(path, root) for path in given]
+    file = find_settings(root, [absolute(path) for path in on_disk])
+    settings = Settings.read(root, relative(file, root) if file else None)
+    if cluster is not None and cluster not in settings.clusters and Path(cluster).is_file():
+        cluster = relative(Path(cluster), root)
+    if name := settings.cluster_meant(cluster, paths):
+        own = settings.paths_of(name)
+        if any(path.startswith("..") for path in own):
+            raise UpgradePlanError(
+                f"The cluster {name} has paths outside this directory. Run this where "
+                f"{settings.file} is."
+            )
+        is_whole = settings.is_whole(paths) and own
+        config = [] if paths == [STDIN] else [*filter(None, [settings.config_of(name)])]
+        cluster, paths = name, own if is_whole else list(dict.fromkeys([*paths, *config]))
+    running, target = settings.versions_of(name)
+    request = Request(
+        paths=tuple(paths),
+        from_=running | dict(question.from_),
+        to=dict(question.to or ({} if question.exit else target)),  # that is the old cluster's
+        to_in_settings=bool(target and not (question.to or question.exit)),
+        avoid={} if question.exit else joined(settings.avoided_by(name), question.avoid),
+        via={} if question.exit else joined(settings.stops_of(name), question.via),
+        cluster=cluster,
+        subscription=question.subscription,
+        catalogs=tuple(relative(directory, root) for directory in question.catalogs),
+        settings=settings.file if file else None,
+        ignore=tuple(question.ignore),
+        exit=question.exit,
+        with_secrets=question.with_secrets,
+        hosts=tuple(question.hosts),
+    )
+    return request, root

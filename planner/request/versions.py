@@ -1,0 +1,247 @@
+"""Check what was asked for against the catalog, and settle where the plan's paths start."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from compat.catalog import Catalog
+from compat.graph import Distribution
+from compat.records import replace
+from compat.versions import Version, maybe_version
+from migrations.wording import closest, listed
+from planner.catalog.newer import is_newer
+from planner.errors import UpgradePlanError
+from planner.model.plan import Request
+
+Wish: TypeAlias = Version | Literal["latest"] | None
+NONE = "none"
+"""In place of a version, it withdraws what an earlier option asked for."""
+_EXAMPLES = {"rke": "v1.3.24", "docker": "20.10.23", "kubernetes": "1.25 or v1.25.16-rancher2-3"}
+
+
+class Stated(Struct, frozen=True):
+    """The versions given with --from."""
+
+    kubernetes: Version | None = None
+    rke: Version | None = None
+    docker: Version | None = None
+    installs: Mapping[str, Version] = {}
+
+
+class Target(Struct, frozen=True):
+    """The versions given with --to. What is None moves only as far as it has to."""
+
+    kubernetes: Wish = "latest"
+    rke: Wish = None
+    subscription: bool = False
+    installs: Mapping[str, Wish] = {}
+    avoid: Mapping[str, tuple[Version, ...]] = {}
+    via: Mapping[str, tuple[Version, ...]] = {}
+
+    def avoids(self, name: str, release: Version) -> bool:
+        return any(map(release.within, self.avoid.get(name, ())))
+
+
+def stated_versions(given: Mapping[str, str], catalog: Catalog, option: str = "--from") -> Stated:
+    _check_names(option, given, ("kubernetes", "rke", "docker"), catalog)
+    parsed = {name: _parsed(option, name, text) for name, text in given.items()}
+    for name, known in (("rke", catalog.releases), ("rancher", catalog.rancher)):
+        at = parsed.get(name)
+        if at and at not in known and (at.is_line or not is_newer(catalog, name, at, known)):
+            raise unknown_version(option, name, at, known)
+    platform = [parsed.pop(name, None) for name in ("kubernetes", "rke", "docker")]
+    return Stated(platform[0], platform[1], platform[2], parsed)
+
+
+def target_versions(request: Request, catalog: Catalog) -> Target:
+    given = request.to
+    _check_names("--to", given, ("kubernetes", "rke"), catalog)
+    wishes: dict[str, Wish] = {
+        name: "latest" if text == "latest" else _parsed("--to", name, text)
+        for name, text in given.items()
+    }
+    for id, wish in wishes.items():
+        running = maybe_version(request.from_.get(id, ""))
+        if isinstance(wish, Version) and not (running and running.within(wish)):
+            _check_release("--to", id, wish, catalog)
+    bundled = {addon.component for addon in catalog.rke.addons if addon.component}
+    _check_names("--avoid", request.avoid.keys() - bundled, ("kubernetes", "rke"), catalog)
+    _check_names("--via", request.via, ("kubernetes", "rke"), catalog)
+    target = Target(
+        wishes.get("kubernetes") if wishes else "latest",
+        wishes.get("rke"),
+        request.subscription,
+        {id: wish for id, wish in wishes.items() if id not in ("kubernetes", "rke")},
+        _each_parsed("--avoid", request.avoid),
+        _each_parsed("--via", request.via),
+    )
+    for id, stops in target.via.items():
+        for stop in stops:
+            _check_release("--via", id, stop, catalog)
+            if isinstance(wish := wishes.get(id), Version) and is_past(stop, wish):
+                raise UpgradePlanError(
+                    f"--via {id}={stop} is past the target, {wish}. Change one of the two."
+                )
+    named = [("--via", id, stop) for id, stops in target.via.items() for stop in stops]
+    for option, id, at in [*named, *(("--to", id, wish) for id, wish in wishes.items())]:
+        if isinstance(at, Version) and target.avoids(id, at):
+            raise UpgradePlanError(
+                f"{option} {id}={at} names a release that --avoid rules out. Change one of the two."
+            )
+    return target
+
+
+def is_past(release: Version, stop: Version) -> bool:
+    return release > stop and not release.within(stop)
+
+
+def is_short_of(release: Version, stop: Version) -> bool:
+    return release < stop and not release.within(stop)
+
+
+def jumps_over(old: Version, new: Version, stops: Iterable[Version]) -> bool:
+    return any(is_short_of(old, stop) and is_past(new, stop) for stop in stops)
+
+
+def _each_parsed(option: str, given: Mapping[str, Sequence[str]]) -> dict[str, tuple[Version, ...]]:
+    return {
+        name: tuple(sorted(_parsed(option, name, text) for text in texts))
+        for name, texts in given.items()
+    }
+
+
+def joined(*lists: Mapping[str, str | Sequence[str]]) -> dict[str, tuple[str, ...]]:
+    """Of --avoid or --via. `none` takes back what stands before it under that name."""
+    found: dict[str, list[str]] = {}
+    for name, texts in (entry for each in lists for entry in each.items()):
+        for text in [texts] if isinstance(texts, str) else texts:
+            found[name] = [] if text == NONE else [*found.get(name, ()), text]
+    return {name: tuple(dict.fromkeys(texts)) for name, texts in found.items() if texts}
+
+
+def retargeted(request: Request, id: str, wish: str | None) -> Request:
+    """With one wish changed or withdrawn, and the others as they were."""
+    to = {**(request.to or {"kubernetes": "latest"}), id: wish}
+    named = {name: at for name, at in to.items() if at}
+    named = {} if named == {"kubernetes": "latest"} else named
+    return replace(request, to=named, to_in_settings=request.to_in_settings and named == request.to)
+
+
+def to_options(request: Request, id: str, wish: object) -> str:
+    """For a remedy. One --to replaces the whole target, so the rest of it is repeated."""
+    to = retargeted(request, id, str(wish)).to
+    words = (at if name == "kubernetes" else f"{name}={at}" for name, at in to.items())
+    return " ".join(f"--to {shlex.quote(word)}" for word in words)
+
+
+def _check_release(option: str, id: str, wish: Version, catalog: Catalog) -> None:
+    """Of an add-on only each line's last patch is on record, so any before that is taken."""
+    name = id.partition("@")[0]
+    if name == "kubernetes":
+        check_minor(option, wish, catalog)
+        return
+    if name in ("rancher", "rke"):
+        known = list(catalog.rancher if name == "rancher" else catalog.releases)
+        is_known = any(each.within(wish) for each in known)
+    else:
+        known = [release.version for release in catalog.addons[name].releases]
+        is_known = any(each.line == wish.line and each >= wish for each in known)
+    if not is_known:
+        raise unknown_version(option, name, wish, known)
+
+
+def check_minor(option: str, kubernetes: Version, catalog: Catalog) -> None:
+    if kubernetes.line not in known_minors(catalog):
+        raise unknown_version(option, "kubernetes", kubernetes, known_minors(catalog))
+
+
+def check_target(
+    target: Target, catalog: Catalog, distribution: Distribution, running: Version | None
+) -> None:
+    stops = (("--via", stop) for stop in target.via.get("kubernetes", ()))
+    for option, wish in (("--to", target.kubernetes), *stops):
+        if distribution is Distribution.PLAIN or not isinstance(wish, Version) or wish.is_line:
+            continue
+        if running and running.within(wish):
+            continue
+        if distribution is Distribution.RKE2:
+            if not catalog.rke2.newest(wish):
+                raise unknown_version(option, "kubernetes", wish, catalog.rke2.releases)
+        elif wish.is_rke2:
+            raise UpgradePlanError(
+                f"{option} {wish}: an RKE1 cluster cannot become RKE2 in place. `upgrade-plan "
+                f"exit --to {wish}` plans the move to a new one."
+            )
+        elif not catalog.builds_within(wish):
+            raise unknown_version(option, "kubernetes", wish, catalog.builds)
+    if "rke" in target.via and distribution is not Distribution.RKE:
+        raise UpgradePlanError("--via rke: this cluster is not upgraded with the rke binary.")
+
+
+def check_running(
+    option: str,
+    stated: Version,
+    distribution: Distribution,
+    catalog: Catalog,
+    seen: Sequence[Version],
+) -> None:
+    """A release that the catalog lacks is a slip of the hand, unless it is newer or in a file."""
+    if not can_run(stated, catalog):
+        raise unknown_version(option, "kubernetes", stated, known_minors(catalog))
+    is_known = catalog.builds_within(stated) or stated in seen or is_newer_build(stated, catalog)
+    if distribution.is_rke1 and not is_known:
+        raise unknown_version(option, "kubernetes", stated, catalog.builds)
+
+
+def can_run(kubernetes: Version, catalog: Catalog) -> bool:
+    """Whether its minor is known, or comes after those that are."""
+    minors = known_minors(catalog)
+    return kubernetes.line in minors or is_newer(catalog, "kubernetes", kubernetes.line, minors)
+
+
+def is_newer_build(kubernetes: Version, catalog: Catalog) -> bool:
+    """RKE1 gets no new minor."""
+    in_line = catalog.builds_within(kubernetes.line)
+    return bool(in_line) and is_newer(catalog, "kubernetes", kubernetes, in_line)
+
+
+def known_minors(catalog: Catalog) -> list[Version]:
+    return sorted({*catalog.minors, *(build.line for build in catalog.builds)})
+
+
+def unknown_version(
+    option: str, name: str, asked: Version, known: Iterable[Version]
+) -> UpgradePlanError:
+    ordered = sorted(known)
+    ordered = [each for each in ordered if each.line == asked.line] or ordered
+    nearest = [*[v for v in ordered if v < asked][-1:], *[v for v in ordered if v > asked][:1]]
+    listing = "rke2" if any(each.is_rke2 for each in nearest) else name
+    return UpgradePlanError(
+        f"{option} {name}={asked}: the catalog has no such version. "
+        f"The nearest {'are' if nearest[1:] else 'is'} {listed(nearest)}; "
+        f"`upgrade-plan versions {listing}` lists them all."
+    )
+
+
+def _parsed(option: str, name: str, text: str) -> Version:
+    if parsed := maybe_version(text):
+        return parsed
+    example = _EXAMPLES.get(name, "2.7 or 2.7.9")
+    raise UpgradePlanError(f"{option} {name}={text}: that is not a version. Write it as {example}.")
+
+
+def _check_names(option: str, given: Iterable[str], names: Sequence[str], catalog: Catalog) -> None:
+    known = [*names, "rancher", *catalog.addons]
+    for name in given:
+        if name in names or name.partition("@")[0] in known[len(names) :]:
+            continue
+        if any(addon.component == name for addon in catalog.rke.addons):
+            reason = f"{name} comes with RKE's Kubernetes version, and moves with it."
+        elif likely := closest(name, known):
+            reason = f"did you mean {likely}?"
+        else:
+            reason = f"upgrade-plan does not plan {name or 'an empty name'}."
+        takes = listed([*names, "rancher", "the add-ons that `upgrade-plan versions` lists"])
+        raise UpgradePlanError(f"{option} {name}: {reason} {option} takes {takes}.")

@@ -1,0 +1,1 @@
+"""What the review shows and changes, apart from how it is drawn."""

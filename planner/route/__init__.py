@@ -1,0 +1,1 @@
+"""Which versions to go through, in which order."""

@@ -1,0 +1,151 @@
+"""The best way for one install along the platform's route."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count
+from operator import add
+from typing import NamedTuple, TypeAlias
+
+from compat.versions import Version
+from planner.route.addon_options import Course, Fit, Platform
+
+Track: TypeAlias = list[list[Version]]
+"""For each platform: the release that it arrives with, then each that it moves to there."""
+
+
+class Cost(NamedTuple):
+    """Each field outweighs all those after it."""
+
+    outside: int = 0
+    """Platforms met outside a limit. An earlier one outweighs all later ones together."""
+    shortfall: int = 0
+    hazards: int = 0
+    behind_rancher: int = 0
+    unlisted: int = 0
+    """For Rancher's charts, in place of `outside`: their tables have gaps, and an old chart with
+    no bounds on record must not look safer than one whose bounds are known."""
+    lingering: int = 0
+    """Minors that it leaves, or ends on, outside what its makers vouch for."""
+    unsupported: int = 0
+    """Minors on which it is outside that at any time."""
+    open_ended: int = 0
+    """Minors that it leaves, or ends on, with no last Kubernetes on record."""
+    stale: int = 0
+    """A line was asked for, and this is not its last patch."""
+    steps: int = 0
+    unsupported_moves: int = 0
+    possible_hazards: int = 0
+    newer_patches: int = 0
+    distance: int = 0
+    timing: int = 0
+    """A new line comes as late as it can."""
+
+
+class _State(NamedTuple):
+    at: int
+    release: Version
+    is_counted: bool
+    """Whether this minor has been counted as unsupported already."""
+
+
+def best_track(course: Course, platforms: Sequence[Platform]) -> tuple[Track, Cost]:
+    """Dijkstra's search, over a graph that is built only as far as it is needed.
+
+    Staying put is always possible, at a price, so there is always a track. The caller decides
+    what it means that one goes outside a limit or falls short.
+    """
+    search = _Search(course, platforms)
+    order = count()
+    start, cost = search.arrival(0, course.copy.version, is_counted=False)
+    queue: list[tuple[tuple[int, ...], int, _State | None, _State | None]]
+    queue = [(cost, next(order), start, None)]
+    came_from: dict[_State | None, _State | None] = {}
+    while None not in came_from:
+        total, _, state, previous = heapq.heappop(queue)
+        if state in came_from:
+            continue
+        came_from[state] = previous
+        for onward, cost in search.edges(state) if state else ():
+            if onward not in came_from:
+                heapq.heappush(queue, (tuple(map(add, total, cost)), next(order), onward, state))
+    track: Track = [[] for _ in platforms]
+    state = None
+    while state := came_from[state]:
+        track[state.at].insert(0, state.release)
+    return track, Cost(*total)
+
+
+class _Search:
+    def __init__(self, course: Course, platforms: Sequence[Platform]) -> None:
+        self.course, self.platforms = course, platforms
+        self.fit = cache(self._fit)
+        self.onward = cache(lambda release: list(course.onward(release)))
+        self.arrival = cache(self._arrival)
+        self.ranks = {release: rank for rank, release in enumerate(course.choices)}
+
+    def _fit(self, at: int, release: Version) -> Fit:
+        platform = self.platforms[at]
+        fit = self.course.fit(release, platform)
+        if self.course.may_stay(release, fit, platform):  # which is warned of, and costs nothing
+            return fit._replace(support="supported", is_vouched=True)
+        return fit
+
+    def edges(self, state: _State) -> Iterator[tuple[_State | None, Cost]]:
+        """None stands for the end."""
+        at, release, is_counted = state
+        course, left = self.course, len(self.platforms) - 1 - at
+        for new in self.onward(release):
+            fit = self.fit(at, new)
+            if not (fit.limit or fit.rancher):
+                after, cost = self.arrival(at, new, is_counted=is_counted)
+                newer, distance = course.newer_patches(new), self.ranks[new]
+                # A patch release is taken at once, since it also brings what Rancher offers.
+                timing = at if new.line == release.line else left
+                yield (
+                    after,
+                    cost._replace(
+                        unsupported_moves=fit.support == "unsupported",
+                        steps=1,
+                        newer_patches=newer,
+                        distance=distance,
+                        timing=timing,
+                    ),
+                )
+        fit = self.fit(at, release)
+        minors = {platform.kubernetes.line for platform in self.platforms[at : at + 2]}
+        is_same_minor = bool(left) and len(minors) == 1
+        if left:
+            onward, cost = self.arrival(at + 1, release, is_counted=is_counted and is_same_minor)
+        else:
+            onward, cost = None, self._ending(release, fit)
+        yield (
+            onward,
+            cost._replace(
+                behind_rancher=bool(fit.rancher),
+                lingering=not (fit.is_vouched or is_same_minor),
+                open_ended=fit.support != "supported" and not is_same_minor,
+            ),
+        )
+
+    def _ending(self, release: Version, fit: Fit) -> Cost:
+        course = self.course
+        return Cost(
+            outside=course.is_outside(fit),
+            shortfall=0 if course.is_goal(release) else len(self.ranks) - self.ranks[release],
+            stale=course.newer_patches(release) if course.wish else 0,
+        )
+
+    def _arrival(self, at: int, release: Version, *, is_counted: bool) -> tuple[_State, Cost]:
+        fit = self.fit(at, release)
+        exposures = self.course.exposures(release, self.platforms[at].kubernetes)
+        certain = sum(exposure.is_certain for exposure in exposures)
+        is_unsupported = not fit.is_vouched
+        cost = Cost(
+            outside=self.course.is_outside(fit) << (len(self.platforms) - at),
+            hazards=certain,
+            unlisted=bool(fit.limit) and self.course.addon.is_rancher_chart,
+            unsupported=is_unsupported and not is_counted,
+            possible_hazards=len(exposures) - certain,
+        )
+        return _State(at, release, is_counted or is_unsupported), cost

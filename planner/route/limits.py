@@ -1,0 +1,40 @@
+"""A limit that an install runs into, in words."""
+
+from collections.abc import Sequence
+
+from compat.versions import Version, version
+from planner.cluster.addons.installed import Copy, spoken
+from planner.route.addon_options import Fit, Platform
+
+_LIMITS = {
+    "hard": "works with",
+    "chart": "has a chart that installs on",
+    "catalog": "is listed by Rancher for",
+    "manifest": "has a stock manifest for",
+    "supported": "is supported on",
+    "tested": "is tested on",
+}
+
+
+def limit_of(copy: Copy, release: Version, fit: Fit) -> tuple[str, Sequence[str]]:
+    """The fact that a fit falls foul of, as half a sentence, and its sources."""
+    name, window = spoken(copy.id, release), fit.limit or (None if fit.rancher else fit.doubt)
+    if window:
+        return f"{name} {_LIMITS[window.kind]} Kubernetes {window.span}", window.sources
+    if fit.rancher:
+        is_listed = any(version(f"2.{minor}.0") in fit.rancher for minor in range(30))
+        how = (
+            f"goes with Rancher {fit.rancher}"
+            if is_listed
+            else "is withdrawn from Rancher's catalog"
+        )
+        return f"{name} {how}", copy.addon.sources
+    if fit.is_vouched:
+        return f"No last Kubernetes is on record for {name}", copy.addon.sources
+    return f"Nothing on record says that {name} is supported", copy.addon.sources
+
+
+def met_on(fit: Fit, platform: Platform) -> str:
+    if fit.rancher and platform.rancher and not fit.limit:
+        return spoken("rancher", platform.rancher)
+    return f"Kubernetes {platform.kubernetes.line}"

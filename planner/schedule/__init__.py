@@ -1,0 +1,1 @@
+"""The route as steps, with their patches, commands and findings."""

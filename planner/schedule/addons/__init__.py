@@ -1,0 +1,1 @@
+"""The steps that move Rancher and the add-ons."""

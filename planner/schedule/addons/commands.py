@@ -1,0 +1,72 @@
+"""What an operator runs to move an install."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from migrations.wording import listed
+from planner.cluster.addons.installed import Pin, spoken
+from planner.model.connection import Connection
+from planner.model.plan import Command
+from planner.route.combine import Upgrade
+from planner.schedule.addons.backups import backup_commands
+from planner.schedule.addons.verifications import verifications
+from planner.upgraders.commands import ROLL_OUT_AGAIN, roll_out
+
+
+def upgrade_commands(
+    upgrade: Upgrade,
+    written: Sequence[tuple[Pin, str]],
+    files: Sequence[str],
+    connection: Connection,
+    *,
+    by_rke: bool,
+) -> Iterator[Command]:
+    """`files` are those that the step edits, or that a person has to."""
+    copy = upgrade.course.copy
+    old, new = spoken(copy.name, upgrade.old), spoken(copy.name, upgrade.new)
+    yield from backup_commands(upgrade, connection)
+    if copy.addon.advice:
+        yield Command("prepare", f"# {copy.addon.advice}")
+    for pin, text in written:
+        if pin.form == "image":
+            yield Command("prepare", f"docker manifest inspect {shlex.quote(text)} >/dev/null")
+    if any(pin.form == "crds" for pin, _ in written) and len(written) > 1:
+        yield Command("run", "# Let the new CRDs reach the cluster before the release itself.")
+    used = {each.chart.name for each in copy.releases}
+    if last := [c.name for c in copy.addon.charts if c.companion == "after" and c.name in used]:
+        yield Command("run", f"# Let {listed(last)} follow only once the main chart is upgraded.")
+    if any(each.is_subchart for each in copy.releases):
+        yield Command(
+            "run", "# If you deploy it by hand, run `helm dependency update` beside the chart."
+        )
+    if files:
+        yield roll_out(files)
+    if by_rke:
+        yield Command(
+            "run", "# RKE applies that, so run `rke up` with the binary of the last step."
+        )
+    is_pinned = any(pin.form != "report" for pin in copy.pins)
+    if not is_pinned:
+        yield from _by_hand(upgrade, new, connection)
+    yield from (Command("verify", each) for each in verifications(upgrade, connection))
+    if not is_pinned:
+        yield Command("rollback", f"# Install {old} again, in the way that {new} was installed.")
+    elif by_rke:
+        yield Command("rollback", "# Run `rke up` again, with the same binary.")
+    else:
+        yield ROLL_OUT_AGAIN
+
+
+def _by_hand(upgrade: Upgrade, new: str, connection: Connection) -> Iterator[Command]:
+    if upgrade.course.copy.name != "rancher":
+        yield Command("run", f"# Install {new}, in the way that the present one was installed.")
+        return
+    helm, release = connection.command("helm"), "rancher --namespace cattle-system"
+    yield Command("run", "# With RANCHER_REPO set to its name in `helm repo list`:")
+    yield Command("run", "helm repo update")
+    yield Command("run", f"{helm} get values {release} --output yaml > rancher-values.yaml")
+    yield Command(
+        "run",
+        f'{helm} upgrade {release} "${{RANCHER_REPO:?}}/rancher" \\\n'
+        f"  --version {upgrade.new.text[1:]} --values rancher-values.yaml",
+    )

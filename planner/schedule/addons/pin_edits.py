@@ -1,0 +1,112 @@
+"""Move every pin of an install together."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from compat.images import tag_of
+from compat.versions import Version, maybe_version
+from migrations.addresses import public_address
+from migrations.rule import Problem
+from migrations.subjects import Address, Field
+from planner.cluster.addons.detect import VERSION_IN_TEXT
+from planner.cluster.addons.installed import Pin, spoken
+from planner.cluster.view import Workspace
+from planner.repository.kustomize.kustomizations import is_remote
+from planner.route.combine import Upgrade
+
+_CRDS_FIRST = ("crds", "chart", "tag", "image")
+_PLAIN_TAG = re.compile(r"v?\d+(\.\d+){1,2}")
+_FROZEN = "k8s.gcr.io/"
+
+
+class PinMoves(Struct):
+    """Either `drafts` or `stuck`: half of an install is never moved."""
+
+    drafts: list[Field] = []
+    written: list[tuple[Pin, str]] = []
+    stuck: list[tuple[Field, str]] = []
+    """Each pin that a person has to move, with what to do."""
+    remarks: Sequence[Problem] = ()
+    rejected: list[Field] = []
+    """The drafts, if it is a reviewer who left them to a person."""
+
+
+def move_pins(upgrade: Upgrade, workspace: Workspace) -> PinMoves:
+    moves = PinMoves()
+    drafts: dict[Address, Field] = {}
+    others = []
+    for pin, at in _pins(upgrade, workspace):
+        new = upgrade.new if pin.counts == "release" else upgrade.course.chart_for(upgrade.new)
+        written = maybe_version(at.text) if pin.form == "crds" and pin.counts else None
+        if written and new and written > new:  # CRDs may be ahead, and are never taken back
+            continue
+        for each in pin.obstacles:
+            moves.stuck.append((workspace.field_at(each.at), f"{each.cause} {each.remedy}"))
+        if obstacle := _obstacle(upgrade, pin, at.text, new):
+            moves.stuck += [] if pin.obstacles else [(at, obstacle)]
+            continue
+        assert new
+        text = _with_version(pin, at.text, new)
+        drafts.setdefault(pin.spot.address, at.draft()).beside(at).set(text)
+        moves.written.append((pin, text))
+        others.append((at, f"With the other pins, set it to {text}."))
+    if moves.stuck:
+        return PinMoves(stuck=moves.stuck + others)
+    moves.drafts = [draft for draft in drafts.values() if draft.operations]
+    return moves
+
+
+def _pins(upgrade: Upgrade, workspace: Workspace) -> Iterator[tuple[Pin, Field]]:
+    for form in _CRDS_FIRST:
+        for pin in upgrade.course.copy.pins:
+            if pin.form == form:
+                yield pin, workspace.field_at(pin.spot)
+
+
+def _obstacle(upgrade: Upgrade, pin: Pin, text: str, new: Version | None) -> str | None:
+    addon, wanted = upgrade.course.addon, spoken(upgrade.course.copy.name, upgrade.new)
+    if pin.form == "image":
+        start = addon.image_moves_from
+        if start is None or upgrade.old < start:
+            return (
+                f"Replace this manifest with the one that upstream publishes for {wanted}, and "
+                "carry your own changes over: a new image alone is no upgrade. Go through this "
+                "step with it, and refresh the plan only once the step is done."
+            )
+        is_plain = _PLAIN_TAG.fullmatch(tag_of(text)) and "@" not in text
+        if not is_plain or re.search(r"^gcr\.io/|-(amd64|arm64|arm):", text):
+            return f"Set the image of {wanted} by hand: its name cannot be told from this one."
+    written = maybe_version(text)
+    if pin.counts is None and written and pin.form == "tag" and written > upgrade.new:
+        return f"It is ahead of {wanted} already. Make it agree with what runs, and refresh."
+    if pin.counts is None or not text:
+        return f"This line pins its version too. Change it by hand to the one for {wanted}."
+    if new is None:
+        return f"No version of this chart is known to carry {wanted}. Take the makers' own chart."
+    if written and written > new:
+        return f"It is ahead of {wanted} already. Make it agree with what runs, and refresh."
+    if pin.form == "chart" and "@sha" in text:
+        return f"Its digest outranks the version. Change both by hand to those of {wanted}."
+    is_stable = text.startswith("oci://") or re.search(r"/releases/download/[a-z-]*[\d.]+/", text)
+    # A patch repeats the text that it replaces, so it must not be one with a secret in it.
+    if is_remote(text) and not (is_stable and public_address(text) == text):
+        return f"Point it at the same file of {wanted}, which may have moved."
+    return None
+
+
+def _with_version(pin: Pin, text: str, new: Version) -> str:
+    number = new.text.removeprefix("v")
+    if pin.form == "image":
+        name, _, tag = text.rpartition(":")
+        if name.startswith(_FROZEN):  # which gets no new images
+            name = name.replace(_FROZEN, "registry.k8s.io/", 1)
+        return f"{name}:{VERSION_IN_TEXT.sub(number, tag)}"
+    if maybe_version(text):
+        return new.text if text.startswith("v") else number
+    if maybe_version(text.replace("_", "+")):  # as an OCI tag spells it
+        return number.replace("+", "_")
+    # In an address, the host may have numbers too.
+    olds = [pin.old.removeprefix("v")] if pin.old else VERSION_IN_TEXT.findall(text)
+    return re.sub(rf"(?<![\d.]){re.escape(olds[0])}(?!\.?\d)", number, text) if olds else number

@@ -1,0 +1,33 @@
+"""Lines that a controller keeps up to date, and would write back over a patch."""
+
+from collections.abc import Iterator
+
+from migrations.documents.difference import key_path
+from migrations.rule import Problem
+from migrations.subjects import Field
+from planner.repository.deployers import DEPLOYERS
+from planner.repository.source_file import Source
+
+AUTOMATION = "automation"
+_MARKERS = {each.automation_marker: each.title for each in DEPLOYERS if each.automation_marker}
+
+
+def is_marked(text: str) -> bool:
+    return "$" in text and any(marker in text for marker in _MARKERS)
+
+
+def automated(draft: Field, source: Source) -> Iterator[Problem]:
+    for marker in _MARKERS:
+        for operation in draft.own_operations:
+            if operation["op"] != "replace":
+                continue
+            at = draft.subject.root.at(key_path(draft.subject.value, operation["path"]))
+            if marker in source.text.split("\n")[source.line(at.subject.address, at.path) - 1]:
+                yield Problem(
+                    at,
+                    "warning",
+                    f"This line has a {marker} marker, so {_MARKERS[marker]}'s image automation "
+                    "writes it, and may commit the old value back.",
+                    "Change the policy that the marker names in the same commit.",
+                    topic=AUTOMATION,
+                )

@@ -1,0 +1,1 @@
+"""What an operator has to know about the route and the files."""

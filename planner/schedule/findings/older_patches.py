@@ -1,0 +1,148 @@
+"""Why a step takes an older patch release than the newest of its line."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from compat.graph import Distribution, Stop, rancher_releases
+from compat.versions import Version
+from planner.cluster.addons.installed import spoken
+from planner.cluster.hazards import Exposure
+from planner.model import finding_types
+from planner.model.findings import Ledger
+from planner.request.versions import Wish
+from planner.route.addon_options import Course, Platform
+from planner.route.combine import Upgrade
+from planner.route.kubernetes import Router
+from planner.route.limits import limit_of
+
+_AVOIDED, _PAID = "is ruled out by --avoid", "needs a subscription"
+_WORSE_LATER = "would make the rest of the route longer or less safe"
+
+
+def report_older_kubernetes(
+    ledger: Ledger, step: int, router: Router, before: Stop, after: Stop, rancher: Version | None
+) -> None:
+    taken, catalog, distribution = after.kubernetes, router.catalog, router.distribution
+    if distribution is Distribution.PLAIN or taken == before.kubernetes:
+        return
+    is_managed = rancher and distribution is not Distribution.RKE
+    manager = rancher_releases(catalog, distribution).get(rancher) if rancher else None
+    offered = manager.offer(taken.line) if manager and is_managed else None
+    if rancher and offered and offered != taken and distribution is Distribution.RANCHER:
+        ledger.add(
+            finding_types.NOT_OFFERED,
+            "warning",
+            f"{spoken('rancher', rancher)} offers {offered}, and this step takes {taken}.",
+            f"Check that Rancher lets you choose {taken} before you start.",
+            step=step,
+            topic=taken.text,
+        )
+
+    def objection(newer: Version) -> str:
+        if router.target.avoids("kubernetes", newer):
+            return _AVOIDED
+        if router.needs_subscription(newer):
+            return _PAID
+        if router.is_withdrawn(newer):
+            return "was withdrawn, or never published"
+        if router.skips_etcd_stop(before, Stop(newer)) is not False:
+            rule = catalog.rke2.etcd_crossing(before.kubernetes, newer)
+            assert rule
+            return (
+                f"has etcd {rule.before}, and the cluster has to run etcd {rule.needs.core} first"
+            )
+        if rancher and offered == taken:
+            return f"is not what {spoken('rancher', rancher)} offers"
+        return _against_build(router, before, after, newer)
+
+    known = catalog.rke2.releases if distribution is Distribution.RKE2 else catalog.builds
+    asked = router.target.kubernetes, router.target.via.get("kubernetes", ())
+    _report(ledger, step, "kubernetes", taken, known, objection, *asked)
+
+
+def _against_build(router: Router, before: Stop, after: Stop, build: Version) -> str:
+    stops = [stop for stop in router.listed if stop.kubernetes == build]
+    if not stops:
+        return "is listed by no RKE release in the catalog"
+    stops = [each for each in stops if not (each.rke and before.rke and each.rke < before.rke)]
+    if not stops:
+        return f"is listed only by RKE releases before {before.rke}"
+    if not any(map(router.is_allowed, stops)):
+        avoided = next(filter(None, map(router.avoided_at, sorted(stops))), None)
+        return f"comes with {avoided}, which {_AVOIDED}" if avoided else "needs a later RKE release"
+    weights = {stop: router.weight(before, stop) for stop in filter(router.is_allowed, stops)}
+    best = min(sorted(weights), key=lambda stop: weights[stop] or float("inf"))
+    theirs, ours = (router.exposures.of_move(before, stop) for stop in (best, after))
+    if hazard := _extra_hazard(theirs, ours):
+        return hazard
+    cost, own = router.arrival(best), router.arrival(after)
+    if cost.hazards > own.hazards:
+        return f"needs RKE {best.rke}, which does not accept the Docker version of a host"
+    if cost.misfits > own.misfits:
+        return f"needs RKE {best.rke}, which would ignore a key that the cluster config sets"
+    if not router.knows(best.rke, before.kubernetes):
+        return f"needs RKE {best.rke}, which does not know {before.kubernetes}"
+    if cost.inferred > own.inferred:
+        return "is not confirmed for any RKE release"
+    return _WORSE_LATER
+
+
+def report_older_addon(
+    ledger: Ledger, step: int, upgrade: Upgrade, ahead: Sequence[Platform]
+) -> None:
+    course = upgrade.course
+
+    def objection(newer: Version) -> str:
+        return _against_release(course, upgrade.new, newer, ahead[0])
+
+    known = [release.version for release in course.addon.releases]
+    _report(ledger, step, course.copy.id, upgrade.new, known, objection, course.wish, course.via)
+
+
+def _against_release(course: Course, taken: Version, newer: Version, here: Platform) -> str:
+    if course.avoids(newer):
+        return _AVOIDED
+    if newer in course.barred:
+        return _PAID
+    if newer not in course.choices:
+        return "is in no version of this chart that the catalog has"
+    theirs, ours = (course.exposures(each, here.kubernetes) for each in (newer, taken))
+    if hazard := _extra_hazard(theirs, ours):
+        return hazard
+    fit = course.fit(newer, here)
+    if fit.limit or fit.rancher or (fit.doubt and not course.fit(taken, here).doubt):
+        return f"does not fit here: {limit_of(course.copy, newer, fit)[0]}"
+    return _WORSE_LATER
+
+
+def _extra_hazard(theirs: Iterable[Exposure], ours: Iterable[Exposure]) -> str | None:
+    shared = {each.hazard.id for each in ours}
+    for each in sorted(theirs, key=lambda exposure: not exposure.is_certain):
+        if each.hazard.id not in shared:
+            verb = "affects" if each.is_certain else "may affect"
+            return f"has a known bug that {verb} this cluster ({each.hazard.id})"
+    return None
+
+
+def _report(
+    ledger: Ledger,
+    step: int,
+    id: str,
+    taken: Version,
+    known: Iterable[Version],
+    objection: Callable[[Version], str],
+    wish: Wish,
+    via: Sequence[Version],
+) -> None:
+    newer = sorted(each for each in known if each.line == taken.line and each > taken)
+    if not newer or (isinstance(wish, Version) and not wish.is_line and taken.within(wish)):
+        return
+    if any(taken.within(stop) and not stop.is_line for stop in via):
+        message = f"The newest release of {taken.line} is {newer[-1]}, and --via asks for {taken}."
+    else:
+        newest_with = {objection(each): each for each in newer}
+        reasons = sorted(newest_with.items(), key=lambda pair: pair[1], reverse=True)
+        message = f"This is not the newest release of {taken.line}. " + " ".join(
+            f"{release} {reason}." for reason, release in reasons
+        )
+    remedy = f"To take another release, add --via {id}=VERSION."
+    ledger.add(finding_types.OLDER_PATCH, "note", message, remedy, step=step, topic=f"{id} {taken}")

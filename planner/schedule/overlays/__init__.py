@@ -1,0 +1,1 @@
+"""Taking overlays along when a patch changes what they build on."""

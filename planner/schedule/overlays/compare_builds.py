@@ -1,0 +1,396 @@
+"""Walk an object through a build, with the old one and the new one side by side.
+
+At each stage the new one has to be what the rule would make of the old one. Where the stage does
+not give that as it is written, it is written anew.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from compat.apis import group_of
+from compat.records import replace
+from migrations.documents.difference import key_path, moved
+from migrations.documents.editor import EditError, patch, written
+from migrations.documents.values import Json, KeyPath, Operation, same
+from migrations.kubernetes.pods import image_name
+from migrations.rule import Problem
+from migrations.subjects import Address, Field, Subject, field_of
+from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.field_paths import resolve, respelled, respelled_jq
+from planner.repository.kustomize.object_build import Passage
+from planner.repository.kustomize.patches import (
+    MisfitError,
+    changes,
+    is_deletion,
+    json_patched,
+    merged,
+)
+from planner.repository.kustomize.selector import Built, Selector, exactly, images_below
+from planner.repository.kustomize.transformers import (
+    Ignored,
+    Image,
+    JsonPatch,
+    Labels,
+    MergePatch,
+    Patch,
+    Reference,
+    Rename,
+    Stage,
+    Unfollowed,
+    is_built_in,
+)
+from planner.schedule.overlays.rewrite_patch import amended_fragment, amended_operations
+
+Redo: TypeAlias = Callable[[Subject], Problem | None]
+"""The same problem in another object, or in this one as an overlay has it."""
+
+BY_HAND = "Change them together by hand, and compare what they build."
+_REFERRED_TO_IN_V1 = ("PriorityClass", "StorageClass")
+"""Kustomize keeps up the references to these only once they are in v1."""
+_OLD_WORKLOAD = re.compile(r"extensions/v1beta1|apps/v1beta\d")
+
+
+class TangledError(Exception):
+    """The overlays cannot be taken along. The message says why, and what to do."""
+
+
+class Wish(Struct):
+    at: Field
+    value: Json
+    stage: Stage
+    of: Subject
+
+
+class Work(Struct):
+    """What the walks for one fix need of the overlays."""
+
+    tree: Tree
+    redo: Redo
+    converts: bool
+    """Whether the fix is about the object's whole layout, and not just some of its fields."""
+    is_alone: bool
+    """Whether the fix changes no other object."""
+    wishes: dict[tuple[Address, KeyPath], Wish] = {}
+    """What each entry has to say. One that suits an object as it is counts too."""
+    selectors: dict[Stage, Selector] = {}
+    new_patches: dict[tuple[Stage, tuple[str, str]], Json] = {}
+    remarks: dict[tuple[str, str], Problem] = {}
+
+    @property
+    def changed(self) -> list[Wish]:
+        return [wish for wish in self.wishes.values() if not same(wish.at.value, wish.value)]
+
+    def wish(self, at: Field, value: Json, stage: Stage, of: Subject) -> None:
+        key = (at.subject.address, at.path)
+        first = self.wishes.setdefault(key, Wish(at, value, stage, of))
+        if isinstance(stage, MergePatch) and at is stage.body and stage.selector.at is not at:
+            # With a target, nothing reads the patch's own apiVersion, so any new one suits all.
+            versions = (each.get("apiVersion") for each in (first.value, value))
+            if version := next((v for v in versions if v != at.value.get("apiVersion")), None):
+                first.value, value = (v | {"apiVersion": version} for v in (first.value, value))
+        if not same(first.value, value):
+            whom = f"{first.of.label} and {of.label}" if first.of is not of else "several builds"
+            raise TangledError(
+                f"One Kustomize entry in {stage.file} serves {whom}, which now need different "
+                "things of it. Give each its own entry, and refresh the plan."
+            )
+
+
+class Walk(Struct):
+    """One object through its builds."""
+
+    work: Work
+    subject: Subject
+    new: Json
+    operations: Sequence[Operation]
+    unrenamed: dict[Field, Built] = {}
+    """By kustomization, the object as that one's own patches meet it."""
+
+    @property
+    def is_conversion(self) -> bool:
+        return bool(self.new["apiVersion"] != self.subject.value["apiVersion"])
+
+    def through(self, passages: Sequence[Passage], new: Json) -> None:
+        self.unrenamed.clear()
+        for passage in passages:
+            stage, built = passage.stage, Built(new, passage.before.former)
+            if not passage.is_aimed:
+                if stage.selector.matches(built):
+                    raise TangledError(
+                        f"A Kustomize entry in {stage.file} that misses it today would then match "
+                        "it. Narrow that entry, and refresh the plan."
+                    )
+                continue
+            if isinstance(stage, Unfollowed):
+                self._unfollowed(stage)
+                continue
+            if isinstance(stage, Rename):
+                self.unrenamed.setdefault(stage.selector.at, built)
+            self._retarget(stage, built)
+            if passage.after is None:
+                if isinstance(stage, MergePatch) and is_deletion(stage.body.value):
+                    self._wish(stage, stage.body, self._relabelled(stage, new))
+                    return
+                raise TangledError(f"The patch in {stage.file} does not fit it. Repair that first.")
+            new = self._stage(stage, passage.before.value, passage.after.value, built)
+
+    def _unfollowed(self, stage: Unfollowed) -> None:
+        if stage.may_patch:
+            raise TangledError(
+                f"{stage.file} may patch it with {stage.name}, which was not read. {BY_HAND}"
+            )
+        self.work.remarks[stage.file, stage.name] = Problem(
+            stage.selector.at,
+            "warning",
+            f"This step changes objects that go through {stage.name}, which was not followed.",
+            "Compare what it makes of them before and after the step.",
+            topic=stage.name,
+        )
+
+    def _wish(self, stage: Stage, at: Field, value: Json) -> None:
+        self.work.wish(at, value, stage, self.subject)
+
+    def _retarget(self, stage: Stage, built: Built) -> None:
+        selector, texts = stage.selector.following(built.value["apiVersion"])
+        if isinstance(stage, Image):
+            return
+        if not (stage.selector if isinstance(stage, Rename) else selector).matches(built):
+            raise TangledError(
+                f"A Kustomize entry in {stage.file} picks it by what this changes. {BY_HAND}"
+            )
+        if (selector.group, selector.version) != (stage.selector.group, stage.selector.version):
+            self.work.selectors[stage] = selector
+        is_own_target = isinstance(stage, Patch) and stage.selector.at is stage.body
+        for at, text in [] if is_own_target or isinstance(stage, Labels | Rename) else texts:
+            self._wish(stage, at, text)
+
+    def _stage(self, stage: Stage, old: Json, after: Json, built: Built) -> Json:
+        """The new object once the stage, as it is to be written, has run."""
+        new = built.value
+        if isinstance(stage, Reference):
+            self._reference(stage, old, new)
+            return new
+        if isinstance(stage, Ignored):
+            self._ignored(stage, old, new)
+            return new
+        if isinstance(stage, Image):
+            return self._image(stage, old, new)
+        if after["apiVersion"] != old["apiVersion"]:
+            raise TangledError(
+                f"The patch in {stage.file} changes its apiVersion. See what is left to do with "
+                "`kustomize build DIR | upgrade-plan check -`."
+            )
+        try:
+            actual = stage.apply(new)
+        except MisfitError:
+            actual = None
+        is_renamed = isinstance(stage, Rename) and (stage.prefix or stage.suffix)
+        if is_renamed and self.is_conversion and self.subject.kind in _REFERRED_TO_IN_V1:
+            raise TangledError(
+                f"After the change, {stage.file} would put its new name into the objects that "
+                f"refer to it, which it leaves alone today. {BY_HAND}"
+            )
+        if isinstance(stage, Rename) and _values_set(old, after) != _values_set(new, actual):
+            raise TangledError(
+                f"After the change, {stage.file} would set its namespace on a service that it "
+                f"leaves alone today. {BY_HAND}"
+            )
+        is_untouched = actual is not None and (
+            self._is_unaffected(old, new, after, actual) or not isinstance(stage, Patch | Labels)
+        )
+        wanted = actual if is_untouched else self._migrated(after, stage)[0]
+        is_right = actual is not None and same(actual, wanted)
+        if isinstance(stage, MergePatch):
+            self._merge_patch(stage, old, new, wanted, is_right)
+        elif isinstance(stage, JsonPatch):
+            self._json_patch(stage, old, new, wanted, is_right)
+        elif isinstance(stage, Labels) and not is_right:
+            self._pin_selector(stage, built, actual, wanted)
+        return wanted
+
+    def _is_unaffected(self, old: Json, new: Json, after: Json, actual: Json) -> bool:
+        """The change comes through the stage whole, or the stage replaces all that it touches."""
+        if self.work.converts and self.operations:
+            return False
+        # A fix may copy from what a patch adds to, as it does from the rules of a Role.
+        if self.operations and self.work.is_alone and self._outgrows(after, actual):
+            return False
+        return changes(after, actual) == changes(old, new) or (
+            self.work.is_alone and same(after, actual)
+        )
+
+    def _outgrows(self, after: Json, actual: Json) -> bool:
+        """Whether the fix would now write something that the stage, as it is, does not give."""
+        problem = self.work.redo(Subject(self.subject.address, self.subject.kind, after))
+        drafts = problem.fix.drafts if problem and problem.fix else ()
+        return any(each.subject.value is after and not same(each.whole, actual) for each in drafts)
+
+    def _migrated(self, value: Json, stage: Stage) -> tuple[Json, Sequence[Operation]]:
+        problem = self.work.redo(Subject(self.subject.address, self.subject.kind, value))
+        for draft in problem.fix.drafts if problem and problem.fix else ():
+            if draft.subject.value is value:
+                return draft.whole, draft.own_operations
+        if problem is None and not self.is_conversion:
+            if self.work.converts:
+                return value, ()
+            with suppress(EditError):
+                return patch(value, self.operations), self.operations
+            if self.work.is_alone and isinstance(stage, JsonPatch):
+                return value, ()
+        cause = f" There: {problem.message}" if problem else ""
+        raise TangledError(f"{stage.file} changes the same fields.{cause} {BY_HAND}")
+
+    def _relabelled(self, stage: MergePatch, new: Json) -> Json:
+        body = stage.body.value
+        is_behind = body.get("apiVersion") == self.subject.api_version
+        return body | {"apiVersion": new["apiVersion"]} if is_behind else body
+
+    def _merge_patch(
+        self, stage: MergePatch, old: Json, new: Json, wanted: Json, is_right: bool
+    ) -> None:
+        body = self._relabelled(stage, new)
+        if not is_right:
+            body = amended_fragment(body, new, wanted)
+            self._require(same(merged(new, body, by_key=is_built_in(new)), wanted), stage)
+        self._wish(stage, stage.body, body)
+        was_unknown = self.is_conversion and _OLD_WORKLOAD.fullmatch(old["apiVersion"])
+        if was_unknown and not same(stage.apply(old), merged(old, stage.body.value, by_key=False)):
+            raise TangledError(
+                f"Recent Kustomize has no schema of {old['apiVersion']}, and lets the patch in "
+                f"{stage.file} replace whole lists. In apps/v1 it would merge their items by name, "
+                f"as old releases did. {BY_HAND}"
+            )
+
+    def _json_patch(
+        self, stage: JsonPatch, old: Json, new: Json, wanted: Json, is_right: bool
+    ) -> None:
+        body = stage.body.value
+        if not is_right:
+            try:
+                body = amended_operations(body, old, new, lambda each: self._migrated(each, stage))
+                self._require(bool(body) and same(json_patched(new, body), wanted), stage)
+            except MisfitError:
+                self._require(False, stage)
+        self._wish(stage, stage.body, body)
+
+    def _pin_selector(self, stage: Labels, built: Built, actual: Json, wanted: Json) -> None:
+        """The live selector came from this build's labels, and can never be changed."""
+        selector = field_of(wanted)["spec"]["selector"].value
+        mended = field_of(actual)
+        mended["spec"]["selector"].set(selector)
+        if not same(mended.value, wanted):
+            raise TangledError(
+                f"After the change, {stage.file} would add its labels to a pod selector that it "
+                f"leaves alone today, so that would select other pods. {BY_HAND}"
+            )
+        self._require(bool(selector), stage)
+        built = self.unrenamed.get(stage.selector.at, built)
+        metadata = built.root["metadata"]
+        target = {
+            "group": group_of(built.root["apiVersion"].text),
+            "kind": self.subject.kind,
+        }
+        target |= {
+            key: exactly(metadata[key].text) for key in ("name", "namespace") if metadata[key].text
+        }
+        operations = [{"op": "add", "path": "/spec/selector", "value": selector}]
+        entry = {"target": target, "patch": written(operations)}
+        earlier = self.work.new_patches.setdefault((stage, built.ids[-1]), entry)
+        self._require(earlier == entry, stage)
+
+    def _image(self, stage: Image, old: Json, new: Json) -> Json:
+        selector = stage.selector
+        images = zip(images_below(field_of(old)), images_below(field_of(new)), strict=False)
+        names = {_entry_name(selector, a.text, b.text) for a, b in images if selector.takes(a.text)}
+        self._require(len(names) == 1 and "" not in names, stage)
+        name = names.pop()
+        # Argo CD writes the whole entry as one string.
+        at = selector.at["name"] if selector.at["name"].text else selector.at
+        self._wish(stage, at, name + at.text.removeprefix(selector.image))
+        if selector.at["newName"].text == selector.image:
+            self._wish(stage, selector.at["newName"], name)
+        if name != selector.image:
+            self.work.selectors[stage] = selector = replace(selector, image=name)
+        draft = selector.at.draft()
+        if draft["newName"].text == stage.selector.image:
+            draft["newName"].set(name)
+        return Image(replace(selector, at=draft)).apply(new)
+
+    def _reference(self, stage: Reference, old: Json, new: Json) -> None:
+        for path in stage.paths:
+            found = resolve(path.text, stage.separator, field_of(old))
+            items = (each for each in found if isinstance(each.parent.value, list))
+            self._require(all(e.text == field_of(new).at(e.path).text for e in items), stage)
+            self._require(not (stage.writes and _feeds_selector(path.text, old, new)), stage)
+            stays = all(field_of(new).beside(each).exists for each in found)
+            if stays and (found or not (stage.creates and self.is_conversion)):
+                if found:
+                    self._wish(stage, path, path.value)
+                continue
+            operations = self._migrated(old, stage)[1]
+            text = respelled(path.text, stage.separator, old, new, operations)
+            moves_fields = any(each["op"] == "move" for each in operations)
+            is_safe = found or path.text.startswith("metadata") or not moves_fields
+            self._require(text is not None and bool(is_safe), stage)
+            # A port's name and its number now have different fields, whatever stands in for it.
+            is_port = stage.writes and str(text).endswith((".port.name", ".port.number"))
+            if is_port and not (str(text).endswith("number") and self._writes_number(stage)):
+                raise TangledError(
+                    f"A replacement in {stage.file} writes its port, and may write a name where "
+                    f"the new API wants a number, or the reverse. {BY_HAND}"
+                )
+            self._wish(stage, path, text)
+
+    def _writes_number(self, stage: Reference) -> bool:
+        source = stage.source
+        passages = self.work.tree.passages_through(source) if source else ()
+        values = [
+            field.text
+            for _, _, passage in passages
+            if passage.is_aimed and source
+            for path in source.paths
+            for field in resolve(path.text, ".", passage.before.root)
+        ]
+        return bool(values) and all(each.isdecimal() for each in values)
+
+    def _ignored(self, stage: Ignored, old: Json, new: Json) -> None:
+        """What is ignored is often not in the files at all, so the paths follow the moves."""
+        before, after = field_of(old), field_of(new)
+        operations = self._migrated(old, stage)[1] if self.work.converts else self.operations
+        for entry in stage.pointers:
+            target = moved(entry.text, operations)
+            was_there = before.at(key_path(old, entry.text)).exists
+            self._require(not was_there or after.at(key_path(new, target)).exists, stage)
+            self._wish(stage, entry, target)
+        for entry in stage.expressions:
+            text = respelled_jq(entry.text, operations)
+            self._require(text is not None, stage)
+            self._wish(stage, entry, text)
+
+    def _require(self, holds: bool, stage: Stage) -> None:
+        if not holds:
+            raise TangledError(f"What {stage.file} does to it cannot be carried over. {BY_HAND}")
+
+
+def _values_set(before: Json, after: Json) -> int:
+    """How many, outside its metadata."""
+    return len(changes(*({"spec": each.get("spec")} for each in (before, after)))[1])
+
+
+def _entry_name(selector: Selector, old: str, new: str) -> str:
+    """What an `images` entry that takes `old` has to name to take `new`. Empty if unknown."""
+    if selector.takes(new):
+        return selector.image
+    if image_name(selector.image) == image_name(old):
+        return image_name(new) + selector.image.removeprefix(image_name(old))
+    return ""
+
+
+def _feeds_selector(path: str, old: Json, new: Json) -> bool:
+    """Whether the live selector was made of what a replacement wrote, which is not followed."""
+    had, has = (field_of(each)["spec"]["selector"].value for each in (old, new))
+    return bool(has and not had) and path.startswith("spec.template.metadata.labels")

@@ -1,0 +1,129 @@
+"""What it means for a plan that a controller syncs the repository."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from migrations.subjects import Subject
+from planner.files.gitignore import patterns_of
+from planner.files.paths import absolute
+from planner.model.connection import Connection
+from planner.model.plan import Command, Controller, Plan
+from planner.model.shell import UNDO, UNDO_AND_PUSH
+from planner.repository.deployers import BY_NAME, DEPLOYERS, KINDS
+from planner.repository.deployers.deployer import Switch, Sync
+from planner.repository.files import is_below
+from planner.repository.kustomize.builds import Tree
+from planner.repository.objects import KUSTOMIZATION_NAMES
+from planner.upgraders.commands import ROLL_OUT_AGAIN
+
+TOOLS = {each.name: each.title for each in DEPLOYERS}
+_OWN_GROUPS = {group: each.name for each in DEPLOYERS for group in each.controller_groups}
+
+
+class Syncing:
+    """The controllers of some files."""
+
+    def __init__(self, tree: Tree, files: Collection[str]) -> None:
+        self._tree = tree
+        syncs = [each for each in tree.syncs if each.directory and not each.of_chart]
+        if others := {each for each in syncs if each.subject.address.file not in files}:
+            others -= {sync for file in files for sync in tree.syncs_of(file)}
+        self._syncs = [each for each in syncs if each not in others]
+        found = [
+            Controller(
+                each.deployer.name,
+                each.name and built.name,
+                built.namespace,
+                each.directory,
+                each.recurses,
+            )
+            for each in self._syncs
+            for built in self._as_built(each)
+        ]
+        # Where only a controller's objects are here, it has no name.
+        for subject in tree.files.of_kind(*KINDS):
+            tool = _OWN_GROUPS.get(subject.api_version.partition("/")[0])
+            if tool and subject.address.file in files and all(each.tool != tool for each in found):
+                found.append(Controller(tool, None, None, None))
+        self.controllers = tuple(dict.fromkeys(found))
+
+    def _as_built(self, sync: Sync) -> list[Subject]:
+        """An overlay can give it another name or namespace."""
+        own = sync.subject
+        builds = self._tree.builds_of(own) if sync.name else []
+        built = [Subject(own.address, own.kind, e.result.value) for e in builds if e.result]
+        return list({(each.namespace, each.name): each for each in built}.values()) or [own]
+
+    def way_back(
+        self, commands: Sequence[Command], files: Sequence[str], connection: Connection
+    ) -> list[Command]:
+        """A controller would put the step's commit back over whatever a rollback restores."""
+        restores = [each for each in commands if each.phase == "rollback"]
+        if not self.controllers:
+            return [Command("rollback", UNDO), *restores]
+        switches = self.switches_for(files, connection)
+        lines = [
+            *dict.fromkeys(each.suspend for each in switches),
+            *UNDO_AND_PUSH,
+            *(each.run for each in restores if each != ROLL_OUT_AGAIN),
+            *dict.fromkeys(each.resume for each in reversed(switches)),
+        ]
+        return [Command("rollback", line) for line in lines]
+
+    def switches_for(self, files: Sequence[str], connection: Connection) -> list[Switch]:
+        """For each controller that the files concern, after those that would resume it."""
+        syncs = [each for sync in self._of(files) for each in self._with_parents(sync, set())]
+        switches = [
+            (sync.deployer, sync.deployer.switch(built, connection))
+            for sync in dict.fromkeys(syncs)
+            for built in self._as_built(sync)
+        ]
+        named = {deployer for deployer, switch in switches if switch}
+        tools = [each for each, _ in switches] or [BY_NAME[e.tool] for e in self.controllers]
+        vague = (
+            Switch(
+                f"# Suspend {e.title}'s sync of this repository.", f"# Let {e.title} sync again."
+            )
+            for e in dict.fromkeys(tools)
+            if e not in named
+        )
+        return [*(switch for _, switch in switches if switch), *vague]
+
+    def _of(self, files: Sequence[str]) -> list[Sync]:
+        """Those that sync the files or, since a restore bears on everything, otherwise all."""
+        tops = (chain[-1].home for file in files for chain in self._tree.chains_of(file))
+        places = {*files, *filter(None, tops)}
+        own = [e for e in self._syncs if any(is_below(p, str(e.directory)) for p in places)]
+        return own or self._syncs
+
+    def _with_parents(self, sync: Sync, seen: set[Sync]) -> Iterator[Sync]:
+        seen.add(sync)
+        if sync.name and sync.deployer.is_resumed_by_parent(sync.subject):
+            for parent in self._tree.syncs_of(sync.subject.address.file):
+                if parent not in seen and not parent.of_chart:
+                    yield from self._with_parents(parent, seen)
+        yield sync
+
+
+def would_sync(plan: Plan, root: Path, path: Path) -> Iterator[Controller]:
+    """The controllers that would take the files in a directory for manifests."""
+    path = absolute(path)
+    for controller in (each for each in plan.controllers if each.directory):
+        top = absolute(root / str(controller.directory))
+        way = [each for each in (path, *path.parents) if each.is_relative_to(top)]
+        lists = (each / name for each in way[1:] for name in KUSTOMIZATION_NAMES)
+        is_reached = bool(way) and (controller.recurses or path == top)
+        is_listed = any(os.access(file, os.F_OK) for file in lists)
+        is_left_out = any(_is_left_out(path, each, controller) for each in way[1:])
+        if is_reached and not (is_listed or is_left_out):
+            yield controller
+
+
+def _is_left_out(path: Path, directory: Path, controller: Controller) -> bool:
+    name = BY_NAME[controller.tool].ignore_file
+    try:
+        lines = (directory / name).read_text(errors="replace").splitlines() if name else []
+        return patterns_of(lines).match_file(f"{path.relative_to(directory)}/plan.json")
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,255 @@
+"""Lay the rules' patches along the route, as steps."""
+
+import re
+from collections.abc import Sequence
+
+from compat.graph import UNKNOWN, Distribution, Stop
+from compat.records import replace
+from compat.versions import version
+from migrations.rke1.config import ClusterConfig
+from migrations.rule import Context, Rule
+from migrations.rules import all_rules
+from migrations.subjects import Subject
+from planner.cluster.addons.installed import spoken
+from planner.distributions.bundled_addons import Stack, bundled
+from planner.model import finding_types
+from planner.model.connection import RANCHERS_OWN, Connection
+from planner.model.plan import Command, Patch, Step, files_of
+from planner.pipeline.survey import Survey
+from planner.route.combine import Upgrade
+from planner.schedule.addons.steps import Installs
+from planner.schedule.findings.files import report_charts
+from planner.schedule.findings.kubernetes import RouteReport
+from planner.schedule.findings.older_patches import report_older_kubernetes
+from planner.schedule.run_rules import Migration, Timing
+from planner.upgraders.commands import binary_url, manifest_commands, move_commands, roll_out
+
+
+class Schedule:
+    def __init__(
+        self,
+        survey: Survey,
+        distribution: Distribution,
+        report: RouteReport,
+        installs: Installs,
+        finished: Sequence[Step],
+    ) -> None:
+        self.survey, self.distribution, self.report = survey, distribution, report
+        self.workspace, self.ledger = survey.workspace, survey.ledger
+        self.installs, self.steps = installs, list(finished)
+        self.verdicts = installs.verdicts
+        self.connection = survey.connection(distribution)
+        self._is_first = True
+        self._stacks: dict[tuple[Stop, Subject], Stack] = {}
+
+    def lay(self) -> tuple[Step, ...]:
+        itinerary = self.installs.itinerary
+        here, *later = itinerary.stops
+        if not later and here.kubernetes != UNKNOWN:
+            self.repair(here)
+        for event in itinerary.events():
+            if isinstance(event, Upgrade):
+                self.upgrade(event, here)
+            else:
+                self.move(*event)
+                here = event[1]
+        return tuple(self.steps)
+
+    def repair(self, here: Stop) -> None:
+        self.move(here, self._for_repairs(here), is_wanted=False)
+
+    def follow_up(self, before: Stop, after: Stop, migration: Migration | None = None) -> None:
+        """The edits that had to wait for a move."""
+        migration, minor = migration or self._migration_for(before, after), after.kubernetes.line
+        self._edits(migration, Timing.AFTER, after, f"follow-up-{minor}", f"Follow up on {minor}")
+
+    def upgrade(self, upgrade: Upgrade, here: Stop) -> None:
+        copy = upgrade.course.copy
+        if self.distribution is Distribution.RKE and not here.rke:  # every state names a binary
+            binaries = (stop.rke for stop in self.installs.itinerary.stops if stop.rke)
+            here = Stop(here.kubernetes, next(binaries, self._for_repairs(here).rke))
+        id = self._unused(re.sub(r"[^\w.-]", "-", f"{copy.id}-{upgrade.new}"))
+        rules = [rule for rule in all_rules().values() if copy.name in rule.components]
+        if early := [rule for rule in rules if rule.prepares]:
+            addons = list(self.installs.deployed(upgrade))
+            context = self.workspace.context_of(self.distribution, here, here, addons)
+            names = f"prepare-{id}", f"Prepare for {spoken(copy.id, upgrade.new)}"
+            self._edits(self._migration(context, early), Timing.AHEAD, here, *names)
+        number, old = len(self.steps) + 1, self._stack(here)
+        # A cluster that Rancher manages is seldom the one that Rancher runs on.
+        is_managed = self.distribution is Distribution.RANCHER or not copy.pins
+        connection = RANCHERS_OWN if copy.name == "rancher" and is_managed else self.connection
+        patches, commands, artifacts = self.installs.move(upgrade, number, id, connection)
+        addons = list(self.installs.deployed(upgrade))
+        context = self.workspace.context_of(self.distribution, here, here, addons)
+        more = self._migration(context, rules).run(Timing.AFTER, number, id)
+        if files := [file for file in files_of(more) if file not in files_of(patches)]:
+            last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
+            commands.insert(last_run + 1, roll_out(files))
+        title, new = spoken(copy.id, upgrade.new), self._stack(here)
+        self._add(
+            id,
+            title,
+            old,
+            new,
+            patches + more,
+            tuple(commands),
+            artifacts,
+            reversible=copy.addon.is_reversible,
+            connection=connection,
+        )
+
+    def _migration(self, context: Context, rules: list[Rule]) -> Migration:
+        return Migration(self.workspace, self.ledger, context, rules, self.verdicts)
+
+    def _stack(self, stop: Stop) -> Stack:
+        key = (stop, self.workspace.config.subject)
+        if key not in self._stacks:
+            self._stacks[key] = Stack.at(stop, *self._cluster)
+        stack, start = self._stacks[key], self.installs.itinerary.stations[0].stop
+        if (
+            stop.kubernetes == start.kubernetes
+            and not start.rke
+            and "unsupported" in stack.support.values()
+        ):
+            # The binary is a later step's, and says nothing of how today's version was installed.
+            stack = replace(stack, support=dict.fromkeys(stack.support, "unknown"))
+        return self.installs.onto(stack, stop.kubernetes)
+
+    def _for_repairs(self, here: Stop) -> Stop:
+        """With nowhere to go, a config may still need repair, and that needs a binary."""
+        releases = self.workspace.config.catalog.releases.values()
+        listing = [release.version for release in releases if here.kubernetes in release.offers]
+        is_missing = self.distribution is Distribution.RKE and not here.rke and listing
+        return Stop(here.kubernetes, listing[-1]) if is_missing else here
+
+    def _migration_for(self, before: Stop, after: Stop) -> Migration:
+        addons = [*self.installs.deployed(), *bundled(before, after, *self._cluster)]
+        context = self.workspace.context_of(self.distribution, before, after, addons)
+        rules = [rule for rule in all_rules().values() if self._is_first or rule.is_due(context)]
+        self._is_first = False
+        return self._migration(context, rules)
+
+    def move(self, before: Stop, after: Stop, *, is_wanted: bool = True) -> None:
+        workspace, migration = self.workspace, self._migration_for(before, after)
+        old, minor = self._stack(before), after.kubernetes.line
+        name, title = _named(before, after) if is_wanted else ("repair", "Repair the files")
+        if is_wanted:
+            here = Stop(before.kubernetes, before.rke or after.rke)
+            self._edits(migration, Timing.AHEAD, here, f"prepare-{minor}", f"Prepare for {minor}")
+
+        id, number = self._unused(name), len(self.steps) + 1
+        patches = migration.run(Timing.WITH, number, id)
+        report_charts(workspace, self.ledger, after.kubernetes, number)
+        if is_wanted:
+            target = self.survey.target
+            self.installs.follow(
+                number, before, after, is_asked=bool(target.kubernetes or target.rke)
+            )
+            rancher = self.installs.platform.rancher
+            report_older_kubernetes(self.ledger, number, self.report.router, before, after, rancher)
+        exposures = self.survey.exposures(self.distribution, patched=True)
+        self.report.move(number, before, after if is_wanted else before, exposures)
+        files = files_of(patches)
+        others = [file for file in files if not workspace.is_applied_by_rke(file)]
+        if is_wanted or len(others) < len(files):
+            fetched = bool(before.rke) and any(
+                binary_url(before.rke) in step.artifacts for step in self.steps if before.rke
+            )
+            commands = move_commands(
+                *self._cluster,
+                self.connection,
+                before,
+                after,
+                files=files,
+                other_files=others,
+                fetched=fetched,
+            )
+            is_new = after.rke and (before.rke != after.rke or not fetched)
+            binaries = [binary_url(after.rke)] if after.rke and is_new else []
+            self._add(id, title, old, self._stack(after), patches, commands, binaries)
+        elif patches:
+            self._add(id, title, old, old, patches, manifest_commands(files, self.connection))
+        self.follow_up(before, after, migration)
+
+    def _edits(
+        self, migration: Migration, timing: Timing, here: Stop, name: str, title: str
+    ) -> None:
+        """A step that only changes manifests, if there is any to change."""
+        id = self._unused(name)
+        if patches := migration.run(timing, len(self.steps) + 1, id):
+            stack, commands = (
+                self._stack(here),
+                manifest_commands(files_of(patches), self.connection),
+            )
+            self._add(id, f"{title}: roll out manifests", stack, stack, patches, commands)
+
+    @property
+    def _cluster(self) -> tuple[Distribution, ClusterConfig]:
+        return self.distribution, self.workspace.config
+
+    def _unused(self, id: str) -> str:
+        """Only a step that was finished before a refresh can have taken a name."""
+        return self._unused(f"{id}-again") if any(s.id == id for s in self.steps) else id
+
+    def _report_downgrades(self, old: Stack, new: Stack) -> None:
+        for move in old.moves_to(new):
+            if move.from_ and move.to and version(move.to) < version(move.from_):
+                self.ledger.add(
+                    finding_types.ADDON_DOWNGRADE,
+                    "warning",
+                    f"This step takes {move.component} back from {move.from_} to {move.to}.",
+                    "Check what you use of the newer one, or ask for a later patch release.",
+                    step=len(self.steps) + 1,
+                    topic=f"{move.component} {move.to}",
+                )
+
+    def _in_order(
+        self, commands: Sequence[Command], files: Sequence[str], connection: Connection
+    ) -> tuple[Command, ...]:
+        forward = (
+            c for phase in ("prepare", "run", "verify") for c in commands if c.phase == phase
+        )
+        back = self.survey.syncing.way_back(commands, files, connection)
+        heading = connection.heading
+        return (Command("prepare", heading), *forward, Command("rollback", heading), *back)
+
+    def _add(
+        self,
+        id: str,
+        title: str,
+        old: Stack,
+        new: Stack,
+        patches: list[Patch],
+        commands: tuple[Command, ...],
+        artifacts: Sequence[str] = (),
+        *,
+        reversible: bool = True,
+        connection: Connection | None = None,
+    ) -> None:
+        self._report_downgrades(old, new)
+        self.survey.tell(f"Planning step {len(self.steps) + 1}: {title}")
+        made = self.verdicts.made
+        files = files_of([patch for patch in patches if patch.change in made])
+        self.steps.append(
+            Step(
+                number=len(self.steps) + 1,
+                id=id,
+                title=title,
+                moves=old.moves_to(new),
+                state=new.versions,
+                support=new.support,
+                reversible=reversible,
+                commands=self._in_order(commands, files, connection or self.connection),
+                artifacts=(*artifacts, *sorted(new.images - old.images)),
+                patches=tuple(patch for patch in patches if patch.change in made),
+                rejected_patches=tuple(patch for patch in patches if patch.change not in made),
+            )
+        )
+
+
+def _named(before: Stop, after: Stop) -> tuple[str, str]:
+    if before.kubernetes == after.kubernetes:
+        return f"rke-{after.rke}", f"RKE {after.rke}"
+    binary = f" with RKE {after.rke}" if after.rke else ""
+    return f"kubernetes-{after.kubernetes}", f"Kubernetes {after.kubernetes}{binary}"

@@ -1,0 +1,1 @@
+"""Who upgrades a cluster."""

@@ -1,0 +1,54 @@
+"""What the commands say on stderr, beside their result."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from planner.model.plan import Plan
+from planner.on_progress import Tell
+from planner.output.terminal import Page
+from planner.output.wording import printable
+from planner.schedule.pause_sync import TOOLS, would_sync
+
+EXIT_FINDINGS, EXIT_UNUSABLE, EXIT_UNREACHABLE = 1, 2, 3
+_PATIENCE = 0.7  # seconds
+
+
+@contextmanager
+def status_line() -> Iterator[Tell]:
+    """A run that takes a while says on a terminal what it is doing, and leaves no trace."""
+    started, is_shown = time.monotonic(), False
+
+    def tell(words: str) -> None:
+        nonlocal is_shown
+        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
+            is_shown = True
+            width = shutil.get_terminal_size().columns - 2
+            click.echo(f"\r\x1b[K{printable(words)[:width]}…", nl=False, err=True)
+
+    try:
+        yield tell
+    finally:
+        if is_shown:
+            click.echo("\r\x1b[K", nl=False, err=True)
+
+
+def warn_if_synced(result: Plan, root: Path, path: Path, what: str) -> None:
+    for each in list(would_sync(result, root, path))[:1]:
+        sys.stdout.flush()
+        Page(sys.stderr).paragraph(
+            f"warning: {what} {path} is inside {each.directory}, which {TOOLS[each.tool]} syncs, "
+            "and it would take the files there for manifests. Move it out before you commit.",
+            style="yellow",
+        )
+
+
+def advise(text: str) -> None:
+    """Only the result goes to stdout."""
+    sys.stdout.flush()
+    Page(sys.stderr).line("\n", (text, "dim"))
