@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 import yaml
 
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.real import server
 
 SUITES = "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import found, ingress, only
 
 NGINX = "rke2-ingress-nginx"

@@ -4,7 +4,13 @@ import json
 
 import pytest
 
-from tests.migrations.test_ingress_nginx import ALLOWED, SNIPPET, chart, controller, ingress
+from tests.migrations.rules.addons.test_ingress_nginx import (
+    ALLOWED,
+    SNIPPET,
+    chart,
+    controller,
+    ingress,
+)
 from tests.support import found, only
 
 RULE = "ingress-nginx-annotation"

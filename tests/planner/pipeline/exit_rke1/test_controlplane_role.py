@@ -7,7 +7,7 @@ import pytest
 import upgrade_plan
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE as NEW
 from migrations.kubernetes.pods import RKE1_ROLE as OLD
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import PLAN, found
 
 RULE = "controlplane-role"

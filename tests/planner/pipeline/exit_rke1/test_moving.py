@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.leaving.built import build
 from tests.planner.apply.support import rancher
-from tests.planner.test_backups import lines, typed
+from tests.planner.pipeline.exit_rke1.built import build
+from tests.planner.schedule.test_backups import lines, typed
 from tests.support import found
 
 CHART = "{apiVersion: helm.cattle.io/v1, kind: HelmChart, metadata: {name: m}, spec: {%s}}"

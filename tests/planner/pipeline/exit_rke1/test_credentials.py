@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from migrations.rke1_to_rke2.placeholders import Placeholders
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import found
 
 FILLER = "0123456789abcdefghij"

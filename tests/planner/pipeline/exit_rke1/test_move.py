@@ -11,7 +11,7 @@ import yaml
 
 import upgrade_plan
 from migrations.rke1_to_rke2.placeholders import Placeholders
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import PLAN, PROJECT, found, ingress, only
 from tests.tui.driving import drive, resuming
 from upgrade_plan import UpgradePlanError

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import ingress, only
 
 ROLES = """

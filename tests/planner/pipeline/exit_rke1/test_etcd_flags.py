@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 
 
 def built_with(repo, minor="1.32", **etcd):

@@ -7,7 +7,7 @@ import yaml
 
 from compat.versions import version
 from migrations.documents.values import pointer
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 
 ODD = [None, "", 0, 7, -1, 1.5, True, False, "x", "1h", "none", "/a:/b", [], ["x"], [{}], [[1]]]
 ODD += [{}, {"a": "b"}, {"a": {"b": [1]}}, [{"name": "x"}], [None], "é\n\n'", "{{ x }}", "x" * 300]

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 import upgrade_plan
-from tests.leaving.built import build
+from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import PLAN
 
 NODES = """
