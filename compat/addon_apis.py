@@ -99,7 +99,7 @@ class Served(Record, frozen=True, dict=True):
         return found
 
 
-class Origin(Record, frozen=True):
+class CrdOrigin(Record, frozen=True):
     """Where an add-on's makers keep its CRDs."""
 
     repository: str
@@ -177,8 +177,8 @@ def owner_of(api_version: str) -> str | None:
 
 
 @cache
-def origins() -> Mapping[str, Origin]:
-    return decode(_DATA / "crd-origins.yaml", dict[str, Origin])
+def origins() -> Mapping[str, CrdOrigin]:
+    return decode(_DATA / "crd-origins.yaml", dict[str, CrdOrigin])
 
 
 @cache

@@ -31,7 +31,7 @@ class Window(Record, frozen=True):
         return f"{self.min} and later" if self.min else f"{self.max} and earlier"
 
 
-class Release(Record, frozen=True):
+class AddonRelease(Record, frozen=True):
     version: Version
     """For Rancher's charts, the chart's."""
     windows: tuple[Window, ...] = ()
@@ -88,7 +88,7 @@ class ChartUse(Record, frozen=True):
     """A part of the address of the chart's repository."""
 
 
-class Change(Record, frozen=True):
+class BreakingChange(Record, frozen=True):
     """A breaking change, or something that the makers say must be done."""
 
     version: Version
@@ -138,7 +138,7 @@ class Retirement(Record, frozen=True):
 
 class Addon(Record, frozen=True):
     name: str
-    releases: tuple[Release, ...]
+    releases: tuple[AddonRelease, ...]
     """Oldest first."""
     sources: Sources
     """Of the upgrade rule."""
@@ -162,7 +162,7 @@ class Addon(Record, frozen=True):
     """From here on the rules make every change that a vendored manifest needs besides."""
     lines_by_tag: dict[str, Version] = {}
     """Where images are numbered apart from releases: by the image's minor."""
-    changes: tuple[Change, ...] = ()
+    changes: tuple[BreakingChange, ...] = ()
     manages: tuple[Managed, ...] = ()
     repository: str | None = None
     """The Git repository whose tags are its releases."""
@@ -171,7 +171,7 @@ class Addon(Record, frozen=True):
     version_annotation: str | None = None
     """For one that is nothing but CRDs: their annotation that names the release."""
 
-    def release(self, version: Version) -> Release | None:
+    def release(self, version: Version) -> AddonRelease | None:
         """What is known of a version, which need not be the one on record."""
         in_line = [each for each in self.releases if each.version.line == version.line]
         own = (each for each in in_line if (each.first or each.version) <= version <= each.version)
@@ -182,7 +182,7 @@ class Published(Record, frozen=True):
     """What an importer has read of an add-on from its makers' indexes."""
 
     name: str
-    releases: tuple[Release, ...] = ()
+    releases: tuple[AddonRelease, ...] = ()
     charts: tuple[Chart, ...] = ()
     """Each with its runs. It is known by its name and its publishers."""
 

@@ -15,7 +15,7 @@ POD = "pod"
 """Among `kinds`: every kind that holds a pod, with paths that start at that pod."""
 
 
-class Change(Record, frozen=True, kw_only=True):
+class VersionedChange(Record, frozen=True, kw_only=True):
     id: str
     since: Version
     known: str
@@ -41,7 +41,7 @@ class Successor(Record, frozen=True):
     """None if the old value carries over."""
 
 
-class FieldChange(Change, frozen=True, kw_only=True):
+class FieldChange(VersionedChange, frozen=True, kw_only=True):
     kinds: tuple[str, ...]
     """Empty for every built-in kind."""
     paths: tuple[str, ...]
@@ -62,7 +62,7 @@ class FieldChange(Change, frozen=True, kw_only=True):
     becomes: Successor | None = None
 
 
-class FlagChange(Change, frozen=True, kw_only=True):
+class FlagChange(VersionedChange, frozen=True, kw_only=True):
     """Values with which a component no longer starts."""
 
     components: tuple[str, ...]

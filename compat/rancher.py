@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, TypeAlias
 
-from compat.addons import Addon, Chart, Release, Window
+from compat.addons import Addon, AddonRelease, Chart, Window
 from compat.decoding import Record
 from compat.records import replace
 from compat.versions import Version
@@ -87,7 +87,7 @@ def as_addon(releases: list[RancherRelease], *, by_offers: bool) -> Addon:
     return Addon(
         name="rancher",
         releases=tuple(
-            Release(each.version, tuple(each.windows(by_offers=by_offers)))
+            AddonRelease(each.version, tuple(each.windows(by_offers=by_offers)))
             for each in releases
             if each.offers or not by_offers
         ),

@@ -26,7 +26,7 @@ class EtcdStop(Record, frozen=True):
     """What else to do before the step that brings it."""
 
 
-class Change(Record, frozen=True):
+class Rke2Change(Record, frozen=True):
     minor: Version
     what: str
     remedy: str
@@ -51,7 +51,7 @@ class Rke2Facts(Record, frozen=True, dict=True):
     etcd: dict[Version, Version] = {}
     """By release, oldest first."""
     etcd_stops: tuple[EtcdStop, ...] = ()
-    changes: tuple[Change, ...] = ()
+    changes: tuple[Rke2Change, ...] = ()
 
     def takes(self, role: Role, key: str, kubernetes: Version) -> bool:
         return kubernetes.line in self.keys[role].get(key, ())

@@ -3,7 +3,7 @@
 import re
 from ipaddress import IPv6Address, ip_interface
 
-from compat.field_changes import Change
+from compat.field_changes import VersionedChange
 from migrations.rke1.config import ClusterConfig
 from migrations.wording import is_placeholder
 
@@ -14,7 +14,7 @@ def matches(pattern: str, text: str) -> bool:
     return bool(re.fullmatch(pattern, text, re.ASCII | re.DOTALL))
 
 
-def is_affected(change: Change, text: str) -> bool:
+def is_affected(change: VersionedChange, text: str) -> bool:
     """A value that another tool fills in is given the benefit of the doubt."""
     if change.matching is not None and not matches(change.matching, _FILLED_IN.sub("x", text)):
         return False
@@ -33,7 +33,7 @@ def is_ambiguous_address(text: str) -> bool:
     return plain != text or is_mapped or address.ip != address.network.network_address
 
 
-def is_gated_off(change: Change, cluster: ClusterConfig) -> bool:
+def is_gated_off(change: VersionedChange, cluster: ClusterConfig) -> bool:
     gates = (each for each in cluster.arguments() if each.flag == "feature-gates")
     words = (word for each in gates for value in each.values for word in value.text.split(","))
     wanted = (change.unless_gate or "").lower()

@@ -16,7 +16,7 @@ from compat.decoding import decode
 from compat.generated import Stamp, Tables, encoded
 from compat.importers import crds, kubernetes, rancher, rke2
 from compat.importers.reading import git
-from compat.importers.sources import Read, Source, sources
+from compat.importers.sources import CatalogSource, Read, sources
 from compat.rke1.releases import one_per_line
 from compat.versions import Version
 from planner.catalog.update import Choice, named_places, renewed
@@ -45,9 +45,9 @@ class FromClones:
         self.apis: dict[str, addon_apis.Served] = {}
         self.texts: dict[str, str] = {}
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[CatalogSource]:
         return [
-            Source(f"{name}.crds", origin.repository, partial(self._crds, name))
+            CatalogSource(f"{name}.crds", origin.repository, partial(self._crds, name))
             for name, origin in addon_apis.origins().items()
         ]
 
@@ -81,11 +81,11 @@ class OfKubernetes:
         self.catalog, self.options = catalog, catalog.options
         self.texts: dict[str, str] = {}
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[CatalogSource]:
         files = "https://raw.githubusercontent.com/kubernetes"
         return [
-            Source("kubernetes.source", f"{files}/kubernetes", self._source, "directory"),
-            Source("kubernetes.docs", f"{files}/website", self._docs, "directory"),
+            CatalogSource("kubernetes.source", f"{files}/kubernetes", self._source, "directory"),
+            CatalogSource("kubernetes.docs", f"{files}/website", self._docs, "directory"),
         ]
 
     def _source(self, _: Tables, read: Read) -> None:

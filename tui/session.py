@@ -10,10 +10,10 @@ from textual.worker import Worker, WorkerCancelled, get_current_worker
 
 from planner.errors import UpgradePlanError
 from planner.model.decisions import Decision
-from planner.on_progress import Tell
+from planner.on_progress import OnProgress
 from planner.review.state import Choices, Review
 
-Job: TypeAlias = Callable[[Tell], Review]
+Job: TypeAlias = Callable[[OnProgress], Review]
 
 
 class _SupersededError(Exception):
@@ -63,8 +63,10 @@ class Session:
     def decide(self, decision: Decision, said: str) -> None:
         self._choose(self._history[-1][0].deciding(decision), said)
 
-    def aim(self, id: str, wish: str | None) -> None:
-        self._choose(self._history[-1][0].aiming(id, wish), f"Aimed {id} at {wish or 'no version'}")
+    def aim(self, id: str, requested: str | None) -> None:
+        self._choose(
+            self._history[-1][0].aiming(id, requested), f"Aimed {id} at {requested or 'no version'}"
+        )
 
     def undo(self) -> None:
         if self.can_undo:
@@ -73,7 +75,7 @@ class Session:
     def replan(self, said: str) -> None:
         if review := self.review:
             choices, self.said = self._history[-1][0], said
-            self._plan(lambda tell: review.with_choices(choices, tell))
+            self._plan(lambda on_progress: review.with_choices(choices, on_progress))
 
     async def settled(self) -> Review | None:
         """Wait until the plan follows the choices."""
@@ -98,13 +100,13 @@ class Session:
     async def _run(self, job: Job) -> None:
         worker = get_current_worker()
 
-        def tell(doing: str) -> None:
+        def on_progress(doing: str) -> None:
             if worker.is_cancelled:
                 raise _SupersededError
             self.doing = doing
 
         try:
-            self.review = await asyncio.to_thread(job, tell)
+            self.review = await asyncio.to_thread(job, on_progress)
         except (UpgradePlanError, OSError) as error:
             self._fall_back()
             self._failed(error)

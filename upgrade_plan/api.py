@@ -14,7 +14,7 @@ from planner.apply.undo import undo_last
 from planner.model.plan import Plan, Step
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
-from planner.request.options import Question, ask
+from planner.request.options import Options, ask
 
 StrPath: TypeAlias = str | PathLike[str]
 Releases: TypeAlias = Mapping[str, str | Sequence[str]]
@@ -40,8 +40,8 @@ def plan(
     A target that cannot be reached is no error: the plan goes as far as it can, and its `reached`
     is false.
     """
-    question = _question(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
-    asked = ask(replace(question, avoid=avoid or {}, via=via or {}))
+    options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
+    asked = ask(replace(options, avoid=avoid or {}, via=via or {}))
     result = make_plan(asked.request, asked.root, edited=asked.stdin)
     return result if out is None else write_plan(result, Path(out), asked.root)
 
@@ -59,7 +59,7 @@ def check(
     context: str | None = None,
 ) -> Plan:
     """Findings only: what is broken at `to` or, without it, now or on the next hop."""
-    asked = ask(_question(paths, from_, to, cluster, subscription, catalogs, ignore, live, context))
+    asked = ask(_options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context))
     return make_check(asked.request, asked.root, asked.stdin)
 
 
@@ -85,11 +85,11 @@ def exit(
     from planner.pipeline.exit_rke1.hosts import read_hosts
     from planner.pipeline.exit_rke1.plan import write_exit  # no other call waits for its import
 
-    question = _question(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
+    options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     if hosts is not None:
         given = Path(hosts) if isinstance(hosts, str | PathLike) else hosts
-        question = replace(question, hosts=read_hosts(given))
-    asked = ask(replace(question, exit=True, with_secrets=with_secrets))
+        options = replace(options, hosts=read_hosts(given))
+    asked = ask(replace(options, exit=True, with_secrets=with_secrets))
     return write_exit(asked, None if out is None else Path(out))
 
 
@@ -127,9 +127,9 @@ def done(
     commit: bool = False,
 ) -> Step:
     """Record that the applied step has been carried out on the cluster, or take that mark back."""
-    question = Question(from_=at or {}, live=live, context=context)
+    options = Options(from_=at or {}, live=live, context=context)
     return progress.record(
-        Path(plan_dir), Path(root), question, undo=undo, commit=commit, resolved=list(resolved)
+        Path(plan_dir), Path(root), options, undo=undo, commit=commit, resolved=list(resolved)
     ).step
 
 
@@ -152,7 +152,7 @@ def refresh(
     commit: bool = False,
 ) -> Plan:
     """Plan the rest again, from what runs today. The finished steps stay."""
-    question = Question(
+    options = Options(
         from_=from_ or {},
         to=to or {},
         avoid=avoid or {},
@@ -161,10 +161,10 @@ def refresh(
         live=live,
         context=context,
     )
-    return refresh_plan(Path(plan_dir), Path(root), question, commit=commit).directory.plan
+    return refresh_plan(Path(plan_dir), Path(root), options, commit=commit).directory.plan
 
 
-def _question(
+def _options(
     paths: StrPath | Iterable[StrPath],
     from_: Mapping[str, str] | None,
     to: Mapping[str, str] | None,
@@ -174,8 +174,8 @@ def _question(
     ignore: Iterable[str],
     live: bool,
     context: str | None,
-) -> Question:
-    return Question(
+) -> Options:
+    return Options(
         paths=[Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths)),
         from_=from_ or {},
         to=to or {},

@@ -27,7 +27,7 @@ from planner.output.terminal import Page
 from planner.output.wording import reportable
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
-from planner.request.options import Question, ask
+from planner.request.options import Options, ask
 from planner.review.state import Review
 from planner.version import TOOL_VERSION
 from upgrade_plan import completion, following, options
@@ -85,9 +85,9 @@ def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
 
     Exits with 3 if the target cannot be reached, and prints the plan as far as it goes.
     """
-    with status_line() as tell:
-        asked = ask(Question(**request), tell)
-        result = make_plan(asked.request, asked.root, tell=tell, edited=asked.stdin)
+    with status_line() as on_progress:
+        asked = ask(Options(**request), on_progress)
+        result = make_plan(asked.request, asked.root, on_progress=on_progress, edited=asked.stdin)
     if out:
         result = write_plan(result, out, asked.root)
     print_result(result, format_, asked.root, verbose=verbose, out=out)
@@ -130,8 +130,8 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
     if is_resumed:
         result = run_review(lambda _: Review.resume(paths[0], root), knows_where=True)
     else:
-        with status_line() as tell:
-            asked = ask(Question(**request), tell)
+        with status_line() as on_progress:
+            asked = ask(Options(**request), on_progress)
         opening = partial(Review.start, asked.request, asked.root, out)
         result = run_review(opening, knows_where=out is not None)
     if result and format_:
@@ -156,9 +156,9 @@ def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
 
     With --to, all that is broken on that version. Without, what is broken now or on the next hop.
     """
-    with status_line() as tell:
-        asked = ask(Question(**request), tell)
-        result = make_check(asked.request, asked.root, asked.stdin, tell)
+    with status_line() as on_progress:
+        asked = ask(Options(**request), on_progress)
+        result = make_check(asked.request, asked.root, asked.stdin, on_progress)
     print_result(result, format_, asked.root, is_check=True, verbose=verbose)
     failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
     sys.exit(EXIT_FINDINGS if any(each.severity in failing for each in reportable(result)) else 0)
@@ -181,9 +181,11 @@ def exit_(
     from planner.pipeline.exit_rke1.hosts import read_hosts
     from planner.pipeline.exit_rke1.plan import write_exit  # no other command waits for its import
 
-    with status_line() as tell:
-        asked = ask(Question(**request, exit=True, hosts=read_hosts(hosts) if hosts else ()), tell)
-        result = write_exit(asked, out, tell)
+    with status_line() as on_progress:
+        asked = ask(
+            Options(**request, exit=True, hosts=read_hosts(hosts) if hosts else ()), on_progress
+        )
+        result = write_exit(asked, out, on_progress)
     print_result(result, format_, asked.root, verbose=verbose, out=out)
     if out:
         warn_if_synced(result, asked.root, out, "--out")
@@ -245,8 +247,8 @@ def update(
         update_catalog,
     )
 
-    with status_line() as tell:
-        sentences = update_catalog(Choice(named_places(places), only, skip), timeout, tell)
+    with status_line() as on_progress:
+        sentences = update_catalog(Choice(named_places(places), only, skip), timeout, on_progress)
     for sentence in sentences:
         Page().paragraph(sentence)
 

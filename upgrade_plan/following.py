@@ -23,7 +23,7 @@ from planner.apply.undo import undo_last
 from planner.apply.verify_progress import position_in
 from planner.model.shell import command_line
 from planner.output.terminal import Page
-from planner.request.options import Question
+from planner.request.options import Options
 from upgrade_plan import api, options
 from upgrade_plan.stderr import EXIT_UNREACHABLE, advise, warn_if_synced
 
@@ -79,11 +79,11 @@ def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
 @options.commit
 @click.option("--undo", is_flag=True, help="Take the last mark back, and leave the files alone.")
 def done(
-    plan_dir: Path, root: Path, undo: bool, commit: bool, resolved: tuple[str, ...], **question: Any
+    plan_dir: Path, root: Path, undo: bool, commit: bool, resolved: tuple[str, ...], **given: Any
 ) -> None:
     """Record that the applied step has been carried out on the cluster."""
     result = progress.record(
-        plan_dir, root, Question(**question), undo=undo, commit=commit, resolved=resolved
+        plan_dir, root, Options(**given), undo=undo, commit=commit, resolved=resolved
     )
     page, directory, step = Page(), result.directory, result.step
     if undo:
@@ -130,12 +130,12 @@ def status(plan_dir: Path, root: Path, format_: str) -> None:
 @options.subscription
 @options.live
 @options.commit
-def refresh(plan_dir: Path, root: Path, commit: bool, **question: Any) -> None:
+def refresh(plan_dir: Path, root: Path, commit: bool, **given: Any) -> None:
     """Plan the rest again from what runs today, and show what changed.
 
     --to, --avoid and --via add to the plan's request. NAME=none takes one back.
     """
-    result = refresh_plan(plan_dir, root, Question(**question), commit=commit)
+    result = refresh_plan(plan_dir, root, Options(**given), commit=commit)
     print_refreshed(page := Page(), result)
     _say_what_is_next(page, result.directory)
     sys.exit(0 if result.directory.plan.reached else EXIT_UNREACHABLE)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from planner.model.plan import Plan
-from planner.on_progress import Tell
+from planner.on_progress import OnProgress
 from planner.output.terminal import Page
 from planner.output.wording import printable
 from planner.schedule.pause_sync import TOOLS, would_sync
@@ -20,11 +20,11 @@ _PATIENCE = 0.7  # seconds
 
 
 @contextmanager
-def status_line() -> Iterator[Tell]:
+def status_line() -> Iterator[OnProgress]:
     """A run that takes a while says on a terminal what it is doing, and leaves no trace."""
     started, is_shown = time.monotonic(), False
 
-    def tell(words: str) -> None:
+    def on_progress(words: str) -> None:
         nonlocal is_shown
         if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
             is_shown = True
@@ -32,7 +32,7 @@ def status_line() -> Iterator[Tell]:
             click.echo(f"\r\x1b[K{printable(words)[:width]}…", nl=False, err=True)
 
     try:
-        yield tell
+        yield on_progress
     finally:
         if is_shown:
             click.echo("\r\x1b[K", nl=False, err=True)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import msgspec
 import ryaml
 
-from compat.addon_apis import CustomApi, Difference, Origin, Served, Span
+from compat.addon_apis import CrdOrigin, CustomApi, Difference, Served, Span
 from compat.apis import group_of
 from compat.importers.crd_schemas import Schema, differences
 from compat.versions import Version, version
@@ -24,7 +24,7 @@ _LEVEL = re.compile(r"v(\d+)(?:(alpha|beta)(\d+))?")
 _TEMPLATE_LINE = re.compile(r"(?m)^\s*\{\{.*\}\}\s*$")
 
 
-class Checkout(Protocol):
+class Clone(Protocol):
     """A Git repository with its tags."""
 
     def tags(self) -> Collection[str]: ...
@@ -33,7 +33,7 @@ class Checkout(Protocol):
         """By path, the text of each file at or below `paths`. Those that are missing give none."""
 
 
-CheckoutOf: TypeAlias = Callable[[str], Checkout]
+CheckoutOf: TypeAlias = Callable[[str], Clone]
 """From the https address of a repository. Flux's leads on to those of its controllers."""
 
 
@@ -47,7 +47,7 @@ class _Api(NamedTuple):
 _Apis: TypeAlias = dict[str, _Api]
 
 
-def served(origin: Origin, checkout_of: CheckoutOf) -> Served:
+def served(origin: CrdOrigin, checkout_of: CheckoutOf) -> Served:
     """Raises ValueError where a release has no CRD that can be read."""
     checkout_of = cache(checkout_of)
     tags = _releases(checkout_of(origin.repository))
@@ -89,7 +89,7 @@ def as_json(tables: Mapping[str, Served]) -> str:
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-def _releases(checkout: Checkout) -> dict[Version, str]:
+def _releases(checkout: Clone) -> dict[Version, str]:
     return dict(sorted((version(tag), tag) for tag in checkout.tags() if _RELEASE.fullmatch(tag)))
 
 
@@ -97,7 +97,7 @@ def _outline(apis: _Apis) -> dict[str, tuple[bool, bool]]:
     return {key: (api.is_stored, api.is_optional) for key, api in apis.items()}
 
 
-def _apis_at(origin: Origin, tag: str, checkout_of: CheckoutOf) -> _Apis:
+def _apis_at(origin: CrdOrigin, tag: str, checkout_of: CheckoutOf) -> _Apis:
     places = [(origin.repository, tag)]
     if origin.pins:
         texts = checkout_of(origin.repository).files(tag, [origin.pins]).values()
@@ -116,7 +116,7 @@ def _apis_at(origin: Origin, tag: str, checkout_of: CheckoutOf) -> _Apis:
 
 
 def _first_with_crds(
-    checkout: Checkout, address: str, tag: str, groups: Sequence[str], places: Iterable[str]
+    checkout: Clone, address: str, tag: str, groups: Sequence[str], places: Iterable[str]
 ) -> _Apis:
     found: _Apis = {}
     for place in places:
@@ -161,7 +161,7 @@ def _level(api_version: str) -> tuple[int, str, int]:
 class _History:
     """The releases of one add-on, taken in from the oldest on."""
 
-    def __init__(self, origin: Origin) -> None:
+    def __init__(self, origin: CrdOrigin) -> None:
         self._origin = origin
         self._served: dict[str, list[Span]] = {}
         self._stored: dict[str, list[Span]] = {}

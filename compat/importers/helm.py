@@ -5,7 +5,16 @@ from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from compat.addons import Addon, Chart, ChartRun, Published, Release, Window, WindowKind, overlaid
+from compat.addons import (
+    Addon,
+    AddonRelease,
+    Chart,
+    ChartRun,
+    Published,
+    Window,
+    WindowKind,
+    overlaid,
+)
 from compat.importers.constraints import minors_of
 from compat.importers.reading import parsed
 from compat.importers.tags import is_final, newer_than_known
@@ -50,7 +59,7 @@ def from_index(addon: Addon, chart: Chart, index: Index, source: str) -> Publish
     runs = _runs(addon, chart, entries)
     carried = newer_than_known(addon, (run.app for run in runs))
     return Published(
-        addon.name, tuple(map(Release, carried)), (Chart(chart.name, chart.publishers, runs),)
+        addon.name, tuple(map(AddonRelease, carried)), (Chart(chart.name, chart.publishers, runs),)
     )
 
 
@@ -71,7 +80,7 @@ def from_rancher_index(addon: Addon, index: Index, source: str) -> Published:
         if low:  # or it would seem to go with every older Rancher
             rancher = Range(str(low) if low == high else f">={low}" + f" <={high}" * bool(high))
             windows = tuple(filter(None, (entry.window, listed)))
-            releases.append(Release(at, windows, at, rancher, entry.app))
+            releases.append(AddonRelease(at, windows, at, rancher, entry.app))
     return Published(addon.name, tuple(releases))
 
 
@@ -105,15 +114,15 @@ def _fits(addon: Addon, app: Version | None) -> bool:
     return bool(app and addon.releases and app.line >= addon.releases[0].version.line)
 
 
-def _release(addon: Addon, at: Version, window: Window | None) -> Release:
+def _release(addon: Addon, at: Version, window: Window | None) -> AddonRelease:
     """With the chart's limits, unless it will inherit the same."""
     before = addon.release(at)
     inherited = [(w.min, w.max) for w in before.windows if w.kind == "chart"] if before else []
     if window is None or (window.min, window.max) in inherited:
-        return Release(at)
+        return AddonRelease(at)
     # As two limits: one window with both ends would pass for a promise of support.
     halves = ((window.min, None), (None, window.max))
-    return Release(at, tuple(Window("chart", window.sources, *e) for e in halves if any(e)))
+    return AddonRelease(at, tuple(Window("chart", window.sources, *e) for e in halves if any(e)))
 
 
 def _runs(addon: Addon, chart: Chart, entries: Mapping[Version, _Entry]) -> tuple[ChartRun, ...]:

@@ -51,7 +51,7 @@ class Gate(Struct, frozen=True):
 Gates: TypeAlias = Mapping[str, Gate]
 
 
-class Reference(Struct, frozen=True):
+class CliReference(Struct, frozen=True):
     """What the pages of one minor list. Hidden flags and most deprecated ones are not there."""
 
     minor: Version
@@ -163,7 +163,7 @@ def _is_unlocked(row: Option, gate: Gate, minor: Version) -> bool:
     return _is_past(row.locked, minor) and not (gate.is_locked and gate.default == row.final)
 
 
-def read_reference(pages: Mapping[str, bytes]) -> Reference:
+def read_reference(pages: Mapping[str, bytes]) -> CliReference:
     """`pages` are by component."""
     flags = set()
     for component, page in pages.items():
@@ -177,10 +177,10 @@ def read_reference(pages: Mapping[str, bytes]) -> Reference:
     if not (minor and plugins):
         raise ValueError("kube-apiserver.md does not name its minor and its admission plugins")
     names = [f"kube-apiserver plugin {name}" for name in plugins[1].split(", ")]
-    return Reference(version(minor[1]), frozenset(flags), frozenset(names))
+    return CliReference(version(minor[1]), frozenset(flags), frozenset(names))
 
 
-def with_reference(known: OptionTables, before: Reference, now: Reference) -> OptionTables:
+def with_reference(known: OptionTables, before: CliReference, now: CliReference) -> OptionTables:
     """No flag is marked as removed: one that leaves the pages may only have been deprecated."""
     table = {key: Option(since=now.minor) for key in now.flags | now.plugins} | known.options
     for key in (before.plugins - now.plugins) & table.keys():
@@ -229,8 +229,8 @@ def from_website(
     return options, unlisted
 
 
-def _reference(minor: Version, read: Callable[[str], bytes]) -> Reference:
-    def at(branch: str) -> Reference:
+def _reference(minor: Version, read: Callable[[str], bytes]) -> CliReference:
+    def at(branch: str) -> CliReference:
         return read_reference({c: read(f"{branch}/{REFERENCE}/{c}.md") for c in COMPONENTS})
 
     try:

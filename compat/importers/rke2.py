@@ -17,7 +17,7 @@ from compat.decoding import Record, decode
 from compat.importers.reading import git, parsed
 from compat.records import replace
 from compat.rke1.releases import one_per_line
-from compat.rke2 import Change, EtcdStop, Rke2Facts, Role, Withdrawal
+from compat.rke2 import EtcdStop, Rke2Change, Rke2Facts, Role, Withdrawal
 from compat.versions import Range, Version, maybe_version, version
 
 NOTES = Path(__file__).parent.parent / "data/rke2-notes.yaml"
@@ -71,7 +71,7 @@ class _Windows(Record, frozen=True):
 class _Notes(Record, frozen=True):
     paid: tuple[_Paid, ...]
     etcd_stops: tuple[EtcdStop, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[Rke2Change, ...]
     rancher: _Windows
     keys: _Keys
 

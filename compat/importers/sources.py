@@ -26,7 +26,7 @@ _FILES = "https://raw.githubusercontent.com"
 _RANCHER_CHARTS = "https://github.com/rancher/charts"
 
 
-class Source(Struct, frozen=True):
+class CatalogSource(Struct, frozen=True):
     name: str
     address: str
     renew: Callable[[Tables, Read], None]
@@ -36,17 +36,17 @@ class Source(Struct, frozen=True):
     """Then it is read only where the user gives its address."""
 
 
-def sources(catalog: Catalog) -> list[Source]:
+def sources(catalog: Catalog) -> list[CatalogSource]:
     """In the order in which they are to be read."""
     found = [
-        Source(
+        CatalogSource(
             "endoflife",
             f"{_FILES}/endoflife-date/endoflife.date/master",
             partial(_ends_of_life, catalog),
             "directory",
         ),
         *(
-            Source(
+            CatalogSource(
                 f"rancher.{name}",
                 f"{address}/index.yaml",
                 partial(_rancher_index, name),
@@ -54,22 +54,24 @@ def sources(catalog: Catalog) -> list[Source]:
             )
             for name, address in CHART_REPOSITORIES.items()
         ),
-        Source("rancher.docs", f"{_FILES}/rancher/rancher-product-docs/main", _editions, "files"),
-        Source(
+        CatalogSource(
+            "rancher.docs", f"{_FILES}/rancher/rancher-product-docs/main", _editions, "files"
+        ),
+        CatalogSource(
             "kdm",
             "https://releases.rancher.com/kontainer-driver-metadata",
             partial(_kdm, catalog),
             "files",
         ),
-        Source(
+        CatalogSource(
             "rke2.docs", f"{_FILES}/rancher/rke2-docs/main", partial(_rke2_notes, catalog), "files"
         ),
-        Source(
+        CatalogSource(
             "rke2.channels",
             f"{_FILES}/rancher/rke2/master/channels.yaml",
             partial(_channels, catalog),
         ),
-        Source(
+        CatalogSource(
             "rancher-charts", f"{_FILES}/rancher/charts", partial(_rancher_charts, catalog), "files"
         ),
     ]
@@ -79,15 +81,15 @@ def sources(catalog: Catalog) -> list[Source]:
     return found
 
 
-def _of_addon(addon: Addon) -> Iterator[Source]:
+def _of_addon(addon: Addon) -> Iterator[CatalogSource]:
     charts = [chart for chart in addon.charts if chart.index and not chart.companion]
     indexes = dict.fromkeys(chart.index or "" for chart in charts)
     for number, index in enumerate(indexes, 1):
         name = f"{addon.name}.index" + f"-{number}" * (number > 1)
-        yield Source(name, index, partial(_index, addon, index))
+        yield CatalogSource(name, index, partial(_index, addon, index))
     # Where a chart is numbered as the release, a tag without its chart could not be installed.
     if addon.repository and all(chart.runs for chart in charts):
-        yield Source(f"{addon.name}.tags", addon.repository, partial(_tags, addon), "git")
+        yield CatalogSource(f"{addon.name}.tags", addon.repository, partial(_tags, addon), "git")
 
 
 def _ends_of_life(catalog: Catalog, tables: Tables, read: Read) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from compat.addons import Addon, Published, Release
+from compat.addons import Addon, AddonRelease, Published
 from compat.versions import Version, version
 
 _TAG = re.compile(rb"refs/tags/([\w./-]{0,80}?)v?(\d{1,6}\.\d{1,6}\.\d{1,6})(?![\w.+-])")
@@ -19,7 +19,7 @@ def from_tags(addon: Addon, refs: bytes) -> Published:
     tags = max(by_prefix.values(), key=lambda each: len(each & known), default=set())
     if not tags & known:
         raise ValueError(f"it has no tag of a known release of {addon.name}")
-    return Published(addon.name, tuple(map(Release, newer_than_known(addon, tags))))
+    return Published(addon.name, tuple(map(AddonRelease, newer_than_known(addon, tags))))
 
 
 def is_final(release: Version) -> bool:

@@ -37,7 +37,7 @@ def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> lis
     ]
 
 
-class Account(Struct, frozen=True):
+class ServiceAccount(Struct, frozen=True):
     """The service account of a pod."""
 
     name: str
@@ -46,7 +46,7 @@ class Account(Struct, frozen=True):
     binding_kinds: tuple[str, ...]
 
     @classmethod
-    def of(cls, container: Field, context: Context, *, cluster_wide: bool) -> "Account":
+    def of(cls, container: Field, context: Context, *, cluster_wide: bool) -> "ServiceAccount":
         spec = spec_around(container)
         name = spec["serviceAccountName"].text or spec["serviceAccount"].text or "default"
         kinds = ("ClusterRoleBinding",) if cluster_wide else ("ClusterRoleBinding", "RoleBinding")

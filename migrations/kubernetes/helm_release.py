@@ -21,7 +21,7 @@ class StoredObject(Struct, frozen=True):
     name: str
 
 
-class Release(Struct, frozen=True):
+class HelmRelease(Struct, frozen=True):
     name: str
     namespace: str
     chart: str
@@ -46,7 +46,7 @@ def _payload(root: Field) -> Field:
     return plain if plain.text else root["data"]["release"]
 
 
-def release_in(root: Field) -> Release | None:
+def release_in(root: Field) -> HelmRelease | None:
     """None for a revision that is not the deployed one. Raises ReleaseError."""
     payload = _payload(root)
     try:
@@ -62,7 +62,7 @@ def release_in(root: Field) -> Release | None:
     if record["info"]["status"].text not in ("deployed", ""):
         return None
     chart, metadata = record["chart"]["metadata"], root["metadata"]
-    return Release(
+    return HelmRelease(
         record["name"].text or metadata["labels"]["name"].text,
         record["namespace"].text or metadata["namespace"].text,
         chart["name"].text,

@@ -26,7 +26,7 @@ _VALUE_OF_FLAG = {
 _SWITCHES = ("enable-annotation-validation", "watch-ingress-without-class")
 
 
-class Controller(Struct, frozen=True):
+class NginxController(Struct, frozen=True):
     """One install, with what the repository shows of its settings."""
 
     deployed: Deployed
@@ -127,11 +127,11 @@ def class_of(ingress: Subject) -> str:
     return ingress["spec"]["ingressClassName"].text or annotation.text
 
 
-def _all_controllers(context: Context) -> list[Controller]:
+def _all_controllers(context: Context) -> list[NginxController]:
     # cluster.yml says nothing of the copy that RKE2 bundles.
     is_rke1 = context.cluster.exists and context.distribution is not Distribution.RKE2
     return [
-        Controller(each, context.at(each.containers), context.values_of(each), context)
+        NginxController(each, context.at(each.containers), context.values_of(each), context)
         for each in context.deployed("ingress-nginx")
         if is_rke1 or not each.is_bundled
     ]
@@ -139,7 +139,7 @@ def _all_controllers(context: Context) -> list[Controller]:
 
 def controllers_of(
     ingress: Subject, context: Context, release: str, *, with_bundled: bool = True
-) -> list[Controller]:
+) -> list[NginxController]:
     """Those at `release` or later that serve the Ingress, or failing that, that may."""
     controllers = context.once(_all_controllers)
     controllers = [each for each in controllers if with_bundled or not each.deployed.is_bundled]

@@ -18,7 +18,7 @@ _DOCKER_HUB = ("", "docker.io/", "index.docker.io/")
 _PUBLIC_REGISTRIES = ("docker.io", "quay.io", "gcr.io", "k8s.gcr.io", "registry.k8s.io", "ghcr.io")
 
 
-class Pin(Struct, frozen=True):
+class ImagePin(Struct, frozen=True):
     field: Field
     origin: Literal["stock", "mirror", "custom"]
     stock: str = ""
@@ -55,7 +55,7 @@ class Pin(Struct, frozen=True):
         return self.mirror + self._mirrored_part(wanted) if wanted else self.image
 
 
-def pins(config: ClusterConfig) -> list[Pin]:
+def pins(config: ClusterConfig) -> list[ImagePin]:
     return [
         _classified(field, config)
         for field in config["system_images"].entries()
@@ -63,19 +63,19 @@ def pins(config: ClusterConfig) -> list[Pin]:
     ]
 
 
-def _classified(field: Field, config: ClusterConfig) -> Pin:
+def _classified(field: Field, config: ClusterConfig) -> ImagePin:
     image, stock_images = field.text, config.catalog.stock_images
     path = "/".join(image.split("/")[-2:])
     # Rancher's own hyperkube is stock even where the catalog lacks that tag.
     if path in stock_images or _HYPERKUBE.fullmatch(path):
         is_default = image.removesuffix(path) in (*_DOCKER_HUB, f"{config.default_registry}/")
-        return Pin(field, "stock" if is_default else "mirror", path)
+        return ImagePin(field, "stock" if is_default else "mirror", path)
     host, name = image.partition("/")[0], image.rpartition("/")[2]
     is_private = "/" in image and any(c in host for c in ".:") and host not in _PUBLIC_REGISTRIES
     namesakes = (stock for stock in stock_images if stock.endswith(f"/{name}"))
     if is_private and (stock := next(namesakes, None)):
-        return Pin(field, "mirror", stock)
-    return Pin(field, "custom")
+        return ImagePin(field, "mirror", stock)
+    return ImagePin(field, "custom")
 
 
 def stock_images_at(catalog: Catalog, stop: Stop) -> dict[str, str]:
@@ -83,7 +83,9 @@ def stock_images_at(catalog: Catalog, stop: Stop) -> dict[str, str]:
     return build.images_under(stop.rke) if build else {}
 
 
-def images_at(pinned: list[Pin], catalog: Catalog, stop: Stop, *, moved: bool) -> dict[str, str]:
+def images_at(
+    pinned: list[ImagePin], catalog: Catalog, stop: Stop, *, moved: bool
+) -> dict[str, str]:
     """By `system_images` key, what runs at a stop: today, or once a move has patched the pins."""
     images = stock_images_at(catalog, stop)
     for pin in pinned:

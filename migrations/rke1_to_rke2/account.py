@@ -14,7 +14,7 @@ from migrations.subjects import Field
 Outcome: TypeAlias = Literal["translated", "default", "manual", "obsolete"]
 
 
-class Entry(NamedTuple):
+class KeyOutcome(NamedTuple):
     """It covers all that lies under its key. It never quotes a value, which could be a secret."""
 
     outcome: Outcome
@@ -46,7 +46,7 @@ class Account:
     """The first word on a key counts."""
 
     def __init__(self) -> None:
-        self.entries: dict[KeyPath, Entry] = {}
+        self.entries: dict[KeyPath, KeyOutcome] = {}
         self.remarks: list[Remark] = []
 
     def has(self, field: Field) -> bool:
@@ -54,7 +54,7 @@ class Account:
 
     def enter(self, field: Field, outcome: Outcome, detail: str) -> None:
         if field.exists and not self.has(field):
-            self.entries[field.path] = Entry(outcome, detail)
+            self.entries[field.path] = KeyOutcome(outcome, detail)
 
     def translated(self, field: Field, where: str) -> None:
         self.enter(field, "translated", f"{where}.")
@@ -68,12 +68,12 @@ class Account:
     def remark(self, at: Field | None, severity: Severity, message: str, remedy: str) -> None:
         self.remarks.append(Remark(at, severity, message, remedy))
 
-    def close(self, config: ClusterConfig) -> list[tuple[KeyPath, Entry]]:
+    def close(self, config: ClusterConfig) -> list[tuple[KeyPath, KeyOutcome]]:
         """In the order of the file. What nothing has spoken for is left to a person."""
         matches = {match.field.path: match for match in matched_keys(config)}
         opened = {path[:n] for path in (*self.entries, *matches) for n in range(len(path))}
 
-        def walk(field: Field) -> Iterator[tuple[KeyPath, Entry]]:
+        def walk(field: Field) -> Iterator[tuple[KeyPath, KeyOutcome]]:
             if field.path not in self.entries and field.path in opened:
                 for child in field.entries() or field.items():
                     yield from walk(child)

@@ -2,7 +2,7 @@
 
 from compat.versions import version
 from migrations.documents.values import Json
-from migrations.rke1_to_rke2.account import Entry
+from migrations.rke1_to_rke2.account import KeyOutcome
 from migrations.rke1_to_rke2.blueprint import AUDIT_LOG, Blueprint
 from migrations.rke1_to_rke2.components import path_on_host
 from migrations.subjects import Field
@@ -67,7 +67,9 @@ def _own_file(new: Blueprint, flag: str, key: str) -> bool:
     new.settings[key] = path_on_host(new, new.flags[_SERVER].pop(flag)[-1])
     for argument in new.config.arguments():
         if argument.flag == flag:
-            new.account.entries[argument.field.path] = Entry("translated", f"config.yaml: {key}.")
+            new.account.entries[argument.field.path] = KeyOutcome(
+                "translated", f"config.yaml: {key}."
+            )
     return True
 
 

@@ -20,7 +20,7 @@ AUDIT_LOG = "/var/lib/rancher/rke2/server/logs/audit.log"
 MANIFEST_HOME = "/var/lib/rancher/rke2/server/manifests"
 
 
-class Node(Struct):
+class NewNode(Struct):
     name: str
     role: Role
     config: dict[str, Json]
@@ -47,7 +47,7 @@ class Blueprint(Struct):
     manifests: dict[str, list[Json]] = {}
     """Objects for RKE2 to apply, by file name."""
     registries: dict[str, Json] = {}
-    nodes: list[Node] = []
+    nodes: list[NewNode] = []
     """In the order in which they join."""
 
     @property

@@ -12,7 +12,7 @@ from migrations.documents.values import Json
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, RKE1_ROLE
 from migrations.rke1.config import ClusterConfig
 from migrations.rke1_to_rke2.account import Account
-from migrations.rke1_to_rke2.blueprint import Blueprint, Node
+from migrations.rke1_to_rke2.blueprint import Blueprint, NewNode
 from migrations.rke1_to_rke2.placeholders import FIRST_SERVER
 from migrations.subjects import Field, field_of
 from migrations.wording import counted, listed
@@ -60,7 +60,9 @@ def translate_nodes(new: Blueprint) -> None:
     url = _join_url(new, servers[0] if servers else None)
     for host in (*servers, *(host for host in hosts if host.role == "agent")):
         is_first = bool(servers) and host is servers[0]
-        node = Node(host.name, host.role, ({} if is_first else {"server": url}) | {"token": token})
+        node = NewNode(
+            host.name, host.role, ({} if is_first else {"server": url}) | {"token": token}
+        )
         if host.machine:
             _addresses(new, Account() if new.hosts else new.account, host.machine, node)
             _labels(new, host, host.field or host.machine, node)
@@ -180,7 +182,7 @@ def _join_url(new: Blueprint, first: _Host | None) -> str:
     return f"https://{f'[{address}]' if ':' in address else address}:9345"
 
 
-def _addresses(new: Blueprint, account: Account, field: Field, node: Node) -> None:
+def _addresses(new: Blueprint, account: Account, field: Field, node: NewNode) -> None:
     address, is_server = field["address"], node.role == "server"
     override, internal = (
         new.config.within(field, k) for k in ("hostname_override", "internal_address")
@@ -223,7 +225,7 @@ def is_ip(text: str) -> bool:
     return True
 
 
-def _labels(new: Blueprint, host: _Host, field: Field, node: Node) -> None:
+def _labels(new: Blueprint, host: _Host, field: Field, node: NewNode) -> None:
     if "worker" in host.roles:
         node.late_labels.append("node-role.kubernetes.io/worker=true")
     for label in field["labels"].entries():

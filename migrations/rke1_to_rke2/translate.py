@@ -16,7 +16,7 @@ from migrations.rke1_to_rke2 import (
     providers,
     table,
 )
-from migrations.rke1_to_rke2.account import Account, Entry, is_blank
+from migrations.rke1_to_rke2.account import Account, KeyOutcome, is_blank
 from migrations.rke1_to_rke2.blueprint import Blueprint
 from migrations.rule import Context, Problem, Rule
 from migrations.rules import all_rules
@@ -49,7 +49,7 @@ def translate(new: Blueprint, context: Context) -> list[tuple[Rule, Problem]]:
     return found
 
 
-def account_for_rancher(new: Blueprint, settings: Subject) -> list[tuple[KeyPath, Entry]]:
+def account_for_rancher(new: Blueprint, settings: Subject) -> list[tuple[KeyPath, KeyOutcome]]:
     """The keys that stand around the RKE config in Rancher's cluster YAML."""
     account = Account()
     for field in (each for each in settings.root.entries() if each.key != RANCHER_KEY):
@@ -93,10 +93,12 @@ def _note_edits(new: Blueprint, found: list[tuple[Rule, Problem]]) -> None:
             continue
         path, done = problem.at.path, f"{problem.fix.summary}."
         if known := entries.get(path):
-            entries[path] = Entry(known.outcome, f"{known.detail} {done}")
+            entries[path] = KeyOutcome(known.outcome, f"{known.detail} {done}")
         elif not new.config.subject.root.at(path).exists:
             is_renamed = any(each["op"] == "move" for each in problem.fix.drafts[0].operations)
             outcome = (
-                Entry("translated", done) if is_renamed else Entry("obsolete", problem.message)
+                KeyOutcome("translated", done)
+                if is_renamed
+                else KeyOutcome("obsolete", problem.message)
             )
             entries[path] = outcome

@@ -43,10 +43,10 @@ def overlay_steps(
     """What to write. What no Component can reach, such as cluster.yml, is edited in place."""
     root = directory.root
     virtual, real, records = as_if_edited(directory), Edits(root), {}
-    workspace = Survey(directory.plan.request, root, virtual.after).workspace
-    sources = {f: each for f, each in workspace.tree.sources.items() if not is_below(f, home)}
+    view = Survey(directory.plan.request, root, virtual.after).view
+    sources = {f: each for f, each in view.builds.sources.items() if not is_below(f, home)}
     for step in steps:
-        ids = {each.id for each in step.patches if _is_reached(each, workspace)}
+        ids = {each.id for each in step.patches if _is_reached(each, view)}
         real.add(_only(step, {each.id for each in step.patches} - ids))
         virtual.add(overlaid := _only(step, ids))
         after = sources | {f: Source(f, decoded(virtual.after[f])) for f in overlaid.files}
@@ -80,12 +80,12 @@ def _only(step: Step, ids: set[str]) -> Step:
     return replace(step, patches=tuple(p for p in step.patches if p.id in ids))
 
 
-def _is_reached(patch: Patch, workspace: Workspace) -> bool:
+def _is_reached(patch: Patch, view: Workspace) -> bool:
     """A controller's own patches run after any Component, so they have to change in place."""
-    tree, is_pin = workspace.tree, patch.rule == finding_types.PINNED_VERSION.id
-    if workspace.is_applied_by_rke(patch.file) or workspace.is_in_chart(patch.file):
+    builds, is_pin = view.builds, patch.rule == finding_types.PINNED_VERSION.id
+    if view.is_applied_by_rke(patch.file) or view.is_in_chart(patch.file):
         return False
-    for each in tree.kustomizations:
+    for each in builds.kustomizations:
         if isinstance(each, FleetOverlay) and patch.file in (
             each.base,
             *(s.file for s in each.stages),
@@ -97,15 +97,17 @@ def _is_reached(patch: Patch, workspace: Workspace) -> bool:
         return True
     if is_pin and patch.within:  # a Component would have to repeat all the values, secrets too
         return False
-    subjects = tree.sources[patch.file].subjects if patch.file in tree.sources else []
+    subjects = builds.sources[patch.file].subjects if patch.file in builds.sources else []
     subjects = [s for s in subjects if s.address.document == patch.document]
     # A post-renderer is an object's own field, which a Component patches like any other.
-    controllers = {each.subject for each in tree.syncs if not each.of_chart}
+    controllers = {each.subject for each in builds.syncs if not each.of_chart}
     if not is_pin and any(each in controllers for each in subjects):
         return False
-    if not any(each.is_object for each in subjects) and patch.file in workspace.values_files:
+    if not any(each.is_object for each in subjects) and patch.file in view.values_files:
         return False
-    is_listed = any(patch.file in each.named_paths for each in tree.kustomizations if each.is_file)
+    is_listed = any(
+        patch.file in each.named_paths for each in builds.kustomizations if each.is_file
+    )
     return is_listed or not subjects or any(s.is_object and s.name for s in subjects)
 
 

@@ -12,11 +12,11 @@ from migrations.kubernetes.scopes import has_namespace
 from migrations.subjects import Subject, field_of
 from planner.errors import UpgradePlanError
 from planner.files.checkout import Checkout
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.field_paths import resolve
 from planner.repository.kustomize.object_build import Build
 from planner.repository.kustomize.selector import Built, Selector, exactly
-from planner.repository.kustomize.transformers import Reference
+from planner.repository.kustomize.transformers import NameReference
 from planner.repository.source_file import Source
 
 _REPLACED = "\0replaced"
@@ -24,7 +24,7 @@ _REPLACED = "\0replaced"
 _INSTEAD = "Nothing was changed. Apply this step without --overlay."
 
 
-class Entry(Struct, frozen=True):
+class ComponentPatch(Struct, frozen=True):
     label: str
     target: dict[str, str]
     operations: list[Operation]
@@ -38,9 +38,9 @@ class _Need(Struct, frozen=True):
 
 def entries_between(
     before: Mapping[str, Source], after: Mapping[str, Source], checkout: Checkout
-) -> tuple[list[Entry], list[Json]]:
+) -> tuple[list[ComponentPatch], list[Json]]:
     """The patches and the new objects that make what `before` builds into what `after` builds."""
-    old, new = (Tree(sources, checkout, with_controllers=False) for sources in (before, after))
+    old, new = (Builds(sources, checkout, with_controllers=False) for sources in (before, after))
     needs: dict[str, list[_Need]] = {}
     created = []
     for file, source in after.items():
@@ -56,7 +56,7 @@ def entries_between(
     return [entry for alike in needs.values() for entry in _entries(alike)], created
 
 
-def _needs(was: Subject, old: Tree, subject: Subject, new: Tree) -> Iterator[_Need]:
+def _needs(was: Subject, old: Builds, subject: Subject, new: Builds) -> Iterator[_Need]:
     if _late_paths(was, old) != _late_paths(subject, new):
         raise UpgradePlanError(
             f"--overlay: a var or a name reference points into the part of {was.label} that this "
@@ -67,13 +67,15 @@ def _needs(was: Subject, old: Tree, subject: Subject, new: Tree) -> Iterator[_Ne
             yield _Need(was, before, _guarded(before.value, after.value, was))
 
 
-def _late_paths(subject: Subject, tree: Tree) -> list[str]:
-    stages = (p.stage for build in tree.builds_of(subject) for p in build.passages if p.is_aimed)
-    return [path.text for s in stages if isinstance(s, Reference) and s.is_late for path in s.paths]
+def _late_paths(subject: Subject, builds: Builds) -> list[str]:
+    stages = (p.stage for build in builds.builds_of(subject) for p in build.passages if p.is_aimed)
+    return [
+        path.text for s in stages if isinstance(s, NameReference) and s.is_late for path in s.paths
+    ]
 
 
-def _results(subject: Subject, tree: Tree) -> list[Built | None]:
-    return [_marked(build) for build in tree.builds_of(subject)] or [Built(subject.value)]
+def _results(subject: Subject, builds: Builds) -> list[Built | None]:
+    return [_marked(build) for build in builds.builds_of(subject)] or [Built(subject.value)]
 
 
 def _marked(build: Build) -> Built | None:
@@ -81,7 +83,7 @@ def _marked(build: Build) -> Built | None:
         return None
     root = field_of(build.result.value)
     stages = (each.stage for each in build.passages if each.is_aimed)
-    paths = (path for s in stages if isinstance(s, Reference) and s.writes for path in s.paths)
+    paths = (path for s in stages if isinstance(s, NameReference) and s.writes for path in s.paths)
     for number, path in enumerate(paths):
         for field in resolve(path.text, ".", root):
             if field.path not in (("metadata", "name"), ("metadata", "namespace")):
@@ -109,7 +111,7 @@ def _is_unknown(value: Json) -> bool:
     return json.dumps(_REPLACED)[1:-1] in json.dumps(value)
 
 
-def _entries(needs: list[_Need]) -> Iterator[Entry]:
+def _entries(needs: list[_Need]) -> Iterator[ComponentPatch]:
     """The widest target that takes in only objects with the same need. All are of one kind."""
     served: set[int] = set()
     for need in needs:
@@ -120,7 +122,7 @@ def _entries(needs: list[_Need]) -> Iterator[Entry]:
             met = [other for other in needs if selector.matches(other.built)]
             if all(same(o.operations, need.operations) and id(o) not in served for o in met):
                 served.update(map(id, met))
-                yield Entry(str(need.subject.label), target, need.operations)
+                yield ComponentPatch(str(need.subject.label), target, need.operations)
                 break
         else:
             raise UpgradePlanError(
@@ -145,11 +147,11 @@ def _targets(need: _Need) -> Iterator[dict[str, str]]:
         yield built | {"labelSelector": ",".join(f"{each.key}={each.text}" for each in labels)}
 
 
-def _created(subject: Subject, tree: Tree) -> Json:
+def _created(subject: Subject, builds: Builds) -> Json:
     """A Component adds its objects to every build that includes it."""
-    builds = tree.builds_of(subject)
-    results = [build.result.value for build in builds if build.result] or [subject.value]
-    is_everywhere = not builds or {build.top for build in builds} == tree.tops
+    own = builds.builds_of(subject)
+    results = [build.result.value for build in own if build.result] or [subject.value]
+    is_everywhere = not own or {build.top for build in own} == builds.tops
     if not is_everywhere or not all(same(each, results[0]) for each in results):
         raise UpgradePlanError(
             f"--overlay: this step adds {subject.label}, which is not the same in every build. "

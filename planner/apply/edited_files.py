@@ -94,10 +94,10 @@ def patched(file: str, text: str, patches: Sequence[Patch]) -> str:
 
 
 def located(patches: Sequence[Patch], source: Source) -> list[Edit]:
-    return list(map(Places(source).of, patches))
+    return list(map(ObjectAddresses(source).of, patches))
 
 
-class Places:
+class ObjectAddresses:
     """Documents may have come or gone since the plan was made, so each object is looked for."""
 
     def __init__(self, source: Source) -> None:

@@ -47,18 +47,18 @@ def named(id: str, release: object) -> str:
 
 def file_readings(survey: Survey) -> Iterator[Reading]:
     """Call it after `begin`, which finds the installs."""
-    for claim in list(config_claims(survey.inventory.config))[:1]:  # an image outranks the key
+    for claim in list(config_claims(survey.repository.config))[:1]:  # an image outranks the key
         # An image's tag does not have the number of RKE's build.
         release = version(str(claim.version.core)) if claim.weight is Weight.PINNED else None
         yield Reading("kubernetes", release or claim.version, f"{claim.file}:{claim.line}", "pin")
-    running = [each for each in survey.inventory.claims if each.weight is Weight.RUNNING]
+    running = [each for each in survey.repository.claims if each.weight is Weight.RUNNING]
     for claim in sorted(running, key=lambda each: each.version)[-1:]:
         yield Reading("kubernetes", claim.version, str(claim.file), "report")
     assert survey.roster
-    for copy, pinned in survey.roster.pinned.items():
-        spot = next(pin.spot for pin in copy.pins if pin.counts and pin.form != "report")
-        place = survey.workspace.place_at(spot)
-        yield Reading(copy.id, pinned, f"{place.file}:{place.line}", "pin")
+    for installed, pinned in survey.roster.pinned.items():
+        spot = next(pin.spot for pin in installed.pins if pin.counts and pin.form != "report")
+        place = survey.view.location_at(spot)
+        yield Reading(installed.id, pinned, f"{place.file}:{place.line}", "pin")
     for id, text in survey.settings.versions_of(survey.request.cluster)[0].items():
         if found := maybe_version(text):
             yield Reading(id, found, survey.settings.file, "report")
@@ -68,5 +68,5 @@ def live_readings(survey: Survey) -> Iterator[Reading]:
     for claim in sorted(live_claims(survey.live), key=lambda each: each.version)[-1:]:
         yield Reading("kubernetes", claim.version, "the cluster", "stated")
     assert survey.roster
-    for copy, running in survey.roster.running.items():
-        yield Reading(copy.id, version(running.version), "the cluster", "stated")
+    for installed, running in survey.roster.running.items():
+        yield Reading(installed.id, version(running.version), "the cluster", "stated")

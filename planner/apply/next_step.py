@@ -179,7 +179,7 @@ def _real_builds(
     if directory.progress.overlaid:  # that survey has the Component's patches in the manifests
         survey = Survey(directory.plan.request, directory.root)
     before = {file: data for file, data in edits.before.items() if data is not None}
-    verdict = verify_builds(survey.workspace.first_tree, before, edits.after)
+    verdict = verify_builds(survey.view.first_builds, before, edits.after)
     if verdict.faults:
         what = "all steps" if steps[1:] else f"step {steps[0].number}"
         faults = "".join(f"\n  {each}" for each in verdict.faults[:10])

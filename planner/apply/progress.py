@@ -20,7 +20,7 @@ from planner.cluster.live_evidence import live_claims
 from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
 from planner.model.plan import Step
-from planner.request.options import Question, looked_at
+from planner.request.options import Options, looked_at
 
 
 class Recorded(Struct, frozen=True):
@@ -35,34 +35,34 @@ class Recorded(Struct, frozen=True):
 def record(
     path: Path,
     root: Path,
-    question: Question,
+    options: Options,
     *,
     undo: bool = False,
     commit: bool = False,
     resolved: Sequence[str] = (),
 ) -> Recorded:
     """The versions of --at are the question's `from_`."""
-    if undo and (question.from_ or question.live):
+    if undo and (options.from_ or options.live):
         raise UpgradePlanError("--undo only takes the last mark back. Leave --at and --live out.")
     with exclusive(path, root):
         directory = PlanDirectory.open(path, root)
         if commit:
             require_in_repository(directory)
         return (
-            _take_back(directory, commit) if undo else _mark(directory, question, commit, resolved)
+            _take_back(directory, commit) if undo else _mark(directory, options, commit, resolved)
         )
 
 
 def _mark(
-    directory: PlanDirectory, question: Question, commit: bool, resolved: Sequence[str]
+    directory: PlanDirectory, options: Options, commit: bool, resolved: Sequence[str]
 ) -> Recorded:
-    request, at = looked_at(question, directory.plan.request, directory.root), question.from_
+    request, at = looked_at(options, directory.plan.request, directory.root), options.from_
     position = position_of(directory, request)
     step = _applied_step(position)
     position = replace(position, directory=_with_resolved(position.directory, step, resolved))
     stated = _stated(position, step, at)
     remarks = _check_files(position, step, stated)
-    if question.live:
+    if options.live:
         _check_cluster(position, step, stated)
     before, refreshed = position.directory, None
     if any(not each.agrees_with(step.state[each.id]) for each in stated):
@@ -196,7 +196,9 @@ def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> I
         )
     elif not reading.agrees_with(expected[id]):
         yield f"Expected {named(id, expected[id])}, and found {named(id, reading.version)}."
-    elif not next(e for copy, e in survey.roster.running.items() if copy.id == id).is_rolled_out:
+    elif not next(
+        e for installed, e in survey.roster.running.items() if installed.id == id
+    ).is_rolled_out:
         yield f"The rollout of {named(id, expected[id])} has not finished. Try again when it has."
 
 

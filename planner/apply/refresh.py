@@ -20,7 +20,7 @@ from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
 from planner.model.plan import Request, Step
 from planner.model.progress import OutsideChange
-from planner.request.options import Question, amended, looked_at
+from planner.request.options import Options, amended, looked_at
 from planner.request.versions import check_running, is_past, stated_versions
 
 
@@ -33,7 +33,7 @@ class Refreshed(Struct, frozen=True):
 def refresh(
     path: Path,
     root: Path,
-    question: Question,
+    options: Options,
     *,
     commit: bool = False,
 ) -> Refreshed:
@@ -43,10 +43,10 @@ def refresh(
             raise UpgradePlanError(problem)
         if commit:
             require_in_repository(stored)
-        request = looked_at(question, amended(stored.plan.request, question, root), root)
+        request = looked_at(options, amended(stored.plan.request, options, root), root)
         position = position_of(stored.with_marks_in_order(), request)
-        stated = stated_readings("--from", question.from_, position)
-        if question.live and not request.exit:
+        stated = stated_readings("--from", options.from_, position)
+        if options.live and not request.exit:
             stated += live_readings(position.files().survey)
         _require_known_start(stored, position, stated)
         directory = brought_up_to_date(position, request, stated)

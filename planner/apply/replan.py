@@ -17,13 +17,15 @@ from planner.apply.verify_progress import position_of
 from planner.catalog.load import catalog_for
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
-from planner.model.findings import Ledger
+from planner.model.findings import Findings
 from planner.model.plan import Finding, Move, Plan, Request, Step
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.pipeline.plan import make_plan
 
 
-def replanned(directory: PlanDirectory, request: Request, tell: Tell = silent) -> PlanDirectory:
+def replanned(
+    directory: PlanDirectory, request: Request, on_progress: OnProgress = silent
+) -> PlanDirectory:
     """By today's files and the plan's decisions, from the recorded versions."""
     step = directory.applied_step
     if step and step.id not in directory.progress.overlaid and _falls_short(directory, step):
@@ -40,7 +42,7 @@ def replanned(directory: PlanDirectory, request: Request, tell: Tell = silent) -
         kept,
         old.installs,
         directory.progress.decisions,
-        tell,
+        on_progress,
         as_if_edited(directory).after,
         directory.state if kept else None,
     )
@@ -112,14 +114,14 @@ def carried_out_at(
 
 
 def _skips(directory: PlanDirectory, catalog: Catalog, steps: int) -> tuple[Finding, ...]:
-    ledger, last = Ledger(), directory.last_step
+    findings, last = Findings(), directory.last_step
     if directory.plan.request.exit:  # a new cluster starts from no version
         return ()
     outside = [e for e in directory.progress.outside if e.after == (last.id if last else None)]
     moves = [Move(each.component, each.before, each.now) for each in outside]
     for move in [*moves, *filter(None, [last.main_move if last else None])]:
         if skipped := list(skipped_minors(move, catalog)):
-            ledger.add(
+            findings.add(
                 finding_types.SKIPPED_MINOR,
                 "warning",
                 f"{named(move.component, move.from_)} became {move.to} outside the plan's route. "
@@ -129,7 +131,7 @@ def _skips(directory: PlanDirectory, catalog: Catalog, steps: int) -> tuple[Find
                 step=len(directory.marked) + 1,
                 topic=f"{move.component} {move.to}",
             )
-    return ledger.findings(steps)
+    return findings.in_order(steps)
 
 
 def skipped_minors(move: Move, catalog: Catalog) -> Iterator[Version]:

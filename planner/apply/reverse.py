@@ -12,7 +12,7 @@ from migrations.documents.editor import Edit, EditError, edit, patch
 from migrations.documents.encoding import Encoding
 from migrations.documents.values import Json, Operation, same
 from migrations.documents.yaml.parse import ParseError, load
-from planner.apply.edited_files import Edits, Places, patched
+from planner.apply.edited_files import Edits, ObjectAddresses, patched
 from planner.errors import UpgradePlanError
 from planner.files.git import earlier_versions, merged
 from planner.files.walk import decoded, text_or_nothing
@@ -23,7 +23,7 @@ from planner.repository.source_file import Source
 class _Change:
     """All that some patches do to one document, as the file now has it."""
 
-    def __init__(self, patches: Sequence[Patch], source: Source, places: Places) -> None:
+    def __init__(self, patches: Sequence[Patch], source: Source, places: ObjectAddresses) -> None:
         self.patches = patches
         self.operations = [operation for each in patches for operation in each.operations]
         self.where: Edit | None = None
@@ -144,7 +144,7 @@ def _changes(patches: Sequence[Patch], source: Source) -> list[_Change]:
         groups.setdefault((each.object, each.namespace, each.document, each.within), []).append(
             each
         )
-    places = Places(source)
+    places = ObjectAddresses(source)
     return [_Change(group, source, places) for group in groups.values()]
 
 

@@ -10,12 +10,12 @@ from compat.versions import Version, version
 from planner.apply.plan_directory import PlanDirectory
 from planner.apply.verify_progress import Today
 from planner.distributions.bundled_addons import stop_in
-from planner.model.decisions import Verdicts
+from planner.model.decisions import Decisions
 from planner.model.plan import Finding, Patch, Step
-from planner.route.addon_options import Course
-from planner.route.combine import Itinerary, Station, Upgrade
-from planner.schedule.addons.steps import Installs
-from planner.schedule.findings.kubernetes import RouteReport
+from planner.route.addon_options import AddonOptions
+from planner.route.combine import PlatformState, Route, Upgrade
+from planner.schedule.addons.steps import AddonSteps
+from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.steps import Schedule
 
 
@@ -39,15 +39,15 @@ def reworked(directory: PlanDirectory, today: Today, step: Step) -> Reworked:
         steps, found = again.steps[len(finished) :], again.findings
     else:
         ahead = plan.steps[step.number - 1 :]
-        itinerary = _itinerary(today.start.stop, survey.courses, ahead)
-        router = survey.router(today.start, survey.target)
-        report = RouteReport(router, survey.ledger, survey.workspace.place_of)
-        installs = Installs(survey, itinerary, Verdicts(decisions, finished))
+        route = _route(today.start.stop, survey.addon_options, ahead)
+        search = survey.search(today.start, survey.target)
+        report = KubernetesReport(search, survey.findings, survey.view.location_of)
+        installs = AddonSteps(survey, route, Decisions(decisions, finished))
         schedule = Schedule(survey, today.start.distribution, report, installs, finished)
         _lay(schedule, today.start.stop, finished, ahead)
         report.hazards()
-        installs.report.finish(survey.courses, end=itinerary.stops[-1].kubernetes)
-        steps, found = tuple(schedule.steps[len(finished) :]), tuple(survey.ledger.entries)
+        installs.report.finish(survey.addon_options, end=route.stops[-1].kubernetes)
+        steps, found = tuple(schedule.steps[len(finished) :]), tuple(survey.findings.entries)
     own = next((each for each in steps if each.id == step.id), None)
     last = own.number if own else step.number - 1
     known = {(each.id, each.severity) for each in plan.findings if each.status != "patched"}
@@ -73,8 +73,8 @@ def _lay(schedule: Schedule, here: Stop, finished: Sequence[Step], ahead: Sequen
     elif step.id.startswith("follow-up-"):
         schedule.follow_up(*_stops_of(finished[-1]))
     elif step.moves and not step.moves_platform:
-        for event in schedule.installs.itinerary.events():
-            if isinstance(event, Upgrade) and step.move_of(event.course.copy.id):
+        for event in schedule.installs.route.events():
+            if isinstance(event, Upgrade) and step.move_of(event.options.installed.id):
                 schedule.upgrade(event, here)
                 break
     else:
@@ -85,22 +85,22 @@ def _stops_of(step: Step) -> tuple[Stop, Stop]:
     return stop_in(step.state_before), stop_in(step.state)
 
 
-def _itinerary(start: Stop, courses: Sequence[Course], steps: Sequence[Step]) -> Itinerary:
-    rancher = next((each for each in courses if each.copy.id == "rancher"), None)
-    tracks: dict[Course, list[list[Version]]] = {
-        each: [[each.copy.version]] for each in courses if each is not rancher
+def _route(start: Stop, addon_options: Sequence[AddonOptions], steps: Sequence[Step]) -> Route:
+    rancher = next((each for each in addon_options if each.installed.id == "rancher"), None)
+    paths: dict[AddonOptions, list[list[Version]]] = {
+        each: [[each.installed.version]] for each in addon_options if each is not rancher
     }
-    stations = [Station(start, rancher.copy.version if rancher else None)]
+    states = [PlatformState(start, rancher.installed.version if rancher else None)]
     for step in steps:
-        there = stations[-1]
+        there = states[-1]
         if step.moves_platform and not step.id.startswith("repair"):
             there = there._replace(stop=stop_in(step.state))
         elif rancher and step.move_of("rancher"):
             there = there._replace(rancher=version(step.state["rancher"]))
-        for course, track in tracks.items():
-            if there != stations[-1]:
-                track.append([track[-1][-1]])
-            elif step.move_of(course.copy.id):
-                track[-1].append(version(step.state[course.copy.id]))
-        stations += [there] * (there != stations[-1])
-    return Itinerary(stations, rancher, tracks)
+        for options, releases in paths.items():
+            if there != states[-1]:
+                releases.append([releases[-1][-1]])
+            elif step.move_of(options.installed.id):
+                releases[-1].append(version(step.state[options.installed.id]))
+        states += [there] * (there != states[-1])
+    return Route(states, rancher, paths)

@@ -12,7 +12,7 @@ from pathlib import Path
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.subjects import Field
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import KEYS, Kustomization, is_remote
 
 _SECONDS = 120
@@ -35,7 +35,7 @@ class NotLocalError(Exception):
     """Building it would fetch or run something, or needs a file that is not here."""
 
 
-def inputs_of(kustomization: Kustomization, tree: Tree) -> dict[str, str]:
+def inputs_of(kustomization: Kustomization, builds: Builds) -> dict[str, str]:
     """Each path that its build reads, with the name of what is there. Raises NotLocalError."""
     found: dict[str, str] = {}
     pending, seen = [kustomization], {kustomization}
@@ -44,12 +44,12 @@ def inputs_of(kustomization: Kustomization, tree: Tree) -> dict[str, str]:
         is_known = all(entry.key in KEYS for entry in settings.entries())
         if not is_known or any(settings[key].value for key in _RUNS_PROGRAMS):
             raise NotLocalError
-        if tree.files.is_template(settings.subject):
+        if builds.files.is_template(settings.subject):
             raise NotLocalError
         found[each.file] = each.file
-        for path, name, is_config in _named(each, settings, tree):
+        for path, name, is_config in _named(each, settings, builds):
             found[path] = name
-            if inner := tree.at(name):
+            if inner := builds.at(name):
                 if is_config:  # its own patches could write an address into a transformer
                     raise NotLocalError
                 pending += [inner] * (inner not in seen)
@@ -57,7 +57,9 @@ def inputs_of(kustomization: Kustomization, tree: Tree) -> dict[str, str]:
     return found
 
 
-def _named(owner: Kustomization, settings: Field, tree: Tree) -> Iterator[tuple[str, str, bool]]:
+def _named(
+    owner: Kustomization, settings: Field, builds: Builds
+) -> Iterator[tuple[str, str, bool]]:
     if _has_address(settings):
         raise NotLocalError
     for entry in (each for key in _PATHS for each in settings.select(key) if each.text):
@@ -65,16 +67,16 @@ def _named(owner: Kustomization, settings: Field, tree: Tree) -> Iterator[tuple[
         if not is_config and entry.path[0] == "patchesStrategicMerge" and ": " in entry.text:
             continue
         text = entry.text.partition("=")[2] or entry.text if "files" in entry.path else entry.text
-        name = tree.files.resolve(owner.home, text)
-        if is_remote(text.lower()) or text.startswith("/") or not tree.files.exists(name):
+        name = builds.files.resolve(owner.home, text)
+        if is_remote(text.lower()) or text.startswith("/") or not builds.files.exists(name):
             raise NotLocalError
         yield posixpath.normpath(f"{owner.home}/{text}"), name, is_config
-        if is_config and name not in tree.sources:
+        if is_config and name not in builds.sources:
             raise NotLocalError
-        for config in tree.files.documents(name) if is_config else ():
+        for config in builds.files.documents(name) if is_config else ():
             if config["apiVersion"].text != "builtin" or "Transformer" not in config["kind"].text:
                 raise NotLocalError
-            yield from _named(owner, config, tree)
+            yield from _named(owner, config, builds)
 
 
 def _has_address(field: Field) -> bool:

@@ -13,11 +13,11 @@ from migrations.documents.values import Json, same
 from migrations.subjects import Address, Subject
 from planner.apply.run_kustomize import NotLocalError, build, inputs_of
 from planner.files.walk import decoded
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import Kustomization
 from planner.repository.kustomize.object_build import Build
 from planner.repository.kustomize.patches import Leaf, changes, leaves
-from planner.repository.kustomize.transformers import Patch, Reference
+from planner.repository.kustomize.transformers import KustomizePatch, NameReference
 from planner.repository.objects import is_kustomization_file
 from planner.repository.source_file import Source
 
@@ -25,7 +25,7 @@ _HASH = re.compile(r"-[bcdfghkmt245-9]{10}$")
 """What a generator adds to a name, which changes with the content."""
 
 
-class Verdict(Struct, frozen=True):
+class BuildCheck(Struct, frozen=True):
     built: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     """They would fetch or run something, or do not build as they are today."""
@@ -39,13 +39,15 @@ class _Emulated(Struct, frozen=True):
     new: tuple[Subject, Build]
 
 
-def verify_builds(tree: Tree, before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Verdict:
+def verify_builds(
+    builds: Builds, before: Mapping[str, bytes], after: Mapping[str, bytes]
+) -> BuildCheck:
     """`tree` is of the files before. Both mappings stand in for what is on disk."""
     edited = {file for file, data in after.items() if before.get(file) != data}
     sources = {file: Source(file, decoded(after[file])) for file in edited}
-    checkout = tree.files.checkout
-    old = Tree(tree.sources, checkout, with_controllers=False)
-    new = Tree({**tree.sources, **sources}, checkout, with_controllers=False)
+    checkout = builds.files.checkout
+    old = Builds(builds.sources, checkout, with_controllers=False)
+    new = Builds({**builds.sources, **sources}, checkout, with_controllers=False)
     affected = {top for file in edited for top in _tops_over(file, new)}
     objects, jobs, skipped = _by_top(old, new), [], []
     for top in sorted(new.tops, key=lambda each: each.file):
@@ -67,8 +69,8 @@ def verify_builds(tree: Tree, before: Mapping[str, bytes], after: Mapping[str, b
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         results = list(pool.map(built, jobs))
     done, faults = list[str](), list[str]()
-    if any(each.sync and each.stages for each in tree.kustomizations):
-        faults += _of_controllers(tree, Tree(new.sources, checkout))
+    if any(each.sync and each.stages for each in builds.kustomizations):
+        faults += _of_controllers(builds, Builds(new.sources, checkout))
     for (top, _), (first, second) in zip(jobs, results, strict=True):
         (skipped if first is None else done).append(home := str(top.home))
         if first is not None and second is None:
@@ -76,10 +78,10 @@ def verify_builds(tree: Tree, before: Mapping[str, bytes], after: Mapping[str, b
         elif first is not None and second is not None:
             found = _unexplained(first, second, objects.get(top, []))
             faults += [f"In {home}, {each}." for each in found][:3]
-    return Verdict(tuple(done), tuple(skipped), tuple(faults))
+    return BuildCheck(tuple(done), tuple(skipped), tuple(faults))
 
 
-def _of_controllers(old: Tree, new: Tree) -> Iterator[str]:
+def _of_controllers(old: Builds, new: Builds) -> Iterator[str]:
     """Only the emulation can run a controller's own patches."""
     for top, emulated in _by_top(old, new).items():
         for each in emulated if top.sync else ():
@@ -89,18 +91,18 @@ def _of_controllers(old: Tree, new: Tree) -> Iterator[str]:
             yield from (f"In {top.title}, {fault}." for fault in found)
 
 
-def _tops_over(file: str, tree: Tree) -> Iterator[Kustomization]:
-    yield from (chain[-1] for chain in tree.chains_of(file))
-    yield from tree.stacked_on(file) if is_kustomization_file(file) else ()
+def _tops_over(file: str, builds: Builds) -> Iterator[Kustomization]:
+    yield from (chain[-1] for chain in builds.chains_of(file))
+    yield from builds.stacked_on(file) if is_kustomization_file(file) else ()
 
 
-def _by_top(old: Tree, new: Tree) -> dict[Kustomization, list[_Emulated]]:
-    def builds(tree: Tree) -> dict[tuple[Address, tuple[str, ...]], tuple[Subject, Build]]:
+def _by_top(old: Builds, new: Builds) -> dict[Kustomization, list[_Emulated]]:
+    def builds(builds: Builds) -> dict[tuple[Address, tuple[str, ...]], tuple[Subject, Build]]:
         return {
             (subject.address, tuple(each.file for each in build.chain)): (subject, build)
-            for source in tree.sources.values()
+            for source in builds.sources.values()
             for subject in source.subjects
-            for build in tree.builds_of(subject)
+            for build in builds.builds_of(subject)
         }
 
     earlier, found = builds(old), defaultdict(list)
@@ -150,7 +152,7 @@ def _dropped_patches(each: _Emulated) -> Iterator[str]:
         [
             p.stage.file
             for p in build.passages
-            if p.is_aimed and isinstance(p.stage, Patch | Reference)
+            if p.is_aimed and isinstance(p.stage, KustomizePatch | NameReference)
         ]
         for _, build in (each.old or each.new, each.new)
     )
@@ -169,7 +171,7 @@ def _copied_values(emulated: Sequence[_Emulated]) -> set[str]:
     found: set[str] = set()
     for each in emulated:
         stages = (passage.stage for passage in each.new[1].passages if passage.is_aimed)
-        if any(isinstance(stage, Reference) and not stage.writes for stage in stages):
+        if any(isinstance(stage, NameReference) and not stage.writes for stage in stages):
             found |= {value for side in changes(*_results(each)) for _, value in side}
     return found
 

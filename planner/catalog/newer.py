@@ -8,7 +8,7 @@ from compat.rke1.releases import RkeRelease
 from compat.versions import Version, maybe_version
 from migrations.wording import listed
 from planner.model import finding_types
-from planner.model.findings import Ledger
+from planner.model.findings import Findings
 from planner.model.plan import Step
 
 # A line that has ended may get a late patch or two. A number far beyond those is a typing error.
@@ -45,7 +45,7 @@ def with_stand_ins(catalog: Catalog, running: Mapping[str, str]) -> Catalog:
 
 
 def report_newer(
-    catalog: Catalog, running: Mapping[str, Version], ledger: Ledger, step: int
+    catalog: Catalog, running: Mapping[str, Version], findings: Findings, step: int
 ) -> None:
     """`catalog` has no stand-ins."""
     for id, release in running.items():
@@ -62,7 +62,7 @@ def report_newer(
             effect = f"It is planned like {last}, so problems that are new in it are not known."
         else:
             continue
-        ledger.add(
+        findings.add(
             finding_types.UNKNOWN_VERSION,
             "warning",
             f"{id} {release} is newer than the catalog, which is from {catalog.date}. {effect}",
@@ -85,7 +85,7 @@ def _known(catalog: Catalog, name: str, release: Version) -> list[Version]:
     return [each.version for each in catalog.addons[name].releases]
 
 
-def report_unread(catalog: Catalog, steps: Sequence[Step], ledger: Ledger) -> None:
+def report_unread(catalog: Catalog, steps: Sequence[Step], findings: Findings) -> None:
     """Each step that enters a minor which only an importer has seen."""
     for step, move in ((each, move) for each in steps for move in each.moves):
         addon = catalog.addons.get(move.component.partition("@")[0])
@@ -96,7 +96,7 @@ def report_unread(catalog: Catalog, steps: Sequence[Step], ledger: Ledger) -> No
             e for e in addon.releases if e.is_unread and old.line < e.version.line <= new.line
         )
         if lines := list(dict.fromkeys(each.version.line for each in crossed)):
-            ledger.add(
+            findings.add(
                 finding_types.UNREAD_RELEASE,
                 "warning",
                 f"The catalog has only the release numbers of {addon.name} {listed(lines)}. The "

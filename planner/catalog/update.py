@@ -12,7 +12,7 @@ from msgspec import Struct
 from compat.catalog import BUILT_IN, Catalog, load_catalog, user_catalog
 from compat.decoding import CatalogError
 from compat.generated import UPDATE, WAY_OUT, Generated, Tables, difference, encoded
-from compat.importers.sources import Source, sources
+from compat.importers.sources import CatalogSource, sources
 from compat.versions import Version
 from migrations.addresses import public_address
 from migrations.wording import closest, counted, listed
@@ -20,7 +20,7 @@ from planner.catalog.download import is_address, reader
 from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
 from planner.files.transaction import write_all
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 
 
 class Choice(Struct, frozen=True):
@@ -68,12 +68,12 @@ def source_rows() -> list[tuple[str, str]]:
 
 def renewed(
     catalog: Catalog,
-    known: Sequence[Source],
+    known: Sequence[CatalogSource],
     choice: Choice,
     today: datetime.date,
     timeout: float,
-    tell: Tell = silent,
-) -> tuple[Tables, list[Source]]:
+    on_progress: OnProgress = silent,
+) -> tuple[Tables, list[CatalogSource]]:
     """With the sources that were read. The date moves only if those were all."""
     deadline, tables = time.monotonic() + timeout, catalog.generated.tables()
     choice.check([each.name for each in known])
@@ -85,7 +85,7 @@ def renewed(
     files = cache(lambda form, place, path: reader(form, place, deadline, path))
     for source in chosen:
         place = choice.places.get(source.name, source.address)
-        tell(f"Reading {source.name}")
+        on_progress(f"Reading {source.name}")
         try:
             source.renew(tables, partial(files, source.form, place))
         except (OSError, ValueError) as error:
@@ -100,12 +100,12 @@ def renewed(
     return tables, chosen
 
 
-def update_catalog(choice: Choice, timeout: float, tell: Tell = silent) -> list[str]:
+def update_catalog(choice: Choice, timeout: float, on_progress: OnProgress = silent) -> list[str]:
     """Returns what happened, in sentences."""
     old, file = open_catalog(), user_catalog() / UPDATE
     before = file.read_bytes() if file.is_file() else None
     today = max(datetime.datetime.now(datetime.UTC).date(), old.date)
-    tables, chosen = renewed(old, sources(old), choice, today, timeout, tell)
+    tables, chosen = renewed(old, sources(old), choice, today, timeout, on_progress)
     data = f"{encoded(difference(Generated(BUILT_IN).tables(), tables, today))}\n".encode()
     new = _tried(data)
     write_all(file.parent, {file: data}, expected={file: before})

@@ -22,7 +22,7 @@ from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
 from migrations.subjects import Address
 from planner.files.walk import read_text
-from planner.model.findings import Place, unassessed
+from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.deployers.chart_dependencies import variants_of
 from planner.repository.files import Files
@@ -61,11 +61,11 @@ class Renderer(Struct):
     charts: Sequence[LocalChart]
     uses: Sequence[ChartPin]
     files: Files
-    place_at: Callable[[Spot], Place]
+    location_at: Callable[[Spot], Location]
     gaps: dict[str, Unassessed] = {}
     refusals: dict[Version, list[LocalChart]] = {}
     """The charts whose kubeVersion rules a version out."""
-    without_api: dict[Version, list[tuple[Place, str]]] = {}
+    without_api: dict[Version, list[tuple[Location, str]]] = {}
     """The objects that come out with no apiVersion, each with its kind."""
     _fixed: dict[str, list[Source]] = {}
     """Of the charts that come out the same on every version, or that helm cannot render."""
@@ -87,7 +87,7 @@ class Renderer(Struct):
         found = [
             unassessed(
                 "unread-values",
-                self.place_at(layer.at),
+                self.location_at(layer.at),
                 f"The chart in {pin.chart.directory} was rendered without {layer.unread}, which "
                 "was not read.",
                 "Render it with those values, and pipe that into `upgrade-plan check -`.",
@@ -215,12 +215,12 @@ class Renderer(Struct):
         return sorted(texts, key=lambda each: not each[1])
 
 
-def _without_api(source: Source) -> Iterator[tuple[Place, str]]:
+def _without_api(source: Source) -> Iterator[tuple[Location, str]]:
     for index, value in enumerate([] if source.is_partial else source.values):
         kind = value.get("kind") if isinstance(value, dict) else None
         if isinstance(kind, str) and not value.get("apiVersion"):
             line = source.line(Address(source.file, index), ("apiVersion",))
-            yield Place(source.file, line, key=kind), kind
+            yield Location(source.file, line, key=kind), kind
 
 
 def _without_missing_dependencies(path: Path) -> str:

@@ -13,13 +13,13 @@ from migrations.rke1.config import ClusterConfig
 from migrations.rke1.system_images import pins
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
-from planner.model.findings import Ledger, Place
-from planner.repository.reader import Inventory
+from planner.model.findings import Findings, Location
+from planner.repository.reader import Repository
 from planner.repository.source_file import Source, subjects_of
-from planner.repository.version_evidence import Claim, Weight, image_claim_text
+from planner.repository.version_evidence import VersionClaim, Weight, image_claim_text
 from planner.request.versions import (
-    Stated,
-    Target,
+    FromVersions,
+    ToVersions,
     can_run,
     is_newer_build,
     known_minors,
@@ -34,35 +34,35 @@ class NoVersionError(UpgradePlanError):
 class Start(Struct, frozen=True):
     distribution: Distribution
     stop: Stop
-    claims: tuple[Claim, ...]
+    claims: tuple[VersionClaim, ...]
     """The one that decided comes first."""
 
 
 def find_start(
-    inventory: Inventory,
+    repository: Repository,
     config: ClusterConfig,
-    stated: Stated,
-    target: Target,
+    stated: FromVersions,
+    target: ToVersions,
     finished: Mapping[str, str] | None = None,
 ) -> Start:
     """`finished` is the state that a plan's progress has recorded, which outdates --from."""
     catalog, rke = config.catalog, stated.rke
-    claims = [*inventory.claims, *config_claims(inventory.config)]
-    managed = [] if claims or config.exists or stated.kubernetes else _managed_claims(inventory)
+    claims = [*repository.claims, *config_claims(repository.config)]
+    managed = [] if claims or config.exists or stated.kubernetes else _managed_claims(repository)
     claims += managed
     if finished and "kubernetes" in finished:
-        claims.append(Claim(version(finished["kubernetes"]), Weight.RECORDED, "the plan"))
+        claims.append(VersionClaim(version(finished["kubernetes"]), Weight.RECORDED, "the plan"))
         rke = version(finished["rke"]) if "rke" in finished else None
     elif stated.kubernetes:
         if not can_run(stated.kubernetes, catalog):
             raise unknown_version("--from", "kubernetes", stated.kubernetes, known_minors(catalog))
-        claims.append(Claim(stated.kubernetes, Weight.STATED, "--from"))
+        claims.append(VersionClaim(stated.kubernetes, Weight.STATED, "--from"))
     # Of what is running the newest counts, so that no route takes a control plane back down.
     claims.sort(key=lambda claim: (claim.weight, claim.version.core), reverse=True)
     if not (claims or target.kubernetes or target.rke or config.exists):
         return Start(Distribution.PLAIN, Stop(UNKNOWN), ())
-    if not claims or claims[0].weight is Weight.WISHED:
-        raise _no_version(inventory.config)
+    if not claims or claims[0].weight is Weight.DESIRED:
+        raise _no_version(repository.config)
     best = claims[0]
     if not can_run(best.version, catalog):
         raise UpgradePlanError(
@@ -71,7 +71,7 @@ def find_start(
         )
     fitting = (c.version for c in claims if c.version.is_rke2 and c.version.within(best.version))
     running = next(fitting, best.version)
-    distribution = distribution_of(inventory, config, stated, target, running)
+    distribution = distribution_of(repository, config, stated, target, running)
     if managed and not (stated.rke or target.rke):
         distribution = Distribution.RANCHER
     if distribution is Distribution.RKE2 and best.weight is Weight.STATED:
@@ -82,14 +82,14 @@ def find_start(
 
 
 def distribution_of(
-    inventory: Inventory,
+    repository: Repository,
     config: ClusterConfig,
-    stated: Stated,
-    target: Target,
+    stated: FromVersions,
+    target: ToVersions,
     running: Version | None,
 ) -> Distribution:
     names_rke = bool(stated.rke or target.rke)
-    if runs_rke2(stated, inventory.claims) or (running and running.is_rke2):
+    if runs_rke2(stated, repository.claims) or (running and running.is_rke2):
         if names_rke:
             raise UpgradePlanError(
                 "This cluster runs RKE2, and rke is RKE1's binary. Leave it out of --from and --to."
@@ -106,23 +106,23 @@ def distribution_of(
     if (
         has_suffix
         and "rancher" in stated.installs
-        and not (config.exists or inventory.has_state or names_rke)
+        and not (config.exists or repository.has_state or names_rke)
     ):
         return Distribution.RANCHER
-    is_rke = config.exists or inventory.has_state or names_rke or has_suffix
+    is_rke = config.exists or repository.has_state or names_rke or has_suffix
     if is_rke:
         return Distribution.RKE
     return Distribution.RKE2 if "+rke2" in str(target.kubernetes) else Distribution.PLAIN
 
 
-def runs_rke2(stated: Stated, claims: Iterable[Claim]) -> bool:
+def runs_rke2(stated: FromVersions, claims: Iterable[VersionClaim]) -> bool:
     """A suffix on --from decides. Without one, the nodes do."""
     if stated.kubernetes and stated.kubernetes.build:
         return stated.kubernetes.is_rke2
     return any(claim.version.is_rke2 for claim in claims)
 
 
-def _check_rke2(stated: Version, claims: list[Claim], catalog: Catalog) -> None:
+def _check_rke2(stated: Version, claims: list[VersionClaim], catalog: Catalog) -> None:
     """RKE2 is still released, so one that is newer than the catalog is no slip of the hand."""
     newest = catalog.rke2.newest(stated.line) or max(catalog.rke2.releases)
     is_seen = any(claim.version == stated for claim in claims[1:])
@@ -130,7 +130,7 @@ def _check_rke2(stated: Version, claims: list[Claim], catalog: Catalog) -> None:
         raise unknown_version("--from", "kubernetes", stated, catalog.rke2.releases)
 
 
-def config_claims(source: Source | None) -> Iterator[Claim]:
+def config_claims(source: Source | None) -> Iterator[VersionClaim]:
     if source is None or source.config is None:
         return
     config = source.config
@@ -145,14 +145,14 @@ def config_claims(source: Source | None) -> Iterator[Claim]:
     ):
         if found := maybe_version(written):
             line = source.line(config.address, field.path)
-            yield Claim(found, weight, str(field), source.file, line)
+            yield VersionClaim(found, weight, str(field), source.file, line)
 
 
-def _managed_claims(inventory: Inventory) -> list[Claim]:
+def _managed_claims(repository: Repository) -> list[VersionClaim]:
     """Rancher's object for an RKE1 cluster. Of several, nothing says which one is meant."""
     found = [
         (source, subject)
-        for source, subject in subjects_of(inventory.manifests, "Cluster")
+        for source, subject in subjects_of(repository.manifests, "Cluster")
         if subject["spec"]["rancherKubernetesEngineConfig"].value
     ]
     if len(found) != 1:
@@ -163,7 +163,9 @@ def _managed_claims(inventory: Inventory) -> list[Claim]:
         Weight.RUNNING: cluster["status"]["version"]["gitVersion"],
     }
     return [
-        Claim(claimed, weight, str(field), source.file, source.line(cluster.address, field.path))
+        VersionClaim(
+            claimed, weight, str(field), source.file, source.line(cluster.address, field.path)
+        )
         for weight, field in fields.items()
         if (claimed := maybe_version(field.text))
     ]
@@ -181,7 +183,7 @@ def _builds_meant(claimed: Version, catalog: Catalog) -> list[Version]:
     return tagged or catalog.builds_within(claimed)
 
 
-def _build_of(claims: list[Claim], config: ClusterConfig, rke: Version | None) -> Version:
+def _build_of(claims: list[VersionClaim], config: ClusterConfig, rke: Version | None) -> Version:
     """The build that fits the best claim, narrowed by the others where they agree with it."""
     catalog, best = config.catalog, claims[0]
     candidates, is_vague = _builds_meant(best.version, catalog), best.version.is_line
@@ -213,7 +215,7 @@ def _no_version(config: Source | None) -> NoVersionError:
     )
 
 
-def report_start(start: Start, catalog: Catalog, ledger: Ledger, step: int) -> None:
+def report_start(start: Start, catalog: Catalog, findings: Findings, step: int) -> None:
     if not start.claims:
         return
     running, best = start.stop.kubernetes, start.claims[0]
@@ -225,17 +227,17 @@ def report_start(start: Start, catalog: Catalog, ledger: Ledger, step: int) -> N
         if (claim.file, claim.version) not in reported:
             reported.add((claim.file, claim.version))
             severity, consequence, remedy = _consequence(claim, start)
-            ledger.add(
+            findings.add(
                 finding_types.DISAGREEMENT,
                 severity,
                 f"{claim} says {claim.version}, but {best} says {best.version}, and the route "
                 f"starts there. {consequence}".strip(),
                 remedy,
-                Place(claim.file, claim.line, key=claim.source),
+                Location(claim.file, claim.line, key=claim.source),
                 step=step,
             )
     if running.is_rke2 and not catalog.rke2.newest(running):
-        ledger.add(
+        findings.add(
             finding_types.UNKNOWN_VERSION,
             "warning",
             f"{running} is not in the catalog, which is from {catalog.date}. "
@@ -246,27 +248,27 @@ def report_start(start: Start, catalog: Catalog, ledger: Ledger, step: int) -> N
             ),
             "Check its spelling, and take the newest patch release of each minor. "
             "`upgrade-plan catalog update` adds new releases.",
-            Place(best.file, best.line),
+            Location(best.file, best.line),
             step=step,
         )
     if start.distribution.is_rke1 and running not in catalog.builds:
         lack = "is only a minor" if running.is_line else "is not in the catalog"
-        ledger.add(
+        findings.add(
             finding_types.UNKNOWN_VERSION,
             "note" if running.is_line else "warning",
             f"{running} {lack}, so the add-ons that run today are not known.",
             "Give the patch release too, as `kubectl get nodes` shows it."
             if running.is_line
             else "Check its spelling, or add it with `upgrade-plan catalog import`.",
-            Place(best.file, best.line),
+            Location(best.file, best.line),
             step=step,
         )
 
 
-def _consequence(claim: Claim, start: Start) -> tuple[Severity, str, str]:
+def _consequence(claim: VersionClaim, start: Start) -> tuple[Severity, str, str]:
     running, best = start.stop.kubernetes, start.claims[0]
     check = "Check with `kubectl get nodes` that the route starts in the right place."
-    if claim.weight is Weight.WISHED:
+    if claim.weight is Weight.DESIRED:
         return (
             "warning",
             "An `rke up` may have stopped half way.",

@@ -33,7 +33,7 @@ class Verdict(Struct, frozen=True):
     """The input that would settle it."""
 
 
-class Exposure(Struct, frozen=True):
+class HazardMatch(Struct, frozen=True):
     hazard: Hazard
     verdict: Verdict
 
@@ -42,7 +42,7 @@ class Exposure(Struct, frozen=True):
         return self.verdict.missing is None
 
 
-class Exposures:
+class HazardMatcher:
     def __init__(
         self,
         distribution: Distribution,
@@ -64,25 +64,27 @@ class Exposures:
         self.hazards = [hazard for hazard in self.hazards if not hazard.affects.releases]
         self._image_keys = {key for hazard in self.hazards for key in hazard.affects.images}
         self._distribution = distribution
-        self._by_version: dict[Version, list[Exposure]] = {}
+        self._by_version: dict[Version, list[HazardMatch]] = {}
         self._by_objects: dict[Condition, Verdict | None] = {}
 
-    def of_move(self, before: Stop, after: Stop) -> list[Exposure]:
+    def of_move(self, before: Stop, after: Stop) -> list[HazardMatch]:
         if after.kubernetes not in self._by_version:
             self._by_version[after.kubernetes] = list(self._on(after.kubernetes))
         return [
-            exposure
-            for exposure in self._by_version[after.kubernetes]
-            if _covers(exposure.hazard, before, after)
+            match
+            for match in self._by_version[after.kubernetes]
+            if _covers(match.hazard, before, after)
         ]
 
-    def of_release(self, component: str, release: Version, kubernetes: Version) -> list[Exposure]:
+    def of_release(
+        self, component: str, release: Version, kubernetes: Version
+    ) -> list[HazardMatch]:
         return [
-            exposure
+            match
             for hazard in self._of_releases
             if release in hazard.affects.releases.get(component, ())
             and (not hazard.affects.kubernetes or kubernetes in hazard.affects.kubernetes)
-            for exposure in self._judged(hazard, [], kubernetes)
+            for match in self._judged(hazard, [], kubernetes)
         ]
 
     def verdict_on(self, conditions: Sequence[Condition]) -> Verdict | None:
@@ -103,7 +105,7 @@ class Exposures:
             return []
         return [host for host in self.hosts if host.docker_series not in (None, *accepted.split())]
 
-    def _on(self, kubernetes: Version) -> Iterator[Exposure]:
+    def _on(self, kubernetes: Version) -> Iterator[HazardMatch]:
         pinned = [pin for pin in self.pins if pin.key in self._image_keys]
         images = images_at(pinned, self.config.catalog, Stop(kubernetes), moved=not self.patched)
         for hazard in self.hazards:
@@ -114,11 +116,11 @@ class Exposures:
 
     def _judged(
         self, hazard: Hazard, verdicts: list[Verdict | None], kubernetes: Version
-    ) -> Iterator[Exposure]:
+    ) -> Iterator[HazardMatch]:
         if None not in verdicts:
             verdicts += [self._condition(each, kubernetes) for each in hazard.when]
         if verdict := together(verdicts):
-            yield Exposure(hazard, verdict)
+            yield HazardMatch(hazard, verdict)
 
     def _image(self, hazard: Hazard, key: str, images: Mapping[str, str]) -> Verdict | None:
         if key not in images:

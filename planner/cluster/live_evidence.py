@@ -7,26 +7,26 @@ import msgspec
 from compat.catalog import Catalog
 from migrations.subjects import LIVE_RELEASE, Address, Subject
 from migrations.wording import counted, listed
-from planner.model.findings import Place
+from planner.model.findings import Location
 from planner.model.live import Live
 from planner.model.plan import Unassessed
 from planner.repository.hosts import Fact, Host
-from planner.repository.version_evidence import Claim, Weight, reported_version
+from planner.repository.version_evidence import VersionClaim, Weight, reported_version
 
 
-def live_claims(live: Live) -> Iterator[Claim]:
+def live_claims(live: Live) -> Iterator[VersionClaim]:
     said = [("the API server", live.server or "")]
     said += [(f"the kubelet of {node.name}", node.kubelet) for node in live.nodes]
     for source, text in said:
         if found := reported_version(text):
-            yield Claim(found, Weight.RUNNING, source, is_live=True)
+            yield VersionClaim(found, Weight.RUNNING, source, is_live=True)
 
 
 def live_hosts(live: Live) -> Iterator[Host]:
     for node in live.nodes:
         name, _, release = node.runtime.partition("://")
         if release:
-            place = Place(object=f"Node/{node.name}", key=node.name)
+            place = Location(object=f"Node/{node.name}", key=node.name)
             yield Host(node.name, {name: Fact(release, place)})
 
 

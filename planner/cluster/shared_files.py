@@ -13,7 +13,7 @@ from planner.repository.source_file import Source
 from planner.request.settings import Settings
 
 
-class Sharer(Struct, frozen=True):
+class OtherCluster(Struct, frozen=True):
     name: str
     minor: Version | None
     files: Collection[str]
@@ -39,7 +39,7 @@ class Sharer(Struct, frozen=True):
         return None
 
 
-def sharers(settings: Settings, scope: Scope, own: str | None) -> Iterator[Sharer]:
+def sharers(settings: Settings, scope: Scope, own: str | None) -> Iterator[OtherCluster]:
     for name in settings.clusters:
         if name == own:
             continue
@@ -52,4 +52,4 @@ def sharers(settings: Settings, scope: Scope, own: str | None) -> Iterator[Share
         stated = maybe_version(settings.versions_of(name)[0].get("kubernetes", ""))
         running = stated or (best.version if best else None)
         files = {source.file for source in found.manifests}
-        yield Sharer(name, running.line if running else None, files, found.manifests)
+        yield OtherCluster(name, running.line if running else None, files, found.manifests)

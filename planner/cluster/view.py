@@ -21,15 +21,15 @@ from migrations.rule import Context, Fix
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, PLAIN_DOCUMENT, Address, Field, Subject
 from planner.charts.render import Renderer
-from planner.cluster.shared_files import Sharer
+from planner.cluster.shared_files import OtherCluster
 from planner.files.walk import text_or_nothing
-from planner.model.findings import Place
+from planner.model.findings import Location
 from planner.model.plan import Unassessed
 from planner.repository.chart_pins import Pins, read_pins
 from planner.repository.deployers import KINDS
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.local_charts import chart_around
-from planner.repository.reader import Inventory
+from planner.repository.reader import Repository
 from planner.repository.source_file import Source
 from planner.repository.templates import is_named_as_kustomization
 from planner.schedule.automated_lines import automated, is_marked
@@ -45,28 +45,28 @@ def creation(value: Json) -> list[Operation]:
 class Workspace:
     def __init__(
         self,
-        inventory: Inventory,
+        repository: Repository,
         catalog: Catalog,
         root: Path,
-        sharers: Sequence[Sharer] = (),
+        sharers: Sequence[OtherCluster] = (),
         live: Sequence[Subject] = (),
     ) -> None:
-        own = [*([inventory.config] if inventory.config else []), *inventory.manifests]
-        others = [*inventory.bystanders, *(each for other in sharers for each in other.sources)]
+        own = [*([repository.config] if repository.config else []), *repository.manifests]
+        others = [*repository.bystanders, *(each for other in sharers for each in other.sources)]
         self._catalog, self._sharers, self._live = catalog, sharers, live
-        self._config_file = inventory.config.file if inventory.config else None
-        self._applied_by_rke = {self._config_file, *inventory.included}
+        self._config_file = repository.config.file if repository.config else None
+        self._applied_by_rke = {self._config_file, *repository.included}
         by_file = {source.file: source for source in own}
         self.files = list(by_file)
         """The other files only change where a kustomization ties them to one of these."""
         self.asked_for = set(by_file)
         self._originals = by_file | {each.file: each for each in others if each.file not in by_file}
         self._sources = dict(self._originals)
-        self._inventory = inventory
+        self._repository = repository
         # What a template shows of a kustomization is less than all that it may build on.
         self._stand_ins = {
             each.file: each
-            for each in inventory.stand_ins
+            for each in repository.stand_ins
             if each.file not in self._sources or is_named_as_kustomization(each.file)
         }
         self._rendered: dict[str, Source] = {}
@@ -74,17 +74,17 @@ class Workspace:
         self._texts: dict[str, str] = {}
         self._rendered_for: Version | None = None
         self._by_kind: dict[str, list[Subject]] | None = None
-        self._tree: Tree | None = None
+        self._builds: Builds | None = None
         self._context: tuple[Context, Context] | None = None
         self._keys: dict[Source, dict[Address, str]] = {}
-        self.first_tree = self.tree
+        self.first_builds = self.builds
         """That of the files as the user has them."""
-        self._pins = read_pins(self.tree, self.asked_for)
+        self._pins = read_pins(self.builds, self.asked_for)
         self._values = list(dict.fromkeys(self._documents_of_values()))
         self.values_files = {each.address.file for each in self._values}
         uses = [each for each in self._pins.charts if each.declared.address.file in self._sources]
-        charts = list(inventory.charts.values())
-        self.charts = Renderer(root, catalog, charts, uses, self.tree.files, self.place_at)
+        charts = list(repository.charts.values())
+        self.charts = Renderer(root, catalog, charts, uses, self.builds.files, self.location_at)
 
     def _documents_of_values(self) -> Iterator[Spot]:
         """Those that are no objects, so that the rules would not see them otherwise."""
@@ -102,8 +102,8 @@ class Workspace:
         }
         if not rendered:
             return self._pins
-        tree = Tree({**self.first_tree.sources, **rendered}, self._inventory.checkout)
-        return read_pins(tree, self.asked_for | rendered.keys())
+        builds = Builds({**self.first_builds.sources, **rendered}, self._repository.checkout)
+        return read_pins(builds, self.asked_for | rendered.keys())
 
     @property
     def chart_pins(self) -> Sequence[ChartPin]:
@@ -119,10 +119,10 @@ class Workspace:
 
     def unreadable_with(self, words: Collection[str]) -> Iterator[Unassessed]:
         """The files that could not be parsed, and that mention one of the words."""
-        inventory = self._inventory
-        for each in inventory.unassessed:
+        repository = self._repository
+        for each in repository.unassessed:
             if each.file and each.code == "unreadable-file":
-                text = each.file + text_or_nothing(inventory.checkout.root / each.file)
+                text = each.file + text_or_nothing(repository.checkout.root / each.file)
                 yield from [each] * any(word in text for word in words)
 
     def texts(self) -> Iterator[tuple[str, str, Source | None]]:
@@ -130,7 +130,7 @@ class Workspace:
         for file in self.files:
             if not (source := self._originals[file]).is_partial:
                 yield file, source.text, source
-        for file in sorted(self._inventory.texts):
+        for file in sorted(self._repository.texts):
             if text := self._text_of(file):
                 yield file, text, None
 
@@ -140,14 +140,14 @@ class Workspace:
         for file, source in whole.items():
             yield file, source.text, self._originals[file].text
         for file in sorted(
-            {*self._inventory.texts, *self._inventory.texts_elsewhere} - whole.keys()
+            {*self._repository.texts, *self._repository.texts_elsewhere} - whole.keys()
         ):
             if text := self._text_of(file):
                 yield file, text, text
 
     def _text_of(self, file: str) -> str:
         if file not in self._texts:
-            path = self._inventory.checkout.root / file
+            path = self._repository.checkout.root / file
             self._texts[file] = text_or_nothing(path) if may_be_deployed(file) else ""
         return self._texts[file]
 
@@ -180,9 +180,11 @@ class Workspace:
         return [*[source.subjects for source in sources], values, self._live]
 
     @property
-    def tree(self) -> Tree:
-        self._tree = self._tree or Tree(self._sources | self._stand_ins, self._inventory.checkout)
-        return self._tree
+    def builds(self) -> Builds:
+        self._builds = self._builds or Builds(
+            self._sources | self._stand_ins, self._repository.checkout
+        )
+        return self._builds
 
     def context_of(
         self,
@@ -194,7 +196,7 @@ class Workspace:
         stays: bool = False,
     ) -> Context:
         self.render_for(after.kubernetes)
-        files = (self.config, self.subjects, self.tree)
+        files = (self.config, self.subjects, self.builds)
         return Context(
             self._catalog,
             distribution,
@@ -215,7 +217,7 @@ class Workspace:
             and self._context[0] is move
             and self._context[1].subjects is self.subjects
         ):
-            now = replace(move, cluster=self.config, subjects=self.subjects, overlays=self.tree)
+            now = replace(move, cluster=self.config, subjects=self.subjects, overlays=self.builds)
             self._context = move, now
         return self._context[1]
 
@@ -236,7 +238,7 @@ class Workspace:
         if fix.creates and fix.beside and fix.beside.address.file.lower().endswith(".json"):
             return "It needs new objects, and a JSON file has no room for them. Add them by hand."
         try:
-            fix = fix if is_traced else followed(fix, self.tree, redo, converts=converts)
+            fix = fix if is_traced else followed(fix, self.builds, redo, converts=converts)
         except TangledError as error:
             return str(error)
         for subject in fix.subjects:
@@ -274,24 +276,24 @@ class Workspace:
             subject = Subject(spot.address, FIXED_VALUE, None)
         return spot.within(subject)
 
-    def place_at(self, spot: Spot) -> Place:
-        return self.place_of(self.field_at(spot))
+    def location_at(self, spot: Spot) -> Location:
+        return self.location_of(self.field_at(spot))
 
     def is_applied_by_rke(self, file: str) -> bool:
         return file in self._applied_by_rke
 
-    def place_of(self, field: Field) -> Place:
+    def location_of(self, field: Field) -> Location:
         """In the file as the user has it, whatever earlier steps would have done to it."""
         subject, address = field.subject, field.subject.address
         if not address.file:
-            return Place()
+            return Location()
         source = self._original(address.file)
         name, label = self._keys_in(source).get(address), subject.label
         if name is None and not subject.is_object and source.subject_at(address):
             name = f"{address.document} {address.within}"
         line = source.line(address, field.path) if name else None  # else an earlier step creates it
         key = f"{name or label} {field}"
-        return Place(address.file, line, label, subject.namespace, key)
+        return Location(address.file, line, label, subject.namespace, key)
 
     def _keys_in(self, source: Source) -> dict[Address, str]:
         if source not in self._keys:
@@ -330,4 +332,4 @@ class Workspace:
         texts = {file: edit(self._sources[file].text, each) for file, each in edits.items()}
         for file, text in texts.items():
             self._sources[file] = Source(file, text, self._sources[file].config_at)
-            self._by_kind = self._tree = None
+            self._by_kind = self._builds = None

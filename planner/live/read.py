@@ -8,13 +8,13 @@ from compat.catalog import Catalog
 from compat.images import image_version, is_image_of
 from compat.records import replace
 from compat.versions import Version, maybe_version
-from migrations.kubernetes.helm_release import Release, ReleaseError, release_in
+from migrations.kubernetes.helm_release import HelmRelease, ReleaseError, release_in
 from migrations.kubernetes.pods import LONG_RUNNING_KINDS, containers_of
 from migrations.subjects import Field
 from planner.live.address import addressed
 from planner.live.kubectl import Kubectl, ReadError
 from planner.model.live import Gap, Live, LiveInstall, LiveNode
-from planner.on_progress import Tell
+from planner.on_progress import OnProgress
 
 T = TypeVar("T")
 
@@ -29,14 +29,14 @@ _POD_COUNTS = {
 _RANCHER_IMAGES = ("rancher/rancher", "rancher/rancher-agent")
 
 
-def read_cluster(kubectl: Kubectl, catalog: Catalog, tell: Tell) -> Live:
+def read_cluster(kubectl: Kubectl, catalog: Catalog, on_progress: OnProgress) -> Live:
     gaps: list[Gap] = []
     context = kubectl.context  # as it was typed: the current one's name can be a server's
 
     def read(what: str, items: Callable[[], Iterator[T]]) -> list[T]:
         """What arrives before a failure is kept."""
         found: list[T] = []
-        tell(f"Reading {what}")
+        on_progress(f"Reading {what}")
         try:
             found.extend(items())
         except ReadError as error:
@@ -130,7 +130,7 @@ def _versions_in(image: str, catalog: Catalog) -> Iterator[tuple[str, Version]]:
             yield from [(addon.name, found)] if found else []
 
 
-def _releases(kubectl: Kubectl, catalog: Catalog, gaps: list[Gap]) -> Iterator[Release]:
+def _releases(kubectl: Kubectl, catalog: Catalog, gaps: list[Gap]) -> Iterator[HelmRelease]:
     selector = "owner=helm,status=deployed"
     for secret in kubectl.items("/api/v1/secrets", _PAGE_OF_RELEASES, labelSelector=selector):
         try:
@@ -145,7 +145,7 @@ def _releases(kubectl: Kubectl, catalog: Catalog, gaps: list[Gap]) -> Iterator[R
             yield replace(release, objects=doomed)
 
 
-def _by_chart(release: Release, catalog: Catalog) -> Iterator[LiveInstall]:
+def _by_chart(release: HelmRelease, catalog: Catalog) -> Iterator[LiveInstall]:
     """A record names no repository, so a namesake counts only if the catalog has its version."""
     for addon in catalog.addons.values():
         is_its = any(chart.name == release.chart for chart in addon.charts)

@@ -37,7 +37,7 @@ class Change(Struct, frozen=True):
         return _rejects(decisions, self.id, self.patches[0].rule, self.files)
 
 
-class Verdicts:
+class Decisions:
     """Names each change as the schedule comes to it, and says whether it is to be made."""
 
     def __init__(

@@ -22,7 +22,7 @@ class Origin(Protocol):
     def sources(self) -> Sequence[str]: ...
 
 
-class Place(Struct, frozen=True, gc=False):
+class Location(Struct, frozen=True, gc=False):
     file: str | None = None
     line: int | None = None
     object: str | None = None
@@ -31,10 +31,10 @@ class Place(Struct, frozen=True, gc=False):
     """Tells places in one file apart without a line number, for ids."""
 
 
-NOWHERE = Place()
+NOWHERE = Location()
 
 
-def unassessed(code: Code, place: Place, reason: str, remedy: str) -> Unassessed:
+def unassessed(code: Code, place: Location, reason: str, remedy: str) -> Unassessed:
     return Unassessed(
         code=code,
         file=place.file,
@@ -50,19 +50,19 @@ def stable_id(prefix: str, *parts: object) -> str:
     return f"{prefix}-{hashlib.sha256(text).hexdigest()[:10]}"
 
 
-class Ledger:
+class Findings:
     def __init__(
         self,
         ignored_rules: Container[str] = (),
-        ignores: Callable[[str, Place], str | None] = lambda *_: None,
+        ignores: Callable[[str, Location], str | None] = lambda *_: None,
     ) -> None:
         """`ignores` gives the user's reason to ignore one of those rules at a place, if any."""
         self.ignored_rules, self.ignores = ignored_rules, ignores
         self._findings: dict[str, Finding] = {}
 
-    def blank(self) -> "Ledger":
+    def blank(self) -> "Findings":
         """An empty one that ignores the same."""
-        return Ledger(self.ignored_rules, self.ignores)
+        return Findings(self.ignored_rules, self.ignores)
 
     def add(
         self,
@@ -70,7 +70,7 @@ class Ledger:
         severity: Severity,
         message: str,
         remedy: str,
-        place: Place = NOWHERE,
+        place: Location = NOWHERE,
         *,
         step: int | None = None,
         topic: str = "",
@@ -112,10 +112,10 @@ class Ledger:
     def entries(self) -> list[Finding]:
         return list(self._findings.values())
 
-    def has(self, origin: Origin, place: Place, topic: str) -> bool:
+    def has(self, origin: Origin, place: Location, topic: str) -> bool:
         return stable_id(origin.id, place.file, place.key, topic) in self._findings
 
-    def findings(self, steps: int) -> tuple[Finding, ...]:
+    def in_order(self, steps: int) -> tuple[Finding, ...]:
         """In the order in which they are met. A step that came to nothing is not referred to."""
         found = (
             each if not each.step or each.step <= steps else replace(each, step=None)

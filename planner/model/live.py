@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from migrations.kubernetes.helm_release import Release
+from migrations.kubernetes.helm_release import HelmRelease
 
 
 class LiveNode(Struct, frozen=True):
@@ -31,6 +31,6 @@ class Live(Struct, frozen=True, kw_only=True):
     server: str | None = None
     nodes: tuple[LiveNode, ...] = ()
     installs: tuple[LiveInstall, ...] = ()
-    releases: tuple[Release, ...] = ()
+    releases: tuple[HelmRelease, ...] = ()
     """The deployed ones, each with only those of its objects whose API some Kubernetes removes."""
     gaps: tuple[Gap, ...] = ()

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from planner.model.plan import Plan
 from planner.output import wording
-from planner.output.sarif import Places
+from planner.output.sarif import FileUris
 
 _COMMANDS = {"blocker": "error", "warning": "warning", "note": "notice"}
 
 
 def render_github(plan: Plan, root: Path, summary: str) -> str:
     """GitHub shows ten of each level, and the log has them all."""
-    places, lines = Places(plan, root), []
+    places, lines = FileUris(plan, root), []
     for each in wording.worst_first(plan):
         properties = {"file": each.file and places.path(each.file), "line": each.line}
         lines.append(

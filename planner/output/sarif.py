@@ -22,7 +22,7 @@ _MOST_RESULTS, _LONGEST_TEXT = 25_000, 1024
 def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
     findings = wording.worst_first(plan)
     rules = list(dict.fromkeys(finding.rule for finding in findings))
-    places = Places(plan, root)
+    places = FileUris(plan, root)
     notes = [
         {"level": "note", "message": {"text": _text(f"Not assessed: {wording.gap(each)}")}}
         for each in plan.unassessed
@@ -43,7 +43,7 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
     return indented({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
 
-class Places:
+class FileUris:
     """CI systems count paths from the top of the repository, and know no symlink."""
 
     def __init__(self, plan: Plan, root: Path) -> None:
@@ -80,7 +80,7 @@ def _rule(id: str, catalog: Catalog) -> Json:
     } | ({"helpUri": links[0]} if links else {})
 
 
-def _result(finding: Finding, rules: list[str], places: Places) -> Json:
+def _result(finding: Finding, rules: list[str], places: FileUris) -> Json:
     file, number = finding.file or places.fallback, finding.line or 1
     line = "".join(places.lines(file)[number - 1 : number]).rstrip()
     start = len(line) - len(line.lstrip()) + 1

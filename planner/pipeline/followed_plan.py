@@ -77,7 +77,7 @@ def _home_of(plan: Plan, path: Path, root: Path) -> str | None:
 def followed_plan(survey: Survey, start: Start) -> FollowedPlan | None:
     """The plan in this repository that is for this cluster, on the minor that the cluster is on."""
     found = []
-    for path in sorted(survey.inventory.checkout.plan_directories):
+    for path in sorted(survey.repository.checkout.plan_directories):
         with suppress(UpgradePlanError):  # it covers nothing, and `status` says why
             plan, progress = stored(Path(path, PLAN), Plan), stored(Path(path, PROGRESS), Progress)
             home = _home_of(plan, Path(path), survey.root) or "."
@@ -88,7 +88,7 @@ def followed_plan(survey: Survey, start: Start) -> FollowedPlan | None:
 
 
 def _is_followed(plan: Plan, progress: Progress, home: str, survey: Survey, start: Start) -> bool:
-    config = survey.inventory.config
+    config = survey.repository.config
     is_same = (_inside(home, plan.cluster.config), plan.cluster.name) == (
         config and config.file,
         survey.cluster_name,
@@ -103,7 +103,11 @@ def _is_followed(plan: Plan, progress: Progress, home: str, survey: Survey, star
 
 
 def _ahead(plan: Plan, progress: Progress, survey: Survey) -> list[Step]:
-    pinned = {copy.id: at for copy, at in survey.roster.pinned.items()} if survey.roster else {}
+    pinned = (
+        {installed.id: at for installed, at in survey.roster.pinned.items()}
+        if survey.roster
+        else {}
+    )
     return [
         step
         for step in plan.steps

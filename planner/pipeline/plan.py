@@ -10,19 +10,19 @@ from planner.catalog.newer import report_unread
 from planner.cluster.current_version import Start
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
-from planner.model.decisions import Decision, Verdicts
-from planner.model.findings import NOWHERE, Ledger, Place
+from planner.model.decisions import Decision, Decisions
+from planner.model.findings import NOWHERE, Findings, Location
 from planner.model.plan import Install, Plan, Request, Step
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.pipeline.mask_addresses import publishable
 from planner.pipeline.survey import Survey
 from planner.repository.version_evidence import Weight
 from planner.request.versions import is_past, known_minors, retargeted, target_versions
-from planner.route.combine import Itinerary, minor_needed, weave
-from planner.route.kubernetes import Route, Router
-from planner.schedule.addons.steps import Installs
+from planner.route.combine import Route, combine, minor_needed
+from planner.route.kubernetes import KubernetesPath, KubernetesSearch
+from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.findings.ends_of_life import report_ends_of_life
-from planner.schedule.findings.kubernetes import RouteReport
+from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.unreachable import Shortfall
 from planner.schedule.steps import Schedule
 
@@ -33,7 +33,7 @@ def make_plan(
     finished: Sequence[Step] = (),
     earlier: Sequence[Install] = (),
     decisions: Sequence[Decision] = (),
-    tell: Tell = silent,
+    on_progress: OnProgress = silent,
     edited: Mapping[str, bytes] = {},
     state: Mapping[str, str] | None = None,
 ) -> Plan:
@@ -41,51 +41,51 @@ def make_plan(
 
     `earlier` are that plan's installs, which keep their ids, and `state` its recorded versions.
     """
-    survey = Survey(request, root, edited, tell, state)
+    survey = Survey(request, root, edited, on_progress, state)
     if request.exit:
         from planner.pipeline.exit_rke1.plan import make_exit  # no other run waits for its import
 
         return make_exit(survey, finished, earlier, decisions).plan
-    tell("Choosing the route")
+    on_progress("Choosing the route")
     start = survey.begin(finished, earlier, state)
-    router, route = _platform_route(survey, start)
-    itinerary, wish = _itinerary(survey, start, route), survey.target.kubernetes
-    report = RouteReport(router, survey.ledger, survey.workspace.place_of)
-    verdicts = Verdicts(decisions, finished)
-    installs = Installs(survey, itinerary, verdicts)
+    search, path = _kubernetes_path(survey, start)
+    route, requested = _route(survey, start, path), survey.target.kubernetes
+    report = KubernetesReport(search, survey.findings, survey.view.location_of)
+    verdicts = Decisions(decisions, finished)
+    installs = AddonSteps(survey, route, verdicts)
     steps = Schedule(survey, start.distribution, report, installs, finished).lay()
     _report_lowered_version(survey, start, steps[len(finished) :])
-    if itinerary.impasse or start.stop.kubernetes == UNKNOWN:
+    if route.dead_end or start.stop.kubernetes == UNKNOWN:
         report.hazards()
     else:
-        report.finish(route)
-    installs.report.finish(survey.courses, end=itinerary.stops[-1].kubernetes)
-    shortfall = Shortfall(survey.ledger, installs.report.place)
-    reached = shortfall.report(itinerary, is_optional=not isinstance(wish, Version))
-    if start.distribution is Distribution.RKE and route.moves and not start.stop.rke:
-        survey.ledger.add(
+        report.finish(path)
+    installs.report.finish(survey.addon_options, end=route.stops[-1].kubernetes)
+    shortfall = Shortfall(survey.findings, installs.report.place)
+    reached = shortfall.report(route, is_optional=not isinstance(requested, Version))
+    if start.distribution is Distribution.RKE and path.moves and not start.stop.rke:
+        survey.findings.add(
             finding_types.UNKNOWN_BINARY,
             "note",
             "No file says which RKE binary you use, so the plan chose freely.",
             "See `rke --version`, and pass it as --from rke=VERSION.",
             step=len(finished) + 1,
         )
-    report_unread(survey.catalog, steps[len(finished) :], survey.ledger)
-    report_ends_of_life(survey.catalog, _targets(survey, itinerary), survey.ledger)
+    report_unread(survey.catalog, steps[len(finished) :], survey.findings)
+    report_ends_of_life(survey.catalog, _targets(survey, route), survey.findings)
     target = steps[-1].state if steps[len(finished) :] else None
     plan = survey.result(
-        start.distribution, reached=reached and route.reached, target=target, steps=steps
+        start.distribution, reached=reached and path.reached, target=target, steps=steps
     )
     return publishable(plan)
 
 
-def _targets(survey: Survey, itinerary: Itinerary) -> dict[str, Version]:
+def _targets(survey: Survey, route: Route) -> dict[str, Version]:
     """Where each ends that was asked for or has to move."""
-    first, last = (itinerary.stops[at].kubernetes for at in (0, -1))
+    first, last = (route.stops[at].kubernetes for at in (0, -1))
     ends = {"kubernetes": last} if survey.target.kubernetes or first != last else {}
-    for course in survey.courses:
-        if (end := itinerary.end_of(course)) != course.copy.version or course.wish:
-            ends[course.copy.id] = end
+    for options in survey.addon_options:
+        if (end := route.end_of(options)) != options.installed.version or options.requested:
+            ends[options.installed.id] = end
     return ends
 
 
@@ -97,13 +97,13 @@ def _report_lowered_version(survey: Survey, start: Start, steps: Sequence[Step])
     best, new = start.claims[0], version(step.state["kubernetes"])
     for claim in start.claims:
         if claim.weight is Weight.CONFIGURED and is_past(claim.version, new):
-            survey.ledger.add(
+            survey.findings.add(
                 finding_types.DISAGREEMENT,
                 "blocker",
                 f"{claim} says {claim.version}, and this step lowers it to {new}, because {best} "
                 f"says {best.version}. If the cluster runs {claim.version}, that is a downgrade.",
                 "Check with `kubectl get nodes`, and state what runs with --from.",
-                Place(claim.file, claim.line, key=claim.source),
+                Location(claim.file, claim.line, key=claim.source),
                 step=step.number,
             )
 
@@ -125,15 +125,15 @@ def reachable_lines(
         except UpgradePlanError:  # --avoid or --via rules it out
             continue
         start = survey.begin(finished, plan.installs, state) if finished else survey.begin()
-        _, route = _platform_route(survey, start)
-        shortfall = Shortfall(Ledger(), lambda _: NOWHERE)
+        _, path = _kubernetes_path(survey, start)
+        shortfall = Shortfall(Findings(), lambda _: NOWHERE)
         is_optional = not isinstance(survey.target.kubernetes, Version)
-        itinerary = _itinerary(survey, start, route)
-        if route.reached and shortfall.report(itinerary, is_optional=is_optional):
+        route = _route(survey, start, path)
+        if path.reached and shortfall.report(route, is_optional=is_optional):
             yield line.text
 
 
-def _itinerary(survey: Survey, start: Start, route: Route) -> Itinerary:
+def _route(survey: Survey, start: Start, path: KubernetesPath) -> Route:
     target = survey.target
     is_offered = start.distribution in (Distribution.RANCHER, Distribution.RKE2)
     named = [
@@ -141,27 +141,27 @@ def _itinerary(survey: Survey, start: Start, route: Route) -> Itinerary:
         for each in (target.kubernetes, *target.via.get("kubernetes", ()))
         if isinstance(each, Version) and not each.is_line
     ]
-    return weave(
-        route,
-        survey.courses,
+    return combine(
+        path,
+        survey.addon_options,
         rancher_releases(survey.catalog, start.distribution) if is_offered else None,
         lambda own, offered: any(map(own.within, named)) or target.avoids("kubernetes", offered),
     )
 
 
-def _platform_route(survey: Survey, start: Start) -> tuple[Router, Route]:
+def _kubernetes_path(survey: Survey, start: Start) -> tuple[KubernetesSearch, KubernetesPath]:
     """Where Kubernetes is not named, it goes as far as the installs that are named need."""
     target = survey.target
-    router = survey.router(start, target)
+    search = survey.search(start, target)
     if start.stop.kubernetes == UNKNOWN:
-        return router, Route((start.stop,), reached=True)
-    route = router.route()
+        return search, KubernetesPath((start.stop,), reached=True)
+    path = search.path()
     if target.kubernetes or not target.installs:
-        return router, route
-    furthest = survey.router(start, replace(target, kubernetes="latest")).route()
+        return search, path
+    furthest = survey.search(start, replace(target, kubernetes="latest")).path()
     minors = list(dict.fromkeys(stop.kubernetes.line for stop in furthest.stops))
-    needed = minor_needed(survey.courses, minors)
-    if needed > route.stops[-1].kubernetes.line:
-        router = survey.router(start, replace(target, kubernetes=needed))
-        route = router.route()
-    return router, route
+    needed = minor_needed(survey.addon_options, minors)
+    if needed > path.stops[-1].kubernetes.line:
+        search = survey.search(start, replace(target, kubernetes=needed))
+        path = search.path()
+    return search, path

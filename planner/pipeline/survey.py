@@ -12,7 +12,7 @@ from planner.catalog.load import catalog_for
 from planner.catalog.newer import report_newer, with_stand_ins
 from planner.cluster.addons.reconcile import Roster
 from planner.cluster.current_version import Start, find_start, report_start, runs_rke2
-from planner.cluster.hazards import Exposures
+from planner.cluster.hazards import HazardMatcher
 from planner.cluster.live_evidence import (
     live_claims,
     live_hosts,
@@ -27,25 +27,31 @@ from planner.errors import UpgradePlanError
 from planner.files.paths import absolute
 from planner.model import finding_types
 from planner.model.connection import CURRENT_CONTEXT, Connection
-from planner.model.findings import NOWHERE, Ledger, Place
+from planner.model.findings import NOWHERE, Findings, Location
 from planner.model.live import Live
 from planner.model.plan import Cluster, Evidence, Install, Plan, Request, Scanned, Step, Unassessed
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.repository.hosts import Fact, Host, merged
 from planner.repository.read import Scope, cluster_name, scan
-from planner.repository.reader import STDIN, Inventory
+from planner.repository.reader import STDIN, Repository
 from planner.repository.version_evidence import Weight
 from planner.request.settings import Settings, context_of
-from planner.request.versions import Stated, Target, check_target, stated_versions, target_versions
-from planner.route.addon_options import Course
-from planner.route.kubernetes import Router
-from planner.schedule.findings.addons import InstallReport
+from planner.request.versions import (
+    FromVersions,
+    ToVersions,
+    check_target,
+    stated_versions,
+    target_versions,
+)
+from planner.route.addon_options import AddonOptions
+from planner.route.kubernetes import KubernetesSearch
+from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.files import report_repeated_keys
 from planner.schedule.leftovers.apis import leftover_apis
 from planner.schedule.leftovers.custom_apis import leftover_custom_apis
 from planner.schedule.leftovers.versions import leftover_versions
-from planner.schedule.pause_sync import Syncing
-from planner.schedule.unassessed.inputs import blind_spots
+from planner.schedule.pause_sync import Controllers
+from planner.schedule.unassessed.inputs import unassessed_inputs
 from planner.upgraders.commands import kubeconfig_of
 from planner.version import TOOL_VERSION
 
@@ -63,16 +69,16 @@ class Survey:
         request: Request,
         root: Path,
         edited: Mapping[str, bytes] = {},
-        tell: Tell = silent,
+        on_progress: OnProgress = silent,
         recorded: Mapping[str, str] | None = None,
     ) -> None:
         """`edited` stands in for those files, so that a step can be judged before it is written.
 
         `recorded` is the state that `begin` will be given.
         """
-        self.request, self.tell = request, tell
+        self.request, self.on_progress = request, on_progress
         self.root = root = absolute(root)
-        tell("Reading the files")
+        on_progress("Reading the files")
         self.catalog = catalog_for(request, root)
         self.settings = settings = Settings.read(root, request.settings)
         settings.check_rules(
@@ -91,25 +97,25 @@ class Survey:
             None if paths == [root / STDIN] else config,
             edited,
             settings.excludes,
-            tell,
+            on_progress,
         )
-        self.inventory, self.live = scan(scope), request.live or Live()
+        self.repository, self.live = scan(scope), request.live or Live()
         if not request.exit and runs_rke2(self.stated, self.evidence().claims):
-            _set_rke1_aside(self.inventory)
-        self.inventory.hosts = merged([*live_hosts(self.live), *self.inventory.hosts])
+            _set_rke1_aside(self.repository)
+        self.repository.hosts = merged([*live_hosts(self.live), *self.repository.hosts])
         if self.stated.docker:
-            self.inventory.hosts = _with_docker(self.inventory.hosts, self.stated.docker)
+            self.repository.hosts = _with_docker(self.repository.hosts, self.stated.docker)
         others = list(sharers(settings, scope, name)) if name else []
         releases = live_releases(self.live)
-        self.workspace = Workspace(self.inventory, self.catalog, root, others, releases)
+        self.view = Workspace(self.repository, self.catalog, root, others, releases)
         ignored = {*request.ignore, *(each.rule for each in settings.written.ignore)}
-        self.ledger = Ledger(ignored, self._reason_to_ignore)
-        self.syncing = Syncing(self.workspace.tree, self.workspace.asked_for)
+        self.findings = Findings(ignored, self._reason_to_ignore)
+        self.syncing = Controllers(self.view.builds, self.view.asked_for)
         self._today = Stack()
         self.roster: Roster | None = None
         self._installs: tuple[Install, ...] = ()
 
-    def _versions(self) -> tuple[Stated, Target]:
+    def _versions(self) -> tuple[FromVersions, ToVersions]:
         request = self.request
         try:
             target = target_versions(request, self.catalog)
@@ -121,7 +127,7 @@ class Survey:
                 f"{error}\n{request.settings} sets from and to as well."
             ) from None
 
-    def _reason_to_ignore(self, rule: str, place: Place) -> str | None:
+    def _reason_to_ignore(self, rule: str, place: Location) -> str | None:
         typed = "--ignore" if rule in self.request.ignore else None
         return self.settings.reason_to_ignore(rule, place) or typed
 
@@ -135,43 +141,43 @@ class Survey:
 
         `state` is what a plan's progress has recorded after its `finished` steps.
         """
-        config, step, inventory = self.workspace.config, len(finished) + 1, self.evidence()
+        config, step, repository = self.view.config, len(finished) + 1, self.evidence()
         seen = max((claim.version for claim in live_claims(self.live)), default=None)
         if finished and state and seen and not version(state.get("kubernetes", "0.0")).within(seen):
-            inventory = self.inventory  # the steps have outdated what the cluster said
-        start = find_start(inventory, config, self.stated, self.target, state)
+            repository = self.repository  # the steps have outdated what the cluster said
+        start = find_start(repository, config, self.stated, self.target, state)
         check_target(self.target, self.catalog, start.distribution, start.stop.kubernetes)
-        report_start(start, self.catalog, self.ledger, step)
+        report_start(start, self.catalog, self.findings, step)
         self.stand_at(start, state or {}, earlier, step)
         self._report_newer(start, step)
         return start
 
     def _report_newer(self, start: Start, step: int) -> None:
-        copies = (course.copy for course in self.courses)
-        running = {copy.id: copy.version for copy in copies if copy.is_stated}
+        installs = (options.installed for options in self.addon_options)
+        running = {installed.id: installed.version for installed in installs if installed.is_stated}
         running |= {"rke": start.stop.rke} if start.stop.rke else {}
         kubernetes = start.stop.kubernetes
         if start.claims and not (start.distribution.is_rke1 or kubernetes.is_rke2):
             # A provider's suffix, as in v1.30.2-eks-1, says nothing of how new it is.
             plain = kubernetes if kubernetes.is_line else version(str(kubernetes.core))
             running["kubernetes"] = plain
-        report_newer(self._on_record, running, self.ledger, step)
+        report_newer(self._on_record, running, self.findings, step)
 
-    def evidence(self) -> Inventory:
+    def evidence(self) -> Repository:
         """With what the cluster itself says of its version."""
-        claims = [*live_claims(self.live), *self.inventory.claims]
+        claims = [*live_claims(self.live), *self.repository.claims]
         if self.request.exit:  # the new cluster's nodes say nothing of the old one
             claims = [claim for claim in claims if not claim.version.is_rke2]
-        return replace(self.inventory, claims=claims)
+        return replace(self.repository, claims=claims)
 
     def stand_at(
         self, start: Start, finished: Mapping[str, str], earlier: Sequence[Install], step: int
     ) -> None:
-        report_repeated_keys(self.inventory, self.ledger, step)
+        report_repeated_keys(self.repository, self.findings, step)
         if start.claims:
-            self._today = Stack.at(start.stop, start.distribution, self.workspace.config)
+            self._today = Stack.at(start.stop, start.distribution, self.view.config)
         roster = self.enrol(start.distribution, start.stop, finished, earlier)
-        self._installs = (*self._installs_at(start), *roster.installs())
+        self._installs = (*self._installs_at(start), *roster.as_installs())
 
     def enrol(
         self,
@@ -181,12 +187,12 @@ class Survey:
         earlier: Sequence[Install] = (),
     ) -> Roster:
         """Find what is installed on the cluster, beside what RKE brings."""
-        self.workspace.render_for(stop.kubernetes)
-        addons = self.workspace.config.addons(stop.kubernetes)
+        self.view.render_for(stop.kubernetes)
+        addons = self.view.config.addons(stop.kubernetes)
         bundled = {each.component for each in addons if each.component and distribution.is_rke1}
         exposures = self.exposures(distribution, patched=False)
         self.roster = Roster(
-            self.workspace,
+            self.view,
             distribution,
             bundled,
             exposures,
@@ -196,14 +202,14 @@ class Survey:
             earlier,
             self.live,
         )
-        report = InstallReport(self.workspace, self.ledger, self.request)
+        report = AddonReport(self.view, self.findings, self.request)
         report.disagreements(self.roster.disagreements)
         report.drift(self.roster.drift)
         return self.roster
 
     @property
-    def courses(self) -> list[Course]:
-        return self.roster.courses if self.roster else []
+    def addon_options(self) -> list[AddonOptions]:
+        return self.roster.addon_options if self.roster else []
 
     def is_stated_now(self, start: Start) -> bool:
         """Whether a person or the cluster vouches for the start, and not only a file."""
@@ -212,26 +218,26 @@ class Survey:
         is_typed = best.weight is Weight.STATED and written != self.request.from_["kubernetes"]
         return is_typed or best.is_live or best.weight is Weight.RECORDED
 
-    def exposures(self, distribution: Distribution, *, patched: bool) -> Exposures:
-        workspace, hosts = self.workspace, self.inventory.hosts
-        return Exposures(distribution, workspace.config, workspace.subjects, hosts, patched=patched)
+    def exposures(self, distribution: Distribution, *, patched: bool) -> HazardMatcher:
+        view, hosts = self.view, self.repository.hosts
+        return HazardMatcher(distribution, view.config, view.subjects, hosts, patched=patched)
 
-    def router(self, start: Start, target: Target) -> Router:
+    def search(self, start: Start, target: ToVersions) -> KubernetesSearch:
         exposures = self.exposures(start.distribution, patched=False)
-        return Router(start, target, self.workspace.config, exposures)
+        return KubernetesSearch(start, target, self.view.config, exposures)
 
     @property
     def cluster_name(self) -> str | None:
         if self.request.cluster in self.settings.clusters:
             return self.request.cluster
-        return cluster_name(self.inventory.config) if self.inventory.config else None
+        return cluster_name(self.repository.config) if self.repository.config else None
 
     def connection(self, distribution: Distribution) -> Connection:
         is_rke = distribution is Distribution.RKE
         return Connection(
             f"the cluster {name}" if (name := self.cluster_name) else CURRENT_CONTEXT.cluster,
             context_of(self.request, self.settings),
-            kubeconfig_of(self.workspace.config) if is_rke else None,
+            kubeconfig_of(self.view.config) if is_rke else None,
         )
 
     def result(
@@ -243,11 +249,11 @@ class Survey:
         steps: Sequence[Step] = (),
     ) -> Plan:
         """`target` is None where the cluster stays as it is."""
-        inventory, config = self.inventory, self.inventory.config
+        repository, config = self.repository, self.repository.config
         today = {install.id: install.version for install in self._installs if install.version}
         ends = dict(today if target is None else target)
         states = [step.state for step in steps] or [ends] * (target is not None)
-        kinds = self.workspace.subjects
+        kinds = self.view.subjects
         judged_as = Distribution.PLAIN if self.request.exit else distribution  # no RKE will run
         return Plan(
             tool_version=TOOL_VERSION,
@@ -265,21 +271,21 @@ class Survey:
             current=today,
             target=ends,
             steps=tuple(steps),
-            findings=self.ledger.findings(len(steps)),
+            findings=self.findings.in_order(len(steps)),
             unassessed=(
-                *inventory.unassessed,
-                *self.workspace.charts.gaps.values(),
-                *self.workspace.charts.unread_values,
+                *repository.unassessed,
+                *self.view.charts.gaps.values(),
+                *self.view.charts.unread_values,
                 *unread(self.live),
                 *unknown_charts(self.live, self.catalog),
                 *(self.roster.unassessed if self.roster else ()),
-                *blind_spots(inventory, self.workspace, judged_as, self.stated, states, today),
+                *unassessed_inputs(repository, self.view, judged_as, self.stated, states, today),
                 *self._leftovers(today, ends, steps),
             ),
             scanned=Scanned(
-                inventory.files,
+                repository.files,
                 sum(len(alike) for alike in kinds.values() if alike[0].is_object),
-                len(inventory.hosts),
+                len(repository.hosts),
             ),
             controllers=self.syncing.controllers,
         )
@@ -289,11 +295,11 @@ class Survey:
     ) -> Iterator[Unassessed]:
         if "kubernetes" in ends:
             minor = version(ends["kubernetes"]).line
-            yield from leftover_apis(self.workspace, self.catalog, minor, self.ledger.entries)
-        yield from leftover_custom_apis(self.workspace, {**today, **ends})
-        copies = self.roster.copies if self.roster and steps else []
-        moved = [each for each in copies if ends.get(each.id) not in (None, today.get(each.id))]
-        yield from leftover_versions(self.workspace, moved, copies)
+            yield from leftover_apis(self.view, self.catalog, minor, self.findings.entries)
+        yield from leftover_custom_apis(self.view, {**today, **ends})
+        installs = self.roster.installs if self.roster and steps else []
+        moved = [each for each in installs if ends.get(each.id) not in (None, today.get(each.id))]
+        yield from leftover_versions(self.view, moved, installs)
 
     def _credited(self, install: Install) -> Install:
         """A version from the settings reaches the planner as if it had been typed."""
@@ -315,7 +321,7 @@ class Survey:
             if name == "rke":
                 manager, evidence = None, (Evidence(None, None, "--from", running),)
             elif pin := self._today.pinned_at.get(name):
-                place = self.workspace.place_of(pin)
+                place = self.view.location_of(pin)
                 evidence = (Evidence(place.file, place.line, str(pin), running),)
             elif name != "kubernetes":
                 source = f"bundled with {start.stop.kubernetes}"
@@ -323,10 +329,10 @@ class Survey:
             yield Install(name, name, running, manager, evidence)
 
 
-def _set_rke1_aside(inventory: Inventory) -> None:
+def _set_rke1_aside(repository: Repository) -> None:
     """The old cluster's files may well outlive it, and must not be patched for the new one."""
-    if config := inventory.config:
-        inventory.unassessed.append(
+    if config := repository.config:
+        repository.unassessed.append(
             Unassessed(
                 code="other-cluster",
                 file=config.file,
@@ -334,8 +340,10 @@ def _set_rke1_aside(inventory: Inventory) -> None:
                 remedy="To plan the RKE1 cluster, give its full version with --from.",
             )
         )
-    inventory.config, inventory.included, inventory.has_state = None, set(), False
-    inventory.claims = [claim for claim in inventory.claims if "-rancher" not in claim.version.text]
+    repository.config, repository.included, repository.has_state = None, set(), False
+    repository.claims = [
+        claim for claim in repository.claims if "-rancher" not in claim.version.text
+    ]
 
 
 def _with_docker(hosts: list[Host], docker: Version) -> list[Host]:

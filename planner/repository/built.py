@@ -13,15 +13,15 @@ from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import GENERATORS, Kustomization, is_plain_path
 from planner.repository.kustomize.object_build import Build
 from planner.repository.provenance import Piece, pieces_of
 
 
 class BuiltObjects:
-    def __init__(self, tree: Tree, asked_for: Collection[str]) -> None:
-        self.tree, self.files, self._asked_for = tree, tree.files, asked_for
+    def __init__(self, builds: Builds, asked_for: Collection[str]) -> None:
+        self.builds, self.files, self._asked_for = builds, builds.files, asked_for
         self._origins: dict[Subject, tuple[Subject, Build]] = {}
         self._by_kind: dict[str, list[Subject]] = {}
         self._by_name: dict[str, dict[str, list[Subject]]] = {}
@@ -34,14 +34,14 @@ class BuiltObjects:
     def of_kind(self, kind: str) -> list[Subject]:
         """One for each build that it is in."""
         if kind not in self._by_kind:
-            whole = (each for each in self.files.of_kind(kind) if not self.tree.is_fragment(each))
-            made = dict(self.tree.generated(kind)) if kind in GENERATORS else {}
+            whole = (each for each in self.files.of_kind(kind) if not self.builds.is_fragment(each))
+            made = dict(self.builds.generated(kind)) if kind in GENERATORS else {}
             self._items |= made
             self._by_kind[kind] = [built for each in (*whole, *made) for built in self._built(each)]
         return self._by_kind[kind]
 
     def _built(self, subject: Subject) -> Iterator[Subject]:
-        if not (builds := self.tree.builds_of(subject)):
+        if not (builds := self.builds.builds_of(subject)):
             yield subject
         for build in builds:
             if not build.is_deleted:
@@ -88,22 +88,22 @@ class BuiltObjects:
 
     def _doubtful(self, path: KeyPath, original: Subject, known: list[Piece]) -> list[Piece]:
         """What an overlay that may build on the object would write there."""
-        if not self.tree.doubtful_builds(original):
+        if not self.builds.doubtful_builds(original):
             return []
         seen = {Spot.of(each.at) for each in known}
-        for build in self.tree.builds_of(original):
+        for build in self.builds.builds_of(original):
             if build.result:
                 own = pieces_of(build.result.root.at(path), original, build)
                 seen |= {Spot.of(each.at) for each in own}
         return [
             replace(piece, is_literal=False, is_known=False)
-            for _, build in self.tree.doubtful_builds(original)
+            for _, build in self.builds.doubtful_builds(original)
             if build.result
             for piece in pieces_of(build.result.root.at(path), original, build)
             if Spot.of(piece.at) not in seen and piece.at.subject is not original
         ]
 
-    def place_of(self, field: Field) -> Spot:
+    def location_of(self, field: Field) -> Spot:
         literal = [each.at for each in self._pieces(field) if each.is_literal and not each.under]
         return Spot.of(literal[-1] if literal else field)
 
@@ -124,7 +124,7 @@ class BuiltObjects:
         )
         # An entry that names this very field outranks it for sure. Any other only may.
         is_certain = not any(not e.is_known and e.at.path[-2:-1] == ("fieldPaths",) for e in pieces)
-        return Written(field.text, self.place_of(field), obstacles, is_certain)
+        return Written(field.text, self.location_of(field), obstacles, is_certain)
 
     def mapping(self, field: Field) -> list[ValuesLayer]:
         """Values that stand in an object, with what each overlay adds to them."""
@@ -172,7 +172,7 @@ class BuiltObjects:
         )
 
     def unread(self, entry: Field, what: str, under: KeyPath = ()) -> ValuesLayer:
-        return ValuesLayer(self.place_of(entry), None, under, False, what)
+        return ValuesLayer(self.location_of(entry), None, under, False, what)
 
     def stored(
         self, kind: str, name: str, key: str, entry: Field, namespace: str | None, target: str = ""
@@ -204,7 +204,7 @@ class BuiltObjects:
         if not packed.exists:
             return None
         with suppress(ValueError):
-            text, at = base64.b64decode(packed.text).decode(), self.place_of(packed)
+            text, at = base64.b64decode(packed.text).decode(), self.location_of(packed)
             if target:
                 return [ValuesLayer(at, set_value(text), set_path(target), False)]
             return _fixed(at, text, f"the {holder.kind} {holder.name}")
@@ -240,7 +240,7 @@ class BuiltObjects:
             return True
         own, *others = (
             [each for each in b.chain if each.file in self._asked_for]
-            for b in (build, *self.tree.builds_of(original))
+            for b in (build, *self.builds.builds_of(original))
         )
         return not any(own == each[: len(own)] and each[len(own) :] for each in others)
 

@@ -11,7 +11,7 @@ from migrations.subjects import Subject
 from planner.repository.built import BuiltObjects
 from planner.repository.deployers import DEPLOYERS
 from planner.repository.deployers.chart_dependencies import dependency_pins
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 
 
 class Pins(Struct, frozen=True):
@@ -20,8 +20,8 @@ class Pins(Struct, frozen=True):
     """The address of each Git repository that files are taken from, and its tag."""
 
 
-def read_pins(tree: Tree, asked_for: Collection[str]) -> Pins:
-    objects = BuiltObjects(tree, asked_for)
+def read_pins(builds: Builds, asked_for: Collection[str]) -> Pins:
+    objects = BuiltObjects(builds, asked_for)
     charts: list[ChartPin] = []
     git: list[tuple[str, Written]] = []
     for deployer in DEPLOYERS:
@@ -31,7 +31,7 @@ def read_pins(tree: Tree, asked_for: Collection[str]) -> Pins:
             if objects.is_asked_for(subject):
                 git += deployer.git_pins(subject, objects)
     charts += [
-        replace(pin, warnings=[*pin.warnings, *sync_warnings(pin.declared.address.file, tree)])
+        replace(pin, warnings=[*pin.warnings, *sync_warnings(pin.declared.address.file, builds)])
         for pin in dependency_pins(charts, objects)
     ]
     return Pins(charts, git)
@@ -41,11 +41,11 @@ def _in_its_build(
     pin: ChartPin, deployer: str, subject: Subject, objects: BuiltObjects
 ) -> ChartPin:
     """With what the overlays and the controllers around its object mean for it."""
-    tree, file = objects.tree, subject.address.file
+    builds, file = objects.builds, subject.address.file
     build = objects.build_of(subject)
     return replace(
         pin,
-        warnings=[*pin.warnings, *sync_warnings(file, tree)],
+        warnings=[*pin.warnings, *sync_warnings(file, builds)],
         consumers=[*pin.consumers, *([build.top.title] if build and not pin.consumers else [])],
         is_asked_for=objects.is_asked_for(subject),
         deployer=deployer,
@@ -53,8 +53,8 @@ def _in_its_build(
     )
 
 
-def sync_warnings(file: str, tree: Tree) -> Iterator[Caveat]:
-    for sync in tree.syncs_of(file):
+def sync_warnings(file: str, builds: Builds) -> Iterator[Caveat]:
+    for sync in builds.syncs_of(file):
         if sync.suspended:
             label = sync.suspended.subject.label or sync.title
             yield Caveat(

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from migrations.documents.yaml.parse import line_at
 from migrations.subjects import Subject
-from planner.model.findings import Place
+from planner.model.findings import Location
 from planner.repository.source_file import Source
-from planner.repository.version_evidence import Claim, Weight, reported_version
+from planner.repository.version_evidence import VersionClaim, Weight, reported_version
 
 HOW_TO_SUPPLY = "Save each host's `docker info` output to a file under PATH."
 HOW_TO_SUPPLY_NODES = "Save `kubectl get nodes -o yaml` to a file under PATH."
@@ -33,7 +33,7 @@ _DOCKER_SERVER = re.compile(
 
 class Fact(Struct, frozen=True):
     value: str
-    place: Place
+    place: Location
 
 
 class Host(Struct, frozen=True):
@@ -69,7 +69,7 @@ def hosts_in_docker_info(file: str, text: str) -> list[Host]:
                 pattern += r',\s*"Labels"'
             if match := re.compile(pattern, re.MULTILINE).search(text, start, end):
                 facts[name] = Fact(
-                    match[1], Place(file, line_at(text, match.start()), key=str(number))
+                    match[1], Location(file, line_at(text, match.start()), key=str(number))
                 )
         if "docker" in facts:
             found.append(
@@ -83,7 +83,7 @@ def _hosts_in_docker_version(file: str, text: str) -> list[Host]:
     hosts: list[Host] = []
     for match in _DOCKER_SERVER.finditer(text) if _DOCKER_VERSION.search(text) else ():
         number = str(len(hosts) + 1)
-        fact = Fact(match[1] or match[2], Place(file, line_at(text, match.end()), key=number))
+        fact = Fact(match[1] or match[2], Location(file, line_at(text, match.end()), key=number))
         hosts.append(Host(f"{file} ({number})", {"docker": fact}))
     return hosts
 
@@ -92,16 +92,18 @@ def host_from_node(node: Subject, source: Source) -> Host | None:
     runtime = node["status"]["nodeInfo"]["containerRuntimeVersion"]
     if not runtime.text:
         return None
-    place = Place(source.file, source.line(node.address, runtime.path), node.label, key=node.name)
+    place = Location(
+        source.file, source.line(node.address, runtime.path), node.label, key=node.name
+    )
     name, _, release = runtime.text.partition("://")
     return Host(node.name, {name: Fact(release, place)})
 
 
-def kubelet_claims(node: Subject, source: Source) -> Iterator[Claim]:
+def kubelet_claims(node: Subject, source: Source) -> Iterator[VersionClaim]:
     kubelet = node["status"]["nodeInfo"]["kubeletVersion"]
     if found := reported_version(kubelet.text):
         line = source.line(node.address, kubelet.path)
-        yield Claim(found, Weight.RUNNING, f"the kubelet of {node.name}", source.file, line)
+        yield VersionClaim(found, Weight.RUNNING, f"the kubelet of {node.name}", source.file, line)
 
 
 def merged(hosts: list[Host]) -> list[Host]:

@@ -16,7 +16,7 @@ from planner.repository.kustomize.transformers import (
     JsonPatch,
     Labels,
     MergePatch,
-    Reference,
+    NameReference,
     Rename,
     Stage,
     Unfollowed,
@@ -90,7 +90,7 @@ def _through_operations(
 def _not_followed(stage: Stage, passage: Passage, path: KeyPath) -> Iterator[Piece]:
     if isinstance(stage, Unfollowed) and stage.may_patch:
         yield Piece(stage.selector.at, is_literal=False, is_known=False)
-    for written in stage.paths if isinstance(stage, Reference) and stage.writes else ():
+    for written in stage.paths if isinstance(stage, NameReference) and stage.writes else ():
         places = [each.path for each in resolve(written.text, ".", passage.before.root)]
         for at in places or [tuple(written.text.split("."))]:
             shared = min(len(at), len(path))

@@ -14,11 +14,11 @@ from planner.files.checkout import Checkout
 from planner.files.paths import absolute, relative
 from planner.files.walk import Found, Skips, found_at, text_or_nothing, walk
 from planner.model.plan import Unassessed
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.parallel import in_batches, spread
 from planner.repository import hosts, rkestate
 from planner.repository.elsewhere import MOST_LOOSE_FILES, read_elsewhere
-from planner.repository.reader import STDIN, Inventory, Reader, read_ahead, repair_advice
+from planner.repository.reader import STDIN, Reader, Repository, read_ahead, repair_advice
 from planner.repository.source_file import Source, subjects_of
 
 _BATCH = 25
@@ -31,11 +31,11 @@ class Scope(Struct, frozen=True):
     edited: Mapping[str, bytes]
     """Stands in for what is on disk, and holds standard input."""
     excludes: Skips
-    tell: Tell = silent
+    on_progress: OnProgress = silent
     looks_elsewhere: bool = True
 
 
-def scan(scope: Scope) -> Inventory:
+def scan(scope: Scope) -> Repository:
     root, checkout = scope.root, Checkout(scope.root)
     reader = _ClusterReader(checkout, scope.edited)
     files: list[Found] = []
@@ -54,11 +54,11 @@ def scan(scope: Scope) -> Inventory:
     batches = in_batches(files, _BATCH)
     results = spread(read_ahead, batches, is_worth_it=len(files) > 300)
     for number, (batch, texts) in enumerate(zip(batches, results, strict=True)):
-        scope.tell(f"Reading the files: {number * _BATCH} of {len(files)}")
+        scope.on_progress(f"Reading the files: {number * _BATCH} of {len(files)}")
         for found, ahead in zip(batch, texts, strict=True):
             reader.read(found, *ahead)
     reader.follow_kustomizations(scope.excludes)
-    inventory = reader.inventory_of(scope.cluster)
+    repository = reader.repository_of(scope.cluster)
     for top in sorted(checkout.unanswered):
         reader.cannot(
             "missing-input",
@@ -71,16 +71,16 @@ def scan(scope: Scope) -> Inventory:
     is_whole = is_whole and not excluded and not any(each.is_ignored for each in files)
     if scope.looks_elsewhere and not is_whole and list(scope.paths) != [root / STDIN]:
         _look_elsewhere(scope, reader)
-    return inventory
+    return repository
 
 
 def _look_elsewhere(scope: Scope, reader: Reader) -> None:
-    inventory = reader.found
-    rest = read_elsewhere(inventory.checkout, reader, scope.excludes, scope.edited)
-    inventory.bystanders, inventory.texts_elsewhere = rest.sources, rest.texts
-    inventory.stand_ins += rest.stand_ins
+    repository = reader.found
+    rest = read_elsewhere(repository.checkout, reader, scope.excludes, scope.edited)
+    repository.bystanders, repository.texts_elsewhere = rest.sources, rest.texts
+    repository.stand_ins += rest.stand_ins
     if rest.is_cut_short:
-        inventory.unassessed.append(
+        repository.unassessed.append(
             Unassessed(
                 code="unfollowed-build",
                 file=None,
@@ -94,7 +94,7 @@ def _look_elsewhere(scope: Scope, reader: Reader) -> None:
 class _ClusterReader(Reader):
     """Settles which of the files belong to the one cluster that is planned."""
 
-    def inventory_of(self, cluster: str | None) -> Inventory:
+    def repository_of(self, cluster: str | None) -> Repository:
         found, config = self.found, self.chosen_config(cluster)
         found.config = config
         if config:

@@ -31,7 +31,7 @@ from planner.repository.templates import (
     salvaged,
     salvaged_kustomization,
 )
-from planner.repository.version_evidence import Claim
+from planner.repository.version_evidence import VersionClaim
 
 STDIN = "-"
 _DATA_SUFFIXES = (".yaml", ".yml", ".json", ".rkestate")
@@ -41,13 +41,13 @@ _SNIFFED_BYTES = 2**20
 _MANIFEST_KEYS = [re.compile(f"^{key}: ", re.MULTILINE) for key in ("apiVersion", "kind")]
 
 
-class Inventory(Struct):
+class Repository(Struct):
     checkout: Checkout
     config: Source | None = None
     manifests: list[Source] = []
     included: set[str] = set()
     """The manifests that `rke up` applies, through `addons_include`."""
-    claims: list[Claim] = []
+    claims: list[VersionClaim] = []
     """From cluster.rkestate and the nodes."""
     has_state: bool = False
     hosts: list[Host] = []
@@ -90,7 +90,7 @@ def is_data(found: Found) -> bool:
 
 class Reader:
     def __init__(self, checkout: Checkout, edited: Mapping[str, bytes]) -> None:
-        self.root, self.edited, self.found = checkout.root, edited, Inventory(checkout)
+        self.root, self.edited, self.found = checkout.root, edited, Repository(checkout)
         self.checkout, self.names = checkout, checkout.names
         self.seen: set[str] = set()
         """The real paths of the files that were opened."""

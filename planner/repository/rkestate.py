@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from compat.versions import maybe_version
 from migrations.subjects import Address, Subject
 from planner.repository.source_file import Source
-from planner.repository.version_evidence import Claim, Weight, image_claim_text
+from planner.repository.version_evidence import VersionClaim, Weight, image_claim_text
 
 
 def is_state(source: Source) -> bool:
@@ -19,9 +19,9 @@ def state_file_of(config_file: str) -> str:
     return str(PurePosixPath(config_file).with_suffix(".rkestate"))
 
 
-def state_claims(source: Source) -> Iterator[Claim]:
+def state_claims(source: Source) -> Iterator[VersionClaim]:
     state = Subject(Address(source.file, 0), "", source.values[0])
-    for section, weight in (("currentState", Weight.RUNNING), ("desiredState", Weight.WISHED)):
+    for section, weight in (("currentState", Weight.RUNNING), ("desiredState", Weight.DESIRED)):
         config = state[section]["rkeConfig"]
         named, image = config["kubernetesVersion"], config["systemImages"]["kubernetes"]
         field, found = named, maybe_version(named.text)
@@ -30,4 +30,6 @@ def state_claims(source: Source) -> Iterator[Claim]:
         if in_image and (found is None or found.core != in_image.core):
             field, found = image, in_image
         if found:
-            yield Claim(found, weight, section, source.file, source.line(state.address, field.path))
+            yield VersionClaim(
+                found, weight, section, source.file, source.line(state.address, field.path)
+            )

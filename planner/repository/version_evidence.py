@@ -10,7 +10,7 @@ from compat.versions import Version, maybe_version
 
 
 class Weight(IntEnum):
-    WISHED = 0
+    DESIRED = 0
     """What an `rke up` was last asked for, whether or not it got there."""
     CONFIGURED = 1
     PINNED = 2
@@ -20,7 +20,7 @@ class Weight(IntEnum):
     """In a plan's progress, which has been held against all the rest already."""
 
 
-class Claim(Struct, frozen=True):
+class VersionClaim(Struct, frozen=True):
     version: Version
     weight: Weight
     source: str

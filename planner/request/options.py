@@ -15,7 +15,7 @@ from planner.files.walk import MAX_FILE_BYTES
 from planner.live.kubectl import Kubectl
 from planner.live.read import read_cluster
 from planner.model.plan import Request
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.repository.reader import STDIN
 from planner.request.settings import Settings, context_of, find_settings
 from planner.request.versions import NONE, joined, retargeted
@@ -23,7 +23,7 @@ from planner.request.versions import NONE, joined, retargeted
 LIVE_SECONDS = 30.0
 
 
-class Question(Struct, frozen=True, kw_only=True):
+class Options(Struct, frozen=True, kw_only=True):
     """The options, as they were typed."""
 
     paths: Sequence[Path] = ()
@@ -51,30 +51,34 @@ class Asked(Struct, frozen=True):
     """Under its file name, if it is among the paths."""
 
 
-def ask(question: Question, tell: Tell = silent) -> Asked:
-    request, root = _request(question)
+def ask(options: Options, on_progress: OnProgress = silent) -> Asked:
+    request, root = _request(options)
     stdin = {STDIN: _standard_input()} if STDIN in request.paths else {}
-    return Asked(looked_at(question, request, root, tell), root, stdin)
+    return Asked(looked_at(options, request, root, on_progress), root, stdin)
 
 
-def looked_at(question: Question, request: Request, root: Path, tell: Tell = silent) -> Request:
+def looked_at(
+    options: Options, request: Request, root: Path, on_progress: OnProgress = silent
+) -> Request:
     """The request with what the cluster says now. This is the only place that contacts one."""
-    if not question.live:
-        if question.context:
+    if not options.live:
+        if options.context:
             raise UpgradePlanError(
                 "--context names the cluster for --live. Add that, or leave it out."
             )
         return request
-    context = question.context or context_of(request, Settings.read(root, request.settings))
+    context = options.context or context_of(request, Settings.read(root, request.settings))
     catalog = catalog_for(request, root)
-    live = read_cluster(Kubectl(context, question.live_timeout or LIVE_SECONDS), catalog, tell)
+    live = read_cluster(
+        Kubectl(context, options.live_timeout or LIVE_SECONDS), catalog, on_progress
+    )
     return replace(request, live=live)
 
 
-def amended(request: Request, question: Question, root: Path) -> Request:
+def amended(request: Request, options: Options, root: Path) -> Request:
     """The request of a plan under way, with what `refresh` was given. The rest of it stays."""
     if request.exit:
-        if question.to or question.avoid or question.via:
+        if options.to or options.avoid or options.via:
             raise UpgradePlanError(
                 "The new cluster's files are written for one release. To take another, run "
                 "`upgrade-plan exit` again."
@@ -83,13 +87,13 @@ def amended(request: Request, question: Question, root: Path) -> Request:
     settings = Settings.read(root, request.settings)
     if request.to_in_settings:
         request = replace(request, to=settings.versions_of(request.cluster)[1])
-    for id, wish in question.to.items():
-        request = retargeted(request, id, None if wish == NONE else wish)
+    for id, requested in options.to.items():
+        request = retargeted(request, id, None if requested == NONE else requested)
     return replace(
         request,
-        avoid=joined(request.avoid, settings.avoided_by(request.cluster), question.avoid),
-        via=joined(request.via, settings.stops_of(request.cluster), question.via),
-        subscription=request.subscription or question.subscription,
+        avoid=joined(request.avoid, settings.avoided_by(request.cluster), options.avoid),
+        via=joined(request.via, settings.stops_of(request.cluster), options.via),
+        subscription=request.subscription or options.subscription,
     )
 
 
@@ -104,9 +108,9 @@ def _standard_input() -> bytes:
     return data
 
 
-def _request(question: Question) -> tuple[Request, Path]:
+def _request(options: Options) -> tuple[Request, Path]:
     """What was typed wins over the settings."""
-    given, cluster = question.paths or [Path()], question.cluster
+    given, cluster = options.paths or [Path()], options.cluster
     on_disk = [path for path in given if str(path) != STDIN]
     root = root_of(on_disk)
     paths = [STDIN if str(path) == STDIN else relative(path, root) for path in given]
@@ -127,18 +131,18 @@ def _request(question: Question) -> tuple[Request, Path]:
     running, target = settings.versions_of(name)
     request = Request(
         paths=tuple(paths),
-        from_=running | dict(question.from_),
-        to=dict(question.to or ({} if question.exit else target)),  # that is the old cluster's
-        to_in_settings=bool(target and not (question.to or question.exit)),
-        avoid={} if question.exit else joined(settings.avoided_by(name), question.avoid),
-        via={} if question.exit else joined(settings.stops_of(name), question.via),
+        from_=running | dict(options.from_),
+        to=dict(options.to or ({} if options.exit else target)),  # that is the old cluster's
+        to_in_settings=bool(target and not (options.to or options.exit)),
+        avoid={} if options.exit else joined(settings.avoided_by(name), options.avoid),
+        via={} if options.exit else joined(settings.stops_of(name), options.via),
         cluster=cluster,
-        subscription=question.subscription,
-        catalogs=tuple(relative(directory, root) for directory in question.catalogs),
+        subscription=options.subscription,
+        catalogs=tuple(relative(directory, root) for directory in options.catalogs),
         settings=settings.file if file else None,
-        ignore=tuple(question.ignore),
-        exit=question.exit,
-        with_secrets=question.with_secrets,
-        hosts=tuple(question.hosts),
+        ignore=tuple(options.ignore),
+        exit=options.exit,
+        with_secrets=options.with_secrets,
+        hosts=tuple(options.hosts),
     )
     return request, root

@@ -17,7 +17,7 @@ from planner.errors import UpgradePlanError
 from planner.files.gitignore import Patterns, patterns_of
 from planner.files.paths import relative, repository_top
 from planner.files.walk import read_text
-from planner.model.findings import Place
+from planner.model.findings import Location
 from planner.model.plan import Request
 from planner.request.versions import joined
 
@@ -96,13 +96,13 @@ class Settings(Struct, frozen=True):
     def clusters(self) -> dict[str, NamedCluster]:
         return self.written.clusters
 
-    def cluster_meant(self, wish: str | None, paths: Sequence[str]) -> str | None:
+    def cluster_meant(self, requested: str | None, paths: Sequence[str]) -> str | None:
         """`wish` is a name or a config's file. Without one, the paths may leave only one choice."""
-        if wish:
-            name = next((n for n in self.clusters if wish in (n, self.config_of(n))), None)
-            if self.clusters and not name and not os.access(self.root / wish, os.F_OK):
+        if requested:
+            name = next((n for n in self.clusters if requested in (n, self.config_of(n))), None)
+            if self.clusters and not name and not os.access(self.root / requested, os.F_OK):
                 raise UpgradePlanError(
-                    f"--cluster {wish}: {self.file} has {listed(self.clusters)}."
+                    f"--cluster {requested}: {self.file} has {listed(self.clusters)}."
                 )
             return name
         names = list(self.clusters)
@@ -164,7 +164,7 @@ class Settings(Struct, frozen=True):
                     "`upgrade-plan explain` lists them."
                 )
 
-    def reason_to_ignore(self, rule: str, place: Place) -> str | None:
+    def reason_to_ignore(self, rule: str, place: Location) -> str | None:
         for each in self.written.ignore:
             if (
                 each.rule == rule

@@ -15,13 +15,13 @@ from planner.catalog.newer import is_newer
 from planner.errors import UpgradePlanError
 from planner.model.plan import Request
 
-Wish: TypeAlias = Version | Literal["latest"] | None
+TargetVersion: TypeAlias = Version | Literal["latest"] | None
 NONE = "none"
 """In place of a version, it withdraws what an earlier option asked for."""
 _EXAMPLES = {"rke": "v1.3.24", "docker": "20.10.23", "kubernetes": "1.25 or v1.25.16-rancher2-3"}
 
 
-class Stated(Struct, frozen=True):
+class FromVersions(Struct, frozen=True):
     """The versions given with --from."""
 
     kubernetes: Version | None = None
@@ -30,13 +30,13 @@ class Stated(Struct, frozen=True):
     installs: Mapping[str, Version] = {}
 
 
-class Target(Struct, frozen=True):
+class ToVersions(Struct, frozen=True):
     """The versions given with --to. What is None moves only as far as it has to."""
 
-    kubernetes: Wish = "latest"
-    rke: Wish = None
+    kubernetes: TargetVersion = "latest"
+    rke: TargetVersion = None
     subscription: bool = False
-    installs: Mapping[str, Wish] = {}
+    installs: Mapping[str, TargetVersion] = {}
     avoid: Mapping[str, tuple[Version, ...]] = {}
     via: Mapping[str, tuple[Version, ...]] = {}
 
@@ -44,7 +44,9 @@ class Target(Struct, frozen=True):
         return any(map(release.within, self.avoid.get(name, ())))
 
 
-def stated_versions(given: Mapping[str, str], catalog: Catalog, option: str = "--from") -> Stated:
+def stated_versions(
+    given: Mapping[str, str], catalog: Catalog, option: str = "--from"
+) -> FromVersions:
     _check_names(option, given, ("kubernetes", "rke", "docker"), catalog)
     parsed = {name: _parsed(option, name, text) for name, text in given.items()}
     for name, known in (("rke", catalog.releases), ("rancher", catalog.rancher)):
@@ -52,40 +54,47 @@ def stated_versions(given: Mapping[str, str], catalog: Catalog, option: str = "-
         if at and at not in known and (at.is_line or not is_newer(catalog, name, at, known)):
             raise unknown_version(option, name, at, known)
     platform = [parsed.pop(name, None) for name in ("kubernetes", "rke", "docker")]
-    return Stated(platform[0], platform[1], platform[2], parsed)
+    return FromVersions(platform[0], platform[1], platform[2], parsed)
 
 
-def target_versions(request: Request, catalog: Catalog) -> Target:
+def target_versions(request: Request, catalog: Catalog) -> ToVersions:
     given = request.to
     _check_names("--to", given, ("kubernetes", "rke"), catalog)
-    wishes: dict[str, Wish] = {
+    all_requested: dict[str, TargetVersion] = {
         name: "latest" if text == "latest" else _parsed("--to", name, text)
         for name, text in given.items()
     }
-    for id, wish in wishes.items():
+    for id, requested in all_requested.items():
         running = maybe_version(request.from_.get(id, ""))
-        if isinstance(wish, Version) and not (running and running.within(wish)):
-            _check_release("--to", id, wish, catalog)
+        if isinstance(requested, Version) and not (running and running.within(requested)):
+            _check_release("--to", id, requested, catalog)
     bundled = {addon.component for addon in catalog.rke.addons if addon.component}
     _check_names("--avoid", request.avoid.keys() - bundled, ("kubernetes", "rke"), catalog)
     _check_names("--via", request.via, ("kubernetes", "rke"), catalog)
-    target = Target(
-        wishes.get("kubernetes") if wishes else "latest",
-        wishes.get("rke"),
+    target = ToVersions(
+        all_requested.get("kubernetes") if all_requested else "latest",
+        all_requested.get("rke"),
         request.subscription,
-        {id: wish for id, wish in wishes.items() if id not in ("kubernetes", "rke")},
+        {
+            id: requested
+            for id, requested in all_requested.items()
+            if id not in ("kubernetes", "rke")
+        },
         _each_parsed("--avoid", request.avoid),
         _each_parsed("--via", request.via),
     )
     for id, stops in target.via.items():
         for stop in stops:
             _check_release("--via", id, stop, catalog)
-            if isinstance(wish := wishes.get(id), Version) and is_past(stop, wish):
+            if isinstance(requested := all_requested.get(id), Version) and is_past(stop, requested):
                 raise UpgradePlanError(
-                    f"--via {id}={stop} is past the target, {wish}. Change one of the two."
+                    f"--via {id}={stop} is past the target, {requested}. Change one of the two."
                 )
     named = [("--via", id, stop) for id, stops in target.via.items() for stop in stops]
-    for option, id, at in [*named, *(("--to", id, wish) for id, wish in wishes.items())]:
+    for option, id, at in [
+        *named,
+        *(("--to", id, requested) for id, requested in all_requested.items()),
+    ]:
         if isinstance(at, Version) and target.avoids(id, at):
             raise UpgradePlanError(
                 f"{option} {id}={at} names a release that --avoid rules out. Change one of the two."
@@ -121,35 +130,35 @@ def joined(*lists: Mapping[str, str | Sequence[str]]) -> dict[str, tuple[str, ..
     return {name: tuple(dict.fromkeys(texts)) for name, texts in found.items() if texts}
 
 
-def retargeted(request: Request, id: str, wish: str | None) -> Request:
+def retargeted(request: Request, id: str, requested: str | None) -> Request:
     """With one wish changed or withdrawn, and the others as they were."""
-    to = {**(request.to or {"kubernetes": "latest"}), id: wish}
+    to = {**(request.to or {"kubernetes": "latest"}), id: requested}
     named = {name: at for name, at in to.items() if at}
     named = {} if named == {"kubernetes": "latest"} else named
     return replace(request, to=named, to_in_settings=request.to_in_settings and named == request.to)
 
 
-def to_options(request: Request, id: str, wish: object) -> str:
+def to_options(request: Request, id: str, requested: object) -> str:
     """For a remedy. One --to replaces the whole target, so the rest of it is repeated."""
-    to = retargeted(request, id, str(wish)).to
+    to = retargeted(request, id, str(requested)).to
     words = (at if name == "kubernetes" else f"{name}={at}" for name, at in to.items())
     return " ".join(f"--to {shlex.quote(word)}" for word in words)
 
 
-def _check_release(option: str, id: str, wish: Version, catalog: Catalog) -> None:
+def _check_release(option: str, id: str, requested: Version, catalog: Catalog) -> None:
     """Of an add-on only each line's last patch is on record, so any before that is taken."""
     name = id.partition("@")[0]
     if name == "kubernetes":
-        check_minor(option, wish, catalog)
+        check_minor(option, requested, catalog)
         return
     if name in ("rancher", "rke"):
         known = list(catalog.rancher if name == "rancher" else catalog.releases)
-        is_known = any(each.within(wish) for each in known)
+        is_known = any(each.within(requested) for each in known)
     else:
         known = [release.version for release in catalog.addons[name].releases]
-        is_known = any(each.line == wish.line and each >= wish for each in known)
+        is_known = any(each.line == requested.line and each >= requested for each in known)
     if not is_known:
-        raise unknown_version(option, name, wish, known)
+        raise unknown_version(option, name, requested, known)
 
 
 def check_minor(option: str, kubernetes: Version, catalog: Catalog) -> None:
@@ -158,24 +167,28 @@ def check_minor(option: str, kubernetes: Version, catalog: Catalog) -> None:
 
 
 def check_target(
-    target: Target, catalog: Catalog, distribution: Distribution, running: Version | None
+    target: ToVersions, catalog: Catalog, distribution: Distribution, running: Version | None
 ) -> None:
     stops = (("--via", stop) for stop in target.via.get("kubernetes", ()))
-    for option, wish in (("--to", target.kubernetes), *stops):
-        if distribution is Distribution.PLAIN or not isinstance(wish, Version) or wish.is_line:
+    for option, requested in (("--to", target.kubernetes), *stops):
+        if (
+            distribution is Distribution.PLAIN
+            or not isinstance(requested, Version)
+            or requested.is_line
+        ):
             continue
-        if running and running.within(wish):
+        if running and running.within(requested):
             continue
         if distribution is Distribution.RKE2:
-            if not catalog.rke2.newest(wish):
-                raise unknown_version(option, "kubernetes", wish, catalog.rke2.releases)
-        elif wish.is_rke2:
+            if not catalog.rke2.newest(requested):
+                raise unknown_version(option, "kubernetes", requested, catalog.rke2.releases)
+        elif requested.is_rke2:
             raise UpgradePlanError(
-                f"{option} {wish}: an RKE1 cluster cannot become RKE2 in place. `upgrade-plan "
-                f"exit --to {wish}` plans the move to a new one."
+                f"{option} {requested}: an RKE1 cluster cannot become RKE2 in place. `upgrade-plan "
+                f"exit --to {requested}` plans the move to a new one."
             )
-        elif not catalog.builds_within(wish):
-            raise unknown_version(option, "kubernetes", wish, catalog.builds)
+        elif not catalog.builds_within(requested):
+            raise unknown_version(option, "kubernetes", requested, catalog.builds)
     if "rke" in target.via and distribution is not Distribution.RKE:
         raise UpgradePlanError("--via rke: this cluster is not upgraded with the rke binary.")
 

@@ -18,9 +18,9 @@ from planner.files.transaction import exclusive
 from planner.model.decisions import Decision, decided
 from planner.model.plan import Finding, Plan, Request, Step
 from planner.model.shell import command_line
-from planner.on_progress import Tell
+from planner.on_progress import OnProgress
 from planner.pipeline.plan import make_plan, reachable_lines
-from planner.request.options import Question
+from planner.request.options import Options
 from planner.request.versions import retargeted
 from planner.review.preview import Previews
 
@@ -39,8 +39,8 @@ class Choices(Struct, frozen=True):
             result = decided(result, decision)
         return replace(self, decisions=result)
 
-    def aiming(self, id: str, wish: str | None) -> Self:
-        return replace(self, request=retargeted(self.request, id, wish))
+    def aiming(self, id: str, requested: str | None) -> Self:
+        return replace(self, request=retargeted(self.request, id, requested))
 
 
 class Review(Struct, frozen=True):
@@ -51,10 +51,10 @@ class Review(Struct, frozen=True):
     """As it was last read or written."""
 
     @classmethod
-    def start(cls, request: Request, root: Path, out: Path | None, tell: Tell) -> Self:
+    def start(cls, request: Request, root: Path, out: Path | None, on_progress: OnProgress) -> Self:
         if out:
             require_vacant(out, root)
-        plan = make_plan(request, root, tell=tell)
+        plan = make_plan(request, root, on_progress=on_progress)
         return cls(root, PlanDirectory.of(out or USUAL_DIRECTORY, root, plan))
 
     @classmethod
@@ -90,9 +90,9 @@ class Review(Struct, frozen=True):
     def gates_of(self, step: Step) -> list[Finding]:
         return self.directory.open_blockers(step)
 
-    def with_choices(self, choices: Choices, tell: Tell) -> Self:
+    def with_choices(self, choices: Choices, on_progress: OnProgress) -> Self:
         directory = self.directory.with_progress(decisions=choices.decisions)
-        directory = replanned(directory, choices.request, tell)
+        directory = replanned(directory, choices.request, on_progress)
         # Acceptances only undo rejections, and without any the plan is the one that --out writes.
         has_undone = any(each.verdict == "accepted" for each in choices.decisions)
         if has_undone and not any(step.rejected_patches for step in directory.plan.steps):
@@ -136,7 +136,7 @@ class Review(Struct, frozen=True):
     def marked_done(self, resolved: Sequence[str] = ()) -> Self:
         self._require_untouched()
         directory = progress.record(
-            self.directory.path, self.root, Question(), resolved=resolved
+            self.directory.path, self.root, Options(), resolved=resolved
         ).directory
         return replace(self, directory=directory, saved=directory)
 

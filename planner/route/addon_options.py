@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from compat.addons import Addon, ChartRun, Release, Window
+from compat.addons import Addon, AddonRelease, ChartRun, Window
 from compat.graph import UNKNOWN
 from compat.versions import Range, Version
-from planner.cluster.addons.installed import Copy
-from planner.cluster.hazards import Exposure
+from planner.cluster.addons.installed import InstalledAddon
+from planner.cluster.hazards import HazardMatch
 from planner.model.plan import Support
-from planner.request.versions import Wish, is_short_of, jumps_over
+from planner.request.versions import TargetVersion, is_short_of, jumps_over
 
 _STRIDE = {"one-minor": 1, "two-minors": 2}
 
@@ -34,10 +34,10 @@ class Fit(NamedTuple):
     """The Rancher releases that it goes with, if this is not one of them."""
 
 
-class Course(Struct, eq=False, dict=True):
-    copy: Copy
-    wish: Wish
-    exposures: Callable[[Version, Version], Sequence[Exposure]]
+class AddonOptions(Struct, eq=False, dict=True):
+    installed: InstalledAddon
+    requested: TargetVersion
+    exposures: Callable[[Version, Version], Sequence[HazardMatch]]
     """Of a release, on a Kubernetes version."""
     barred: frozenset[Version] = frozenset()
     """Releases that the route may not move to, as for want of a subscription."""
@@ -47,21 +47,21 @@ class Course(Struct, eq=False, dict=True):
 
     @property
     def addon(self) -> Addon:
-        return self.copy.addon
+        return self.installed.addon
 
     @cached_property
-    def _known(self) -> Callable[[Version], Release | None]:
+    def _known(self) -> Callable[[Version], AddonRelease | None]:
         return cache(self.addon.release)
 
     @cached_property
     def _runs(self) -> dict[Version, ChartRun]:
         """By release, the last chart versions that carry it."""
-        runs = self.copy.chart.runs if self.copy.chart else ()
-        at = self.copy.chart_version
+        runs = self.installed.chart.runs if self.installed.chart else ()
+        at = self.installed.chart_version
         return {run.app: run for run in runs if not at or run.last >= at}
 
     def chart_for(self, release: Version) -> Version | None:
-        if self.copy.chart and not self.copy.chart.runs:
+        if self.installed.chart and not self.installed.chart.runs:
             return release
         return self._runs[release].last if release in self._runs else None
 
@@ -74,11 +74,15 @@ class Course(Struct, eq=False, dict=True):
             found = [*newest.values(), *(e for e in found if e.line > max(self._runs).line)]
         found = [each for each in found if not self.avoids(each)]
         found += [e for e in self.via if not (e.is_line or any(f.within(e) for f in found))]
-        wish = self.wish
-        if isinstance(wish, Version):
-            found = [each for each in found if each <= wish or each.within(wish)]
-            found += [] if any(each.within(wish) for each in found) or wish.is_line else [wish]
-        here = self.copy.version
+        requested = self.requested
+        if isinstance(requested, Version):
+            found = [each for each in found if each <= requested or each.within(requested)]
+            found += (
+                []
+                if any(each.within(requested) for each in found) or requested.is_line
+                else [requested]
+            )
+        here = self.installed.version
         return [here, *sorted({each for each in found if each > here} - self.barred)]
 
     def avoids(self, release: Version) -> bool:
@@ -90,9 +94,9 @@ class Course(Struct, eq=False, dict=True):
     def is_goal(self, release: Version) -> bool:
         if self.stop_missed_by(release):
             return False
-        if isinstance(self.wish, Version):
-            return release.within(self.wish)
-        return self.wish is None or release == self.choices[-1]
+        if isinstance(self.requested, Version):
+            return release.within(self.requested)
+        return self.requested is None or release == self.choices[-1]
 
     def newer_patches(self, release: Version) -> int:
         return self._newer[release]
@@ -111,7 +115,9 @@ class Course(Struct, eq=False, dict=True):
         windows = list(known.windows) if known else []
         if (run := self._runs.get(release)) and run.window:
             windows.append(run.window)
-        if self.copy.is_vendored:  # no Helm is there to refuse it, and its APIs are ours to convert
+        if (
+            self.installed.is_vendored
+        ):  # no Helm is there to refuse it, and its APIs are ours to convert
             windows = [each for each in windows if each.kind not in ("chart", "manifest")]
         if platform.kubernetes == UNKNOWN:
             windows = []
@@ -133,13 +139,15 @@ class Course(Struct, eq=False, dict=True):
         """A later release that ends before this Kubernetes, which shows that today's does too."""
         for each in reversed(self.addon.releases):
             ends = (window.max for window in each.windows if window.max)
-            if each.version > self.copy.version and any(e < platform.kubernetes.line for e in ends):
+            if each.version > self.installed.version and any(
+                e < platform.kubernetes.line for e in ends
+            ):
                 return each.version
         return None
 
     def may_stay(self, release: Version, fit: Fit, platform: Platform) -> bool:
         """A gap in the catalog is no reason to move what runs today."""
-        is_gap = release == self.copy.version and fit.support == "unknown"
+        is_gap = release == self.installed.version and fit.support == "unknown"
         return is_gap and not (self.addon.is_rancher_chart or self.outgrown_successor(platform))
 
     def is_outside(self, fit: Fit) -> bool:

@@ -8,13 +8,13 @@ from operator import add
 from typing import NamedTuple, TypeAlias
 
 from compat.versions import Version
-from planner.route.addon_options import Course, Fit, Platform
+from planner.route.addon_options import AddonOptions, Fit, Platform
 
-Track: TypeAlias = list[list[Version]]
+AddonPath: TypeAlias = list[list[Version]]
 """For each platform: the release that it arrives with, then each that it moves to there."""
 
 
-class Cost(NamedTuple):
+class AddonCost(NamedTuple):
     """Each field outweighs all those after it."""
 
     outside: int = 0
@@ -49,15 +49,15 @@ class _State(NamedTuple):
     """Whether this minor has been counted as unsupported already."""
 
 
-def best_track(course: Course, platforms: Sequence[Platform]) -> tuple[Track, Cost]:
+def best_path(options: AddonOptions, platforms: Sequence[Platform]) -> tuple[AddonPath, AddonCost]:
     """Dijkstra's search, over a graph that is built only as far as it is needed.
 
     Staying put is always possible, at a price, so there is always a track. The caller decides
     what it means that one goes outside a limit or falls short.
     """
-    search = _Search(course, platforms)
+    search = _Search(options, platforms)
     order = count()
-    start, cost = search.arrival(0, course.copy.version, is_counted=False)
+    start, cost = search.arrival(0, options.installed.version, is_counted=False)
     queue: list[tuple[tuple[int, ...], int, _State | None, _State | None]]
     queue = [(cost, next(order), start, None)]
     came_from: dict[_State | None, _State | None] = {}
@@ -69,37 +69,37 @@ def best_track(course: Course, platforms: Sequence[Platform]) -> tuple[Track, Co
         for onward, cost in search.edges(state) if state else ():
             if onward not in came_from:
                 heapq.heappush(queue, (tuple(map(add, total, cost)), next(order), onward, state))
-    track: Track = [[] for _ in platforms]
+    releases: AddonPath = [[] for _ in platforms]
     state = None
     while state := came_from[state]:
-        track[state.at].insert(0, state.release)
-    return track, Cost(*total)
+        releases[state.at].insert(0, state.release)
+    return releases, AddonCost(*total)
 
 
 class _Search:
-    def __init__(self, course: Course, platforms: Sequence[Platform]) -> None:
-        self.course, self.platforms = course, platforms
+    def __init__(self, options: AddonOptions, platforms: Sequence[Platform]) -> None:
+        self.options, self.platforms = options, platforms
         self.fit = cache(self._fit)
-        self.onward = cache(lambda release: list(course.onward(release)))
+        self.onward = cache(lambda release: list(options.onward(release)))
         self.arrival = cache(self._arrival)
-        self.ranks = {release: rank for rank, release in enumerate(course.choices)}
+        self.ranks = {release: rank for rank, release in enumerate(options.choices)}
 
     def _fit(self, at: int, release: Version) -> Fit:
         platform = self.platforms[at]
-        fit = self.course.fit(release, platform)
-        if self.course.may_stay(release, fit, platform):  # which is warned of, and costs nothing
+        fit = self.options.fit(release, platform)
+        if self.options.may_stay(release, fit, platform):  # which is warned of, and costs nothing
             return fit._replace(support="supported", is_vouched=True)
         return fit
 
-    def edges(self, state: _State) -> Iterator[tuple[_State | None, Cost]]:
+    def edges(self, state: _State) -> Iterator[tuple[_State | None, AddonCost]]:
         """None stands for the end."""
         at, release, is_counted = state
-        course, left = self.course, len(self.platforms) - 1 - at
+        options, left = self.options, len(self.platforms) - 1 - at
         for new in self.onward(release):
             fit = self.fit(at, new)
             if not (fit.limit or fit.rancher):
                 after, cost = self.arrival(at, new, is_counted=is_counted)
-                newer, distance = course.newer_patches(new), self.ranks[new]
+                newer, distance = options.newer_patches(new), self.ranks[new]
                 # A patch release is taken at once, since it also brings what Rancher offers.
                 timing = at if new.line == release.line else left
                 yield (
@@ -128,24 +128,24 @@ class _Search:
             ),
         )
 
-    def _ending(self, release: Version, fit: Fit) -> Cost:
-        course = self.course
-        return Cost(
-            outside=course.is_outside(fit),
-            shortfall=0 if course.is_goal(release) else len(self.ranks) - self.ranks[release],
-            stale=course.newer_patches(release) if course.wish else 0,
+    def _ending(self, release: Version, fit: Fit) -> AddonCost:
+        options = self.options
+        return AddonCost(
+            outside=options.is_outside(fit),
+            shortfall=0 if options.is_goal(release) else len(self.ranks) - self.ranks[release],
+            stale=options.newer_patches(release) if options.requested else 0,
         )
 
-    def _arrival(self, at: int, release: Version, *, is_counted: bool) -> tuple[_State, Cost]:
+    def _arrival(self, at: int, release: Version, *, is_counted: bool) -> tuple[_State, AddonCost]:
         fit = self.fit(at, release)
-        exposures = self.course.exposures(release, self.platforms[at].kubernetes)
-        certain = sum(exposure.is_certain for exposure in exposures)
+        matches = self.options.exposures(release, self.platforms[at].kubernetes)
+        certain = sum(match.is_certain for match in matches)
         is_unsupported = not fit.is_vouched
-        cost = Cost(
-            outside=self.course.is_outside(fit) << (len(self.platforms) - at),
+        cost = AddonCost(
+            outside=self.options.is_outside(fit) << (len(self.platforms) - at),
             hazards=certain,
-            unlisted=bool(fit.limit) and self.course.addon.is_rancher_chart,
+            unlisted=bool(fit.limit) and self.options.addon.is_rancher_chart,
             unsupported=is_unsupported and not is_counted,
-            possible_hazards=len(exposures) - certain,
+            possible_hazards=len(matches) - certain,
         )
         return _State(at, release, is_counted or is_unsupported), cost

@@ -13,12 +13,12 @@ from compat.graph import UNKNOWN, Stop
 from compat.rancher import RancherRelease
 from compat.records import replace
 from compat.versions import Version
-from planner.route.addon_options import Course, Platform
-from planner.route.addon_path import Track, best_track
-from planner.route.kubernetes import Route
+from planner.route.addon_options import AddonOptions, Platform
+from planner.route.addon_path import AddonPath, best_path
+from planner.route.kubernetes import KubernetesPath
 
 
-class Station(NamedTuple):
+class PlatformState(NamedTuple):
     stop: Stop
     rancher: Version | None
 
@@ -28,48 +28,46 @@ class Station(NamedTuple):
 
 
 class Upgrade(NamedTuple):
-    course: Course
+    options: AddonOptions
     old: Version
     new: Version
     at: int
     """The station at which it is made."""
 
 
-class Impasse(NamedTuple):
+class DeadEnd(NamedTuple):
     """No release that an install can get to works at the next station."""
 
-    course: Course
+    options: AddonOptions
     release: Version
     here: Platform
     there: Platform
 
 
-class Itinerary(Struct):
-    stations: list[Station]
+class Route(Struct):
+    states: list[PlatformState]
     """From one to the next, either Kubernetes moves or Rancher does."""
-    rancher: Course | None
-    tracks: dict[Course, Track] = {}
-    impasse: Impasse | None = None
+    rancher: AddonOptions | None
+    paths: dict[AddonOptions, AddonPath] = {}
+    dead_end: DeadEnd | None = None
 
     @property
     def stops(self) -> tuple[Stop, ...]:
-        return tuple(dict.fromkeys(station.stop for station in self.stations))
+        return tuple(dict.fromkeys(state.stop for state in self.states))
 
-    def end_of(self, course: Course) -> Version:
-        return self.held(course, len(self.stations) - 1)
+    def end_of(self, options: AddonOptions) -> Version:
+        return self.held(options, len(self.states) - 1)
 
-    def held(self, course: Course, at: int) -> Version:
+    def held(self, options: AddonOptions, at: int) -> Version:
         """The release with which an install leaves a station."""
-        rancher = self.stations[at].rancher
-        return rancher if course is self.rancher and rancher else self.tracks[course][at][-1]
+        rancher = self.states[at].rancher
+        return rancher if options is self.rancher and rancher else self.paths[options][at][-1]
 
     def events(self) -> Iterator[Upgrade | tuple[Stop, Stop]]:
-        for at, (here, there) in enumerate(
-            zip(self.stations, [*self.stations[1:], None], strict=True)
-        ):
-            for course, track in self.tracks.items():
-                for old, new in zip(track[at], track[at][1:], strict=False):
-                    yield Upgrade(course, old, new, at)
+        for at, (here, there) in enumerate(zip(self.states, [*self.states[1:], None], strict=True)):
+            for options, releases in self.paths.items():
+                for old, new in zip(releases[at], releases[at][1:], strict=False):
+                    yield Upgrade(options, old, new, at)
             if there and there.stop != here.stop:
                 yield here.stop, there.stop
             elif there:
@@ -77,84 +75,90 @@ class Itinerary(Struct):
                 yield Upgrade(self.rancher, here.rancher, there.rancher, at)
 
 
-def minor_needed(courses: Sequence[Course], minors: Sequence[Version]) -> Version:
+def minor_needed(addon_options: Sequence[AddonOptions], minors: Sequence[Version]) -> Version:
     """The first of `minors` on which what was asked for gets as far as it ever does."""
-    named = [course for course in courses if course.wish or course.via]
+    named = [options for options in addon_options if options.requested or options.via]
 
     def ends(last: int) -> list[Version]:
         platforms = [Platform(minor) for minor in minors[: last + 1]]
-        return [best_track(course, platforms)[0][-1][-1] for course in named]
+        return [best_path(options, platforms)[0][-1][-1] for options in named]
 
     found = []
     for last, minor in enumerate(minors):
         found.append(ends(last))
-        if all(map(Course.is_goal, named, found[-1])):
+        if all(map(AddonOptions.is_goal, named, found[-1])):
             return minor
     return minors[found.index(found[-1])]
 
 
-def weave(
-    route: Route,
-    courses: Sequence[Course],
+def combine(
+    path: KubernetesPath,
+    addon_options: Sequence[AddonOptions],
     offers: Mapping[Version, RancherRelease] | None = None,
     overrules: Callable[[Version, Version], bool] = lambda *_: False,
-) -> Itinerary:
+) -> Route:
     """With `offers`, Rancher chooses the builds, unless the user `overrules` its offer for one.
 
     Nor is an offer taken that would lose a stop which the route has to make.
     """
-    rancher = next((course for course in courses if course.copy.id == "rancher"), None)
-    stops, impasse = list(route.stops), None
-    stations = [Station(stop, None) for stop in stops]
+    rancher = next(
+        (options for options in addon_options if options.installed.id == "rancher"), None
+    )
+    stops, dead_end = list(path.stops), None
+    states = [PlatformState(stop, None) for stop in stops]
     while rancher:
         platforms = [Platform(stop.kubernetes) for stop in stops]
-        track, _ = best_track(rancher, platforms)
-        if at := _first_exit(rancher, track, platforms):
-            stops, impasse = stops[:at], _impasse(rancher, platforms, at)
+        releases, _ = best_path(rancher, platforms)
+        if at := _first_exit(rancher, releases, platforms):
+            stops, dead_end = stops[:at], _dead_end(rancher, platforms, at)
             continue
-        stations = [Station(s, each) for s, held in zip(stops, track, strict=True) for each in held]
-        stations = _as_offered(stations, route, offers, overrules) if offers else stations
+        states = [
+            PlatformState(s, each) for s, held in zip(stops, releases, strict=True) for each in held
+        ]
+        states = _as_offered(states, path, offers, overrules) if offers else states
         break
-    others = [course for course in courses if course is not rancher]
+    others = [options for options in addon_options if options is not rancher]
     while True:
-        platforms = [station.platform for station in stations]
-        tracks = {course: best_track(course, platforms)[0] for course in others}
+        platforms = [state.platform for state in states]
+        paths = {options: best_path(options, platforms)[0] for options in others}
         exits = [
-            (at, course)
-            for course, track in tracks.items()
-            if (at := _first_exit(course, track, platforms))
+            (at, options)
+            for options, releases in paths.items()
+            if (at := _first_exit(options, releases, platforms))
         ]
         if not exits:
-            return Itinerary(stations, rancher, tracks, impasse)
-        at, course = min(exits, key=lambda exit: exit[0])
-        stations, impasse = stations[:at], _impasse(course, platforms, at)
+            return Route(states, rancher, paths, dead_end)
+        at, options = min(exits, key=lambda exit: exit[0])
+        states, dead_end = states[:at], _dead_end(options, platforms, at)
 
 
-def _first_exit(course: Course, track: Track, platforms: Sequence[Platform]) -> int | None:
+def _first_exit(
+    options: AddonOptions, releases: AddonPath, platforms: Sequence[Platform]
+) -> int | None:
     """The first platform that takes it from inside its limits to outside them."""
     for at in range(1, len(platforms)):
-        before, after = (course.fit(track[at][0], platforms[n]) for n in (at - 1, at))
-        if course.is_outside(after) and not course.is_outside(before):
+        before, after = (options.fit(releases[at][0], platforms[n]) for n in (at - 1, at))
+        if options.is_outside(after) and not options.is_outside(before):
             return at
     return None
 
 
-def _impasse(course: Course, platforms: Sequence[Platform], at: int) -> Impasse:
+def _dead_end(options: AddonOptions, platforms: Sequence[Platform], at: int) -> DeadEnd:
     """Names the furthest release that it can get to, since that is the one to explain."""
-    eager = replace(course, wish=course.wish or "latest")
-    furthest = best_track(eager, platforms[:at])[0][-1][-1]
-    return Impasse(course, furthest, platforms[at - 1], platforms[at])
+    eager = replace(options, requested=options.requested or "latest")
+    furthest = best_path(eager, platforms[:at])[0][-1][-1]
+    return DeadEnd(options, furthest, platforms[at - 1], platforms[at])
 
 
 def _as_offered(
-    stations: list[Station],
-    route: Route,
+    states: list[PlatformState],
+    path: KubernetesPath,
     releases: Mapping[Version, RancherRelease],
     overrules: Callable[[Version, Version], bool],
-) -> list[Station]:
-    found, builds = [stations[0]], {stations[0].stop: stations[0].stop}
-    following = dict(route.moves)
-    for stop, rancher in stations[1:]:
+) -> list[PlatformState]:
+    found, builds = [states[0]], {states[0].stop: states[0].stop}
+    following = dict(path.moves)
+    for stop, rancher in states[1:]:
         if stop not in builds:
             release = releases.get(rancher or UNKNOWN)
             offered = release.offer(stop.kubernetes.line) if release else None
@@ -162,8 +166,8 @@ def _as_offered(
                 stop if offered is None or overrules(stop.kubernetes, offered) else Stop(offered)
             )
             moves = [(found[-1].stop, chosen), (chosen, following.get(stop, chosen))]
-            if any(route.skips_stop(*move) is not False for move in moves):
+            if any(path.skips_stop(*move) is not False for move in moves):
                 chosen = stop
             builds[stop] = max(chosen, found[-1].stop)
-        found.append(Station(builds[stop], rancher))
+        found.append(PlatformState(builds[stop], rancher))
     return list(dict.fromkeys(found))

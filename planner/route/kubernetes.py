@@ -13,9 +13,9 @@ from compat.versions import Version, version
 from migrations.rke1.config import ClusterConfig
 from migrations.rke1.config_keys import matched_keys
 from planner.cluster.current_version import Start
-from planner.cluster.hazards import Exposure, Exposures
+from planner.cluster.hazards import HazardMatch, HazardMatcher
 from planner.distributions.bundled_addons import Stack
-from planner.request.versions import Target, Wish, is_short_of, jumps_over
+from planner.request.versions import TargetVersion, ToVersions, is_short_of, jumps_over
 
 
 class Cost(NamedTuple):
@@ -38,7 +38,7 @@ class Cost(NamedTuple):
         return reduce(lambda total, field: (total << 24) + field, self, 0)
 
 
-class Route(Struct, frozen=True):
+class KubernetesPath(Struct, frozen=True):
     stops: tuple[Stop, ...]
     """From the start to the end, both included."""
     reached: bool
@@ -50,9 +50,9 @@ class Route(Struct, frozen=True):
         return list(pairwise(self.stops))
 
 
-class Router:
+class KubernetesSearch:
     def __init__(
-        self, start: Start, target: Target, config: ClusterConfig, exposures: Exposures
+        self, start: Start, target: ToVersions, config: ClusterConfig, exposures: HazardMatcher
     ) -> None:
         self.start, self.distribution, self.target = start.stop, start.distribution, target
         self.config, self.catalog, self.exposures = config, config.catalog, exposures
@@ -76,7 +76,7 @@ class Router:
     def _newest_rke(self) -> Version:
         return next(reversed(list(self.catalog.releases)))
 
-    def route(self) -> Route:
+    def path(self) -> KubernetesPath:
         import networkx as nx  # a check may need no route
 
         graph = release_graph(
@@ -92,13 +92,15 @@ class Router:
         goals = [stop for stop in costs if self._is_goal(stop)]
         if goals:
             goal = min(goals, key=lambda stop: self._rank(stop, costs[stop]))
-            return Route(tuple(paths[goal]), not self._falls_short(goal), self.skips_etcd_stop)
+            return KubernetesPath(
+                tuple(paths[goal]), not self._falls_short(goal), self.skips_etcd_stop
+            )
         ends = [stop for stop in costs if stop in self.listed or stop == self.start]
         furthest = max(stop.kubernetes.line for stop in ends)
         if furthest == self.start.kubernetes.line or self._is_aimless():
-            return Route((self.start,), False)
+            return KubernetesPath((self.start,), False)
         end = min((s for s in ends if s.kubernetes.line == furthest), key=costs.__getitem__)
-        return Route(tuple(paths[end]), False, self.skips_etcd_stop)
+        return KubernetesPath(tuple(paths[end]), False, self.skips_etcd_stop)
 
     def _is_aimless(self) -> bool:
         """Only a binary is named, and nothing says which Kubernetes it needs."""
@@ -161,13 +163,22 @@ class Router:
             return False
         if stop.kubernetes != here and not self.can_get(stop.kubernetes):
             return False
-        for at, wish in ((stop.kubernetes, self.target.kubernetes), (stop.rke, self.target.rke)):
-            if at and isinstance(wish, Version) and at > wish and not at.within(wish):
+        for at, requested in (
+            (stop.kubernetes, self.target.kubernetes),
+            (stop.rke, self.target.rke),
+        ):
+            if (
+                at
+                and isinstance(requested, Version)
+                and at > requested
+                and not at.within(requested)
+            ):
                 return False
         # Where only the minor is known, any release of it could be a downgrade.
-        wishes = (self.target.kubernetes, *self.target.via.get("kubernetes", ()))
+        all_requested = (self.target.kubernetes, *self.target.via.get("kubernetes", ()))
         is_named = any(
-            isinstance(each, Version) and not each.is_line and each.line == here for each in wishes
+            isinstance(each, Version) and not each.is_line and each.line == here
+            for each in all_requested
         )
         return (
             not (here.is_line and stop.kubernetes.line == here)
@@ -176,24 +187,28 @@ class Router:
         )
 
     def _required_stops(self) -> Iterator[Stop]:
-        for wish in self.target.via.get("kubernetes", ()):
-            listed = [stop for stop in self.listed if stop.kubernetes.within(wish)]
-            yield from [] if wish.is_line else listed or self._named_stops(wish, None)
+        for requested in self.target.via.get("kubernetes", ()):
+            listed = [stop for stop in self.listed if stop.kubernetes.within(requested)]
+            yield from [] if requested.is_line else listed or self._named_stops(requested, None)
         for rke in self.target.via.get("rke", ()):
             yield from (stop for stop in self.listed if stop.rke and stop.rke.within(rke))
         if self.distribution is Distribution.RKE2:  # a new etcd can arrive within a minor
             for rule in self.catalog.rke2.etcd_stops:
                 yield from map(Stop, self.catalog.rke2.releases_at(rule))
 
-    def _named_stops(self, wish: Wish, rke: Wish) -> Iterator[Stop]:
+    def _named_stops(self, requested: TargetVersion, rke: TargetVersion) -> Iterator[Stop]:
         """Pairs that no release lists, but that the user's own words ask for."""
-        is_pinned = isinstance(wish, Version) and not wish.is_line
+        is_pinned = isinstance(requested, Version) and not requested.is_line
         if self.distribution is Distribution.RKE2:
             return
         if self.distribution is Distribution.PLAIN:
-            yield from [Stop(wish)] if isinstance(wish, Version) and is_pinned else []
+            yield from [Stop(requested)] if isinstance(requested, Version) and is_pinned else []
             return
-        pinned = self.catalog.builds_within(wish) if isinstance(wish, Version) and is_pinned else []
+        pinned = (
+            self.catalog.builds_within(requested)
+            if isinstance(requested, Version) and is_pinned
+            else []
+        )
         if self.distribution is Distribution.RANCHER:
             yield from map(Stop, pinned)
             return
@@ -201,16 +216,16 @@ class Router:
             builds = list(pinned)
             if rke == "latest" or (isinstance(rke, Version) and release.version.within(rke)):
                 builds.append(self.start.kubernetes)
-                if isinstance(wish, Version) and wish.is_line:
-                    builds += self.catalog.builds_within(wish)
+                if isinstance(requested, Version) and requested.is_line:
+                    builds += self.catalog.builds_within(requested)
             for build in builds:
                 is_vague = build.is_line and any(o.line == build for o in release.offers)
                 if build.text in (release.accepts or ()) or is_vague:
                     yield Stop(build, release.version)
 
     def _is_goal(self, stop: Stop) -> bool:
-        wish, rke = self.target.kubernetes, self.target.rke
-        if isinstance(wish, Version) and not stop.kubernetes.within(wish):
+        requested, rke = self.target.kubernetes, self.target.rke
+        if isinstance(requested, Version) and not stop.kubernetes.within(requested):
             return False
         if self.stop_missed_by(stop):
             return False
@@ -219,7 +234,7 @@ class Router:
         if stop.rke is None or (isinstance(rke, Version) and not stop.rke.within(rke)):
             return False
         # Unless both are named, the binary has to support the minor, not merely accept it.
-        both_named = isinstance(wish, Version) and isinstance(rke, Version)
+        both_named = isinstance(requested, Version) and isinstance(rke, Version)
         return both_named or self._supports_minor(stop) or (stop == self.start and rke == stop.rke)
 
     def _supports_minor(self, stop: Stop) -> bool:
@@ -236,24 +251,24 @@ class Router:
     def later_stops(self, stop: Stop) -> list[Stop]:
         return [s for s in self.listed if s.kubernetes.line > stop.kubernetes.line]
 
-    def walls_after(self, stop: Stop) -> list[Exposure]:
+    def walls_after(self, stop: Stop) -> list[HazardMatch]:
         """The hazards that keep the cluster from the next minor."""
         onward = [s for s in self.listed if s.kubernetes.line == stop.kubernetes.next_line]
         return [
-            exposure
+            match
             for newest in sorted(onward)[-1:]
-            for exposure in self.exposures.of_move(stop, newest)
-            if exposure.is_certain and exposure.hazard.ends_route
+            for match in self.exposures.of_move(stop, newest)
+            if match.is_certain and match.hazard.ends_route
         ]
 
     def _rank(self, goal: Stop, cost: float) -> tuple[float, ...]:
         """Orders the stops that meet the request, the best first."""
-        wish, rke, minor = self.target.kubernetes, self.target.rke, goal.kubernetes.core.minor
+        requested, rke, minor = self.target.kubernetes, self.target.rke, goal.kubernetes.core.minor
         binary: tuple[int, ...] = ()
         if rke and goal.rke:
             is_doubtful = rke != "latest" and not self.catalog.releases[goal.rke].is_confirmed
             binary = (is_doubtful, -list(self.catalog.releases).index(goal.rke))
-        if wish is None:
+        if requested is None:
             return (*binary, minor, goal.kubernetes != self.start.kubernetes, cost)
         return (-minor, *binary, cost)
 
@@ -269,11 +284,11 @@ class Router:
         if skips := self.skips_etcd_stop(before, after):
             return None
         hazards, possible = 0, int(skips is None)
-        for exposure in self.exposures.of_move(before, after):
-            if exposure.is_certain and exposure.hazard.ends_route and before != after:
+        for match in self.exposures.of_move(before, after):
+            if match.is_certain and match.hazard.ends_route and before != after:
                 return None
-            hazards += exposure.is_certain
-            possible += not exposure.is_certain
+            hazards += match.is_certain
+            possible += not match.is_certain
         if after not in self._arrivals:
             self._arrivals[after] = self.arrival(after).weight
         changes = before.rke != after.rke

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from compat.versions import Version, version
-from planner.cluster.addons.installed import Copy, spoken
+from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.route.addon_options import Fit, Platform
 
 _LIMITS = {
@@ -16,9 +16,9 @@ _LIMITS = {
 }
 
 
-def limit_of(copy: Copy, release: Version, fit: Fit) -> tuple[str, Sequence[str]]:
+def limit_of(installed: InstalledAddon, release: Version, fit: Fit) -> tuple[str, Sequence[str]]:
     """The fact that a fit falls foul of, as half a sentence, and its sources."""
-    name, window = spoken(copy.id, release), fit.limit or (None if fit.rancher else fit.doubt)
+    name, window = spoken(installed.id, release), fit.limit or (None if fit.rancher else fit.doubt)
     if window:
         return f"{name} {_LIMITS[window.kind]} Kubernetes {window.span}", window.sources
     if fit.rancher:
@@ -28,10 +28,10 @@ def limit_of(copy: Copy, release: Version, fit: Fit) -> tuple[str, Sequence[str]
             if is_listed
             else "is withdrawn from Rancher's catalog"
         )
-        return f"{name} {how}", copy.addon.sources
+        return f"{name} {how}", installed.addon.sources
     if fit.is_vouched:
-        return f"No last Kubernetes is on record for {name}", copy.addon.sources
-    return f"Nothing on record says that {name} is supported", copy.addon.sources
+        return f"No last Kubernetes is on record for {name}", installed.addon.sources
+    return f"Nothing on record says that {name} is supported", installed.addon.sources
 
 
 def met_on(fit: Fit, platform: Platform) -> str:

@@ -13,7 +13,7 @@ from planner.model.shell import UNDO, UNDO_AND_PUSH
 from planner.repository.deployers import BY_NAME, DEPLOYERS, KINDS
 from planner.repository.deployers.deployer import Switch, Sync
 from planner.repository.files import is_below
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.objects import KUSTOMIZATION_NAMES
 from planner.upgraders.commands import ROLL_OUT_AGAIN
 
@@ -21,14 +21,14 @@ TOOLS = {each.name: each.title for each in DEPLOYERS}
 _OWN_GROUPS = {group: each.name for each in DEPLOYERS for group in each.controller_groups}
 
 
-class Syncing:
+class Controllers:
     """The controllers of some files."""
 
-    def __init__(self, tree: Tree, files: Collection[str]) -> None:
-        self._tree = tree
-        syncs = [each for each in tree.syncs if each.directory and not each.of_chart]
+    def __init__(self, builds: Builds, files: Collection[str]) -> None:
+        self._builds = builds
+        syncs = [each for each in builds.syncs if each.directory and not each.of_chart]
         if others := {each for each in syncs if each.subject.address.file not in files}:
-            others -= {sync for file in files for sync in tree.syncs_of(file)}
+            others -= {sync for file in files for sync in builds.syncs_of(file)}
         self._syncs = [each for each in syncs if each not in others]
         found = [
             Controller(
@@ -42,7 +42,7 @@ class Syncing:
             for built in self._as_built(each)
         ]
         # Where only a controller's objects are here, it has no name.
-        for subject in tree.files.of_kind(*KINDS):
+        for subject in builds.files.of_kind(*KINDS):
             tool = _OWN_GROUPS.get(subject.api_version.partition("/")[0])
             if tool and subject.address.file in files and all(each.tool != tool for each in found):
                 found.append(Controller(tool, None, None, None))
@@ -51,7 +51,7 @@ class Syncing:
     def _as_built(self, sync: Sync) -> list[Subject]:
         """An overlay can give it another name or namespace."""
         own = sync.subject
-        builds = self._tree.builds_of(own) if sync.name else []
+        builds = self._builds.builds_of(own) if sync.name else []
         built = [Subject(own.address, own.kind, e.result.value) for e in builds if e.result]
         return list({(each.namespace, each.name): each for each in built}.values()) or [own]
 
@@ -92,7 +92,7 @@ class Syncing:
 
     def _of(self, files: Sequence[str]) -> list[Sync]:
         """Those that sync the files or, since a restore bears on everything, otherwise all."""
-        tops = (chain[-1].home for file in files for chain in self._tree.chains_of(file))
+        tops = (chain[-1].home for file in files for chain in self._builds.chains_of(file))
         places = {*files, *filter(None, tops)}
         own = [e for e in self._syncs if any(is_below(p, str(e.directory)) for p in places)]
         return own or self._syncs
@@ -100,7 +100,7 @@ class Syncing:
     def _with_parents(self, sync: Sync, seen: set[Sync]) -> Iterator[Sync]:
         seen.add(sync)
         if sync.name and sync.deployer.is_resumed_by_parent(sync.subject):
-            for parent in self._tree.syncs_of(sync.subject.address.file):
+            for parent in self._builds.syncs_of(sync.subject.address.file):
                 if parent not in seen and not parent.of_chart:
                     yield from self._with_parents(parent, seen)
         yield sync

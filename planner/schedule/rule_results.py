@@ -8,15 +8,15 @@ from migrations.rule import Context, Fix, Problem, Rule
 from migrations.subjects import Subject
 from migrations.wording import is_placeholder
 from planner.cluster.view import Workspace
-from planner.model.findings import Ledger, Place
+from planner.model.findings import Findings, Location
 
 
 def results_of(
-    rule: Rule, subjects: Sequence[Subject], context: Context, workspace: Workspace, ledger: Ledger
+    rule: Rule, subjects: Sequence[Subject], context: Context, view: Workspace, findings: Findings
 ) -> Iterator[tuple[Problem | None, Fix | None, str]]:
     """Each problem with its fix, or with the reason why that cannot be used."""
-    additions = workspace.tree.additions
-    is_ignored = partial(_is_ignored, ledger, rule) if rule.id in ledger.ignored_rules else None
+    additions = view.builds.additions
+    is_ignored = partial(_is_ignored, findings, rule) if rule.id in findings.ignored_rules else None
     if rule.mentions:
         words = list(rule.mentions(context.catalog))
         subjects = [s for s in subjects if s.may_mention(words) or s in additions]
@@ -41,7 +41,7 @@ def results_of(
                 yield problem, None, ""
                 continue
             redo = partial(_same_problem, rule, problem, context)
-            fitted = workspace.fitted(fix, redo, converts=converts)
+            fitted = view.fitted(fix, redo, converts=converts)
             if isinstance(fitted, Fix) and is_ignored and any(map(is_ignored, fitted.settles)):
                 fitted = "A Kustomize patch ties it to an object for which this is ignored."
             if isinstance(fitted, str):
@@ -59,10 +59,10 @@ def results_of(
                 yield replace(problem, at=at, topic=topic, fix=None), None, obstacle
 
 
-def _is_ignored(ledger: Ledger, rule: Rule, problem: Problem) -> bool:
+def _is_ignored(findings: Findings, rule: Rule, problem: Problem) -> bool:
     subject = problem.at.subject
-    place = Place(subject.address.file, None, subject.label, subject.namespace)
-    return bool(ledger.ignores(rule.id, place))
+    place = Location(subject.address.file, None, subject.label, subject.namespace)
+    return bool(findings.ignores(rule.id, place))
 
 
 def _is_shown(problem: Problem) -> bool:

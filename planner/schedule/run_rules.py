@@ -13,10 +13,10 @@ from migrations.documents.values import Operation
 from migrations.rule import ByKind, Context, Fix, Problem, Rule
 from migrations.subjects import Address, Subject
 from planner.cluster.view import Workspace, creation
-from planner.model.decisions import Verdicts
-from planner.model.findings import Ledger, Origin, stable_id
+from planner.model.decisions import Decisions
+from planner.model.findings import Findings, Origin, stable_id
 from planner.model.plan import Finding, Patch, Status, Within
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.parallel import spread
 from planner.schedule.leftovers.references import report_stale_references
 from planner.schedule.rule_results import by_hand, results_of
@@ -38,12 +38,12 @@ class Timing(IntEnum):
 class Migration(Struct):
     """The rules' work on one move. Call `run` for each timing in turn."""
 
-    workspace: Workspace
-    ledger: Ledger
+    view: Workspace
+    findings: Findings
     context: Context
     rules: list[Rule]
     """Those that may still have something to do."""
-    verdicts: Verdicts = field(default_factory=Verdicts)
+    verdicts: Decisions = field(default_factory=Decisions)
 
     def run(self, timing: Timing, step: int, step_id: str) -> list[Patch]:
         """Make the fixes that are due by `timing`. What a person must do goes with the move.
@@ -53,34 +53,34 @@ class Migration(Struct):
         rules, self.rules = self.rules, []
         patches = [patch for rule in rules for patch in self._run(rule, timing, step, step_id)]
         made = [patch for patch in patches if patch.change in self.verdicts.made]
-        report_stale_references(self.workspace, self.ledger, made, step)
+        report_stale_references(self.view, self.findings, made, step)
         return patches
 
-    def survey(self, tell: Tell = silent) -> None:
+    def survey(self, on_progress: OnProgress = silent) -> None:
         """Record every finding, and change nothing."""
         tasks = self._tasks()
         if is_large := len(tasks) > 2:
             # A taste of each kind has the rules build their indexes here, and not in every process.
-            kinds = self.workspace.subjects.values()
+            kinds = self.view.subjects.values()
             self._findings_in([subject for alike in kinds for subject in alike[:2]])
         results = spread(self._findings_in, tasks, is_worth_it=is_large)
         for number, findings in enumerate(results):
-            tell(f"Checking: {100 * number // len(tasks)}%")
+            on_progress(f"Checking: {100 * number // len(tasks)}%")
             for finding in findings:
-                self.ledger.enter(finding)
+                self.findings.enter(finding)
 
     def _tasks(self) -> list[list[Subject]]:
         """A few whole files each, so that a process touches only its own part of the tree."""
         tasks: list[list[Subject]] = [[]]
-        for subjects in self.workspace.subjects_by_file:
+        for subjects in self.view.subjects_by_file:
             if len(tasks[-1]) >= _SUBJECTS_A_TASK:
                 tasks.append([])
             tasks[-1] += subjects
         return tasks
 
     def _findings_in(self, subjects: Sequence[Subject]) -> list[Finding]:
-        own = replace(self, ledger=self.ledger.blank())
-        task: dict[str, list[Subject]] = {kind: [] for kind in self.workspace.subjects}
+        own = replace(self, findings=self.findings.blank())
+        task: dict[str, list[Subject]] = {kind: [] for kind in self.view.subjects}
         for subject in subjects:
             task[subject.kind].append(subject)
         for rule in self.rules:
@@ -89,20 +89,20 @@ class Migration(Struct):
                     own._record(rule, problem, "patched" if fix else "manual", None, obstacle)
                     for remark in fix.remarks if fix else ():
                         own._record(rule, remark, "manual", None)
-        return own.ledger.entries
+        return own.findings.entries
 
     def _results(
         self, rule: Rule, among: ByKind | None = None
     ) -> Iterator[tuple[Problem | None, Fix | None, str]]:
-        context = self.workspace.context(self.context)
+        context = self.view.context(self.context)
         subjects = rule.subjects_in(context.subjects if among is None else among, context)
-        return results_of(rule, subjects, context, self.workspace, self.ledger)
+        return results_of(rule, subjects, context, self.view, self.findings)
 
     def _timing(self, fix: Fix | None) -> Timing:
         # What `rke up` applies rides with the move: a step of its own would take one more run.
         if not (fix and fix.works_from):
             return Timing.WITH
-        if any(self.workspace.is_applied_by_rke(address.file) for address in _addresses(fix)):
+        if any(self.view.is_applied_by_rke(address.file) for address in _addresses(fix)):
             return Timing.WITH
         works_before = version(fix.works_from) <= self.context.before.kubernetes.line
         return Timing.AHEAD if works_before else Timing.AFTER
@@ -135,21 +135,21 @@ class Migration(Struct):
                     self._record(rule, problem, "manual", step, obstacle)
                 left = (self._leave(rule, problem, fix, step, step_id) for problem, fix in rejected)
                 return patches + [patch for each in left for patch in each]
-            errors = self.workspace.apply([fix for _, fix in batch])
+            errors = self.view.apply([fix for _, fix in batch])
             for (problem, fix), error in zip(batch, errors, strict=True):
                 if error:
                     self._record(rule, problem or by_hand(fix), "manual", step, _obstacle(error))
                     continue
                 finding = self._record(rule, problem, "patched", step)
                 self.verdicts.made.add(change := self._change(rule, problem, fix))
-                patches += patches_of(self.workspace, rule, fix, change, finding, step_id)
+                patches += patches_of(self.view, rule, fix, change, finding, step_id)
                 for other in fix.settles:
                     self._record(rule, other, "patched", step)
                 for remark in fix.remarks:
                     self._record(rule, remark, "manual", step)
 
     def _change(self, rule: Rule, problem: Problem | None, fix: Fix) -> str:
-        place = self.workspace.place_of(problem.at if problem else fix.drafts[0])
+        place = self.view.location_of(problem.at if problem else fix.drafts[0])
         topic = problem.topic if problem else ""
         return self.verdicts.id_for(stable_id(rule.id, place.file, place.key, topic, fix.summary))
 
@@ -161,11 +161,11 @@ class Migration(Struct):
         problem = problem or replace(by_hand(fix), message="The step does not work without this.")
         key = (change, repr([draft.operations for draft in fix.drafts]))
         is_new, topic = key not in self.verdicts.turned_down, problem.topic
-        if self.ledger.has(rule, self.workspace.place_of(problem.at), topic):
+        if self.findings.has(rule, self.view.location_of(problem.at), topic):
             topic += f" {step_id}"
         topic = self.verdicts.turned_down.setdefault(key, topic)
         finding = self._record(rule, replace(problem, topic=topic), "rejected", step, REJECTED)
-        return patches_of(self.workspace, rule, fix, change, finding, step_id) if is_new else []
+        return patches_of(self.view, rule, fix, change, finding, step_id) if is_new else []
 
     def _record(
         self,
@@ -177,12 +177,12 @@ class Migration(Struct):
     ) -> str | None:
         if problem is None:
             return None
-        return self.ledger.add(
+        return self.findings.add(
             rule,
             problem.severity,
             problem.message,
             f"{problem.remedy} {obstacle}".strip(),
-            self.workspace.place_of(problem.at),
+            self.view.location_of(problem.at),
             step=step,
             topic=problem.topic,
             status=status,
@@ -191,10 +191,10 @@ class Migration(Struct):
 
 
 def patches_of(
-    workspace: Workspace, origin: Origin, fix: Fix, change: str, finding: str | None, step_id: str
+    view: Workspace, origin: Origin, fix: Fix, change: str, finding: str | None, step_id: str
 ) -> list[Patch]:
     def patch(subject: Subject, operations: Sequence[Operation], new: Subject | None) -> Patch:
-        address, key = subject.address, workspace.place_of(subject.root).key
+        address, key = subject.address, view.location_of(subject.root).key
         within = Within(*address.within) if address.within else None
         if new:
             key, within = f"{key} {new.label}", Within(within.pointer, None) if within else None

@@ -17,9 +17,9 @@ from planner.model.connection import RANCHERS_OWN, Connection
 from planner.model.plan import Command, Patch, Step, files_of
 from planner.pipeline.survey import Survey
 from planner.route.combine import Upgrade
-from planner.schedule.addons.steps import Installs
+from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.findings.files import report_charts
-from planner.schedule.findings.kubernetes import RouteReport
+from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.older_patches import report_older_kubernetes
 from planner.schedule.run_rules import Migration, Timing
 from planner.upgraders.commands import binary_url, manifest_commands, move_commands, roll_out
@@ -30,12 +30,12 @@ class Schedule:
         self,
         survey: Survey,
         distribution: Distribution,
-        report: RouteReport,
-        installs: Installs,
+        report: KubernetesReport,
+        installs: AddonSteps,
         finished: Sequence[Step],
     ) -> None:
         self.survey, self.distribution, self.report = survey, distribution, report
-        self.workspace, self.ledger = survey.workspace, survey.ledger
+        self.view, self.findings = survey.view, survey.findings
         self.installs, self.steps = installs, list(finished)
         self.verdicts = installs.verdicts
         self.connection = survey.connection(distribution)
@@ -43,11 +43,11 @@ class Schedule:
         self._stacks: dict[tuple[Stop, Subject], Stack] = {}
 
     def lay(self) -> tuple[Step, ...]:
-        itinerary = self.installs.itinerary
-        here, *later = itinerary.stops
+        route = self.installs.route
+        here, *later = route.stops
         if not later and here.kubernetes != UNKNOWN:
             self.repair(here)
-        for event in itinerary.events():
+        for event in route.events():
             if isinstance(event, Upgrade):
                 self.upgrade(event, here)
             else:
@@ -64,29 +64,29 @@ class Schedule:
         self._edits(migration, Timing.AFTER, after, f"follow-up-{minor}", f"Follow up on {minor}")
 
     def upgrade(self, upgrade: Upgrade, here: Stop) -> None:
-        copy = upgrade.course.copy
+        installed = upgrade.options.installed
         if self.distribution is Distribution.RKE and not here.rke:  # every state names a binary
-            binaries = (stop.rke for stop in self.installs.itinerary.stops if stop.rke)
+            binaries = (stop.rke for stop in self.installs.route.stops if stop.rke)
             here = Stop(here.kubernetes, next(binaries, self._for_repairs(here).rke))
-        id = self._unused(re.sub(r"[^\w.-]", "-", f"{copy.id}-{upgrade.new}"))
-        rules = [rule for rule in all_rules().values() if copy.name in rule.components]
+        id = self._unused(re.sub(r"[^\w.-]", "-", f"{installed.id}-{upgrade.new}"))
+        rules = [rule for rule in all_rules().values() if installed.name in rule.components]
         if early := [rule for rule in rules if rule.prepares]:
             addons = list(self.installs.deployed(upgrade))
-            context = self.workspace.context_of(self.distribution, here, here, addons)
-            names = f"prepare-{id}", f"Prepare for {spoken(copy.id, upgrade.new)}"
+            context = self.view.context_of(self.distribution, here, here, addons)
+            names = f"prepare-{id}", f"Prepare for {spoken(installed.id, upgrade.new)}"
             self._edits(self._migration(context, early), Timing.AHEAD, here, *names)
         number, old = len(self.steps) + 1, self._stack(here)
         # A cluster that Rancher manages is seldom the one that Rancher runs on.
-        is_managed = self.distribution is Distribution.RANCHER or not copy.pins
-        connection = RANCHERS_OWN if copy.name == "rancher" and is_managed else self.connection
+        is_managed = self.distribution is Distribution.RANCHER or not installed.pins
+        connection = RANCHERS_OWN if installed.name == "rancher" and is_managed else self.connection
         patches, commands, artifacts = self.installs.move(upgrade, number, id, connection)
         addons = list(self.installs.deployed(upgrade))
-        context = self.workspace.context_of(self.distribution, here, here, addons)
+        context = self.view.context_of(self.distribution, here, here, addons)
         more = self._migration(context, rules).run(Timing.AFTER, number, id)
         if files := [file for file in files_of(more) if file not in files_of(patches)]:
             last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
             commands.insert(last_run + 1, roll_out(files))
-        title, new = spoken(copy.id, upgrade.new), self._stack(here)
+        title, new = spoken(installed.id, upgrade.new), self._stack(here)
         self._add(
             id,
             title,
@@ -95,18 +95,18 @@ class Schedule:
             patches + more,
             tuple(commands),
             artifacts,
-            reversible=copy.addon.is_reversible,
+            reversible=installed.addon.is_reversible,
             connection=connection,
         )
 
     def _migration(self, context: Context, rules: list[Rule]) -> Migration:
-        return Migration(self.workspace, self.ledger, context, rules, self.verdicts)
+        return Migration(self.view, self.findings, context, rules, self.verdicts)
 
     def _stack(self, stop: Stop) -> Stack:
-        key = (stop, self.workspace.config.subject)
+        key = (stop, self.view.config.subject)
         if key not in self._stacks:
             self._stacks[key] = Stack.at(stop, *self._cluster)
-        stack, start = self._stacks[key], self.installs.itinerary.stations[0].stop
+        stack, start = self._stacks[key], self.installs.route.states[0].stop
         if (
             stop.kubernetes == start.kubernetes
             and not start.rke
@@ -118,20 +118,20 @@ class Schedule:
 
     def _for_repairs(self, here: Stop) -> Stop:
         """With nowhere to go, a config may still need repair, and that needs a binary."""
-        releases = self.workspace.config.catalog.releases.values()
+        releases = self.view.config.catalog.releases.values()
         listing = [release.version for release in releases if here.kubernetes in release.offers]
         is_missing = self.distribution is Distribution.RKE and not here.rke and listing
         return Stop(here.kubernetes, listing[-1]) if is_missing else here
 
     def _migration_for(self, before: Stop, after: Stop) -> Migration:
         addons = [*self.installs.deployed(), *bundled(before, after, *self._cluster)]
-        context = self.workspace.context_of(self.distribution, before, after, addons)
+        context = self.view.context_of(self.distribution, before, after, addons)
         rules = [rule for rule in all_rules().values() if self._is_first or rule.is_due(context)]
         self._is_first = False
         return self._migration(context, rules)
 
     def move(self, before: Stop, after: Stop, *, is_wanted: bool = True) -> None:
-        workspace, migration = self.workspace, self._migration_for(before, after)
+        view, migration = self.view, self._migration_for(before, after)
         old, minor = self._stack(before), after.kubernetes.line
         name, title = _named(before, after) if is_wanted else ("repair", "Repair the files")
         if is_wanted:
@@ -140,18 +140,20 @@ class Schedule:
 
         id, number = self._unused(name), len(self.steps) + 1
         patches = migration.run(Timing.WITH, number, id)
-        report_charts(workspace, self.ledger, after.kubernetes, number)
+        report_charts(view, self.findings, after.kubernetes, number)
         if is_wanted:
             target = self.survey.target
             self.installs.follow(
                 number, before, after, is_asked=bool(target.kubernetes or target.rke)
             )
             rancher = self.installs.platform.rancher
-            report_older_kubernetes(self.ledger, number, self.report.router, before, after, rancher)
+            report_older_kubernetes(
+                self.findings, number, self.report.search, before, after, rancher
+            )
         exposures = self.survey.exposures(self.distribution, patched=True)
         self.report.move(number, before, after if is_wanted else before, exposures)
         files = files_of(patches)
-        others = [file for file in files if not workspace.is_applied_by_rke(file)]
+        others = [file for file in files if not view.is_applied_by_rke(file)]
         if is_wanted or len(others) < len(files):
             fetched = bool(before.rke) and any(
                 binary_url(before.rke) in step.artifacts for step in self.steps if before.rke
@@ -186,7 +188,7 @@ class Schedule:
 
     @property
     def _cluster(self) -> tuple[Distribution, ClusterConfig]:
-        return self.distribution, self.workspace.config
+        return self.distribution, self.view.config
 
     def _unused(self, id: str) -> str:
         """Only a step that was finished before a refresh can have taken a name."""
@@ -195,7 +197,7 @@ class Schedule:
     def _report_downgrades(self, old: Stack, new: Stack) -> None:
         for move in old.moves_to(new):
             if move.from_ and move.to and version(move.to) < version(move.from_):
-                self.ledger.add(
+                self.findings.add(
                     finding_types.ADDON_DOWNGRADE,
                     "warning",
                     f"This step takes {move.component} back from {move.from_} to {move.to}.",
@@ -228,7 +230,7 @@ class Schedule:
         connection: Connection | None = None,
     ) -> None:
         self._report_downgrades(old, new)
-        self.survey.tell(f"Planning step {len(self.steps) + 1}: {title}")
+        self.survey.on_progress(f"Planning step {len(self.steps) + 1}: {title}")
         made = self.verdicts.made
         files = files_of([patch for patch in patches if patch.change in made])
         self.steps.append(

@@ -5,14 +5,14 @@ import json
 import msgspec
 import pytest
 
-from compat.addon_apis import Difference, Origin, Served, Span, conversions, origins, served_apis
+from compat.addon_apis import CrdOrigin, Difference, Served, Span, conversions, origins, served_apis
 from compat.catalog import load_catalog
 from compat.decoding import decode
 from compat.importers.crds import as_json, served
 from compat.versions import version
 
 HOME = "https://github.com/team/gate"
-ORIGIN = Origin(HOME, version("1.0"), ("crds",), ("example.com",))
+ORIGIN = CrdOrigin(HOME, version("1.0"), ("crds",), ("example.com",))
 TEXT = {"type": "string"}
 
 

@@ -4,14 +4,14 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from planner.request.options import Question, ask
+from planner.request.options import Options, ask
 from planner.review.state import Review
 from tui.app import ReviewApp
 
 
 def opening(to=None, start=None, out=None):
     named = [{"kubernetes": each} if isinstance(each, str) else each for each in (start, to)]
-    asked = ask(Question(from_=named[0] or {}, to=named[1] or {}))
+    asked = ask(Options(from_=named[0] or {}, to=named[1] or {}))
     return partial(Review.start, asked.request, asked.root, out and Path(out))
 
 

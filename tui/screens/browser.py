@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,6 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer, Input, Label
 
-from compat.records import replace
 from planner.model.decisions import Decision, Scope, Verdict
 from planner.review.preview import Previews
 from planner.review.state import Review

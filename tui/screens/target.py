@@ -51,24 +51,24 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
         end = short(self.review.plan.target[id])
         return spread(words(id), words((f"{end} ", MUTED)), width)
 
-    def _draw_version(self, wish: str, width: int) -> Content:
-        is_asked = wish == self.asked.get(self.installs.current or "", _AS_NEEDED)
-        note = "the target now" if is_asked else _MEANINGS.get(wish, "")
-        return spread(words(wish), words((f"{note} ", MUTED)), width)
+    def _draw_version(self, requested: str, width: int) -> Content:
+        is_asked = requested == self.asked.get(self.installs.current or "", _AS_NEEDED)
+        note = "the target now" if is_asked else _MEANINGS.get(requested, "")
+        return spread(words(requested), words((f"{note} ", MUTED)), width)
 
     @work(exclusive=True)
     async def _list_versions(self) -> None:
         """Each is tried in turn, so the list grows while it is read."""
         if (id := self.installs.current) is None:
             return
-        wishes = ["latest", *([_AS_NEEDED] if self.asked.keys() - {id} else [])]
+        all_requested = ["latest", *([_AS_NEEDED] if self.asked.keys() - {id} else [])]
         self.versions.border_title = "Trying each version…"
-        self.versions.fill(wishes)
+        self.versions.fill(all_requested)
         lines = self.review.reachable(id)
         try:
             while line := await asyncio.to_thread(next, lines, ""):
-                wishes.append(line)
-                self.versions.fill(wishes, self.versions.cursor)
+                all_requested.append(line)
+                self.versions.fill(all_requested, self.versions.cursor)
         except UpgradePlanError as error:
             self.notify(str(error), severity="error", markup=False)
         self.versions.border_title = "Within reach"
@@ -80,8 +80,8 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
         event.stop()
-        id, wish = self.installs.current, self.versions.current
+        id, requested = self.installs.current, self.versions.current
         if event.rows is self.installs:
             self.versions.focus()
         elif id:
-            self.dismiss((id, None if wish == _AS_NEEDED else wish))
+            self.dismiss((id, None if requested == _AS_NEEDED else requested))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compat.images import image_version
 from compat.versions import Range, version
 from migrations.kubernetes.accounts import (
-    Account,
+    ServiceAccount,
     containers_running,
     may_share_namespace,
     rules_granting,
@@ -167,7 +167,7 @@ def _resizes(role: Subject, group: str, container: Field) -> bool:
 
 
 def _may_resize(container: Field, context: Context) -> bool:
-    account = Account.of(container, context, cluster_wide=False)
+    account = ServiceAccount.of(container, context, cluster_wide=False)
     return account.may(lambda role: _allows(role, "apps", container, "get")) and account.may(
         lambda role: _allows(role, "apps", container, "update", "patch")
     )
@@ -178,6 +178,6 @@ def _roles_to_extend(container: Field, context: Context) -> list[Subject]:
         return []
     return [
         role
-        for role in Account.of(container, context, cluster_wide=False).own_roles()
+        for role in ServiceAccount.of(container, context, cluster_wide=False).own_roles()
         if _resizes(role, "extensions", container) and not _resizes(role, "apps", container)
     ]

@@ -10,7 +10,7 @@ from migrations.booleans import FALSE, TRUE
 from migrations.deployed import Deployed
 from migrations.kubernetes.nginx_controllers import (
     REPOSITORY,
-    Controller,
+    NginxController,
     class_of,
     controllers_of,
     under_nginx,
@@ -65,7 +65,7 @@ def ingress_nginx_class(subject: Subject, context: Context) -> Iterator[Problem]
     )
 
 
-def _has_default_class(controllers: list[Controller], context: Context) -> bool:
+def _has_default_class(controllers: list[NginxController], context: Context) -> bool:
     key = "ingressclass.kubernetes.io/is-default-class"
     marks = [each["metadata"]["annotations"][key].text for each in context.of_kind("IngressClass")]
     for each in controllers:
@@ -105,7 +105,7 @@ def ingress_nginx_snippet(subject: Subject, context: Context) -> Iterator[Proble
     yield from problems.values()
 
 
-def _snippet_problems(annotations: Field, controller: Controller) -> Iterator[Problem]:
+def _snippet_problems(annotations: Field, controller: NginxController) -> Iterator[Problem]:
     critical = nginx_annotations().critical
     snippets = [annotations[f"{each}/{name}"] for each in controller.prefixes for name in critical]
     snippets = [each for each in snippets if each.exists]

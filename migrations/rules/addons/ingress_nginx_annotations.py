@@ -7,7 +7,7 @@ from compat.hazards import Severity
 from compat.nginx_annotations import Loss, Validator, nginx_annotations
 from compat.records import replace
 from migrations.booleans import FALSE, TRUE
-from migrations.kubernetes.nginx_controllers import Controller, controllers_of, under_nginx
+from migrations.kubernetes.nginx_controllers import NginxController, controllers_of, under_nginx
 from migrations.rule import Context, Problem, rule
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder, listed
@@ -62,7 +62,7 @@ def ingress_nginx_annotation(subject: Subject, context: Context) -> Iterator[Pro
     yield from problems.values()
 
 
-def _problems(named: dict[str, Field], controller: Controller) -> Iterator[Problem]:
+def _problems(named: dict[str, Field], controller: NginxController) -> Iterator[Problem]:
     facts, deployed = nginx_annotations(), controller.deployed
     for gone in facts.removed:
         field = named.get(gone.annotation)
@@ -101,7 +101,7 @@ def _in_doubt(problem: Problem, condition: str) -> Problem:
 
 
 def _invalid(
-    name: str, field: Field, validator: Validator, controller: Controller
+    name: str, field: Field, validator: Validator, controller: NginxController
 ) -> Problem | None:
     texts = field.text.split(",") if validator.is_list else [field.text]
     if validator.spaces != "kept":
@@ -139,7 +139,7 @@ def _invalid(
     )
 
 
-def _other_namespace(name: str, field: Field, controller: Controller) -> Iterator[Problem]:
+def _other_namespace(name: str, field: Field, controller: NginxController) -> Iterator[Problem]:
     theirs, slash, _ = field.text.strip().partition("/")
     ours, texts = field.subject.namespace, controller.setting(_CROSS_NAMESPACE)
     if not slash or theirs in ("", ours) or (texts and all(text in TRUE for text in texts)):

@@ -9,7 +9,7 @@ from compat.versions import Range
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
 from migrations.kubernetes.accounts import (
-    Account,
+    ServiceAccount,
     containers_running,
     may_share_namespace,
     rules_granting,
@@ -83,7 +83,7 @@ def metrics_server_rbac(subject: Subject, context: Context) -> Iterator[Problem]
     remedy = "Grant get on nodes/metrics, or every scrape is refused."
     if subject.kind == "ClusterRole" and _reads(subject, "nodes/stats"):
         containers = [each for one in installs for each in containers_running(one, context)]
-        accounts = [Account.of(each, context, cluster_wide=True) for each in containers]
+        accounts = [ServiceAccount.of(each, context, cluster_wide=True) for each in containers]
         if any(subject in _roles_to_extend(each) for each in accounts):
             grant = {"apiGroups": [""], "resources": ["nodes/metrics"], "verbs": ["get"]}
             draft = subject["rules"].draft().append(grant)
@@ -93,7 +93,7 @@ def metrics_server_rbac(subject: Subject, context: Context) -> Iterator[Problem]
     # What runs 0.6 already may well have the permission from a role that is kept elsewhere.
     for deployed in (each for each in installs if each.crosses("0.6")):
         for container in deployed.containers_in(subject):
-            account = Account.of(container, context, cluster_wide=True)
+            account = ServiceAccount.of(container, context, cluster_wide=True)
             if not account.may(_reads_metrics) and not _roles_to_extend(account):
                 message = (
                     f"{need}, and no ClusterRole in these files gives that to its service "
@@ -115,7 +115,7 @@ def _reads_metrics(role: Subject) -> bool:
     return _reads(role, "nodes/metrics")
 
 
-def _roles_to_extend(account: Account) -> list[Subject]:
+def _roles_to_extend(account: ServiceAccount) -> list[Subject]:
     roles = [] if account.may(_reads_metrics) else account.own_roles()
     return [role for role in roles if _reads(role, "nodes/stats") and not _reads_metrics(role)]
 

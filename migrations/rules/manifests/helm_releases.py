@@ -6,7 +6,7 @@ import msgspec
 from compat.versions import Version
 from migrations.kubernetes.conversion import removals
 from migrations.kubernetes.helm_release import (
-    Release,
+    HelmRelease,
     ReleaseError,
     is_deployed_release,
     release_in,
@@ -66,7 +66,9 @@ def helm_release_api(subject: Subject, context: Context) -> Iterator[Problem]:
 
 
 @lru_cache(maxsize=4096)
-def _release(subject: Subject) -> Release | None:
+def _release(subject: Subject) -> HelmRelease | None:
     return (
-        release_in(subject.root) if subject.is_object else msgspec.convert(subject.value, Release)
+        release_in(subject.root)
+        if subject.is_object
+        else msgspec.convert(subject.value, HelmRelease)
     )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from compat.images import image_version
 from migrations.rke1.config import RKE_SOURCE
-from migrations.rke1.system_images import Pin, pins, stock_images_at
+from migrations.rke1.system_images import ImagePin, pins, stock_images_at
 from migrations.rule import Context, Fix, Problem, rule
 from migrations.subjects import CLUSTER_CONFIG, Subject
 from migrations.wording import counted, listed
@@ -54,7 +54,9 @@ def system_images(_: Subject, context: Context) -> Iterator[Problem]:
         yield from _outside_mirror(sorted(arriving - {pin.key for pin in pinned}), context)
 
 
-def _drop(dropped: list[Pin], wanted: dict[str, str], in_use: set[str], ctx: Context) -> Problem:
+def _drop(
+    dropped: list[ImagePin], wanted: dict[str, str], in_use: set[str], ctx: Context
+) -> Problem:
     section = ctx.cluster["system_images"].draft()
     if len(dropped) == len(section.entries()):
         section.remove()
@@ -80,7 +82,7 @@ def _drop(dropped: list[Pin], wanted: dict[str, str], in_use: set[str], ctx: Con
     return Problem(at, "blocker" if stale else "note", message, remedy, fix, topic="stock")
 
 
-def _move_in_mirror(mirrored: list[Pin], moved: dict[str, str], context: Context) -> Problem:
+def _move_in_mirror(mirrored: list[ImagePin], moved: dict[str, str], context: Context) -> Problem:
     section = context.cluster["system_images"].draft()
     for key, image in moved.items():
         section[key].set(image)
@@ -109,7 +111,7 @@ def _outside_mirror(keys: list[str], context: Context) -> Iterator[Problem]:
             )
 
 
-def _custom(pin: Pin, wanted: str | None, context: Context) -> Iterator[Problem]:
+def _custom(pin: ImagePin, wanted: str | None, context: Context) -> Iterator[Problem]:
     target = context.after.kubernetes
     if pin.key != "kubernetes":
         yield Problem(
@@ -130,7 +132,7 @@ def _custom(pin: Pin, wanted: str | None, context: Context) -> Iterator[Problem]
         )
 
 
-def _ahead(pin: Pin) -> Problem:
+def _ahead(pin: ImagePin) -> Problem:
     return Problem(
         pin.field,
         "warning",
@@ -146,7 +148,7 @@ def _skips_a_minor(pinned: str, wanted: str) -> bool:
     return bool(old and new and new.line > old.next_line)
 
 
-def _etcd_left_behind(pin: Pin, wanted: str) -> Problem:
+def _etcd_left_behind(pin: ImagePin, wanted: str) -> Problem:
     return Problem(
         pin.field,
         "blocker",

@@ -15,10 +15,10 @@ from planner.cluster.addons.image_overrides import (
     pins_in_patches,
     pins_in_values,
 )
-from planner.cluster.addons.installed import Copy, Pin
+from planner.cluster.addons.installed import InstalledAddon, VersionPin
 from planner.cluster.view import Workspace
 from planner.repository.kustomize.kustomizations import Kustomization
-from planner.repository.kustomize.transformers import Image, Patch
+from planner.repository.kustomize.transformers import Image, KustomizePatch
 
 Releases = Sequence[ChartPin]
 """Those that take their version from one line, and so can only move together."""
@@ -56,39 +56,39 @@ def carried(chart: Chart, pinned: Version) -> Version | None:
     return next((run.app for run in chart.runs if run.first <= pinned <= run.last), None)
 
 
-def version_pin(releases: Releases, like: Pin) -> Pin:
+def version_pin(releases: Releases, like: VersionPin) -> VersionPin:
     obstacles = (each for pin in releases if pin.version for each in pin.version.obstacles)
     return replace(like, obstacles=tuple(dict.fromkeys(obstacles)))
 
 
 def add_releases(
-    copy: Copy, releases: Releases, workspace: Workspace, *, has_variants: bool
+    installed: InstalledAddon, releases: Releases, view: Workspace, *, has_variants: bool
 ) -> None:
     """With the images that their values and post-renderers pin.
 
     `has_variants` if some overlay or target gives the same release another version.
     """
-    addon = copy.addon
-    copy.releases += releases
-    found: list[Pin | Caveat] = [each for pin in releases for each in pin.warnings]
-    found += _consumers(releases, workspace, has_variants)
+    addon = installed.addon
+    installed.releases += releases
+    found: list[VersionPin | Caveat] = [each for pin in releases for each in pin.warnings]
+    found += _consumers(releases, view, has_variants)
     for pin in releases:
-        found += pins_in_values(pin, addon, copy.version)
-        for root in _post_renderers(pin, workspace) if addon.images else ():
-            found += pins_in_patches(root, addon, copy.version)
-    add_found(copy, found)
+        found += pins_in_values(pin, addon, installed.version)
+        for root in _post_renderers(pin, view) if addon.images else ():
+            found += pins_in_patches(root, addon, installed.version)
+    add_found(installed, found)
 
 
-def add_found(copy: Copy, found: Sequence[Pin | Caveat]) -> None:
-    add_pins(copy, [each for each in found if isinstance(each, Pin)])
-    copy.warnings += dict.fromkeys(each for each in found if isinstance(each, Caveat))
+def add_found(installed: InstalledAddon, found: Sequence[VersionPin | Caveat]) -> None:
+    add_pins(installed, [each for each in found if isinstance(each, VersionPin)])
+    installed.warnings += dict.fromkeys(each for each in found if isinstance(each, Caveat))
 
 
-def add_pins(copy: Copy, pins: Sequence[Pin]) -> None:
+def add_pins(installed: InstalledAddon, pins: Sequence[VersionPin]) -> None:
     """Of two for one place, the one that leaves it to a person."""
-    known = {pin.spot for pin in copy.pins}
+    known = {pin.spot for pin in installed.pins}
     ordered = sorted(pins, key=lambda pin: pin.counts is None)
-    copy.pins += {pin.spot: pin for pin in ordered if pin.spot not in known}.values()
+    installed.pins += {pin.spot: pin for pin in ordered if pin.spot not in known}.values()
 
 
 def running_version(addon: Addon, releases: Releases, app: Version) -> Version:
@@ -102,29 +102,29 @@ def running_version(addon: Addon, releases: Releases, app: Version) -> Version:
 def patches_of(kustomization: Kustomization) -> Iterator[Field]:
     yield from kustomization.sync.settings if kustomization.sync else [kustomization.settings]
     for stage in kustomization.stages:
-        if isinstance(stage, Patch):
+        if isinstance(stage, KustomizePatch):
             yield stage.body
         elif isinstance(stage, Image) and stage.selector.at.key == "imageTag":  # a transformer's
             yield stage.selector.at
 
 
-def _post_renderers(pin: ChartPin, workspace: Workspace) -> Iterator[Field]:
+def _post_renderers(pin: ChartPin, view: Workspace) -> Iterator[Field]:
     for spot in pin.post_renderers:
-        own = workspace.tree.written_in(spot.address)
+        own = view.builds.written_in(spot.address)
         yield from (root for each in own for root in patches_of(each))
         if not own:
-            field = workspace.field_at(spot)
-            source = workspace.tree.sources.get(
-                workspace.tree.files.resolve(posixpath.dirname(spot.address.file), field.text)
+            field = view.field_at(spot)
+            source = view.builds.sources.get(
+                view.builds.files.resolve(posixpath.dirname(spot.address.file), field.text)
             )
             yield from source.roots if source else [field]
 
 
-def _consumers(releases: Releases, workspace: Workspace, has_variants: bool) -> Iterator[Caveat]:
+def _consumers(releases: Releases, view: Workspace, has_variants: bool) -> Iterator[Caveat]:
     first = releases[0]
     at = first.version.at if first.version else first.declared
     names = list(dict.fromkeys(name for pin in releases for name in pin.consumers))
-    links = workspace.tree.files.checkout.links_to(at.address.file)
+    links = view.builds.files.checkout.links_to(at.address.file)
     names += links if links[1:] else []
     is_for_others = names and not links[1:] and not all(pin.consumers for pin in releases)
     if names[1:] or is_for_others:
@@ -145,12 +145,12 @@ def _consumers(releases: Releases, workspace: Workspace, has_variants: bool) -> 
         )
 
 
-def mark_shared_pins(copies: Sequence[Copy], releases: Sequence[ChartPin]) -> None:
+def mark_shared_pins(installs: Sequence[InstalledAddon], releases: Sequence[ChartPin]) -> None:
     """A line that serves two installs, or another chart too, cannot move in the step of one."""
-    holders: dict[Spot, list[Copy]] = {}
-    for copy in copies:
-        for pin in copy.pins:
-            holders.setdefault(pin.spot, []).append(copy)
+    holders: dict[Spot, list[InstalledAddon]] = {}
+    for installed in installs:
+        for pin in installed.pins:
+            holders.setdefault(pin.spot, []).append(installed)
     addresses = {spot.address for spot in holders}
     readers: dict[Spot, list[ChartPin]] = {}
     for release in releases:
@@ -158,12 +158,12 @@ def mark_shared_pins(copies: Sequence[Copy], releases: Sequence[ChartPin]) -> No
             for path, at in layer.leaves():  # an umbrella's globals reach all of its charts
                 readers.setdefault(at, []).extend([release] * (path[:1] != ("global",)))
     for spot, sharing in holders.items():
-        for copy in sharing:
-            charts = {each.chart.name for each in copy.releases}
+        for installed in sharing:
+            charts = {each.chart.name for each in installed.releases}
             strangers = [each for each in readers.get(spot, ()) if each.chart.name not in charts]
             # The values of an umbrella chart hold those of its dependencies.
-            is_inner = any(each.is_subchart for each in copy.releases)
-            files = [each.file for each in sharing if each is not copy]
+            is_inner = any(each.is_subchart for each in installed.releases)
+            files = [each.file for each in sharing if each is not installed]
             files += [
                 e.declared.address.file for e in strangers if not (is_inner and e.chart.directory)
             ]
@@ -174,7 +174,7 @@ def mark_shared_pins(copies: Sequence[Copy], releases: Sequence[ChartPin]) -> No
                 f"This line also serves a release in {listed(dict.fromkeys(files), most=3)}.",
                 "Move both releases by hand in one commit, or give each its own line.",
             )
-            copy.pins = [
+            installed.pins = [
                 replace(each, obstacles=(*each.obstacles, obstacle)) if each.spot == spot else each
-                for each in copy.pins
+                for each in installed.pins
             ]

@@ -33,9 +33,9 @@ from planner.cluster.addons.charts import (
     version_pin,
 )
 from planner.cluster.addons.image_overrides import pins_in_patches
-from planner.cluster.addons.installed import Copy, Counts, Pin
+from planner.cluster.addons.installed import Counts, InstalledAddon, VersionPin
 from planner.cluster.view import Workspace
-from planner.model.findings import Place, unassessed
+from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.repository.kustomize.kustomizations import is_remote
 
@@ -56,17 +56,17 @@ def _version_in(text: str) -> Version | None:
     return maybe_version(match[0]) if match else None
 
 
-class Recogniser(Struct, dict=True):
-    workspace: Workspace
+class AddonDetector(Struct, dict=True):
+    view: Workspace
     addons: Mapping[str, Addon]
     bundled: Collection[str]
     """What RKE deploys here. An export of those is no install of its own."""
-    copies: list[Copy] = []
+    installs: list[InstalledAddon] = []
     unknown: list[Unassessed] = []
     """Charts that the catalog does not have."""
-    unsure: list[tuple[Copy, Place, str]] = []
+    unsure: list[tuple[InstalledAddon, Location, str]] = []
     """Installs of a known component whose version cannot be told, each with the reason."""
-    _doubted: dict[tuple[str, str | None], Copy] = {}
+    _doubted: dict[tuple[str, str | None], InstalledAddon] = {}
     """The first in `unsure`, by component and namespace."""
 
     @cached_property
@@ -82,23 +82,23 @@ class Recogniser(Struct, dict=True):
         return namesakes_in(self.addons)
 
     def run(self) -> None:
-        subjects = self.workspace.subjects
-        groups = by_version_line(self.workspace.chart_pins)
+        subjects = self.view.subjects
+        groups = by_version_line(self.view.chart_pins)
         variants = Counter(each[0].declared for each in groups)
         for releases in sorted(groups, key=self._is_companion):
             self._chart(releases, has_variants=variants[releases[0].declared] > 1)
         for subject in of_kinds(subjects, LONG_RUNNING_KINDS):
-            if not self.workspace.tree.is_fragment(subject):
+            if not self.view.builds.is_fragment(subject):
                 for image in images_of(template_of(subject)):
                     self._image(image)
         for crd in subjects.get("CustomResourceDefinition", ()):
             self._crd(crd["metadata"]["annotations"])
-        for address, tag in self.workspace.git_pins:
+        for address, tag in self.view.git_pins:
             self._pins_addon(address, tag, is_manifest=False)
         for entry in self._addresses():
             self._address(entry)
-        unsure = dict.fromkeys(copy for copy, _, _ in self.unsure)
-        mark_shared_pins([*self.copies, *unsure], self.workspace.chart_pins)
+        unsure = dict.fromkeys(installed for installed, _, _ in self.unsure)
+        mark_shared_pins([*self.installs, *unsure], self.view.chart_pins)
         for setting in subjects.get("Setting", ()):
             running = maybe_version(setting["value"].text)
             if setting.name == "server-version" and running:
@@ -113,28 +113,30 @@ class Recogniser(Struct, dict=True):
         return name.endswith("-crd") or any(c.companion for _, c in self._namesakes.get(name, ()))
 
     def _skip(self, code: Code, at: Field, reason: str, remedy: str = _RENDER) -> None:
-        self.unknown.append(unassessed(code, self.workspace.place_of(at), reason, remedy))
+        self.unknown.append(unassessed(code, self.view.location_of(at), reason, remedy))
 
     def _doubt(self, at: Field, reason: str, component: str) -> None:
         """If its version is stated, it moves, and then this pin is a person's to change."""
         namespace = at.subject.namespace
-        if (copy := self._doubted.get((component, namespace))) is None:  # one has many images
-            copy = Copy(self.addons[component], UNKNOWN, "", namespace, at.subject.name)
-            self.unsure.append((copy, self.workspace.place_of(at), reason))
-            self._doubted[component, namespace] = copy
+        if (installed := self._doubted.get((component, namespace))) is None:  # one has many images
+            installed = InstalledAddon(
+                self.addons[component], UNKNOWN, "", namespace, at.subject.name
+            )
+            self.unsure.append((installed, self.view.location_of(at), reason))
+            self._doubted[component, namespace] = installed
         if at.path:
-            copy.pins.append(Pin(Spot.of(at), "image", None))
+            installed.pins.append(VersionPin(Spot.of(at), "image", None))
 
     def _doubt_chart(self, releases: Releases, reason: str, addon: Addon) -> None:
         first = releases[0]
-        copy = Copy(addon, UNKNOWN, "", first.namespace, first.release)
+        installed = InstalledAddon(addon, UNKNOWN, "", first.namespace, first.release)
         if not first.is_bundled:
             line = first.version.at if first.version else first.declared
-            copy.pins.append(version_pin(releases, Pin(line, "chart", None)))
-        add_releases(copy, releases, self.workspace, has_variants=False)
-        self.unsure += [(copy, place, reason) for place in self._places(releases)]
+            installed.pins.append(version_pin(releases, VersionPin(line, "chart", None)))
+        add_releases(installed, releases, self.view, has_variants=False)
+        self.unsure += [(installed, place, reason) for place in self._places(releases)]
 
-    def _places(self, releases: Releases) -> list[Place]:
+    def _places(self, releases: Releases) -> list[Location]:
         """Where each is asked for: at the line of its version, if that is in the same object."""
         spots = []
         for pin in (each for each in releases if each.is_asked_for):
@@ -142,31 +144,33 @@ class Recogniser(Struct, dict=True):
             is_patch = line.address != pin.declared.address and line.kind == pin.declared.kind
             spots += [line] if line.address == pin.declared.address else [pin.declared]
             spots += [line] * is_patch
-        fields = map(self.workspace.field_at, dict.fromkeys(spots))
-        return list(map(self.workspace.place_of, fields))
+        fields = map(self.view.field_at, dict.fromkeys(spots))
+        return list(map(self.view.location_of, fields))
 
     def _report(self, running: Version, at: Field) -> None:
         """What Rancher says of itself outranks what a pin wishes."""
         rancher = self.addons["rancher"]
-        copy = self._owner(rancher, running) or self._copy(rancher, running, None)
-        copy.pinned = copy.version if copy.pins and copy.version != UNKNOWN else None
-        copy.version = running
-        copy.pins.append(Pin(Spot.of(at), "report", "release"))
+        installed = self._owner(rancher, running) or self._copy(rancher, running, None)
+        installed.pinned = (
+            installed.version if installed.pins and installed.version != UNKNOWN else None
+        )
+        installed.version = running
+        installed.pins.append(VersionPin(Spot.of(at), "report", "release"))
 
-    def _copy(self, addon: Addon, version: Version, namespace: str | None) -> Copy:
-        for copy in (each for each in self.copies if each.addon is addon):
-            is_near = namespace == copy.namespace or None in (namespace, copy.namespace)
-            if copy.version == version and is_near:
-                return copy
-        self.copies.append(Copy(addon, version, namespace=namespace))
-        return self.copies[-1]
+    def _copy(self, addon: Addon, version: Version, namespace: str | None) -> InstalledAddon:
+        for installed in (each for each in self.installs if each.addon is addon):
+            is_near = namespace == installed.namespace or None in (namespace, installed.namespace)
+            if installed.version == version and is_near:
+                return installed
+        self.installs.append(InstalledAddon(addon, version, namespace=namespace))
+        return self.installs[-1]
 
     # Charts
 
     def _chart(self, releases: Releases, *, has_variants: bool) -> None:
         first = releases[0]
         source, written, name = first.chart, first.version, first.chart.name
-        if source.directory and self.workspace.has_chart(source.directory):
+        if source.directory and self.view.has_chart(source.directory):
             return
         # A companion has a name such as `base`, which says nothing without its publisher.
         namesakes = [
@@ -196,7 +200,7 @@ class Recogniser(Struct, dict=True):
         assert written and pinned
         known = [pair for pair in namesakes if is_its(*pair, source, pinned)]
         addon, chart = known[-1] if known else namesakes[0]
-        pin = version_pin(releases, Pin(written.at, "chart", "chart", written.text))
+        pin = version_pin(releases, VersionPin(written.at, "chart", "chart", written.text))
         if (app := carried(chart, pinned) if known else None) is None:
             whose = "" if known else f" from {_host(source.repository) or 'an unnamed repository'}"
             what = f"the chart {name} {pinned.text[1:]}{whose}"
@@ -206,11 +210,13 @@ class Recogniser(Struct, dict=True):
             owner.pins.append(replace(pin, form="crds", counts=counts))
         else:
             running = running_version(addon, releases, app)
-            copy = Copy(addon, running, "", first.namespace, first.release, chart, pinned, [pin])
+            installed = InstalledAddon(
+                addon, running, "", first.namespace, first.release, chart, pinned, [pin]
+            )
             if running > app:  # only its main image is that far, and the chart's others are not
-                copy.pinned = app
-            add_releases(copy, releases, self.workspace, has_variants=has_variants)
-            self.copies.append(copy)
+                installed.pinned = app
+            add_releases(installed, releases, self.view, has_variants=has_variants)
+            self.installs.append(installed)
 
     def _companion(
         self, releases: Releases, addon: Addon, chart: Chart, pinned: Version | None
@@ -223,19 +229,23 @@ class Recogniser(Struct, dict=True):
         line = first.version.at if first.version else first.declared
         own, is_first = owner.chart_version, chart.companion == "before"
         is_level = pinned and own and (pinned == own or (is_first and pinned > own))
-        like = Pin(line, "crds" if is_first else "chart", "chart" if is_level else None)
+        like = VersionPin(line, "crds" if is_first else "chart", "chart" if is_level else None)
         owner.pins.append(version_pin(releases, like))
-        add_releases(owner, releases, self.workspace, has_variants=False)
-        for other in (each for each in self.copies if each.addon is addon and each is not owner):
+        add_releases(owner, releases, self.view, has_variants=False)
+        for other in (each for each in self.installs if each.addon is addon and each is not owner):
             cause = f"The chart {chart.name} moves with another install of {addon.name}."
             remedy = "If this install uses it too, take it to this step's version by hand."
             other.warnings += [Caveat(line, cause, remedy, "clusters")] * is_first
 
-    def _owner(self, addon: Addon, version: Version | None) -> Copy | None:
+    def _owner(self, addon: Addon, version: Version | None) -> InstalledAddon | None:
         """The install that a pin of CRDs goes with."""
-        every = (*self.copies, *(copy for copy, _, _ in self.unsure))
-        own = [copy for copy in every if copy.addon is addon]
-        alike = (copy for copy in own if version in (copy.version, copy.chart_version))
+        every = (*self.installs, *(installed for installed, _, _ in self.unsure))
+        own = [installed for installed in every if installed.addon is addon]
+        alike = (
+            installed
+            for installed in own
+            if version in (installed.version, installed.chart_version)
+        )
         return next(alike, own[0] if own else None)
 
     # Images
@@ -249,16 +259,16 @@ class Recogniser(Struct, dict=True):
         running = _version_in(tag_of(image.text))
         if running and addon.lines_by_tag:
             running = addon.lines_by_tag.get(running.line.text)
-        if file := self.workspace.tree.image_override(image):
+        if file := self.view.builds.image_override(image):
             self._doubt(image, f"{file} changes this image of {addon.name}.", addon.name)
         elif running is None:
             self._doubt(
                 image, f"The image's tag does not say which {addon.name} it is.", addon.name
             )
         else:
-            copy = self._copy(addon, running, image.subject.namespace)
-            copy.release_name = copy.release_name or image.subject.name
-            copy.pins.append(Pin(Spot.of(image), "image", "release"))
+            installed = self._copy(addon, running, image.subject.namespace)
+            installed.release_name = installed.release_name or image.subject.name
+            installed.pins.append(VersionPin(Spot.of(image), "image", "release"))
 
     # CRDs
 
@@ -270,34 +280,42 @@ class Recogniser(Struct, dict=True):
         for key, addon in self._by_annotation.items():
             if (release := maybe_version(annotations[key].text)) is None:
                 continue
-            copy, at = self._copy(addon, release, None), Spot.of(annotations[key])
-            if all(pin.spot.address.file != at.address.file for pin in copy.pins):
+            installed, at = self._copy(addon, release, None), Spot.of(annotations[key])
+            if all(pin.spot.address.file != at.address.file for pin in installed.pins):
                 cause = f"This file is a copy of the CRDs of {addon.name}."
                 remedy = "Replace it with the one that upstream publishes, from the same channel."
-                copy.pins.append(Pin(at, "crds", "release", obstacles=(Caveat(at, cause, remedy),)))
+                installed.pins.append(
+                    VersionPin(at, "crds", "release", obstacles=(Caveat(at, cause, remedy),))
+                )
 
     # Addresses
 
     def _addresses(self) -> Iterator[Field]:
         """The entries that can be the address of a Git repository or of a release's file."""
         for kind, keys in _LISTS_OF_ADDRESSES.items():
-            for subject in self.workspace.subjects.get(kind, ()):
+            for subject in self.view.subjects.get(kind, ()):
                 items = (item for key in keys for item in subject[key].items())
                 yield from (item for item in items if is_remote(item.text))
 
     def _address(self, entry: Field) -> None:
-        copy = self._pins_addon(entry.text, Written(entry.text, Spot.of(entry)), is_manifest=True)
+        installed = self._pins_addon(
+            entry.text, Written(entry.text, Spot.of(entry)), is_manifest=True
+        )
         if entry.subject.kind == CLUSTER_CONFIG:  # whose addresses are reported where it is read
             return
-        if copy is None:
+        if installed is None:
             reason = f"It takes objects from {_host(entry.text)}, which were not read."
             self._skip("remote-resource", entry, reason)
             return
-        for each in self.workspace.tree.stacked_on(entry.subject.address.file):
-            for root in patches_of(each) if copy.version != UNKNOWN else ():
-                add_found(copy, list(pins_in_patches(root, copy.addon, copy.version)))
+        for each in self.view.builds.stacked_on(entry.subject.address.file):
+            for root in patches_of(each) if installed.version != UNKNOWN else ():
+                add_found(
+                    installed, list(pins_in_patches(root, installed.addon, installed.version))
+                )
 
-    def _pins_addon(self, address: str, tag: Written, *, is_manifest: bool) -> Copy | None:
+    def _pins_addon(
+        self, address: str, tag: Written, *, is_manifest: bool
+    ) -> InstalledAddon | None:
         named = _version_in(tag.text)
         if not ((match := _GITHUB.search(address)) and (named or tag.obstacles)):
             return None
@@ -309,9 +327,9 @@ class Recogniser(Struct, dict=True):
             is_upstream = match[1] in addon.owners  # a fork need not have the next tag
             is_whole = is_manifest and "crd" not in address and (addon.images or "?ref=" in address)
             counts: Counts = "release"
-            if copy := self._owner(addon, named):
+            if installed := self._owner(addon, named):
                 versions: dict[Version | None, Counts]
-                versions = {copy.chart_version: "chart", copy.version: "release"}
+                versions = {installed.chart_version: "chart", installed.version: "release"}
                 counts = versions.get(named) if is_upstream and named else None
             elif (
                 (is_whole or addon.version_annotation)
@@ -319,10 +337,10 @@ class Recogniser(Struct, dict=True):
                 and named
                 and addon.release(named)
             ):
-                copy = self._copy(addon, named, None)
-            if copy:
-                add_pins(copy, [Pin(tag.at, "crds", counts, obstacles=tag.obstacles)])
-                return copy
+                installed = self._copy(addon, named, None)
+            if installed:
+                add_pins(installed, [VersionPin(tag.at, "crds", counts, obstacles=tag.obstacles)])
+                return installed
         return None
 
 

@@ -14,7 +14,7 @@ from migrations.documents.values import KeyPath, dotted
 from migrations.spots import Spot
 from migrations.subjects import Field, field_of
 from migrations.wording import is_placeholder
-from planner.cluster.addons.installed import Counts, Pin
+from planner.cluster.addons.installed import Counts, VersionPin
 
 _MAIN_TAGS = {
     *(("image", "tag"), ("controller", "image", "tag"), ("global", "image", "tag")),
@@ -47,7 +47,7 @@ def overridden_version(pin: ChartPin) -> Version | None:
     return min(filter(None, tags), default=None)
 
 
-def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[Pin | Caveat]:
+def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[VersionPin | Caveat]:
     """A pin for each image that is the add-on's own, and a warning for each that may be."""
     number = running.text.removeprefix("v")
     for value in _values(pin):
@@ -58,14 +58,14 @@ def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[Pi
         is_same = tag.removeprefix("v") == number and "@" not in value.text
         if not addon.is_rancher_chart and _is_own(value, tag, addon, running):
             can_move = is_same and value.is_editable and not running.core.prerelease
-            yield Pin(value.at, "tag", "release" if can_move else None, tag)
+            yield VersionPin(value.at, "tag", "release" if can_move else None, tag)
         elif _may_be_own(value, tag, addon, running):
             yield _unknown_image(value)
     for layer in (each for each in pin.values if each.unread):
         if layer.under and _is_tag(layer.under, field_of({})):
             cause = f"{dotted(layer.under)} comes from {layer.unread}, which was not read."
             remedy = "Change that tag by hand, together with the chart's version."
-            yield Pin(layer.at, "tag", None, obstacles=(Caveat(layer.at, cause, remedy),))
+            yield VersionPin(layer.at, "tag", None, obstacles=(Caveat(layer.at, cause, remedy),))
         elif not layer.under or "image" in str(layer.under[-1]).lower():
             yield Caveat(
                 layer.at,
@@ -89,7 +89,7 @@ def _stays(at: Spot, what: str) -> Caveat:
     )
 
 
-def pins_in_patches(root: Field, addon: Addon, running: Version) -> Iterator[Pin | Caveat]:
+def pins_in_patches(root: Field, addon: Addon, running: Version) -> Iterator[VersionPin | Caveat]:
     """In Kustomize's `images`, and in the patches of what a chart or a remote base gives."""
     number = running.text.removeprefix("v")
     for field in _strings(root):
@@ -99,7 +99,7 @@ def pins_in_patches(root: Field, addon: Addon, running: Version) -> Iterator[Pin
             tag = tag_of(field.text) if field.key == "newName" else field.text
             if is_own and (tag or "@" in field.text):
                 is_same = tag.removeprefix("v") == number and "@" not in field.text
-                yield Pin(Spot.of(field), "tag", "release" if is_same else None, tag)
+                yield VersionPin(Spot.of(field), "tag", "release" if is_same else None, tag)
             continue
         # Argo CD writes a whole entry of `images` as name=image.
         is_renamed = "=" in field.text and is_image_of(field.text.partition("=")[0], addon.images)
@@ -108,7 +108,7 @@ def pins_in_patches(root: Field, addon: Addon, running: Version) -> Iterator[Pin
             if (tag or "@" in image) and (is_renamed or _is_named_for(image, addon)):
                 is_whole = image == field.text.rpartition("=")[2] and "@" not in image
                 counts: Counts = "release" if is_whole and tag.removeprefix("v") == number else None
-                yield Pin(Spot.of(field), "tag", counts, tag)
+                yield VersionPin(Spot.of(field), "tag", counts, tag)
             elif "/" in image and _is_in_step(tag, running):
                 yield _stays(Spot.of(field), "This patch")
 

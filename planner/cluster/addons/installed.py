@@ -12,7 +12,7 @@ from migrations.spots import Spot
 Counts: TypeAlias = Literal["chart", "release"] | None
 
 
-class Pin(Struct, frozen=True):
+class VersionPin(Struct, frozen=True):
     spot: Spot
     form: Literal["crds", "chart", "tag", "image", "report"]
     """`tag` overrides an image in a chart's values, and `report` only tells what runs."""
@@ -23,7 +23,7 @@ class Pin(Struct, frozen=True):
     obstacles: tuple[Caveat, ...] = ()
 
 
-class Copy(Struct, eq=False):
+class InstalledAddon(Struct, eq=False):
     addon: Addon
     version: Version
     id: str = ""
@@ -31,7 +31,7 @@ class Copy(Struct, eq=False):
     release_name: str = ""
     chart: Chart | None = None
     chart_version: Version | None = None
-    pins: list[Pin] = []
+    pins: list[VersionPin] = []
     releases: list[ChartPin] = []
     warnings: list[Caveat] = []
     """Of what may keep a new version from the cluster, or take it to others."""

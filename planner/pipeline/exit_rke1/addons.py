@@ -25,35 +25,35 @@ _BY_HAND = "Put its objects in manifests/ yourself, once they are right for the 
 
 
 def copied_addons(
-    new: Blueprint, workspace: Workspace, included: Collection[str], root: Path
+    new: Blueprint, view: Workspace, included: Collection[str], root: Path
 ) -> dict[str, list[Json]]:
     """By file name, as the rules have left them in the workspace."""
-    copies: dict[str, list[Json]] = {}
-    for field, name, roots in _addons(new, workspace, included, root):
+    installs: dict[str, list[Json]] = {}
+    for field, name, roots in _addons(new, view, included, root):
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:50].strip("-")
-        file = unused(stem, {each.removesuffix(".yaml") for each in copies}) + ".yaml"
+        file = unused(stem, {each.removesuffix(".yaml") for each in installs}) + ".yaml"
         if documents := _documents(new, field, [each for each in roots if each.value]):
-            copies[file] = documents
+            installs[file] = documents
             new.account.translated(field, f"manifests/{file}")
         new.account.enter(field, "default", "It holds no object.")
-    return copies
+    return installs
 
 
 def _addons(
-    new: Blueprint, workspace: Workspace, included: Collection[str], root: Path
+    new: Blueprint, view: Workspace, included: Collection[str], root: Path
 ) -> Iterator[tuple[Field, str, Sequence[Field]]]:
-    config = workspace.config
+    config = view.config
     file = config.subject.address.file
     if (inline := config["addons"]).text:
-        if (held := workspace.source(file).held(inline)) is None:
+        if (held := view.source(file).held(inline)) is None:
             new.account.leave(inline, "It does not parse.", _BY_HAND, "blocker")
         else:
             yield inline, "addons", held
-    by_path = {os.path.realpath(root / name): name for name in included if name in workspace.files}
+    by_path = {os.path.realpath(root / name): name for name in included if name in view.files}
     for entry in (each for each in config["addons_include"].items() if each.text):
         path = (root / file).parent / entry.text.replace("\0", "")
         name = by_path.get(os.path.realpath(path))
-        source = workspace.source(name) if name else None
+        source = view.source(name) if name else None
         if entry.text.startswith("http"):
             remedy = "Save it in the repository, include that file, and run this again."
             new.account.leave(entry, "It is a URL, which is not fetched.", remedy, "blocker")

@@ -10,8 +10,8 @@ from compat.rancher import RancherRelease
 from compat.versions import Version
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
-from planner.model.findings import Ledger
-from planner.request.versions import Target, Wish, unknown_version
+from planner.model.findings import Findings
+from planner.request.versions import TargetVersion, ToVersions, unknown_version
 
 _TIME_TO_MOVE = timedelta(days=90)
 """A minor whose support ends sooner would be past it by the cut-over."""
@@ -19,7 +19,7 @@ _TIME_TO_MOVE = timedelta(days=90)
 
 class Chooser(Struct):
     catalog: Catalog
-    ledger: Ledger
+    findings: Findings
     today: Version | None
     rancher: Version | None
     is_managed: bool
@@ -27,16 +27,16 @@ class Chooser(Struct):
     subscription: bool
     reached: bool = True
 
-    def release_for(self, target: Target) -> Version:
-        wish = target.kubernetes if isinstance(target.kubernetes, Version) else None
+    def release_for(self, target: ToVersions) -> Version:
+        requested = target.kubernetes if isinstance(target.kubernetes, Version) else None
         managers = self._managers()
         manager = self._assumed(target.installs.get("rancher"), managers)
         minor = self._minor(target.kubernetes, manager, managers)
         if manager and not manager.offer(minor):
             manager = self._first_to_offer(minor, managers)
         offered = manager.offer(minor) if manager else None
-        is_pinned = wish and not wish.is_line and wish.line == minor
-        named = wish if wish and is_pinned else offered or minor
+        is_pinned = requested and not requested.is_line and requested.line == minor
+        named = requested if requested and is_pinned else offered or minor
         if refusal := self.catalog.rke2.refusal(named, subscription=self.subscription):
             raise UpgradePlanError(f"--to {named}: {' '.join(refusal)}")
         release = self.catalog.rke2.newest(named, subscription=self.subscription)
@@ -69,55 +69,64 @@ class Chooser(Struct):
             *(r for r in later if self.subscription or not r.needs_subscription),
         ]
 
-    def _assumed(self, wish: Wish, managers: list[RancherRelease]) -> RancherRelease | None:
-        if wish is None or not managers:
+    def _assumed(
+        self, requested: TargetVersion, managers: list[RancherRelease]
+    ) -> RancherRelease | None:
+        if requested is None or not managers:
             return next(iter(managers), None)
-        named = [each for each in managers if wish == "latest" or each.version.within(wish)]
+        named = [
+            each for each in managers if requested == "latest" or each.version.within(requested)
+        ]
         if not named:
             raise UpgradePlanError(
-                f"--to rancher={wish}: while the RKE1 cluster exists, Rancher can be at "
+                f"--to rancher={requested}: while the RKE1 cluster exists, Rancher can be at "
                 f"{managers[0].version} to {managers[-1].version}. Plan the rest after the move."
             )
         return named[-1]
 
     def _minor(
-        self, wish: Wish, manager: RancherRelease | None, managers: list[RancherRelease]
+        self,
+        requested: TargetVersion,
+        manager: RancherRelease | None,
+        managers: list[RancherRelease],
     ) -> Version:
         known = list(self.catalog.rke2.read_at)
         oldest = max(known[0], self.today.line) if self.today else known[0]
         offered = [offer.line for each in managers for offer in each.offers]
-        if wish is None and manager:
+        if requested is None and manager:
             return max([oldest, *(offer.line for offer in manager.offers)])
-        if wish is None:
+        if requested is None:
             return max(oldest, self._lasting)
-        if not isinstance(wish, Version):
+        if not isinstance(requested, Version):
             return max([oldest, *(offered if managers else known)])
-        if not self.catalog.rke2.newest(wish):
-            raise unknown_version("--to", "kubernetes", wish, self.catalog.rke2.releases)
-        if wish.line > known[-1]:
+        if not self.catalog.rke2.newest(requested):
+            raise unknown_version("--to", "kubernetes", requested, self.catalog.rke2.releases)
+        if requested.line > known[-1]:
             raise UpgradePlanError(
-                f"--to {wish}: RKE2's settings are on record only up to {known[-1]}. Build on "
+                f"--to {requested}: RKE2's settings are on record only up to {known[-1]}. Build on "
                 "that, and then upgrade the new cluster."
             )
-        if wish.line < oldest:
+        if requested.line < oldest:
             cause = (
                 f"RKE2's settings are on record only from {oldest}"
                 if oldest == known[0]
                 else f"the workloads run on {oldest} already"
             )
-            raise UpgradePlanError(f"--to {wish}: {cause}. Ask for that or later, or leave it out.")
-        if offered and wish.line not in offered:
+            raise UpgradePlanError(
+                f"--to {requested}: {cause}. Ask for that or later, or leave it out."
+            )
+        if offered and requested.line not in offered:
             self.reached = False
-            nearest = min(max(wish.line, min(offered)), max(offered))
+            nearest = min(max(requested.line, min(offered)), max(offered))
             self._add(
                 "blocker",
-                f"No Rancher that can run beside this cluster manages RKE2 {wish.line}, so the "
-                f"files are for {nearest}.",
+                f"No Rancher that can run beside this cluster manages RKE2 {requested.line}, so "
+                f"the files are for {nearest}.",
                 f"Build on {nearest}. Once RKE1 is gone, plan on from there with Rancher.",
                 finding_types.UNREACHABLE,
             )
             return nearest
-        return wish.line
+        return requested.line
 
     def _first_to_offer(
         self, minor: Version, managers: list[RancherRelease]
@@ -187,7 +196,7 @@ class Chooser(Struct):
                 f"kubernetes={release} --from rancher={self.rancher or 'VERSION'} --to {lasting}` "
                 "plans the upgrades of Rancher and RKE2 from there."
             )
-        self.ledger.add(finding_types.RKE2_END_OF_LIFE, "warning", message, remedy, step=1)
+        self.findings.add(finding_types.RKE2_END_OF_LIFE, "warning", message, remedy, step=1)
 
     def _rancher_first(self, release: Version, manager: RancherRelease) -> None:
         line = manager.version.line
@@ -211,4 +220,4 @@ class Chooser(Struct):
         notice: finding_types.Notice = finding_types.RKE2_RELEASE,
     ) -> None:
         step = None if notice is finding_types.UNREACHABLE else 1
-        self.ledger.add(notice, severity, message, remedy, step=step, topic=severity)
+        self.findings.add(notice, severity, message, remedy, step=step, topic=severity)

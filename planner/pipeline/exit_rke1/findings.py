@@ -16,26 +16,26 @@ from planner.request.versions import to_options
 def report_translation(
     survey: Survey, new: Blueprint, problems: Sequence[tuple[Rule, Problem]]
 ) -> None:
-    place_of = survey.workspace.place_of
+    location_of = survey.view.location_of
     for rule, problem in problems:
-        survey.ledger.add(
+        survey.findings.add(
             rule,
             problem.severity,
             problem.message,
             f"{problem.fix.summary}. {IN_THE_COPY}" if problem.fix else problem.remedy,
-            place_of(problem.at),
+            location_of(problem.at),
             step=1,
             topic=problem.topic,
             status="patched" if problem.fix else "manual",
             sources=problem.sources,
         )
     for remark in new.account.remarks:
-        survey.ledger.add(
+        survey.findings.add(
             finding_types.RKE2_LEFT if remark.is_left else finding_types.RKE2_DIFFERS,
             remark.severity,
             remark.message,
             remark.remedy,
-            place_of(remark.at) if remark.at else NOWHERE,
+            location_of(remark.at) if remark.at else NOWHERE,
             step=2 if remark.at and remark.at.subject.is_object else 1,
             topic=remark.message,
         )
@@ -48,7 +48,7 @@ def report_free_text(survey: Survey, by_file: Mapping[str, Sequence[str]]) -> No
         alike.setdefault(listed(sorts), []).append(path)
     if alike:
         places = "; ".join(f"{sorts} in {listed(paths)}" for sorts, paths in alike.items())
-        survey.ledger.add(
+        survey.findings.add(
             finding_types.RKE2_PLACEHOLDERS,
             "warning",
             f"Some text was copied as it is, and a secret in it may have no placeholder: {places}.",
@@ -62,8 +62,8 @@ def report_free_text(survey: Survey, by_file: Mapping[str, Sequence[str]]) -> No
 def report_new_cluster(
     survey: Survey, new: Blueprint, files: NewCluster, patched_step: int | None
 ) -> None:
-    ledger, catalog, minor = survey.ledger, survey.catalog, new.release.line
-    ledger.add(
+    findings, catalog, minor = survey.findings, survey.catalog, new.release.line
+    findings.add(
         finding_types.RKE2_UNPROVEN,
         "note",
         "The files come from a reading of RKE's and RKE2's sources, and have not run on a cluster.",
@@ -71,7 +71,7 @@ def report_new_cluster(
         step=1,
     )
     if names := [each.name for each in files.placeholders]:
-        ledger.add(
+        findings.add(
             finding_types.RKE2_PLACEHOLDERS,
             "warning",
             f"The files have {counted(len(names), 'placeholder')}: {listed(names, most=4)}.",
@@ -83,7 +83,7 @@ def report_new_cluster(
     keys = {key for node in new.nodes for key in node.config}
     recent = sorted(key for key in keys if not catalog.rke2.takes("server", key, first))
     if recent and new.release.core < read_at.core:
-        ledger.add(
+        findings.add(
             finding_types.RKE2_UNPROVEN,
             "warning",
             f"RKE2's keys were read at {read_at}, and {new.release} may lack {listed(recent)}.",
@@ -93,7 +93,7 @@ def report_new_cluster(
             topic="keys",
         )
     if minor > catalog.options.last_for_flags and any(key.endswith("-arg") for key in keys):
-        ledger.add(
+        findings.add(
             finding_types.RKE2_UNPROVEN,
             "warning",
             f"The components' flags are known only up to {catalog.options.last_for_flags}.",
@@ -102,7 +102,7 @@ def report_new_cluster(
             topic="flags",
         )
     if patched_step:
-        ledger.add(
+        findings.add(
             finding_types.RKE2_SHARED_FILES,
             "blocker" if survey.syncing.controllers else "warning",
             "This step's patches are for the new cluster, and can break workloads in the old one.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compat.procedures import procedures
-from planner.cluster.addons.installed import Copy, spoken
+from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.schedule.addons import backups
 from planner.upgraders.commands import comment
 
@@ -19,18 +19,22 @@ _AS_IMPORTED = (
 class Moving:
     """Rancher never runs on a cluster that it has provisioned."""
 
-    def __init__(self, copies: Sequence[Copy], *, is_provisioned: bool) -> None:
+    def __init__(self, installs: Sequence[InstalledAddon], *, is_provisioned: bool) -> None:
         self.may_host_rancher = not is_provisioned
-        self.longhorn = [copy for copy in copies if copy.name in _LONGHORN]
-        ranchers = (copy for copy in copies if copy.name == "rancher" and not is_provisioned)
+        self.longhorn = [installed for installed in installs if installed.name in _LONGHORN]
+        ranchers = (
+            installed
+            for installed in installs
+            if installed.name == "rancher" and not is_provisioned
+        )
         self.rancher = next(ranchers, None)
 
     def restores(self) -> Iterator[str]:
         """Both have to come before the repository is rolled out."""
         if self.longhorn or self.rancher:
             yield "# Set OLD_KUBECONFIG to the old cluster's kubeconfig, and KUBECONFIG to the new."
-        for copy in self.longhorn:
-            yield from _longhorn(copy)
+        for installed in self.longhorn:
+            yield from _longhorn(installed)
         if self.rancher:
             yield from _rancher(self.rancher)
         elif self.may_host_rancher:
@@ -68,8 +72,11 @@ def _scale(replicas: int) -> str:
     )
 
 
-def _longhorn(copy: Copy) -> Iterator[str]:
-    how, name = backups.backup_of(copy, copy.version), spoken(copy.name, copy.version)
+def _longhorn(installed: InstalledAddon) -> Iterator[str]:
+    how, name = (
+        backups.backup_of(installed, installed.version),
+        spoken(installed.name, installed.version),
+    )
     install = (
         f"Install {name} on the new cluster, with the old one's backup target and its node and "
         "disk tags. Create no claim there yet."
@@ -81,7 +88,7 @@ def _longhorn(copy: Copy) -> Iterator[str]:
             f"the new one, and activate it at the cut-over. See {procedures().moving['longhorn']}"
         )
         return
-    scope = " ".join(backups.scope_of(how, copy))
+    scope = " ".join(backups.scope_of(how, installed))
     old, new = f"kubectl {_OLD} {scope}", f"kubectl {scope}"
     yield comment(
         f"Move Longhorn with a system backup. It needs {how.needs}. "
@@ -96,13 +103,16 @@ def _longhorn(copy: Copy) -> Iterator[str]:
     yield backups.restoring(how, new)
 
 
-def _rancher(copy: Copy) -> Iterator[str]:
-    how, name = backups.backup_of(copy, copy.version), spoken(copy.name, copy.version)
+def _rancher(installed: InstalledAddon) -> Iterator[str]:
+    how, name = (
+        backups.backup_of(installed, installed.version),
+        spoken(installed.name, installed.version),
+    )
     page = procedures().moving["rancher"]
     if how is None:
         yield comment(f"{name} cannot move to another cluster. Upgrade it to 2.5 first: {page}")
         return
-    is_seen = copy.pins or copy.seen_in
+    is_seen = installed.pins or installed.seen_in
     yield comment(
         f"{'Move Rancher' if is_seen else 'If Rancher runs on the old cluster, move it'} with "
         "rancher-backup. Do not install Rancher on the new cluster before the restore. The "

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from migrations.documents.editor import written
 from migrations.documents.values import Json
-from migrations.rke1_to_rke2.blueprint import CONFIG_HOME, MANIFEST_HOME, Blueprint, Node
+from migrations.rke1_to_rke2.blueprint import CONFIG_HOME, MANIFEST_HOME, Blueprint, NewNode
 from migrations.rke1_to_rke2.free_text import free_text_in
 from migrations.rke1_to_rke2.placeholders import FIRST_SERVER
 from migrations.wording import unused
@@ -77,9 +77,9 @@ class NewFiles(Struct, frozen=True, dict=True):
         return list(self._render(lambda value: value))
 
     @cached_property
-    def _nodes(self) -> dict[str, Node]:
+    def _nodes(self) -> dict[str, NewNode]:
         """By their files' paths."""
-        named: dict[str, Node] = {}
+        named: dict[str, NewNode] = {}
         for node in self.blueprint.nodes:
             named[unused(file_safe(node.name)[:200] or "node", named, "+")] = node
         return {f"nodes/{name}/config.yaml": node for name, node in named.items()}

@@ -20,7 +20,7 @@ from planner.files.git import tracked_in
 from planner.model.connection import CURRENT_CONTEXT
 from planner.model.decisions import Decision
 from planner.model.plan import Install, Key, Move, Plan, Step, files_of
-from planner.on_progress import Tell, silent
+from planner.on_progress import OnProgress, silent
 from planner.pipeline.exit_rke1 import commands
 from planner.pipeline.exit_rke1.addons import copied_addons
 from planner.pipeline.exit_rke1.choose_release import Chooser
@@ -37,7 +37,7 @@ from planner.pipeline.exit_rke1.workloads import migrate_workloads
 from planner.pipeline.mask_addresses import publishable
 from planner.pipeline.survey import Survey
 from planner.request.options import Asked
-from planner.request.versions import Target
+from planner.request.versions import ToVersions
 
 _MOVE = "move-workloads"
 
@@ -47,11 +47,11 @@ class Exit(NamedTuple):
     files: NewFiles
 
 
-def write_exit(asked: Asked, out: Path | None, tell: Tell = silent) -> Plan:
+def write_exit(asked: Asked, out: Path | None, on_progress: OnProgress = silent) -> Plan:
     with_secrets = asked.request.with_secrets
     if with_secrets and out is None:
         raise UpgradePlanError("--with-secrets puts secrets into files. Say where: --out DIR.")
-    plan, files = make_exit(Survey(asked.request, asked.root, asked.stdin, tell))
+    plan, files = make_exit(Survey(asked.request, asked.root, asked.stdin, on_progress))
     if out is None:
         return plan
     contents = files.contents(with_secrets=with_secrets)
@@ -70,14 +70,16 @@ def make_exit(
     decisions: Sequence[Decision] = (),
 ) -> Exit:
     request = survey.request
-    workspace, config, target = survey.workspace, survey.workspace.config, survey.target
+    view, config, target = survey.view, survey.view.config, survey.target
     start = _begin(survey, earlier)
     check_hosts(request.hosts, config)
     today = start.stop.kubernetes if start.claims else None
-    rancher = next((each.copy for each in survey.courses if each.copy.id == "rancher"), None)
+    rancher = next(
+        (each.installed for each in survey.addon_options if each.installed.id == "rancher"), None
+    )
     chooser = Chooser(
         survey.catalog,
-        survey.ledger,
+        survey.findings,
         today,
         rancher.version if rancher else None,
         is_managed=config.is_rancher_form,
@@ -86,20 +88,23 @@ def make_exit(
     if finished:  # the cluster is built
         release = version(finished[0].state["kubernetes"])
     else:
-        release = chooser.release_for(target if request.to else Target(None))
+        release = chooser.release_for(target if request.to else ToVersions(None))
 
-    survey.tell("Translating the cluster config")
-    addons = [deployed(c.copy, c.copy.version, c.copy.version) for c in survey.courses]
+    survey.on_progress("Translating the cluster config")
+    addons = [
+        deployed(c.installed, c.installed.version, c.installed.version)
+        for c in survey.addon_options
+    ]
     there = Stop(release)
-    context = workspace.context_of(Distribution.RKE2, there, there, addons, stays=True)
+    context = view.context_of(Distribution.RKE2, there, there, addons, stays=True)
     new = Blueprint(config, release, today, request.hosts)
     problems = translate(new, context)
 
-    survey.tell("Migrating the manifests")
+    survey.on_progress("Migrating the manifests")
     number = max(2, len(finished) + 1)
     move_id = _MOVE if number == 2 else f"{_MOVE}-{number}"
     made, rejected = migrate_workloads(survey, context, number, move_id, decisions, finished)
-    files = NewFiles(new, copied_addons(new, workspace, survey.inventory.included, survey.root))
+    files = NewFiles(new, copied_addons(new, view, survey.repository.included, survey.root))
     keys = tuple(_keys(survey, new, config))
     summary = files.summary(with_secrets=request.with_secrets)
     report_translation(survey, new, problems)
@@ -108,7 +113,9 @@ def make_exit(
     moves = (Move("kubernetes", today.text if today else None, release.text),)
     steps.add("build", f"Build RKE2 {release}", commands.build(new, summary), moves=moves)
     touched = files_of(made)
-    moving = Moving([each.copy for each in survey.courses], is_provisioned=config.is_rancher_form)
+    moving = Moving(
+        [each.installed for each in survey.addon_options], is_provisioned=config.is_rancher_form
+    )
     if made or rejected or number == 2:
         switches = survey.syncing.switches_for(touched, CURRENT_CONTEXT)
         run = commands.move_workloads(touched, switches, moving.restores() if number == 2 else ())
@@ -139,7 +146,7 @@ def exit_again(
 
 def _begin(survey: Survey, earlier: Sequence[Install]) -> Start:
     """The old cluster's version is good to know, but a new cluster does not start from it."""
-    source, config, target = survey.inventory.config, survey.workspace.config, survey.target
+    source, config, target = survey.repository.config, survey.view.config, survey.target
     if source is None:
         raise UpgradePlanError(
             "exit translates an RKE1 cluster's config, and there is none here. Give a PATH that "
@@ -171,6 +178,6 @@ def _keys(survey: Survey, new: Blueprint, config: ClusterConfig) -> Iterator[Key
     home = config.subject.address.item
     for path, entry in new.account.close(config):
         yield Key(pointer(home + path), *entry)
-    for settings in survey.workspace.subjects.get(RANCHER_SETTINGS, ()):
+    for settings in survey.view.subjects.get(RANCHER_SETTINGS, ()):
         for path, entry in account_for_rancher(new, settings):
             yield Key(pointer(path), *entry)

@@ -17,10 +17,10 @@ class Steps:
         self.laid = list(finished)
         self.state = {"kubernetes": release.text}
         self.support: dict[str, Support] = {"kubernetes": "unknown"}
-        for course in survey.courses:
-            copy = course.copy
-            self.state[copy.id] = copy.version.text
-            self.support[copy.id] = course.fit(copy.version, Platform(release)).support
+        for options in survey.addon_options:
+            installed = options.installed
+            self.state[installed.id] = installed.version.text
+            self.support[installed.id] = options.fit(installed.version, Platform(release)).support
         if rancher and (manager := survey.catalog.rancher_for_rke2.get(rancher)):
             support: Support = "supported" if manager.offer(release.line) else "unsupported"
             self.support |= dict.fromkeys(["kubernetes", "rancher"], support)

@@ -346,21 +346,21 @@ def _with_late_changes(version: Written, subject: Subject) -> Written:
 def _warnings(subject: Subject, objects: "BuiltObjects") -> Iterator[Caveat]:
     if skip := _suspension(subject):
         yield Caveat(
-            objects.place_of(skip),
+            objects.location_of(skip),
             f"{subject.label} is suspended, so the cluster does not get the new version.",
             "Resume it before you mark this step done.",
             "suspension",
         )
     if many := _fan_out(subject):
         yield Caveat(
-            objects.place_of(many),
+            objects.location_of(many),
             f"{subject.label} sends this version to every cluster that it selects.",
             "Check that the new version suits each of them before you merge.",
             "clusters",
         )
     if (images := subject["metadata"]["annotations"][_UPDATER]).text:
         yield Caveat(
-            objects.place_of(images),
+            objects.location_of(images),
             f"Argo CD's Image Updater sets image tags of {subject.label}, and this automation may "
             "keep the old version running.",
             "Change its version constraints in the same commit.",

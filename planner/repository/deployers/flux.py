@@ -145,7 +145,7 @@ class Flux(Deployer):
                     namespace=spec["targetNamespace"].text or subject.namespace,
                     values=[*pin.values, *whole, *objects.mapping(spec["values"]), *single],
                     post_renderers=[
-                        objects.place_of(each) for each in self.kustomize_settings(subject)
+                        objects.location_of(each) for each in self.kustomize_settings(subject)
                     ],
                     warnings=[*pin.warnings, *_warnings(subject, objects)],
                 )
@@ -226,7 +226,7 @@ def _tag(ref: Field, key: str, over: tuple[str, ...], objects: "BuiltObjects") -
     written = objects.written(ref[key])
     obstacles = tuple(
         Caveat(
-            objects.place_of(ref[name]),
+            objects.location_of(ref[name]),
             f"Flux goes by ref.{name} here, which outranks the tag.",
             f"Change ref.{name} by hand to the one of the new version, or remove it.",
         )
@@ -355,7 +355,7 @@ def _suspension(subject: Subject) -> Field | None:
 def _warnings(subject: Subject, objects: "BuiltObjects") -> Iterator[Caveat]:
     if suspend := _suspension(subject):
         yield Caveat(
-            objects.place_of(suspend),
+            objects.location_of(suspend),
             f"{subject.label} is suspended, so the cluster does not get the new version.",
             "Resume it before you mark this step done.",
             "suspension",
@@ -363,7 +363,7 @@ def _warnings(subject: Subject, objects: "BuiltObjects") -> Iterator[Caveat]:
     for key in _AUTOMATED if "annotations" in subject.metadata else ():
         if (automated := subject["metadata"]["annotations"][key]).text == "true":
             yield Caveat(
-                objects.place_of(automated),
+                objects.location_of(automated),
                 f"Flux's image automation writes the image tags of {subject.label}, and may "
                 "commit the old ones back.",
                 "Change its tag filters in the same commit.",

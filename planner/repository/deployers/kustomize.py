@@ -61,7 +61,7 @@ class Kustomize(Deployer):
                 remedy = "Set the version by hand, and replace or delete that copy."
                 version = replace(version, obstacles=(Caveat(version.at, cause, remedy),))
             is_local = directory and not repository
-            around = objects.tree.stacked_on(subject.address.file)
+            around = objects.builds.stacked_on(subject.address.file)
             yield ChartPin(
                 Spot.of(entry),
                 ChartSource(name.text, "", directory) if is_local else chart,

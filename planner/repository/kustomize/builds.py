@@ -19,10 +19,10 @@ from planner.repository.kustomize.selector import Built, images_below
 from planner.repository.kustomize.transformers import (
     Image,
     JsonPatch,
+    KustomizePatch,
     Labels,
     MergePatch,
-    Patch,
-    Reference,
+    NameReference,
     Stage,
     Unfollowed,
     generated_items,
@@ -40,7 +40,7 @@ class Addition(NamedTuple):
     """As the whole build leaves it."""
 
 
-class Tree:
+class Builds:
     def __init__(
         self,
         sources: Mapping[str, Source],
@@ -221,7 +221,7 @@ class Tree:
     @cached_property
     def _patch_files(self) -> set[str]:
         inline = {each.file for each in self.kustomizations if each.sync}
-        patches = (stage for stage in self.stages if isinstance(stage, Patch))
+        patches = (stage for stage in self.stages if isinstance(stage, KustomizePatch))
         return {patch.file for patch in patches} - inline
 
     @property
@@ -326,8 +326,8 @@ class Tree:
     def patch_for(self, subject: Subject) -> str | None:
         for passage in (each for build in self.builds_of(subject) for each in build.passages):
             stage = passage.stage
-            writes = isinstance(stage, Reference) and stage.writes
-            if passage.is_aimed and (writes or isinstance(stage, Patch | Unfollowed)):
+            writes = isinstance(stage, NameReference) and stage.writes
+            if passage.is_aimed and (writes or isinstance(stage, KustomizePatch | Unfollowed)):
                 return stage.file
         return None
 
@@ -347,7 +347,11 @@ class Tree:
             stage = passage.stage
             if isinstance(stage, Image) and stage.selector.takes(image.text):
                 return stage.file
-            if isinstance(stage, Patch) and passage.is_aimed and _sets_image(passage, image.text):
+            if (
+                isinstance(stage, KustomizePatch)
+                and passage.is_aimed
+                and _sets_image(passage, image.text)
+            ):
                 return stage.file
         return None
 
@@ -355,7 +359,7 @@ class Tree:
         for each in self._written_in.get(subject.address, ()):
             for stage in each.stages:
                 selector = stage.selector
-                has_target = isinstance(stage, Reference) or "target" in selector.at.path[-1:]
+                has_target = isinstance(stage, NameReference) or "target" in selector.at.path[-1:]
                 if has_target and selector.version and not self.targets_of(stage):
                     yield selector.at, selector.group, selector.version, selector.kind
 
@@ -388,7 +392,7 @@ def _has_selector(built: Built) -> bool:
 
 def _sets_image(passage: Passage, image: str) -> bool:
     """Also to what it is already, since the patch would then keep it there."""
-    assert isinstance(passage.stage, Patch)
+    assert isinstance(passage.stage, KustomizePatch)
     had, has = (
         bool(built and image in (each.text for each in images_below(built.root)))
         for built in (passage.before, passage.after)

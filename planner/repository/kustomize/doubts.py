@@ -18,7 +18,7 @@ from planner.files.checkout import may_be_among
 from planner.repository.files import Files
 from planner.repository.kustomize.kustomizations import Kustomization, is_remote
 from planner.repository.kustomize.object_build import Build, Chain
-from planner.repository.kustomize.transformers import JsonPatch, Reference
+from planner.repository.kustomize.transformers import JsonPatch, NameReference
 from planner.repository.objects import is_kustomization_file
 from planner.repository.templates import is_named_as_kustomization
 
@@ -122,7 +122,9 @@ def _as_patched(kustomization: Kustomization, builds: Sequence[Build]) -> Iterat
         root = Subject(sync.subject.address, FIXED_VALUE, build.result.value).root
         own = [each for each in sync.settings if each.subject is sync.subject]
         path, settings = root.at(sync.at.path).text, [root.at(each.path) for each in own]
-        written = [p.text for s in stages if isinstance(s, Reference) and s.writes for p in s.paths]
+        written = [
+            p.text for s in stages if isinstance(s, NameReference) and s.writes for p in s.paths
+        ]
         is_replaced = any(text.endswith(".path") for text in written)
         # A strategic merge patch with patches in it is a controller's object in its own right.
         has_more = any(isinstance(each, JsonPatch) for each in stages) and any(

@@ -22,7 +22,7 @@ from planner.repository.kustomize.transformers import (
     JsonPatch,
     Labels,
     MergePatch,
-    Reference,
+    NameReference,
     Rename,
     Stage,
     Unfollowed,
@@ -223,7 +223,7 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
                     yield from _replacement(each)
         for entry in settings["vars"].items():
             paths = entry.select("fieldref.fieldpath") + entry.select("fieldref.fieldPath")
-            yield Reference(Selector.of(entry["objref"]), tuple(paths), is_late=True)
+            yield NameReference(Selector.of(entry["objref"]), tuple(paths), is_late=True)
         for entry in settings["configurations"].items():
             if (documents := self._documents(entry)) is None:
                 yield _unread(Selector(entry), "a file of field specs", is_listed=True)
@@ -233,7 +233,7 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
                 for spec in specs + document.select("nameReference.*.fieldSpecs.*"):
                     is_late = spec.path[0] in ("varReference", "nameReference")
                     paths = spec.select("path")
-                    yield Reference(Selector.of(spec), tuple(paths), "/", is_late=is_late)
+                    yield NameReference(Selector.of(spec), tuple(paths), "/", is_late=is_late)
 
     def _transformer(self, transformer: Field) -> Iterator[Stage]:
         kind, everything = transformer["kind"].text, Selector(self.settings)
@@ -340,17 +340,17 @@ def _in_a_string(holder: Field) -> list[Field] | None:
 
 
 def _replacement(entry: Field) -> Iterator[Stage]:
-    source = Reference(Selector.of(entry["source"]), tuple(entry.select("source.fieldPath")))
+    source = NameReference(Selector.of(entry["source"]), tuple(entry.select("source.fieldPath")))
     yield source
     for target in entry["targets"].items():
         paths, creates = (
             tuple(target["fieldPaths"].items()),
             bool(target["options"]["create"].value),
         )
-        yield Reference(
+        yield NameReference(
             Selector.of(target["select"]), paths, writes=True, creates=creates, source=source
         )
-        yield from (Reference(Selector.of(each), ()) for each in target["reject"].items())
+        yield from (NameReference(Selector.of(each), ()) for each in target["reject"].items())
 
 
 def is_remote(text: str) -> bool:

@@ -57,14 +57,14 @@ class Stage(Struct, frozen=True, eq=False):
     @property
     def is_rewritten(self) -> bool:
         """Whether it names fields, and so is taken along when they move."""
-        return isinstance(self, Patch | Reference | Ignored)
+        return isinstance(self, KustomizePatch | NameReference | Ignored)
 
     def apply(self, value: Json) -> Json:
         """Raises MisfitError."""
         return value
 
 
-class Patch(Stage, frozen=True, eq=False):
+class KustomizePatch(Stage, frozen=True, eq=False):
     body: Field
 
     @property
@@ -72,12 +72,12 @@ class Patch(Stage, frozen=True, eq=False):
         return self.body.subject.address.file
 
 
-class MergePatch(Patch, frozen=True):
+class MergePatch(KustomizePatch, frozen=True):
     def apply(self, value: Json) -> Json:
         return merged(value, self.body.value, by_key=is_built_in(value))
 
 
-class JsonPatch(Patch, frozen=True):
+class JsonPatch(KustomizePatch, frozen=True):
     def apply(self, value: Json) -> Json:
         return json_patched(value, self.body.value)
 
@@ -190,7 +190,7 @@ class Image(Stage, frozen=True):
         return root.value
 
 
-class Reference(Stage, frozen=True, eq=False):
+class NameReference(Stage, frozen=True, eq=False):
     """A replacement, a var or a field spec. The values that it copies are not followed."""
 
     paths: tuple[Field, ...]
@@ -199,7 +199,7 @@ class Reference(Stage, frozen=True, eq=False):
     creates: bool = False
     is_late: bool = False
     """Whether Kustomize looks at the path only once the whole build is done."""
-    source: "Reference | None" = None
+    source: "NameReference | None" = None
     """Where a replacement takes what it writes."""
 
 

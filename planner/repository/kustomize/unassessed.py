@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from migrations.subjects import Field
 from planner.repository.kustomize.kustomizations import Kustomization
-from planner.repository.kustomize.transformers import Reference, Unfollowed
+from planner.repository.kustomize.transformers import NameReference, Unfollowed
 
 
 def gaps_in(kustomization: Kustomization) -> Iterator[tuple[Field, str]]:
@@ -14,7 +14,7 @@ def gaps_in(kustomization: Kustomization) -> Iterator[tuple[Field, str]]:
     if settings["generators"].value and kustomization.is_file:
         yield settings["generators"], "What its generators make was not read."
     stages = kustomization.stages
-    if writer := next((s for s in stages if isinstance(s, Reference) and s.writes), None):
+    if writer := next((s for s in stages if isinstance(s, NameReference) and s.writes), None):
         yield writer.selector.at, "What replacements write was not checked."
     for stage in stages:
         if isinstance(stage, Unfollowed) and stage.gap:

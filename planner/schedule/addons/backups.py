@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from compat.procedures import Backup, Cleanup, Operation, procedures
 from compat.versions import Version
-from planner.cluster.addons.installed import Copy, spoken
+from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model.connection import Connection
 from planner.model.plan import Command
 from planner.model.shell import are_shell_words, stamped, stamped_name
@@ -18,26 +18,26 @@ OUTSIDE = "That location has to be outside the cluster, such as an S3 bucket."
 _OPERATOR_HOME = "cattle-resources-system"
 
 
-def backup_of(copy: Copy, release: Version) -> Backup | None:
-    known = copy.addon.release(release) if copy.addon.is_rancher_chart else None
-    return procedures().backup_of(copy.name, known.app if known and known.app else release)
+def backup_of(installed: InstalledAddon, release: Version) -> Backup | None:
+    known = installed.addon.release(release) if installed.addon.is_rancher_chart else None
+    return procedures().backup_of(installed.name, known.app if known and known.app else release)
 
 
-def scope_of(how: Backup, copy: Copy) -> list[str]:
-    own = copy.namespace if are_shell_words(copy.namespace) else None
+def scope_of(how: Backup, installed: InstalledAddon) -> list[str]:
+    own = installed.namespace if are_shell_words(installed.namespace) else None
     return [f"--namespace {own or how.namespace}"] if how.namespace else []
 
 
 def backup_commands(upgrade: Upgrade, connection: Connection) -> Iterator[Command]:
-    copy = upgrade.course.copy
-    old = spoken(copy.name, upgrade.old)
-    if how := backup_of(copy, upgrade.old):
-        kubectl = connection.command("kubectl", *scope_of(how, copy))
+    installed = upgrade.options.installed
+    old = spoken(installed.name, upgrade.old)
+    if how := backup_of(installed, upgrade.old):
+        kubectl = connection.command("kubectl", *scope_of(how, installed))
         yield from _by_its_operator(how, upgrade, kubectl, connection)
-    elif copy.name == "rancher":
+    elif installed.name == "rancher":
         yield Command("prepare", "# Take an etcd snapshot of the cluster that Rancher runs on.")
         yield Command("rollback", f"# Restore that snapshot, and only then go back to {old}.")
-    elif not copy.addon.is_reversible:
+    elif not installed.addon.is_reversible:
         yield Command("prepare", "# Back up every volume: there is no way back from this step.")
         yield Command("rollback", f"# Install {old} afresh, and restore the volumes from backup.")
 
@@ -45,7 +45,7 @@ def backup_commands(upgrade: Upgrade, connection: Connection) -> Iterator[Comman
 def _by_its_operator(
     how: Backup, upgrade: Upgrade, kubectl: str, connection: Connection
 ) -> Iterator[Command]:
-    name = re.sub(r"[^a-z0-9]+", "-", f"before-{upgrade.course.copy.name}-{upgrade.new}")
+    name = re.sub(r"[^a-z0-9]+", "-", f"before-{upgrade.options.installed.name}-{upgrade.new}")
     crossed = [each for each in how.cleanups if upgrade.old < each.across <= upgrade.new]
     yield Command("prepare", f"# The backup needs {how.needs}.")
     if crossed:

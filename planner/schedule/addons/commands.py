@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from migrations.wording import listed
-from planner.cluster.addons.installed import Pin, spoken
+from planner.cluster.addons.installed import VersionPin, spoken
 from planner.model.connection import Connection
 from planner.model.plan import Command
 from planner.route.combine import Upgrade
@@ -15,27 +15,29 @@ from planner.upgraders.commands import ROLL_OUT_AGAIN, roll_out
 
 def upgrade_commands(
     upgrade: Upgrade,
-    written: Sequence[tuple[Pin, str]],
+    written: Sequence[tuple[VersionPin, str]],
     files: Sequence[str],
     connection: Connection,
     *,
     by_rke: bool,
 ) -> Iterator[Command]:
     """`files` are those that the step edits, or that a person has to."""
-    copy = upgrade.course.copy
-    old, new = spoken(copy.name, upgrade.old), spoken(copy.name, upgrade.new)
+    installed = upgrade.options.installed
+    old, new = spoken(installed.name, upgrade.old), spoken(installed.name, upgrade.new)
     yield from backup_commands(upgrade, connection)
-    if copy.addon.advice:
-        yield Command("prepare", f"# {copy.addon.advice}")
+    if installed.addon.advice:
+        yield Command("prepare", f"# {installed.addon.advice}")
     for pin, text in written:
         if pin.form == "image":
             yield Command("prepare", f"docker manifest inspect {shlex.quote(text)} >/dev/null")
     if any(pin.form == "crds" for pin, _ in written) and len(written) > 1:
         yield Command("run", "# Let the new CRDs reach the cluster before the release itself.")
-    used = {each.chart.name for each in copy.releases}
-    if last := [c.name for c in copy.addon.charts if c.companion == "after" and c.name in used]:
+    used = {each.chart.name for each in installed.releases}
+    if last := [
+        c.name for c in installed.addon.charts if c.companion == "after" and c.name in used
+    ]:
         yield Command("run", f"# Let {listed(last)} follow only once the main chart is upgraded.")
-    if any(each.is_subchart for each in copy.releases):
+    if any(each.is_subchart for each in installed.releases):
         yield Command(
             "run", "# If you deploy it by hand, run `helm dependency update` beside the chart."
         )
@@ -45,7 +47,7 @@ def upgrade_commands(
         yield Command(
             "run", "# RKE applies that, so run `rke up` with the binary of the last step."
         )
-    is_pinned = any(pin.form != "report" for pin in copy.pins)
+    is_pinned = any(pin.form != "report" for pin in installed.pins)
     if not is_pinned:
         yield from _by_hand(upgrade, new, connection)
     yield from (Command("verify", each) for each in verifications(upgrade, connection))
@@ -58,7 +60,7 @@ def upgrade_commands(
 
 
 def _by_hand(upgrade: Upgrade, new: str, connection: Connection) -> Iterator[Command]:
-    if upgrade.course.copy.name != "rancher":
+    if upgrade.options.installed.name != "rancher":
         yield Command("run", f"# Install {new}, in the way that the present one was installed.")
         return
     helm, release = connection.command("helm"), "rancher --namespace cattle-system"

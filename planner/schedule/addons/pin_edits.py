@@ -11,7 +11,7 @@ from migrations.addresses import public_address
 from migrations.rule import Problem
 from migrations.subjects import Address, Field
 from planner.cluster.addons.detect import VERSION_IN_TEXT
-from planner.cluster.addons.installed import Pin, spoken
+from planner.cluster.addons.installed import VersionPin, spoken
 from planner.cluster.view import Workspace
 from planner.repository.kustomize.kustomizations import is_remote
 from planner.route.combine import Upgrade
@@ -25,7 +25,7 @@ class PinMoves(Struct):
     """Either `drafts` or `stuck`: half of an install is never moved."""
 
     drafts: list[Field] = []
-    written: list[tuple[Pin, str]] = []
+    written: list[tuple[VersionPin, str]] = []
     stuck: list[tuple[Field, str]] = []
     """Each pin that a person has to move, with what to do."""
     remarks: Sequence[Problem] = ()
@@ -33,17 +33,17 @@ class PinMoves(Struct):
     """The drafts, if it is a reviewer who left them to a person."""
 
 
-def move_pins(upgrade: Upgrade, workspace: Workspace) -> PinMoves:
+def move_pins(upgrade: Upgrade, view: Workspace) -> PinMoves:
     moves = PinMoves()
     drafts: dict[Address, Field] = {}
     others = []
-    for pin, at in _pins(upgrade, workspace):
-        new = upgrade.new if pin.counts == "release" else upgrade.course.chart_for(upgrade.new)
+    for pin, at in _pins(upgrade, view):
+        new = upgrade.new if pin.counts == "release" else upgrade.options.chart_for(upgrade.new)
         written = maybe_version(at.text) if pin.form == "crds" and pin.counts else None
         if written and new and written > new:  # CRDs may be ahead, and are never taken back
             continue
         for each in pin.obstacles:
-            moves.stuck.append((workspace.field_at(each.at), f"{each.cause} {each.remedy}"))
+            moves.stuck.append((view.field_at(each.at), f"{each.cause} {each.remedy}"))
         if obstacle := _obstacle(upgrade, pin, at.text, new):
             moves.stuck += [] if pin.obstacles else [(at, obstacle)]
             continue
@@ -58,15 +58,15 @@ def move_pins(upgrade: Upgrade, workspace: Workspace) -> PinMoves:
     return moves
 
 
-def _pins(upgrade: Upgrade, workspace: Workspace) -> Iterator[tuple[Pin, Field]]:
+def _pins(upgrade: Upgrade, view: Workspace) -> Iterator[tuple[VersionPin, Field]]:
     for form in _CRDS_FIRST:
-        for pin in upgrade.course.copy.pins:
+        for pin in upgrade.options.installed.pins:
             if pin.form == form:
-                yield pin, workspace.field_at(pin.spot)
+                yield pin, view.field_at(pin.spot)
 
 
-def _obstacle(upgrade: Upgrade, pin: Pin, text: str, new: Version | None) -> str | None:
-    addon, wanted = upgrade.course.addon, spoken(upgrade.course.copy.name, upgrade.new)
+def _obstacle(upgrade: Upgrade, pin: VersionPin, text: str, new: Version | None) -> str | None:
+    addon, wanted = upgrade.options.addon, spoken(upgrade.options.installed.name, upgrade.new)
     if pin.form == "image":
         start = addon.image_moves_from
         if start is None or upgrade.old < start:
@@ -96,7 +96,7 @@ def _obstacle(upgrade: Upgrade, pin: Pin, text: str, new: Version | None) -> str
     return None
 
 
-def _with_version(pin: Pin, text: str, new: Version) -> str:
+def _with_version(pin: VersionPin, text: str, new: Version) -> str:
     number = new.text.removeprefix("v")
     if pin.form == "image":
         name, _, tag = text.rpartition(":")

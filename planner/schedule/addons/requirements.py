@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from compat.addons import Change, ChartUse, Managed
+from compat.addons import BreakingChange, ChartUse, Managed
 from compat.images import image_version
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from migrations.chart_values import ChartValues
 from migrations.subjects import Field
-from planner.cluster.addons.installed import Copy, spoken
-from planner.cluster.hazards import Exposures, Trigger, Verdict, together
+from planner.cluster.addons.installed import InstalledAddon, spoken
+from planner.cluster.hazards import HazardMatcher, Trigger, Verdict, together
 from planner.cluster.view import Workspace
 from planner.model import finding_types
 from planner.model.connection import Connection
-from planner.model.findings import Ledger, Place
+from planner.model.findings import Findings, Location
 from planner.model.plan import Command, Phase
 from planner.model.shell import are_shell_words, one_line
 from planner.repository.deployers import BY_NAME
@@ -27,19 +27,19 @@ _PROGRAM = re.compile(r"(?:^|(?<=[\s(|;&]))(kubectl|helm|flux)(?= )")
 
 
 class Requirements(Struct):
-    workspace: Workspace
-    ledger: Ledger
-    exposures: Exposures
+    view: Workspace
+    findings: Findings
+    exposures: HazardMatcher
 
     def of_upgrade(
-        self, step: int, upgrade: Upgrade, place: Place, connection: Connection
+        self, step: int, upgrade: Upgrade, place: Location, connection: Connection
     ) -> Iterator[Command]:
         """Reports each change that the upgrade crosses, and gives their commands."""
-        copy = upgrade.course.copy
-        for change in copy.addon.changes:
-            if not _is_crossed(change, upgrade) or (change.is_about_crds and _crds_move(copy)):
+        installed = upgrade.options.installed
+        for change in installed.addon.changes:
+            if not _is_crossed(change, upgrade) or (change.is_about_crds and _crds_move(installed)):
                 continue
-            verdicts = [self._by_charts(change, copy), self.exposures.verdict_on(change.when)]
+            verdicts = [self._by_charts(change, installed), self.exposures.verdict_on(change.when)]
             if (verdict := together(verdicts)) is None:
                 continue
             command = change.command and _filled_in(change.command, upgrade, connection)
@@ -54,17 +54,17 @@ class Requirements(Struct):
                 )
                 yield Command(phase, f"{comment}\n{command}")
 
-    def _by_charts(self, change: Change, copy: Copy) -> Verdict | None:
-        if change.unless and copy.releases:
-            uses = (self._use(change.unless, pin) for pin in copy.releases)
+    def _by_charts(self, change: BreakingChange, installed: InstalledAddon) -> Verdict | None:
+        if change.unless and installed.releases:
+            uses = (self._use(change.unless, pin) for pin in installed.releases)
             if all(each and not each.missing for each in uses):
                 return None
         if change.only_with is None:
             return Verdict()
-        if not copy.releases:
-            is_known = copy.is_vendored or copy.pins
+        if not installed.releases:
+            is_known = installed.is_vendored or installed.pins
             return None if is_known else Verdict(missing="No file shows how it is installed.")
-        found = filter(None, (self._use(change.only_with, pin) for pin in copy.releases))
+        found = filter(None, (self._use(change.only_with, pin) for pin in installed.releases))
         return min(found, key=lambda each: bool(each.missing), default=None)
 
     def _use(self, use: ChartUse, pin: ChartPin) -> Verdict | None:
@@ -73,7 +73,7 @@ class Requirements(Struct):
             return None
         if not use.sets:
             return Verdict()
-        values = ChartValues(pin.declared, pin.values, self.workspace.field_at)
+        values = ChartValues(pin.declared, pin.values, self.view.field_at)
         for field in (values.at(*path.split(".")) for path in use.sets):
             if field.value and use.to in (None, field.text):
                 return Verdict((Trigger(field, ""),))
@@ -83,54 +83,57 @@ class Requirements(Struct):
         self,
         step: int,
         upgrade: Upgrade,
-        change: Change,
+        change: BreakingChange,
         command: str | None,
         verdict: Verdict,
-        place: Place,
+        place: Location,
     ) -> None:
-        copy = upgrade.course.copy
+        installed = upgrade.options.installed
         release = upgrade.new if change.each_minor else change.version
-        message, remedy = f"{spoken(copy.name, release)}: {change.what}", change.remedy
+        message, remedy = f"{spoken(installed.name, release)}: {change.what}", change.remedy
         if command:
             remedy += " The step's commands have it." if "\n" in command else f" Run `{command}`."
         if verdict.missing:
             message += " Whether that applies here is not known."
             remedy = f"{verdict.missing} {remedy}"
         triggers = (each.at for each in verdict.triggers if isinstance(each.at, Field))
-        self.ledger.add(
+        self.findings.add(
             _NOTICES[change.due],
             "note" if not change.due else "warning" if verdict.missing else "blocker",
             message,
             remedy,
-            next(map(self.workspace.place_of, triggers), place),
+            next(map(self.view.location_of, triggers), place),
             step=step,
-            topic=f"{copy.id} {change.what}" + (f" {release.line}" if change.each_minor else ""),
+            topic=f"{installed.id} {change.what}"
+            + (f" {release.line}" if change.each_minor else ""),
             sources=change.sources,
         )
 
-    def floors(self, step: int | None, copy: Copy, old: Version, new: Version, at: Place) -> None:
-        for managed in copy.addon.manages:
+    def floors(
+        self, step: int | None, installed: InstalledAddon, old: Version, new: Version, at: Location
+    ) -> None:
+        for managed in installed.addon.manages:
             if (lowest := _floor(managed, new)) is None:
                 continue
-            needs = (
-                f"{spoken(copy.name, new)} needs {managed.name} {lowest.text.lstrip('v')} or later"
-            )
-            found = [(image, image_version(image.text)) for image in self._images(copy, managed)]
-            topic, origin = f"{copy.id} {lowest}", finding_types.MANAGED_VERSION
+            needs = f"{spoken(installed.name, new)} needs {spoken(managed.name, lowest)} or later"
+            found = [
+                (image, image_version(image.text)) for image in self._images(installed, managed)
+            ]
+            topic, origin = f"{installed.id} {lowest}", finding_types.MANAGED_VERSION
             for image, running in found:
                 if running and running < lowest:
-                    self.ledger.add(
+                    self.findings.add(
                         origin,
                         "blocker",
                         f"{needs}, and this is {spoken(managed.name, running)}.",
                         managed.remedy,
-                        self.workspace.place_of(image),
+                        self.view.location_of(image),
                         step=step,
                         topic=topic,
                         sources=managed.sources,
                     )
             if lowest != _floor(managed, old) and not (found and all(v for _, v in found)):
-                self.ledger.add(
+                self.findings.add(
                     origin,
                     "warning",
                     f"{needs}, and the files do not say which {managed.name} runs.",
@@ -141,11 +144,11 @@ class Requirements(Struct):
                     sources=managed.sources,
                 )
 
-    def _images(self, copy: Copy, managed: Managed) -> Iterator[Field]:
-        for subject in self.workspace.subjects.get(managed.kind, ()):
+    def _images(self, installed: InstalledAddon, managed: Managed) -> Iterator[Field]:
+        for subject in self.view.subjects.get(managed.kind, ()):
             yield from (each for each in subject.root.select(managed.image_at) if each.text)
-        for pin in copy.releases if managed.value_at else ():
-            values = ChartValues(pin.declared, pin.values, self.workspace.field_at)
+        for pin in installed.releases if managed.value_at else ():
+            values = ChartValues(pin.declared, pin.values, self.view.field_at)
             if (image := values.at(*str(managed.value_at).split("."))).text:
                 yield image
 
@@ -161,7 +164,7 @@ _PHASES: dict[str, tuple[Phase, str]] = {
 }
 
 
-def _is_crossed(change: Change, upgrade: Upgrade) -> bool:
+def _is_crossed(change: BreakingChange, upgrade: Upgrade) -> bool:
     _, old, new, _ = upgrade
     is_again = change.each_minor and old.line < new.line
     return change.version <= new and (old < change.version or is_again)
@@ -171,21 +174,25 @@ def _floor(managed: Managed, release: Version) -> Version | None:
     return max((each.min for each in managed.floors if each.since <= release), default=None)
 
 
-def _crds_move(copy: Copy) -> bool:
+def _crds_move(installed: InstalledAddon) -> bool:
     """Whether the step's own patches bring the new CRDs to the cluster."""
-    charts = {each.version.at for each in copy.releases if each.version}
-    if copy.is_vendored or any(p.form == "crds" and p.spot not in charts for p in copy.pins):
+    charts = {each.version.at for each in installed.releases if each.version}
+    if installed.is_vendored or any(
+        p.form == "crds" and p.spot not in charts for p in installed.pins
+    ):
         return True
     # Helm treats the CRDs of a sibling chart as it does any others.
-    first = {chart.name for chart in copy.addon.charts if chart.companion == "before"}
-    holders = [each for each in copy.releases if each.chart.name in first] or copy.releases
+    first = {chart.name for chart in installed.addon.charts if chart.companion == "before"}
+    holders = [
+        each for each in installed.releases if each.chart.name in first
+    ] or installed.releases
     return bool(holders) and all(
         pin.holder and BY_NAME[pin.deployer].upgrades_crds(pin.holder) for pin in holders
     )
 
 
 def _filled_in(command: str, upgrade: Upgrade, connection: Connection) -> str:
-    namespace = upgrade.course.copy.namespace
+    namespace = upgrade.options.installed.namespace
     own = str(namespace) if are_shell_words(namespace) else "${NAMESPACE:?}"
     values = {"NAMESPACE": own, "VERSION": upgrade.new.text.removeprefix("v")}
     text = re.sub(

@@ -10,51 +10,51 @@ from migrations.documents.editor import EditError
 from migrations.rule import Fix
 from migrations.spots import Spot
 from migrations.wording import listed
-from planner.cluster.addons.installed import Pin, spoken
+from planner.cluster.addons.installed import VersionPin, spoken
 from planner.cluster.addons.reconcile import deployed
 from planner.distributions.bundled_addons import Stack
 from planner.model import finding_types
 from planner.model.connection import Connection
-from planner.model.decisions import Verdicts
+from planner.model.decisions import Decisions
 from planner.model.findings import stable_id
 from planner.model.plan import Command, Patch
 from planner.pipeline.survey import Survey
-from planner.route.addon_options import Course, Platform
-from planner.route.combine import Itinerary, Upgrade
+from planner.route.addon_options import AddonOptions, Platform
+from planner.route.combine import Route, Upgrade
 from planner.schedule.addons.commands import upgrade_commands
 from planner.schedule.addons.pin_edits import PinMoves, move_pins
 from planner.schedule.addons.requirements import Requirements
-from planner.schedule.findings.addons import InstallReport
+from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.older_patches import report_older_addon
 from planner.schedule.run_rules import REJECTED, patches_of
 
 
-class Installs:
-    def __init__(self, survey: Survey, itinerary: Itinerary, verdicts: Verdicts) -> None:
-        self.itinerary, self.workspace, self.ledger = itinerary, survey.workspace, survey.ledger
+class AddonSteps:
+    def __init__(self, survey: Survey, route: Route, verdicts: Decisions) -> None:
+        self.route, self.view, self.findings = route, survey.view, survey.findings
         self.verdicts = verdicts
-        self.report = InstallReport(self.workspace, self.ledger, survey.request)
+        self.report = AddonReport(self.view, self.findings, survey.request)
         exposures = survey.exposures(Distribution.PLAIN, patched=False)
-        self.requirements = Requirements(self.workspace, self.ledger, exposures)
-        self.held = {course: course.copy.version for course in survey.courses}
+        self.requirements = Requirements(self.view, self.findings, exposures)
+        self.held = {options: options.installed.version for options in survey.addon_options}
         self._at = 0
-        self._by_hand: set[Course] = set()
+        self._by_hand: set[AddonOptions] = set()
         """Those whose files a person is to change, so that later patches to them would not fit."""
-        for course in survey.courses:
-            self._settled(None, course, is_new=False)
+        for options in survey.addon_options:
+            self._settled(None, options, is_new=False)
 
     @property
     def platform(self) -> Platform:
-        return self.itinerary.stations[self._at].platform
+        return self.route.states[self._at].platform
 
     def onto(self, stack: Stack, kubernetes: Version) -> Stack:
         platform = self.platform._replace(kubernetes=kubernetes)
         versions, support = dict(stack.versions), dict(stack.support)
-        for course, release in self.held.items():
-            fit = course.fit(release, platform)
-            versions[course.copy.id] = release.text
-            support[course.copy.id] = "unsupported" if fit.rancher else fit.support
-        catalog = self.workspace.config.catalog
+        for options, release in self.held.items():
+            fit = options.fit(release, platform)
+            versions[options.installed.id] = release.text
+            support[options.installed.id] = "unsupported" if fit.rancher else fit.support
+        catalog = self.view.config.catalog
         releases = catalog.rancher_for_rke2 if kubernetes.is_rke2 else catalog.rancher
         rancher = releases.get(platform.rancher or UNKNOWN)
         if rancher and kubernetes in rancher.offers and "rke" not in versions:
@@ -62,96 +62,100 @@ class Installs:
         return replace(stack, versions=versions, support=support)
 
     def deployed(self, upgrade: Upgrade | None = None) -> Iterator[Deployed]:
-        for course in [upgrade.course] if upgrade else self.held:
-            release = upgrade.new if upgrade else self.held[course]
-            is_last = release == (last := self.itinerary.end_of(course))
-            exposures = course.exposures(release, self.platform.kubernetes) if is_last else ()
-            hazards = [each.hazard.id for each in exposures if each.is_certain]
-            seen = deployed(course.copy, upgrade.old if upgrade else release, release, hazards)
-            alike = (c for c in self.held if c is not course and c.copy.name == course.copy.name)
+        for options in [upgrade.options] if upgrade else self.held:
+            release = upgrade.new if upgrade else self.held[options]
+            is_last = release == (last := self.route.end_of(options))
+            matches = options.exposures(release, self.platform.kubernetes) if is_last else ()
+            hazards = [each.hazard.id for each in matches if each.is_certain]
+            seen = deployed(
+                options.installed, upgrade.old if upgrade else release, release, hazards
+            )
+            alike = (
+                c
+                for c in self.held
+                if c is not options and c.installed.name == options.installed.name
+            )
             seen = replace(seen, last=last, others=[self.held[c] for c in alike] if upgrade else ())
-            is_replaced = course in self._by_hand and course.copy.addon.image_moves_from
+            is_replaced = options in self._by_hand and options.installed.addon.image_moves_from
             yield replace(seen, containers=()) if is_replaced else seen
 
     def follow(self, step: int, before: Stop, after: Stop, *, is_asked: bool) -> None:
         """Kubernetes moves, and the installs are carried along."""
         if not is_asked:
-            events = self.itinerary.events()
+            events = self.route.events()
             later = [each for each in events if isinstance(each, Upgrade) and each.at > self._at]
             self.report.kubernetes_reason(step, before.kubernetes, later)
         self._at += 1
-        for course, release in self.held.items():
-            self.report.stays(step, course, release, before.kubernetes, after.kubernetes)
-            self.report.stands(step, course, release, self.platform._replace(rancher=None))
-            self.report.exposed(step, course, release, self.platform, is_new=False)
+        for options, release in self.held.items():
+            self.report.stays(step, options, release, before.kubernetes, after.kubernetes)
+            self.report.stands(step, options, release, self.platform._replace(rancher=None))
+            self.report.exposed(step, options, release, self.platform, is_new=False)
 
-    def _settled(self, step: int | None, course: Course, *, is_new: bool) -> None:
+    def _settled(self, step: int | None, options: AddonOptions, *, is_new: bool) -> None:
         """Report on a release, unless it was here before and the next steps leave it."""
-        release, is_rancher = self.held[course], course is self.itinerary.rancher
-        following = self.itinerary.stations[self._at + 1 : self._at + 2] if is_rancher else []
-        is_left = self.itinerary.held(course, self._at) != release or any(
-            station.rancher != release for station in following
+        release, is_rancher = self.held[options], options is self.route.rancher
+        following = self.route.states[self._at + 1 : self._at + 2] if is_rancher else []
+        is_left = self.route.held(options, self._at) != release or any(
+            state.rancher != release for state in following
         )
         if is_new or not is_left:
-            self.report.stands(step, course, release, self.platform)
-            self.report.exposed(step, course, release, self.platform, is_new=is_new)
+            self.report.stands(step, options, release, self.platform)
+            self.report.exposed(step, options, release, self.platform, is_new=is_new)
 
     def move(
         self, upgrade: Upgrade, step: int, step_id: str, connection: Connection
     ) -> tuple[list[Patch], list[Command], list[str]]:
         """Move the pins. Returns the patches, what to run, and what has to be mirrored."""
-        course, copy = upgrade.course, upgrade.course.copy
-        ahead = [station.platform for station in self.itinerary.stations[self._at :]]
-        reason, place = self.report.reason(upgrade, ahead), self.report.place(copy)
-        title = spoken(copy.id, upgrade.new)
+        options, installed = upgrade.options, upgrade.options.installed
+        ahead = [state.platform for state in self.route.states[self._at :]]
+        reason, place = self.report.reason(upgrade, ahead), self.report.place(installed)
+        title = spoken(installed.id, upgrade.new)
         change = self.verdicts.id_for(
-            stable_id(finding_types.PINNED_VERSION.id, copy.id, upgrade.new)
+            stable_id(finding_types.PINNED_VERSION.id, installed.id, upgrade.new)
         )
         moves = self._moved_pins(upgrade, change)
         finding = None
         if reason:
             severity, message, sources = reason
-            finding = self.ledger.add(
+            finding = self.findings.add(
                 finding_types.FORCED_MOVE,
                 severity if moves.drafts else "note",
                 message,
                 f"This step takes it to {title}.",
                 place,
                 step=step,
-                topic=f"{copy.id} {upgrade.old}",
+                topic=f"{installed.id} {upgrade.old}",
                 status="patched" if moves.drafts else "manual",
                 sources=sources,
             )
         finding = self._report_stuck(upgrade, step, moves) or finding
         fix = Fix(f"Move to {title}", "restart", moves.drafts or moves.rejected)
-        patches = patches_of(
-            self.workspace, finding_types.PINNED_VERSION, fix, change, finding, step_id
-        )
-        self.held[course] = upgrade.new
+        patches = patches_of(self.view, finding_types.PINNED_VERSION, fix, change, finding, step_id)
+        self.held[options] = upgrade.new
         self.report.crossed(step, upgrade)
-        report_older_addon(self.ledger, step, upgrade, ahead)
-        self.report.caveats(step, copy, moves.remarks)
-        if course is self.itinerary.rancher:
+        report_older_addon(self.findings, step, upgrade, ahead)
+        self.report.caveats(step, installed, moves.remarks)
+        if options is self.route.rancher:
             self._at += 1
             for other in self.held:
                 if other.addon.is_rancher_chart:
                     self._settled(step, other, is_new=False)
-        self._settled(step, course, is_new=True)
+        self._settled(step, options, is_new=True)
         edited = [*fix.drafts, *(at for at, _ in moves.stuck)]
         files = list(dict.fromkeys(field.subject.address.file for field in edited))
-        by_rke = any(map(self.workspace.is_applied_by_rke, files))
+        by_rke = any(map(self.view.is_applied_by_rke, files))
         commands = list(upgrade_commands(upgrade, moves.written, files, connection, by_rke=by_rke))
         commands += self.requirements.of_upgrade(step, upgrade, place, connection)
-        self.requirements.floors(step, copy, upgrade.old, upgrade.new, place)
+        self.requirements.floors(step, installed, upgrade.old, upgrade.new, place)
         return patches, commands, _artifacts(upgrade, moves.written)
 
     def _moved_pins(self, upgrade: Upgrade, change: str) -> PinMoves:
-        moves = move_pins(upgrade, self.workspace)
+        moves = move_pins(upgrade, self.view)
         if not moves.drafts:
             return moves
         # A chart's pins have been traced through every overlay already.
-        is_traced = not upgrade.course.copy.is_vendored
-        fix = self.workspace.fitted(Fix("", "restart", moves.drafts), is_traced=is_traced)
+        is_traced = not upgrade.options.installed.is_vendored
+        fix = self.view.fitted(Fix("", "restart", moves.drafts), is_traced=is_traced)
         remedy = f"Set its pins to {listed(dict.fromkeys(text for _, text in moves.written))}."
         obstacle: str | EditError | None = fix if isinstance(fix, str) else None
         if isinstance(fix, Fix):
@@ -159,9 +163,9 @@ class Installs:
                 stuck = [(moves.drafts[0], f"{remedy} {REJECTED}")]
                 return PinMoves(written=moves.written, stuck=stuck, rejected=list(fix.drafts))
             moves.remarks = fix.remarks
-            if upgrade.course in self._by_hand:
+            if upgrade.options in self._by_hand:
                 obstacle = "An earlier step changes it by hand. After that, refresh the plan."
-            obstacle, moves.drafts = obstacle or self.workspace.apply([fix])[0], list(fix.drafts)
+            obstacle, moves.drafts = obstacle or self.view.apply([fix])[0], list(fix.drafts)
         if obstacle:
             return PinMoves(stuck=[(moves.drafts[0], f"{remedy} {obstacle}")])
         self.verdicts.made.add(change)
@@ -169,19 +173,19 @@ class Installs:
 
     def _report_stuck(self, upgrade: Upgrade, step: int, moves: PinMoves) -> str | None:
         """Returns the id of a finding, if there is any."""
-        copy, finding = upgrade.course.copy, None
-        need = f"{spoken(copy.id, upgrade.old)} has to become {upgrade.new.text.lstrip('v')}"
+        installed, finding = upgrade.options.installed, None
+        need = f"{spoken(installed.id, upgrade.old)} has to become {upgrade.new.text.lstrip('v')}"
         # One finding for each place, and for each thing to do: an obstacle before all else.
         places = {Spot.of(at): (at, remedy) for at, remedy in reversed(moves.stuck)}
         distinct = {(remedy, spot.address.file): at for spot, (at, remedy) in places.items()}
         for (remedy, _), at in distinct.items():
-            self._by_hand.add(upgrade.course)
-            finding = self.ledger.add(
+            self._by_hand.add(upgrade.options)
+            finding = self.findings.add(
                 finding_types.PINNED_VERSION,
                 "blocker",
                 f"{need}." if moves.rejected else f"{need}, and no patch can do that.",
                 remedy,
-                self.workspace.place_of(at),
+                self.view.location_of(at),
                 step=step,
                 topic=upgrade.new.text,
                 status="rejected" if moves.rejected else "manual",
@@ -189,7 +193,7 @@ class Installs:
         return finding
 
 
-def _artifacts(upgrade: Upgrade, written: Sequence[tuple[Pin, str]]) -> list[str]:
+def _artifacts(upgrade: Upgrade, written: Sequence[tuple[VersionPin, str]]) -> list[str]:
     found = [text for pin, text in written if pin.form == "image" or "/releases/download/" in text]
-    chart, version = upgrade.course.copy.chart, upgrade.course.chart_for(upgrade.new)
+    chart, version = upgrade.options.installed.chart, upgrade.options.chart_for(upgrade.new)
     return [*found, *([f"chart://{chart.name}/{version.text[1:]}"] if chart and version else [])]

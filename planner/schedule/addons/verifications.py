@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compat.addon_apis import served_apis
 from compat.procedures import procedures
 from compat.versions import Version, maybe_version
-from planner.cluster.addons.installed import Copy, spoken
+from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model.connection import READY, Connection
 from planner.model.shell import are_shell_words, expecting, literally
 from planner.repository.deployers import BY_NAME
@@ -15,43 +15,45 @@ _RUNNING = "--field-selector 'status.phase!=Succeeded,status.phase!=Failed'"
 
 
 def verifications(upgrade: Upgrade, connection: Connection) -> Iterator[str]:
-    copy, new = upgrade.course.copy, upgrade.new
-    if copy.name == "kind":
+    installed, new = upgrade.options.installed, upgrade.new
+    if installed.name == "kind":
         yield expecting("kind version", f"{literally(new.text)} ", f"kind {new}")
         return
-    if annotation := copy.addon.version_annotation:
-        yield _crd_check(copy, annotation, new, connection)
+    if annotation := installed.addon.version_annotation:
+        yield _crd_check(installed, annotation, new, connection)
         return
-    chart = new if copy.addon.is_rancher_chart else upgrade.course.chart_for(new)
-    checks = list(dict.fromkeys(_release_checks(copy, chart, connection))) if chart else []
-    images = ("rancher/rancher",) if copy.name == "rancher" else copy.addon.images
-    if images and (tag := _tag_pattern(copy, new)):
+    chart = new if installed.addon.is_rancher_chart else upgrade.options.chart_for(new)
+    checks = list(dict.fromkeys(_release_checks(installed, chart, connection))) if chart else []
+    images = ("rancher/rancher",) if installed.name == "rancher" else installed.addon.images
+    if images and (tag := _tag_pattern(installed, new)):
         names = f"[ /]({'|'.join(map(literally, images))})(-amd64|-arm64)?:"
         query = connection.command(
             "kubectl",
-            f"get pods {_scope(copy)} \\\n  {_RUNNING} \\\n  --output jsonpath="
+            f"get pods {_scope(installed)} \\\n  {_RUNNING} \\\n  --output jsonpath="
             f"'{{range .items[*]}}{{.metadata.name}} ready={READY} "
             """{.spec.containers[*].image}{"\\n"}{end}'""",
         )
-        wanted = f"every pod of {spoken(copy.name, new)} ready, and no older one"
+        wanted = f"every pod of {spoken(installed.name, new)} ready, and no older one"
         # A new chart may name its images in another way.
         pattern, has_proof = f"ready=True.*:{tag}", bool(checks)
         checks.append(expecting(query, pattern, wanted, among=names, may_be_empty=has_proof))
-    elif chart and not checks and _is_helm_release(copy):
-        name = literally((copy.chart or copy.addon.charts[0]).name)
-        query = connection.command("helm", f"list {_scope(copy)}")
+    elif chart and not checks and _is_helm_release(installed):
+        name = literally((installed.chart or installed.addon.charts[0]).name)
+        query = connection.command("helm", f"list {_scope(installed)}")
         pattern = f"deployed.*{name}-v?{literally(chart.text[1:])}[ \\t]"
         among = f"[[:space:]]{name}-v?[0-9]"
         checks.append(expecting(query, pattern, f"chart {chart.text[1:]} deployed", among=among))
     yield from checks or [
-        f"# Check that the new pods are those of {spoken(copy.name, new)}.",
-        connection.command("kubectl", f"get pods {_scope(copy)}"),
+        f"# Check that the new pods are those of {spoken(installed.name, new)}.",
+        connection.command("kubectl", f"get pods {_scope(installed)}"),
     ]
-    if copy.name == "rancher":
+    if installed.name == "rancher":
         yield "# In Rancher, expect every cluster to become Active again."
 
 
-def _crd_check(copy: Copy, annotation: str, release: Version, connection: Connection) -> str:
+def _crd_check(
+    installed: InstalledAddon, annotation: str, release: Version, connection: Connection
+) -> str:
     key = annotation.replace(".", r"\.")
     query = connection.command(
         "kubectl",
@@ -59,15 +61,17 @@ def _crd_check(copy: Copy, annotation: str, release: Version, connection: Connec
         f"""{{.metadata.annotations.{key}}}{{"\\n"}}{{end}}'""",
     )
     # The CRD of a kind that a release has dropped can stay behind.
-    apis = table.apis if (table := served_apis().get(copy.name)) else {}
+    apis = table.apis if (table := served_apis().get(installed.name)) else {}
     kinds = sorted({name.split()[1] for name, api in apis.items() if api.is_served(release)})
     among = f"^({'|'.join(kinds) or '[^ ]*'}) v[0-9]"
-    wanted = f"every CRD of {copy.name} on {release}"
+    wanted = f"every CRD of {installed.name} on {release}"
     return expecting(query, f" {literally(release.text)}$", wanted, among=among)
 
 
-def _release_checks(copy: Copy, chart: Version, connection: Connection) -> Iterator[str]:
-    for pin in copy.releases:
+def _release_checks(
+    installed: InstalledAddon, chart: Version, connection: Connection
+) -> Iterator[str]:
+    for pin in installed.releases:
         is_ahead = pin.version and (maybe_version(pin.version.text) or chart) > chart
         if pin.holder and pin.is_asked_for and not (pin.is_subchart or is_ahead):
             yield from filter(
@@ -75,20 +79,25 @@ def _release_checks(copy: Copy, chart: Version, connection: Connection) -> Itera
             )
 
 
-def _is_helm_release(copy: Copy) -> bool:
+def _is_helm_release(installed: InstalledAddon) -> bool:
     return all(
-        not pin.is_subchart and BY_NAME[pin.deployer].makes_helm_releases for pin in copy.releases
+        not pin.is_subchart and BY_NAME[pin.deployer].makes_helm_releases
+        for pin in installed.releases
     )
 
 
-def _tag_pattern(copy: Copy, release: Version) -> str | None:
-    if by_tag := copy.addon.lines_by_tag:
+def _tag_pattern(installed: InstalledAddon, release: Version) -> str | None:
+    if by_tag := installed.addon.lines_by_tag:
         lines = [literally(tag) for tag, own in by_tag.items() if own.line == release.line]
         return f"v?({'|'.join(lines)})[.]" if lines else None
     return f"([^ ]*[^ .0-9])?{literally(str(release.core))}([^0-9]|$)"
 
 
-def _scope(copy: Copy) -> str:
-    namespace = procedures().pod_namespaces.get(copy.chart.name if copy.chart else "")
-    namespace = namespace or copy.namespace or ("cattle-system" if copy.name == "rancher" else None)
+def _scope(installed: InstalledAddon) -> str:
+    namespace = procedures().pod_namespaces.get(installed.chart.name if installed.chart else "")
+    namespace = (
+        namespace
+        or installed.namespace
+        or ("cattle-system" if installed.name == "rancher" else None)
+    )
     return f"--namespace {namespace}" if are_shell_words(namespace) else "--all-namespaces"

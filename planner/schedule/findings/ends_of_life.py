@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from compat.catalog import Catalog
 from compat.versions import Version
 from planner.model import finding_types
-from planner.model.findings import Ledger
+from planner.model.findings import Findings
 
 _PLATFORM = {"kubernetes": "Kubernetes", "rancher": "Rancher"}
 
 
-def report_ends_of_life(catalog: Catalog, targets: Mapping[str, Version], ledger: Ledger) -> None:
+def report_ends_of_life(
+    catalog: Catalog, targets: Mapping[str, Version], findings: Findings
+) -> None:
     """One note each for Kubernetes and Rancher, and one for all add-ons."""
     facts: dict[str, dict[str, str]] = {}
     for id, release in targets.items():
@@ -20,7 +22,7 @@ def report_ends_of_life(catalog: Catalog, targets: Mapping[str, Version], ledger
             topic = name if name in _PLATFORM else "add-ons"
             facts.setdefault(topic, {})[fact] = f"https://endoflife.date/{product}"
     for topic, sources in facts.items():
-        ledger.add(
+        findings.add(
             finding_types.PAST_END_OF_LIFE,
             "note",
             " ".join(sources),

@@ -4,13 +4,13 @@ from compat.versions import Version
 from migrations.documents.values import dotted
 from planner.cluster.view import Workspace
 from planner.model import finding_types
-from planner.model.findings import Ledger, Place
-from planner.repository.reader import Inventory
+from planner.model.findings import Findings, Location
+from planner.repository.reader import Repository
 
 
-def report_repeated_keys(inventory: Inventory, ledger: Ledger, step: int | None) -> None:
-    config = inventory.config
-    sources = (*filter(None, [config]), *inventory.manifests)
+def report_repeated_keys(repository: Repository, findings: Findings, step: int | None) -> None:
+    config = repository.config
+    sources = (*filter(None, [config]), *repository.manifests)
     for source in [each for each in sources if each.repeated_keys and not each.is_partial]:
         outcome = "kubectl takes the last one, as was done here, and Kustomize refuses it."
         if source is config:
@@ -20,30 +20,30 @@ def report_repeated_keys(inventory: Inventory, ledger: Ledger, step: int | None)
             )
         for document, path, line in source.repeated_keys:
             key = dotted(path) if source is config else f"{document} {dotted(path)}"
-            ledger.add(
+            findings.add(
                 finding_types.REPEATED_KEY,
                 "warning",
                 f"{dotted(path)} is written more than once. {outcome}",
                 "Write it once.",
-                Place(source.file, line, key=key),
+                Location(source.file, line, key=key),
                 step=step,
             )
 
 
 def report_charts(
-    workspace: Workspace, ledger: Ledger, kubernetes: Version, step: int | None
+    view: Workspace, findings: Findings, kubernetes: Version, step: int | None
 ) -> None:
-    for chart in workspace.charts.refusals.get(kubernetes, ()):
-        ledger.add(
+    for chart in view.charts.refusals.get(kubernetes, ()):
+        findings.add(
             finding_types.CHART_KUBE_VERSION,
             "blocker",
             f"This chart's kubeVersion rules out {kubernetes.line}, so helm refuses it there.",
             "Make sure that it works there, and widen kubeVersion.",
-            Place(chart.file),
+            Location(chart.file),
             step=step,
         )
-    for place, kind in workspace.charts.without_api.get(kubernetes, ()):
-        ledger.add(
+    for place, kind in view.charts.without_api.get(kubernetes, ()):
+        findings.add(
             finding_types.CHART_NO_API,
             "blocker",
             f"On {kubernetes.line}, this template gives a {kind} without an apiVersion, so "

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from compat.graph import Distribution, Stop, rancher_releases
 from compat.versions import Version
 from planner.cluster.addons.installed import spoken
-from planner.cluster.hazards import Exposure
+from planner.cluster.hazards import HazardMatch
 from planner.model import finding_types
-from planner.model.findings import Ledger
-from planner.request.versions import Wish
-from planner.route.addon_options import Course, Platform
+from planner.model.findings import Findings
+from planner.request.versions import TargetVersion
+from planner.route.addon_options import AddonOptions, Platform
 from planner.route.combine import Upgrade
-from planner.route.kubernetes import Router
+from planner.route.kubernetes import KubernetesSearch
 from planner.route.limits import limit_of
 
 _AVOIDED, _PAID = "is ruled out by --avoid", "needs a subscription"
@@ -19,16 +19,21 @@ _WORSE_LATER = "would make the rest of the route longer or less safe"
 
 
 def report_older_kubernetes(
-    ledger: Ledger, step: int, router: Router, before: Stop, after: Stop, rancher: Version | None
+    findings: Findings,
+    step: int,
+    search: KubernetesSearch,
+    before: Stop,
+    after: Stop,
+    rancher: Version | None,
 ) -> None:
-    taken, catalog, distribution = after.kubernetes, router.catalog, router.distribution
+    taken, catalog, distribution = after.kubernetes, search.catalog, search.distribution
     if distribution is Distribution.PLAIN or taken == before.kubernetes:
         return
     is_managed = rancher and distribution is not Distribution.RKE
     manager = rancher_releases(catalog, distribution).get(rancher) if rancher else None
     offered = manager.offer(taken.line) if manager and is_managed else None
     if rancher and offered and offered != taken and distribution is Distribution.RANCHER:
-        ledger.add(
+        findings.add(
             finding_types.NOT_OFFERED,
             "warning",
             f"{spoken('rancher', rancher)} offers {offered}, and this step takes {taken}.",
@@ -38,13 +43,13 @@ def report_older_kubernetes(
         )
 
     def objection(newer: Version) -> str:
-        if router.target.avoids("kubernetes", newer):
+        if search.target.avoids("kubernetes", newer):
             return _AVOIDED
-        if router.needs_subscription(newer):
+        if search.needs_subscription(newer):
             return _PAID
-        if router.is_withdrawn(newer):
+        if search.is_withdrawn(newer):
             return "was withdrawn, or never published"
-        if router.skips_etcd_stop(before, Stop(newer)) is not False:
+        if search.skips_etcd_stop(before, Stop(newer)) is not False:
             rule = catalog.rke2.etcd_crossing(before.kubernetes, newer)
             assert rule
             return (
@@ -52,34 +57,34 @@ def report_older_kubernetes(
             )
         if rancher and offered == taken:
             return f"is not what {spoken('rancher', rancher)} offers"
-        return _against_build(router, before, after, newer)
+        return _against_build(search, before, after, newer)
 
     known = catalog.rke2.releases if distribution is Distribution.RKE2 else catalog.builds
-    asked = router.target.kubernetes, router.target.via.get("kubernetes", ())
-    _report(ledger, step, "kubernetes", taken, known, objection, *asked)
+    asked = search.target.kubernetes, search.target.via.get("kubernetes", ())
+    _report(findings, step, "kubernetes", taken, known, objection, *asked)
 
 
-def _against_build(router: Router, before: Stop, after: Stop, build: Version) -> str:
-    stops = [stop for stop in router.listed if stop.kubernetes == build]
+def _against_build(search: KubernetesSearch, before: Stop, after: Stop, build: Version) -> str:
+    stops = [stop for stop in search.listed if stop.kubernetes == build]
     if not stops:
         return "is listed by no RKE release in the catalog"
     stops = [each for each in stops if not (each.rke and before.rke and each.rke < before.rke)]
     if not stops:
         return f"is listed only by RKE releases before {before.rke}"
-    if not any(map(router.is_allowed, stops)):
-        avoided = next(filter(None, map(router.avoided_at, sorted(stops))), None)
+    if not any(map(search.is_allowed, stops)):
+        avoided = next(filter(None, map(search.avoided_at, sorted(stops))), None)
         return f"comes with {avoided}, which {_AVOIDED}" if avoided else "needs a later RKE release"
-    weights = {stop: router.weight(before, stop) for stop in filter(router.is_allowed, stops)}
+    weights = {stop: search.weight(before, stop) for stop in filter(search.is_allowed, stops)}
     best = min(sorted(weights), key=lambda stop: weights[stop] or float("inf"))
-    theirs, ours = (router.exposures.of_move(before, stop) for stop in (best, after))
+    theirs, ours = (search.exposures.of_move(before, stop) for stop in (best, after))
     if hazard := _extra_hazard(theirs, ours):
         return hazard
-    cost, own = router.arrival(best), router.arrival(after)
+    cost, own = search.arrival(best), search.arrival(after)
     if cost.hazards > own.hazards:
         return f"needs RKE {best.rke}, which does not accept the Docker version of a host"
     if cost.misfits > own.misfits:
         return f"needs RKE {best.rke}, which would ignore a key that the cluster config sets"
-    if not router.knows(best.rke, before.kubernetes):
+    if not search.knows(best.rke, before.kubernetes):
         return f"needs RKE {best.rke}, which does not know {before.kubernetes}"
     if cost.inferred > own.inferred:
         return "is not confirmed for any RKE release"
@@ -87,36 +92,45 @@ def _against_build(router: Router, before: Stop, after: Stop, build: Version) ->
 
 
 def report_older_addon(
-    ledger: Ledger, step: int, upgrade: Upgrade, ahead: Sequence[Platform]
+    findings: Findings, step: int, upgrade: Upgrade, ahead: Sequence[Platform]
 ) -> None:
-    course = upgrade.course
+    options = upgrade.options
 
     def objection(newer: Version) -> str:
-        return _against_release(course, upgrade.new, newer, ahead[0])
+        return _against_release(options, upgrade.new, newer, ahead[0])
 
-    known = [release.version for release in course.addon.releases]
-    _report(ledger, step, course.copy.id, upgrade.new, known, objection, course.wish, course.via)
+    known = [release.version for release in options.addon.releases]
+    _report(
+        findings,
+        step,
+        options.installed.id,
+        upgrade.new,
+        known,
+        objection,
+        options.requested,
+        options.via,
+    )
 
 
-def _against_release(course: Course, taken: Version, newer: Version, here: Platform) -> str:
-    if course.avoids(newer):
+def _against_release(options: AddonOptions, taken: Version, newer: Version, here: Platform) -> str:
+    if options.avoids(newer):
         return _AVOIDED
-    if newer in course.barred:
+    if newer in options.barred:
         return _PAID
-    if newer not in course.choices:
+    if newer not in options.choices:
         return "is in no version of this chart that the catalog has"
-    theirs, ours = (course.exposures(each, here.kubernetes) for each in (newer, taken))
+    theirs, ours = (options.exposures(each, here.kubernetes) for each in (newer, taken))
     if hazard := _extra_hazard(theirs, ours):
         return hazard
-    fit = course.fit(newer, here)
-    if fit.limit or fit.rancher or (fit.doubt and not course.fit(taken, here).doubt):
-        return f"does not fit here: {limit_of(course.copy, newer, fit)[0]}"
+    fit = options.fit(newer, here)
+    if fit.limit or fit.rancher or (fit.doubt and not options.fit(taken, here).doubt):
+        return f"does not fit here: {limit_of(options.installed, newer, fit)[0]}"
     return _WORSE_LATER
 
 
-def _extra_hazard(theirs: Iterable[Exposure], ours: Iterable[Exposure]) -> str | None:
+def _extra_hazard(theirs: Iterable[HazardMatch], ours: Iterable[HazardMatch]) -> str | None:
     shared = {each.hazard.id for each in ours}
-    for each in sorted(theirs, key=lambda exposure: not exposure.is_certain):
+    for each in sorted(theirs, key=lambda match: not match.is_certain):
         if each.hazard.id not in shared:
             verb = "affects" if each.is_certain else "may affect"
             return f"has a known bug that {verb} this cluster ({each.hazard.id})"
@@ -124,17 +138,19 @@ def _extra_hazard(theirs: Iterable[Exposure], ours: Iterable[Exposure]) -> str |
 
 
 def _report(
-    ledger: Ledger,
+    findings: Findings,
     step: int,
     id: str,
     taken: Version,
     known: Iterable[Version],
     objection: Callable[[Version], str],
-    wish: Wish,
+    requested: TargetVersion,
     via: Sequence[Version],
 ) -> None:
     newer = sorted(each for each in known if each.line == taken.line and each > taken)
-    if not newer or (isinstance(wish, Version) and not wish.is_line and taken.within(wish)):
+    if not newer or (
+        isinstance(requested, Version) and not requested.is_line and taken.within(requested)
+    ):
         return
     if any(taken.within(stop) and not stop.is_line for stop in via):
         message = f"The newest release of {taken.line} is {newer[-1]}, and --via asks for {taken}."
@@ -145,4 +161,6 @@ def _report(
             f"{release} {reason}." for reason, release in reasons
         )
     remedy = f"To take another release, add --via {id}=VERSION."
-    ledger.add(finding_types.OLDER_PATCH, "note", message, remedy, step=step, topic=f"{id} {taken}")
+    findings.add(
+        finding_types.OLDER_PATCH, "note", message, remedy, step=step, topic=f"{id} {taken}"
+    )

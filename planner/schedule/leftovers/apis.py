@@ -20,19 +20,19 @@ _SCHEMA = re.compile(r"""^\s{0,4}["']?(?:\$schema|swagger|openapi)["']?\s*:\s*["
 
 
 def leftover_apis(
-    workspace: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
+    view: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
 ) -> Iterator[Unassessed]:
-    search = _Search(workspace, catalog, minor, findings)
-    for file, text, source in workspace.texts():
+    search = _Search(view, catalog, minor, findings)
+    for file, text, source in view.texts():
         if source is None or source.has_loose_api:
             yield from search.in_file(file, text, source)
 
 
 class _Search:
     def __init__(
-        self, workspace: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
+        self, view: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
     ) -> None:
-        self.workspace, self.catalog, self.minor = workspace, catalog, minor
+        self.view, self.catalog, self.minor = view, catalog, minor
         self.removed: dict[str, list[str]] = defaultdict(list)
         """The kinds that are gone, by apiVersion."""
         for key, api in catalog.apis.items():
@@ -73,7 +73,7 @@ class _Search:
 
     def _read_by_rules(self, source: Source) -> set[int | None]:
         """The lines of the objects' apiVersions, of their references, and of followed targets."""
-        tree, places = self.workspace.first_tree, list[Field]()
+        builds, places = self.view.first_builds, list[Field]()
         for subject in source.subjects:
             paths = [e.path for e in self.catalog.manifests.references if e.kind == subject.kind]
             places += [subject.root] * subject.is_object
@@ -82,9 +82,9 @@ class _Search:
                 for path in (*paths, "metadata.ownerReferences.*")
                 for e in subject.root.select(path)
             ]
-            for kustomization in tree.written_in(subject.address):
+            for kustomization in builds.written_in(subject.address):
                 stages = (each for each in kustomization.stages if each.selector.version)
-                places += [each.selector.at for each in stages if tree.targets_of(each)]
+                places += [each.selector.at for each in stages if builds.targets_of(each)]
         fields = (each["apiVersion"] for each in places if each.subject.address.file == source.file)
         old = (each for each in fields if each.text in self.removed)
         return {source.line(each.subject.address, each.path) for each in old}
@@ -98,7 +98,7 @@ class _Search:
 
     def _is_reported_in_chart(self, file: str, api: str) -> bool:
         """A helper or a value gives it to a template, and the finding stands there."""
-        charts = self.workspace.charts.charts
+        charts = self.view.charts.charts
         own = (c for c in charts if c.directory == "." or file.startswith(f"{c.directory}/"))
         found = (
             e for chart in own for name in chart.templates for e in self.findings.get(name, ())

@@ -23,14 +23,14 @@ class _Removal(NamedTuple):
     """Whether no other kind has the apiVersion."""
 
 
-def leftover_custom_apis(workspace: Workspace, ends: Mapping[str, str]) -> Iterator[Unassessed]:
+def leftover_custom_apis(view: Workspace, ends: Mapping[str, str]) -> Iterator[Unassessed]:
     """`ends` has the version at which each install is left."""
     if not (removals := _removals(ends)):
         return
     now: dict[str, str] | None = None
-    for file, text, source in workspace.texts():
+    for file, text, source in view.texts():
         for api in (each for each in removals if each in text):
-            now = now or {name: patched for name, patched, _ in workspace.texts_now()}
+            now = now or {name: patched for name, patched, _ in view.texts_now()}
             read = _read_by_rules(source, api) if source else set()
             lines = [each for each in _lines(text, api, removals[api]) if each not in read]
             if lines and api in now.get(file, text):

@@ -10,9 +10,9 @@ from msgspec import Struct
 from migrations.documents.values import parts
 from planner.cluster.view import Workspace
 from planner.model import finding_types
-from planner.model.findings import Ledger, Place
+from planner.model.findings import Findings, Location
 from planner.model.plan import Patch
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.transformers import Stage
 from planner.schedule.leftovers.text import Mention, mentions
 
@@ -30,12 +30,12 @@ class _Form(Struct, frozen=True):
 
 
 def report_stale_references(
-    workspace: Workspace, ledger: Ledger, patches: Sequence[Patch], step: int
+    view: Workspace, findings: Findings, patches: Sequence[Patch], step: int
 ) -> None:
     if not (wanted := _old_forms(patches)):
         return
-    followed, idle = _patch_files(workspace.tree)
-    for file, text, original in workspace.texts_now():
+    followed, idle = _patch_files(view.builds)
+    for file, text, original in view.texts_now():
         for kind, forms in wanted.items():
             if kind in followed.get(file, ()):
                 continue
@@ -43,25 +43,25 @@ def report_stale_references(
             for what, mention in _stale(text, file, kind, forms, is_idle=is_idle):
                 written = text[mention.line_start : mention.end]
                 line = original.count("\n", 0, max(0, original.find(written))) + 1
-                ledger.add(
+                findings.add(
                     finding_types.STALE_REFERENCE,
                     "warning",
                     f"This step converts {kind} objects, and this line still has {what}.",
                     "If it works on one of them, change it by hand in the same commit.",
-                    Place(file, line, key=kind),
+                    Location(file, line, key=kind),
                     step=step,
                 )
 
 
-def _patch_files(tree: Tree) -> tuple[dict[str, set[str]], dict[str, list[Stage]]]:
+def _patch_files(builds: Builds) -> tuple[dict[str, set[str]], dict[str, list[Stage]]]:
     """By file: the kinds for which all of its entries were followed, and its entries for no object.
 
     What is aimed at an object here has been rewritten, or its object has been held back.
     """
     followed: dict[str, set[str]] = defaultdict(set)
     idle: dict[str, list[Stage]] = defaultdict(list)
-    for stage in (each for each in tree.stages if each.is_rewritten):
-        followed[stage.file] |= (kinds := {each.kind for each in tree.targets_of(stage)})
+    for stage in (each for each in builds.stages if each.is_rewritten):
+        followed[stage.file] |= (kinds := {each.kind for each in builds.targets_of(stage)})
         idle[stage.file] += [stage] * (not kinds)
     for file, stages in idle.items():
         followed[file] -= {k for k in followed[file] if any(e.selector.is_for(k) for e in stages)}

@@ -3,29 +3,31 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from planner.cluster.addons.installed import Copy, spoken
+from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.view import Workspace
 from planner.model.plan import Unassessed
 from planner.schedule.leftovers.text import mentions, other_lines
 
 
 def leftover_versions(
-    workspace: Workspace, moved: Sequence[Copy], every: Sequence[Copy]
+    view: Workspace, moved: Sequence[InstalledAddon], every: Sequence[InstalledAddon]
 ) -> Iterator[Unassessed]:
     if not moved:
         return
-    places = (workspace.place_at(pin.spot) for copy in every for pin in copy.pins)
+    places = (view.location_at(pin.spot) for installed in every for pin in installed.pins)
     pins = {(each.file, each.line) for each in places}
-    for copy in moved:
+    for installed in moved:
         # A vendored manifest is replaced whole, and has its version in many a label.
-        vendored = {pin.spot.address.file for pin in copy.pins if pin.form == "image"}
+        vendored = {pin.spot.address.file for pin in installed.pins if pin.form == "image"}
         versions = [
-            each for each in (copy.version, copy.chart_version) if each and not each.is_line
+            each
+            for each in (installed.version, installed.chart_version)
+            if each and not each.is_line
         ]
         numbers = {each.text.removeprefix("v") for each in versions}
         pattern = re.compile(rf"(?<![\d.])(?:{'|'.join(map(re.escape, sorted(numbers)))})(?!\.?\d)")
-        names = {copy.name, *(chart.name for chart in copy.addon.charts)}
-        for file, text, _ in workspace.texts():
+        names = {installed.name, *(chart.name for chart in installed.addon.charts)}
+        for file, text, _ in view.texts():
             if file in vendored or not any(number in text for number in numbers):
                 continue
             lines = [
@@ -40,7 +42,8 @@ def leftover_versions(
                     code="leftover-version",
                     file=file,
                     line=lines[0],
-                    reason=f"This line has the version of {spoken(copy.id, copy.version)}, and no "
+                    reason=f"This line has the version of "
+                    f"{spoken(installed.id, installed.version)}, and no "
                     f"step changes it.{other_lines(lines)}",
                     remedy="If it installs or pins that add-on, change it by hand in that step.",
                 )

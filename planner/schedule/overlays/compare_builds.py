@@ -19,7 +19,7 @@ from migrations.documents.values import Json, KeyPath, Operation, same
 from migrations.kubernetes.pods import image_name
 from migrations.rule import Problem
 from migrations.subjects import Address, Field, Subject, field_of
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.field_paths import resolve, respelled, respelled_jq
 from planner.repository.kustomize.object_build import Passage
 from planner.repository.kustomize.patches import (
@@ -34,10 +34,10 @@ from planner.repository.kustomize.transformers import (
     Ignored,
     Image,
     JsonPatch,
+    KustomizePatch,
     Labels,
     MergePatch,
-    Patch,
-    Reference,
+    NameReference,
     Rename,
     Stage,
     Unfollowed,
@@ -68,13 +68,13 @@ class Wish(Struct):
 class Work(Struct):
     """What the walks for one fix need of the overlays."""
 
-    tree: Tree
+    builds: Builds
     redo: Redo
     converts: bool
     """Whether the fix is about the object's whole layout, and not just some of its fields."""
     is_alone: bool
     """Whether the fix changes no other object."""
-    wishes: dict[tuple[Address, KeyPath], Wish] = {}
+    all_requested: dict[tuple[Address, KeyPath], Wish] = {}
     """What each entry has to say. One that suits an object as it is counts too."""
     selectors: dict[Stage, Selector] = {}
     new_patches: dict[tuple[Stage, tuple[str, str]], Json] = {}
@@ -82,11 +82,15 @@ class Work(Struct):
 
     @property
     def changed(self) -> list[Wish]:
-        return [wish for wish in self.wishes.values() if not same(wish.at.value, wish.value)]
+        return [
+            requested
+            for requested in self.all_requested.values()
+            if not same(requested.at.value, requested.value)
+        ]
 
-    def wish(self, at: Field, value: Json, stage: Stage, of: Subject) -> None:
+    def requested(self, at: Field, value: Json, stage: Stage, of: Subject) -> None:
         key = (at.subject.address, at.path)
-        first = self.wishes.setdefault(key, Wish(at, value, stage, of))
+        first = self.all_requested.setdefault(key, Wish(at, value, stage, of))
         if isinstance(stage, MergePatch) and at is stage.body and stage.selector.at is not at:
             # With a target, nothing reads the patch's own apiVersion, so any new one suits all.
             versions = (each.get("apiVersion") for each in (first.value, value))
@@ -152,7 +156,7 @@ class Walk(Struct):
         )
 
     def _wish(self, stage: Stage, at: Field, value: Json) -> None:
-        self.work.wish(at, value, stage, self.subject)
+        self.work.requested(at, value, stage, self.subject)
 
     def _retarget(self, stage: Stage, built: Built) -> None:
         selector, texts = stage.selector.following(built.value["apiVersion"])
@@ -164,14 +168,14 @@ class Walk(Struct):
             )
         if (selector.group, selector.version) != (stage.selector.group, stage.selector.version):
             self.work.selectors[stage] = selector
-        is_own_target = isinstance(stage, Patch) and stage.selector.at is stage.body
+        is_own_target = isinstance(stage, KustomizePatch) and stage.selector.at is stage.body
         for at, text in [] if is_own_target or isinstance(stage, Labels | Rename) else texts:
             self._wish(stage, at, text)
 
     def _stage(self, stage: Stage, old: Json, after: Json, built: Built) -> Json:
         """The new object once the stage, as it is to be written, has run."""
         new = built.value
-        if isinstance(stage, Reference):
+        if isinstance(stage, NameReference):
             self._reference(stage, old, new)
             return new
         if isinstance(stage, Ignored):
@@ -200,7 +204,8 @@ class Walk(Struct):
                 f"leaves alone today. {BY_HAND}"
             )
         is_untouched = actual is not None and (
-            self._is_unaffected(old, new, after, actual) or not isinstance(stage, Patch | Labels)
+            self._is_unaffected(old, new, after, actual)
+            or not isinstance(stage, KustomizePatch | Labels)
         )
         wanted = actual if is_untouched else self._migrated(after, stage)[0]
         is_right = actual is not None and same(actual, wanted)
@@ -320,7 +325,7 @@ class Walk(Struct):
             draft["newName"].set(name)
         return Image(replace(selector, at=draft)).apply(new)
 
-    def _reference(self, stage: Reference, old: Json, new: Json) -> None:
+    def _reference(self, stage: NameReference, old: Json, new: Json) -> None:
         for path in stage.paths:
             found = resolve(path.text, stage.separator, field_of(old))
             items = (each for each in found if isinstance(each.parent.value, list))
@@ -345,9 +350,9 @@ class Walk(Struct):
                 )
             self._wish(stage, path, text)
 
-    def _writes_number(self, stage: Reference) -> bool:
+    def _writes_number(self, stage: NameReference) -> bool:
         source = stage.source
-        passages = self.work.tree.passages_through(source) if source else ()
+        passages = self.work.builds.passages_through(source) if source else ()
         values = [
             field.text
             for _, _, passage in passages

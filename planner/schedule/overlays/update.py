@@ -6,38 +6,40 @@ from compat.records import replace
 from migrations.documents.values import Json
 from migrations.rule import Fix, Problem
 from migrations.subjects import Field, Subject, field_of
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.doubts import Doubt
 from planner.repository.kustomize.object_build import Build
 from planner.repository.kustomize.patches import changes, merged
 from planner.repository.kustomize.selector import Selector
-from planner.repository.kustomize.transformers import Patch, Stage, Unfollowed, is_built_in
+from planner.repository.kustomize.transformers import KustomizePatch, Stage, Unfollowed, is_built_in
 from planner.schedule.overlays.compare_builds import BY_HAND, Redo, TangledError, Walk, Work
 from planner.schedule.overlays.rewrite_patch import rewrite
 
 
-def followed(fix: Fix, tree: Tree, redo: Redo, *, converts: bool) -> Fix:
+def followed(fix: Fix, builds: Builds, redo: Redo, *, converts: bool) -> Fix:
     """The fix, with the edits to overlays and to the objects that share their patches."""
-    if fix.creates and fix.beside and tree.is_fragment(fix.beside):
+    if fix.creates and fix.beside and builds.is_fragment(fix.beside):
         raise TangledError("It needs new objects, and it is a Kustomize patch. Add them by hand.")
     for value in fix.creates if fix.beside else ():
-        _require_same_in_builds(value, fix, tree)
-    if not any(map(tree.works_on, fix.subjects)):
+        _require_same_in_builds(value, fix, builds)
+    if not any(map(builds.works_on, fix.subjects)):
         return fix
-    return _Follower(fix, tree, Work(tree, redo, converts, len(fix.subjects) == 1)).result()
+    return _Follower(fix, builds, Work(builds, redo, converts, len(fix.subjects) == 1)).result()
 
 
-def _require_same_in_builds(value: Json, fix: Fix, tree: Tree) -> None:
+def _require_same_in_builds(value: Json, fix: Fix, builds: Builds) -> None:
     """A new object goes through every build of its file, as the others there do."""
     assert fix.beside
     new = Subject(fix.beside.address, value["kind"], value)
     # Kustomize keeps up the references between built-in kinds only.
     customs = [each for each in fix.creates if each is not value and not is_built_in(each)]
     is_named = any(json.dumps(new.name) in json.dumps(each.get("spec")) for each in customs)
-    for build in [*tree.builds_of(new), *(build for _, build in tree.doubtful_builds(new))]:
+    for build in [*builds.builds_of(new), *(build for _, build in builds.doubtful_builds(new))]:
         for passage in (each for each in build.passages if each.is_aimed):
             stage, after = passage.stage, passage.after
-            if isinstance(stage, Patch) or (isinstance(stage, Unfollowed) and stage.may_patch):
+            if isinstance(stage, KustomizePatch) or (
+                isinstance(stage, Unfollowed) and stage.may_patch
+            ):
                 raise TangledError(
                     f"It needs a new {new.kind}, which {stage.file} would patch. Add it by hand."
                 )
@@ -50,8 +52,8 @@ def _require_same_in_builds(value: Json, fix: Fix, tree: Tree) -> None:
 
 
 class _Follower:
-    def __init__(self, fix: Fix, tree: Tree, work: Work) -> None:
-        self.fix, self.tree, self.work = fix, tree, work
+    def __init__(self, fix: Fix, builds: Builds, work: Work) -> None:
+        self.fix, self.builds, self.work = fix, builds, work
         self.drafts = {draft.subject.address: draft for draft in fix.drafts}
         self.walked: set[Subject] = set()
         self.settles: list[Problem] = []
@@ -59,7 +61,7 @@ class _Follower:
     def result(self) -> Fix:
         for draft in self.fix.drafts:
             self.walked.add(draft.subject)
-            if self.tree.is_fragment(draft.subject):
+            if self.builds.is_fragment(draft.subject):
                 self._fragment(draft)
             else:
                 self._object(draft.subject, draft)
@@ -67,8 +69,8 @@ class _Follower:
         while changed := [w.stage for w in self.work.changed if w.stage not in checked]:
             checked.add(changed[0])
             self._bring_along(changed[0])
-        for wish in self.work.changed:
-            rewrite(self._draft_of(wish.at), wish.value)
+        for requested in self.work.changed:
+            rewrite(self._draft_of(requested.at), requested.value)
         for (stage, _), entry in self.work.new_patches.items():
             self._require_one_match(stage, entry["target"])
             self._draft_of(stage.selector.at)["patches"].append(entry)
@@ -82,7 +84,7 @@ class _Follower:
     def _holds(self, remark: Problem) -> bool:
         """A remark on a base is dropped if no build has its cause."""
         subject = remark.at.subject
-        results = [build.result for build in self.tree.builds_of(subject) if build.result]
+        results = [build.result for build in self.builds.builds_of(subject) if build.result]
         for result in results:
             problem = self.work.redo(Subject(subject.address, subject.kind, result.value))
             if not (problem and problem.fix):
@@ -94,7 +96,7 @@ class _Follower:
     def _require_one_match(self, stage: Stage, target: Json) -> None:
         """A target also takes in what once had that name, such as a renamed copy of the base."""
         selector = replace(Selector.of(field_of(target)), group="")  # they are yet to move
-        passing = (passage.before for _, _, passage in self.tree.passages_through(stage))
+        passing = (passage.before for _, _, passage in self.builds.passages_through(stage))
         if len({each.ids for each in passing if selector.matches(each)}) > 1:
             raise TangledError(
                 f"{stage.file} needs a patch that keeps its selector, and no target tells it "
@@ -106,7 +108,7 @@ class _Follower:
 
     def _bring_along(self, stage: Stage) -> None:
         """Whatever else a changed entry is aimed at has to change in the same commit."""
-        for subject, _, passage in self.tree.passages_through(stage):
+        for subject, _, passage in self.builds.passages_through(stage):
             if not passage.is_aimed:
                 if self.work.selectors.get(stage, stage.selector).matches(passage.before):
                     raise TangledError(
@@ -127,19 +129,21 @@ class _Follower:
 
     def _object(self, subject: Subject, draft: Field) -> None:
         walk = Walk(self.work, subject, draft.whole, draft.own_operations)
-        for build in self.tree.builds_of(subject):
+        for build in self.builds.builds_of(subject):
             walk.through(build.passages, walk.new)
-        for doubt, build in self.tree.doubtful_builds(subject):
+        for doubt, build in self.builds.doubtful_builds(subject):
             self._require_unaffected(doubt, build, walk)
 
     def _require_unaffected(self, doubt: Doubt, build: Build, walk: Walk) -> None:
         """Since it may not build on this object after all, its entries have to stay as they are."""
-        trial = Work(self.tree, self.work.redo, self.work.converts, self.work.is_alone)
-        certain = {each for own in self.tree.builds_of(walk.subject) for each in own.chain}
+        trial = Work(self.builds, self.work.redo, self.work.converts, self.work.is_alone)
+        certain = {each for own in self.builds.builds_of(walk.subject) for each in own.chain}
         stages = {stage for each in build.chain if each not in certain for stage in each.stages}
         try:
             replace(walk, work=trial, unrenamed={}).through(build.passages, walk.new)
-            needed = {wish.stage for wish in trial.changed} | {at for at, _ in trial.new_patches}
+            needed = {requested.stage for requested in trial.changed} | {
+                at for at, _ in trial.new_patches
+            }
         except TangledError:
             needed = stages
         if needed & stages:
@@ -154,8 +158,8 @@ class _Follower:
         fragment = draft.subject
         passages = [
             found
-            for stage in self.tree.stages_of(fragment)
-            for found in self.tree.passages_through(stage)
+            for stage in self.builds.stages_of(fragment)
+            for found in self.builds.passages_through(stage)
             if found[2].is_aimed
         ]
         if not passages:

@@ -15,12 +15,12 @@ _Api = tuple[str, str]
 
 
 def custom_resources(
-    workspace: Workspace, today: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    view: Workspace, today: Mapping[str, str], states: Sequence[Mapping[str, str]]
 ) -> Iterator[Unassessed]:
-    groups = {*workspace.config.catalog.built_in_groups, "", "kustomize.config.k8s.io"}
+    groups = {*view.config.catalog.built_in_groups, "", "kustomize.config.k8s.io"}
     counts = Counter(
         (subject.api_version, subject.kind)
-        for subjects in workspace.subjects.values()
+        for subjects in view.subjects.values()
         for subject in subjects
         if subject.is_object
     )

@@ -13,17 +13,17 @@ from planner.repository.files import directories_of
 from planner.repository.hosts import HOW_TO_SUPPLY
 from planner.repository.kustomize.kustomizations import is_plain_path
 from planner.repository.kustomize.unassessed import gaps_in
-from planner.repository.reader import Inventory
+from planner.repository.reader import Repository
 from planner.repository.source_file import Source
-from planner.request.versions import Stated
+from planner.request.versions import FromVersions
 from planner.schedule.unassessed.custom_resources import custom_resources
 
 
-def blind_spots(
-    inventory: Inventory,
-    workspace: Workspace,
+def unassessed_inputs(
+    repository: Repository,
+    view: Workspace,
     distribution: Distribution,
-    stated: Stated,
+    stated: FromVersions,
     states: Sequence[Mapping[str, str]],
     today: Mapping[str, str],
 ) -> Iterator[Unassessed]:
@@ -31,13 +31,13 @@ def blind_spots(
     if distribution is Distribution.RANCHER and "rancher" not in today:
         yield Unassessed(
             code="missing-input",
-            file=inventory.config.file if inventory.config else None,
+            file=repository.config.file if repository.config else None,
             reason="Rancher manages this cluster. Without its version, it is not known what it "
             "offers, or when it has to move itself.",
             remedy="State it: --from rancher=VERSION.",
         )
-    if distribution is Distribution.RANCHER and inventory.config:
-        yield from _rancher_settings(inventory.config)
+    if distribution is Distribution.RANCHER and repository.config:
+        yield from _rancher_settings(repository.config)
     if states and "kubernetes" not in states[0]:
         yield Unassessed(
             code="missing-input",
@@ -46,8 +46,8 @@ def blind_spots(
             remedy="State it: --from kubernetes=VERSION.",
         )
     if distribution is Distribution.RKE2:
-        yield from _rke2(workspace, today, states)
-    if distribution.is_rke1 and not inventory.config:
+        yield from _rke2(view, today, states)
+    if distribution.is_rke1 and not repository.config:
         yield Unassessed(
             code="missing-input",
             file=None,
@@ -56,16 +56,16 @@ def blind_spots(
             remedy="Give a PATH that holds cluster.yml.",
         )
     if distribution is Distribution.RKE and states:
-        yield from _docker(inventory, workspace, stated, states)
+        yield from _docker(repository, view, stated, states)
     if states:
-        yield from _flags(workspace)
-    yield from _builds(workspace)
-    yield from _syncs(workspace)
-    yield from custom_resources(workspace, today, states)
+        yield from _flags(view)
+    yield from _builds(view)
+    yield from _syncs(view)
+    yield from custom_resources(view, today, states)
 
 
 def _rke2(
-    workspace: Workspace, today: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    view: Workspace, today: Mapping[str, str], states: Sequence[Mapping[str, str]]
 ) -> Iterator[Unassessed]:
     yield Unassessed(
         code="not-in-catalog",
@@ -81,7 +81,7 @@ def _rke2(
             remedy="State it: --from rancher=VERSION.",
         )
     lines = {version(state["rancher"]).line for state in (today, *states) if "rancher" in state}
-    if inferred := sorted(lines & workspace.config.catalog.rke2.inferred.keys()):
+    if inferred := sorted(lines & view.config.catalog.rke2.inferred.keys()):
         yield Unassessed(
             code="not-in-catalog",
             file=None,
@@ -103,12 +103,15 @@ def _rancher_settings(config: Source) -> Iterator[Unassessed]:
 
 
 def _docker(
-    inventory: Inventory, workspace: Workspace, stated: Stated, states: Sequence[Mapping[str, str]]
+    repository: Repository,
+    view: Workspace,
+    stated: FromVersions,
+    states: Sequence[Mapping[str, str]],
 ) -> Iterator[Unassessed]:
-    releases = workspace.config.catalog.releases
+    releases = view.config.catalog.releases
     binaries = dict.fromkeys(state["rke"] for state in states if "rke" in state)
-    known = sum(host.docker_series is not None for host in inventory.hosts)
-    if not stated.docker and known < max(1, len(workspace.config["nodes"].items())):
+    known = sum(host.docker_series is not None for host in repository.hosts)
+    if not stated.docker and known < max(1, len(view.config["nodes"].items())):
         yield Unassessed(
             code="missing-input",
             file=None,
@@ -125,8 +128,8 @@ def _docker(
         )
 
 
-def _flags(workspace: Workspace) -> Iterator[Unassessed]:
-    config = workspace.config
+def _flags(view: Workspace) -> Iterator[Unassessed]:
+    config = view.config
     gaps = [(config["services.etcd.extra_args"], "etcd's flags", "etcd's upgrade notes")]
     gaps += [(config["ingress.extra_args"], "the ingress controller's flags", "its changelog")]
     gaps += [
@@ -139,17 +142,17 @@ def _flags(workspace: Workspace) -> Iterator[Unassessed]:
             yield Unassessed(
                 code="not-in-catalog",
                 file=field.subject.address.file,
-                line=workspace.place_of(field).line,
+                line=view.location_of(field).line,
                 reason=f"The catalog does not have {what}, so {field} was not checked.",
                 remedy=f"Compare it with {where}.",
             )
 
 
-def _builds(workspace: Workspace) -> Iterator[Unassessed]:
-    asked_for = set(workspace.files)
-    for kustomization in workspace.tree.kustomizations:
+def _builds(view: Workspace) -> Iterator[Unassessed]:
+    asked_for = set(view.files)
+    for kustomization in view.builds.kustomizations:
         for entry, reason in gaps_in(kustomization) if kustomization.file in asked_for else ():
-            place, sync = workspace.place_of(entry), kustomization.sync
+            place, sync = view.location_of(entry), kustomization.sync
             yield Unassessed(
                 code="unfollowed-build",
                 file=place.file,
@@ -162,26 +165,26 @@ def _builds(workspace: Workspace) -> Iterator[Unassessed]:
             )
 
 
-def _syncs(workspace: Workspace) -> Iterator[Unassessed]:
+def _syncs(view: Workspace) -> Iterator[Unassessed]:
     """A controller's object says that more is deployed, and that may not be in these files."""
-    tree = workspace.tree
-    own = (each for each in tree.syncs if each.subject.address.file in workspace.asked_for)
-    syncs = [each for each in own if not (each.of_chart or tree.is_fragment(each.subject))]
-    read = directories_of(workspace.files) if syncs else set()
+    builds = view.builds
+    own = (each for each in builds.syncs if each.subject.address.file in view.asked_for)
+    syncs = [each for each in own if not (each.of_chart or builds.is_fragment(each.subject))]
+    read = directories_of(view.files) if syncs else set()
     for sync in syncs:
         patterns = sync.candidates
         if sync.directory in read or (
-            patterns and any(tree.files.is_among(e, patterns) for e in read)
+            patterns and any(builds.files.is_among(e, patterns) for e in read)
         ):
             continue
         code: Code = "remote-resource"
         path = sync.at.text if is_plain_path(sync.at.text) else "a directory"
         reason = f"It syncs {path}, which is in another repository or is gone, and was not read."
         remedy = "Check that repository too, or render what it installs and pass the output."
-        if sync.directory and not tree.files.entries_of(sync.directory):
+        if sync.directory and not builds.files.entries_of(sync.directory):
             code, reason = "missing-resource", f"It syncs {sync.directory}, which is empty."
             remedy = "If that is a submodule, check it out."
         elif sync.directory:
             code, reason = "outside-root", f"It syncs {sync.directory}, where no manifest was read."
             remedy = "Add that directory to the paths, or render what is there and pass the output."
-        yield unassessed(code, workspace.place_of(sync.at), reason, remedy)
+        yield unassessed(code, view.location_of(sync.at), reason, remedy)

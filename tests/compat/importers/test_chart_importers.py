@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from compat.addons import Addon, Chart, ChartRun, Published, Release, Window
+from compat.addons import Addon, AddonRelease, Chart, ChartRun, Published, Window
 from compat.importers import helm
 from compat.importers.constraints import minors_of
 from compat.importers.endoflife import ends_of_life
@@ -17,7 +17,7 @@ SOURCE = "https://charts.example.com/index.yaml"
 SUPPORTED = Window("supported", (SOURCE,), v("1.28"), v("1.31"))
 GATE = Addon(
     "gate",
-    (Release(v("1.3.5")), Release(v("1.4.2"), (SUPPORTED,))),
+    (AddonRelease(v("1.3.5")), AddonRelease(v("1.4.2"), (SUPPORTED,))),
     (SOURCE,),
     charts=(Chart("gate", index=SOURCE),),
 )
@@ -66,12 +66,14 @@ def test_a_constraint_is_rounded_to_minors(constraint, low, high):
 
 def test_a_newer_patch_inherits_the_windows_of_its_line():
     addon = renewed(GATE, gate=[("1.4.3", "1.4.3"), ("1.4.4", "1.4.4"), ("1.4.5-rc.1", "1.4.5")])
-    assert addon.releases == (*GATE.releases, Release(v("1.4.4"), (SUPPORTED,)))
+    assert addon.releases == (*GATE.releases, AddonRelease(v("1.4.4"), (SUPPORTED,)))
 
 
 def test_a_patch_follows_a_later_correction_of_its_line():
-    corrected = replace(GATE, releases=(Release(v("1.4.2"), (replace(SUPPORTED, max=v("1.30")),)),))
-    addon = Published("gate", (Release(v("1.4.4")),)).added_to(corrected)
+    corrected = replace(
+        GATE, releases=(AddonRelease(v("1.4.2"), (replace(SUPPORTED, max=v("1.30")),)),)
+    )
+    addon = Published("gate", (AddonRelease(v("1.4.4")),)).added_to(corrected)
     assert addon.release(v("1.4.4")).windows[0].max == v("1.30")
 
 
@@ -106,7 +108,7 @@ def test_runs_grow_and_keep_what_the_index_has_dropped():
         ("8.0.0", "8.0.2", "1.4.2"),
         ("8.1.0", "8.1.0", "1.4.3"),
     ]
-    assert addon.release(v("1.4.3")) == Release(v("1.4.3"), (SUPPORTED,))
+    assert addon.release(v("1.4.3")) == AddonRelease(v("1.4.3"), (SUPPORTED,))
 
 
 def test_a_backport_splits_a_run():
@@ -139,7 +141,7 @@ def test_one_of_ranchers_charts_gets_its_limits_from_its_annotations():
 def test_tags_of_other_things_and_of_previews_are_passed_over():
     tags = "gate-v1.3.5 gate-v1.4.2 gate-v1.4.3^{} gate-v1.5.0-rc.1 gate-v99.0.0 chart-1.4.9 v1.7.0"
     refs = "".join(f"0040{'a' * 40} refs/tags/{tag}\n" for tag in tags.split()).encode()
-    assert from_tags(GATE, refs).releases == (Release(v("1.4.3")),)
+    assert from_tags(GATE, refs).releases == (AddonRelease(v("1.4.3")),)
     with pytest.raises(ValueError, match="no tag of a known release"):
         from_tags(GATE, b"refs/tags/v7.0.0\n")
 

@@ -5,13 +5,13 @@ from functools import cache
 
 import pytest
 
-from compat.addons import Addon, Release, RequiredStop, Window
+from compat.addons import Addon, AddonRelease, RequiredStop, Window
 from compat.graph import Stop
 from compat.versions import version
-from planner.cluster.addons.installed import Copy
-from planner.route.addon_options import Course
-from planner.route.combine import Upgrade, weave
-from planner.route.kubernetes import Route
+from planner.cluster.addons.installed import InstalledAddon
+from planner.route.addon_options import AddonOptions
+from planner.route.combine import Upgrade, combine
+from planner.route.kubernetes import KubernetesPath
 
 SOURCE = ("https://example.com",)
 MINORS, LINES = 5, 5
@@ -43,11 +43,11 @@ class Toy:
         """Two known bounds of any kind vouch for a release, unless its makers say otherwise."""
         return self.supported[line] is None or at in self.supported[line]
 
-    def course(self):
+    def options(self):
         def release(line):
             spans = {"hard": self.works[line], "supported": self.supported[line]}
             windows = (Window(k, SOURCE, minor(s[0]), minor(s[-1])) for k, s in spans.items() if s)
-            return Release(version(f"3.{line}.0"), tuple(windows))
+            return AddonRelease(version(f"3.{line}.0"), tuple(windows))
 
         stop = version(f"3.{self.stop or 0}")
         addon = Addon(
@@ -57,7 +57,7 @@ class Toy:
             rule={1: "one-minor", 2: "two-minors", LINES: "free"}[self.stride],
             stops=(RequiredStop(stop, stop),) if self.stop else (),
         )
-        return Course(Copy(addon, version("3.0.0"), self.name), None, lambda *_: [])
+        return AddonOptions(InstalledAddon(addon, version("3.0.0"), self.name), None, lambda *_: [])
 
 
 def cheapest(toys, last):
@@ -89,18 +89,18 @@ def cheapest(toys, last):
     return onward(0, start, flagged((False,) * len(toys), start, 0))
 
 
-def walked(toys, itinerary):
+def walked(toys, route):
     """The cost of the planner's way, which has to be legal at every step."""
     toys = {toy.name: toy for toy in toys}
     lines, at, steps, lingering, unsupported = dict.fromkeys(toys, 0), 0, 0, 0, set()
-    for event in [*itinerary.events(), None]:
+    for event in [*route.events(), None]:
         assert all(at in toys[name].works[line] for name, line in lines.items())
         misfits = {
             (name, at) for name, line in lines.items() if not toys[name].is_supported(line, at)
         }
         unsupported |= misfits
         if isinstance(event, Upgrade):
-            name, new = event.course.copy.id, event.new.core.minor
+            name, new = event.options.installed.id, event.new.core.minor
             assert toys[name].may_move(lines[name], new, at)
             lines[name], steps = new, steps + 1
         else:
@@ -114,13 +114,13 @@ def test_the_same_reach_and_cost_as_brute_force(batch):
     for seed in range(100 * batch, 100 * batch + 100):
         rng = random.Random(seed)
         toys = [Toy(name, rng) for name in "ab"]
-        route = Route(tuple(Stop(minor(n)) for n in range(MINORS)), reached=True)
+        path = KubernetesPath(tuple(Stop(minor(n)) for n in range(MINORS)), reached=True)
 
-        itinerary = weave(route, [toy.course() for toy in toys])
+        route = combine(path, [toy.options() for toy in toys])
 
         furthest = max(last for last in range(MINORS) if cheapest(toys, last))
-        assert len(itinerary.stops) - 1 == furthest, seed
-        assert (itinerary.impasse is None) == (furthest == MINORS - 1), seed
-        assert walked(toys, itinerary) == cheapest(toys, furthest), seed
+        assert len(route.stops) - 1 == furthest, seed
+        assert (route.dead_end is None) == (furthest == MINORS - 1), seed
+        assert walked(toys, route) == cheapest(toys, furthest), seed
         ends.add(furthest)
     assert {0, MINORS - 1} < ends, "the catalogs should differ in how far they let a route go"

@@ -8,7 +8,7 @@ from migrations.rke1.config import COMPONENTS, ClusterConfig
 from migrations.rule import Context
 from migrations.rules import all_rules
 from migrations.subjects import CLUSTER_CONFIG, Address, Subject
-from planner.repository.kustomize.builds import Tree
+from planner.repository.kustomize.builds import Builds
 from tests.support import found, only
 
 
@@ -36,7 +36,7 @@ def test_every_removed_option_goes_at_its_minor_and_not_before(catalog, service,
             earlier = Stop(version(f"1.{removed.core.minor - 1}"))
             config = ClusterConfig(catalog, subject)
             context = Context(
-                catalog, Distribution.RKE, earlier, Stop(removed), config, {}, Tree({})
+                catalog, Distribution.RKE, earlier, Stop(removed), config, {}, Builds({})
             )
             check = all_rules()[rule].check
             assert not list(check(subject, replace(context, after=earlier))), name
