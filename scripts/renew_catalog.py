@@ -15,13 +15,20 @@ from compat.catalog import BUILT_IN, Catalog, load_catalog
 from compat.decoding import decode
 from compat.generated import Stamp, Tables, encoded
 from compat.importers import crds, kubernetes, rancher, rke2
-from compat.importers.reading import git
 from compat.importers.sources import CatalogSource, Read, sources
 from compat.rke1.releases import one_per_line
 from compat.versions import Version
 from planner.catalog.update import Choice, named_places, renewed
 from planner.errors import UpgradePlanError
 from planner.files.transaction import write_all
+from planner.programs import run_program
+
+
+def git(clone: Path, *arguments: str) -> bytes:
+    done = run_program(["git", "-C", str(clone), *arguments], seconds=3600)
+    if done.failed:
+        raise ValueError(f"git {arguments[0]} failed: {done.stderr}")
+    return done.stdout
 
 
 class Clone:

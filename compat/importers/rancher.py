@@ -17,7 +17,7 @@ import msgspec
 from msgspec import Struct
 
 from compat.decoding import Record, decode
-from compat.importers.reading import git, parsed
+from compat.importers.reading import parsed
 from compat.importers.tags import is_final
 from compat.rancher import ChartRepository, Edition, RancherRelease
 from compat.records import replace
@@ -27,7 +27,6 @@ Table: TypeAlias = list[RancherRelease]
 
 NOTES = Path(__file__).parent.parent / "data/rancher-notes.yaml"
 
-_EDITION_PAGES = "**/v2.*/modules/en/pages/release-notes.adoc"
 _EDITION_COLUMNS = re.compile(r"\|\s*Version\s*\|[^|]*\|[^|]*\|\s*Prime\s*\|\s*Community\s")
 _MARK = r"\|\s*(&#10003;|✓|N/A)\s*"
 _EDITION_ROW = re.compile(rf"^\|\s*(v\d+\.\d+\.\d+)\s*\|[^|]*\|[^|]*{_MARK}{_MARK}$", re.MULTILINE)
@@ -105,38 +104,6 @@ def from_edition_page(known: Sequence[RancherRelease], data: bytes) -> Table:
         release = _filled(release, "prime", is_held=is_prime)
         table[name] = _filled(release, "latest", is_held=is_public)
     return list(table.values())
-
-
-def from_docs(known: Sequence[RancherRelease], checkout: Path) -> Table:
-    """From a checkout of rancher/rancher-product-docs: the edition of each release."""
-    pages, table = sorted(checkout.glob(_EDITION_PAGES)), list(known)
-    if not pages:
-        raise ValueError("it is not a checkout of rancher-product-docs: no release-notes.adoc")
-    for page in pages:
-        try:
-            table = from_edition_page(table, page.read_bytes())
-        except (OSError, ValueError) as error:
-            raise ValueError(f"{page.relative_to(checkout)}: {error}") from None
-    return table
-
-
-def from_checkout(known: Sequence[RancherRelease], checkout: Path) -> Table:
-    """From a clone of rancher/rancher with its tags: the newest Kubernetes that each chart takes.
-
-    A tag adds no release, since it does not show that one was published, nor for whom.
-    """
-    tags = set(git(checkout, "tag", "--list").decode(errors="replace").split())
-    if not any(release.version.text in tags for release in known):
-        raise ValueError("it has no tag of a Rancher release. Fetch the tags of rancher/rancher")
-
-    def ceiling(name: Version) -> Version | None:
-        if name.text not in tags or not git(checkout, "ls-tree", name.text, "chart/Chart.yaml"):
-            return None
-        # The file is a template, and so no YAML.
-        chart = git(checkout, "show", f"{name}:chart/Chart.yaml").decode(errors="replace")
-        return _ceiling("".join(re.findall(r"(?m)^kubeVersion:.*", chart)))
-
-    return [replace(each, chart_max=ceiling(each.version) or each.chart_max) for each in known]
 
 
 def with_notes(known: Sequence[RancherRelease], file: Path = NOTES) -> Table:

@@ -1,8 +1,6 @@
-"""Read a published file or a clone, and fail with ValueError only."""
+"""Read a published file, and fail with ValueError only."""
 
-import subprocess
 import warnings
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -32,14 +30,3 @@ def _yaml(text: str) -> Any:
             parser = YAML(typ="safe", pure=True)
             parser.allow_duplicate_keys = True
             return parser.load(text)
-
-
-def git(clone: Path, *arguments: str) -> bytes:
-    try:
-        command = ["git", "-C", str(clone), *arguments]
-        return subprocess.run(command, capture_output=True, check=True).stdout
-    except OSError as error:
-        raise ValueError(f"git cannot be run: {error.strerror}") from None
-    except subprocess.CalledProcessError as error:
-        cause = " ".join(error.stderr.decode(errors="replace").split())
-        raise ValueError(f"git {arguments[0]} fails there: {cause}") from None

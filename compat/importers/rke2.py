@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from compat.decoding import Record, decode
-from compat.importers.reading import git, parsed
+from compat.importers.reading import parsed
 from compat.records import replace
 from compat.rke1.releases import one_per_line
 from compat.rke2 import EtcdStop, Rke2Change, Rke2Facts, Role, Withdrawal
@@ -23,7 +23,6 @@ from compat.versions import Range, Version, maybe_version, version
 NOTES = Path(__file__).parent.parent / "data/rke2-notes.yaml"
 
 _NAME = r"v\d{1,3}\.\d{1,3}\.\d{1,3}\+rke2r\d{1,3}"
-_FIRST_WITH_NOTES = version("1.24")
 
 
 class _Offered(Struct):
@@ -140,33 +139,6 @@ def from_release_notes(known: Rke2Facts, data: bytes) -> Rke2Facts:
         },
         etcd=dict(sorted((known.etcd | etcd).items())),
     )
-
-
-def from_docs(known: Rke2Facts, checkout: Path) -> Rke2Facts:
-    """From a checkout of rancher/rke2-docs: all pages of the release notes."""
-    pages = sorted(checkout.glob("docs/release-notes*/v1.*.md"))
-    if not pages:
-        raise ValueError("it is not a checkout of rke2-docs: it has no docs/release-notes")
-    for page in pages:
-        try:
-            known = from_release_notes(known, page.read_bytes())
-        except (OSError, ValueError) as error:
-            raise ValueError(f"{page.relative_to(checkout)}: {error}") from None
-    return known
-
-
-def from_checkout(known: Rke2Facts, checkout: Path) -> Rke2Facts:
-    """From a clone of rancher/rke2 with its tags, and its channels.yaml.
-
-    A cluster may run any tag, but a route takes one only once the release notes have it.
-    """
-    tags = git(checkout, "tag", "--list").decode(errors="replace").split()
-    names = {version(tag) for tag in tags if re.fullmatch(_NAME, tag)}
-    if not names:
-        raise ValueError("it has no tag of an RKE2 release. Fetch the tags of rancher/rke2")
-    new = {name for name in names - known.releases.keys() if name >= _FIRST_WITH_NOTES}
-    table = _grown(known, names, unconfirmed=new)
-    return from_channels(table, git(checkout, "show", "HEAD:channels.yaml"))
 
 
 def with_notes(known: Rke2Facts, file: Path = NOTES) -> Rke2Facts:

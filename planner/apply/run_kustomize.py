@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.subjects import Field
+from planner.programs import run_program
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import KEYS, Kustomization, is_remote
 
@@ -89,8 +89,6 @@ def build(
     home: str, inputs: Mapping[str, str], root: Path, edited: Mapping[str, bytes]
 ) -> list[Json] | None:
     """None if it fails. kustomize's own words can quote a secret, so they are dropped."""
-    program = shutil.which("kustomize")
-    assert program
     with tempfile.TemporaryDirectory() as scratch:
         depth = max(posixpath.normpath(name).count("../") for name in (*inputs, *inputs.values()))
         top = Path(scratch, *["in"] * (depth + 1))
@@ -98,16 +96,10 @@ def build(
             _copy(inputs, root, top, edited)
             # Flux and many a pipeline lift the restriction, and the copy has nothing else to read.
             for options in ([], ["--load-restrictor", "LoadRestrictionsNone"]):
-                done = subprocess.run(
-                    [program, "build", *options, str(top / home)],
-                    capture_output=True,
-                    stdin=subprocess.DEVNULL,
-                    timeout=_SECONDS,
-                    check=False,
-                )
-                if not done.returncode:
+                command = ["kustomize", "build", *options, str(top / home)]
+                if not (done := run_program(command, seconds=_SECONDS)).failed:
                     return load(done.stdout.decode())
-        except (OSError, ValueError, ParseError, subprocess.TimeoutExpired):
+        except (OSError, ValueError, ParseError):
             pass
     return None
 

@@ -7,7 +7,6 @@ import http.client
 import io
 import lzma
 import re
-import subprocess
 import threading
 import time
 import urllib.error
@@ -19,6 +18,7 @@ from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
 from compat.importers.sources import Form
+from planner.programs import run_program
 from planner.version import TOOL_VERSION
 
 MOST_BYTES = 64 * 2**20
@@ -67,12 +67,12 @@ def _local_refs(clone: Path, deadline: float) -> bytes:
         raise ValueError("there is no such directory")
     command = ["git", "-C", str(clone), "for-each-ref", "--format=%(refname)", "refs/tags"]
     try:
-        left = deadline - time.monotonic()
-        return subprocess.run(command, capture_output=True, check=True, timeout=left).stdout
-    except subprocess.TimeoutExpired:
+        done = run_program(command, seconds=deadline - time.monotonic())
+    except TimeoutError:
         raise TimeoutError(_TOO_LATE) from None
-    except subprocess.CalledProcessError:
-        raise ValueError("git cannot list its tags. Give a clone of the repository") from None
+    if done.failed:
+        raise ValueError("git cannot list its tags. Give a clone of the repository")
+    return done.stdout
 
 
 def _request(address: str, path: str, query: str) -> urllib.request.Request:

@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -21,9 +20,10 @@ from migrations.documents.values import Json, KeyPath
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
 from migrations.subjects import Address
-from planner.files.walk import read_text
+from planner.files.walk import decoded, read_text
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
+from planner.programs import run_program
 from planner.repository.deployers.chart_dependencies import variants_of
 from planner.repository.files import Files
 from planner.repository.local_charts import LocalChart
@@ -118,7 +118,7 @@ class Renderer(Struct):
                 "See why with `helm template`. If it needs values, pipe that into "
                 "`upgrade-plan check -`.",
             )
-        except (OSError, ParseError, subprocess.TimeoutExpired):
+        except (OSError, ParseError):
             return self._unrendered(chart, "helm cannot render it", "See why with `helm template`.")
         if not varies:
             self._fixed[chart.directory] = sources
@@ -174,24 +174,15 @@ class Renderer(Struct):
         command += ["--values", str(file)]
         if not has_defaults:
             (copy / "values.yaml").write_text("")
-        done = subprocess.run(
-            command,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            stdin=subprocess.DEVNULL,
-            timeout=_SECONDS,
-            env=os.environ | {"KUBECONFIG": os.devnull},
-            check=False,
-        )
-        metadata = load(read_text(copy / "Chart.yaml"))[0] if done.returncode else {}
+        done = run_program(command, seconds=_SECONDS, env={"KUBECONFIG": os.devnull})
+        metadata = load(read_text(copy / "Chart.yaml"))[0] if done.failed else {}
         if "requires kubeVersion" in done.stderr and metadata.pop("kubeVersion", None):
             self.refusals[kubernetes] += [chart] * (kubernetes != UNKNOWN)
             (copy / "Chart.yaml").write_text(json.dumps(metadata))
             return self._run(chart, copy, kubernetes, values, has_defaults)
-        if done.returncode:
+        if done.failed:
             raise _HelmError(done.stderr)
-        return done.stdout
+        return decoded(done.stdout)
 
     def _by_template(self, chart: LocalChart, texts: list[str]) -> Iterator[Source]:
         documents: dict[str, dict[str, None]] = {}

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,8 +12,16 @@ from msgspec import Struct
 
 from migrations.wording import listed
 from planner.errors import UpgradePlanError
+from planner.programs import run_program
 
 _MOST_VERSIONS = 50
+_SECONDS = 300
+_SECONDS_TO_COMMIT = 1800
+"""A commit runs the user's hooks, and signing it may wait for a passphrase."""
+
+
+class _GitTimeoutError(UpgradePlanError):
+    pass
 
 
 class Git(Struct, frozen=True, dict=True):
@@ -69,11 +76,13 @@ class Git(Struct, frozen=True, dict=True):
         files = [self.top / name for name in names if name in status]
         if not (paths := _literal([name for name in names if name in status])):
             return None
-        before = {file: file.read_bytes() for file in files if file.is_file()}
+        head, before = self.head(), {file: file.read_bytes() for file in files if file.is_file()}
         try:
             self.say("add", "--", *paths)
             self.say("commit", "--quiet", "--only", "--file=-", "--", *paths, text=message)
         except BaseException as error:
+            if isinstance(error, _GitTimeoutError) and self.head() != head:  # a post-commit hook
+                return self.say("rev-parse", "--short", "HEAD").strip()
             self.say("reset", "--quiet", "--", *paths, may_fail=True)
             # A formatter edits a file and then refuses. The caller knows the files by their text.
             edited = [f for f, data in before.items() if not f.is_file() or f.read_bytes() != data]
@@ -101,12 +110,19 @@ class Git(Struct, frozen=True, dict=True):
         return os.fsdecode(self.run(*arguments, data=os.fsencode(text), may_fail=may_fail))
 
     def run(self, *arguments: str, data: bytes = b"", may_fail: bool = False) -> bytes:
-        command = ["git", "-C", str(self.top), *arguments]
-        done = subprocess.run(command, input=data, capture_output=True, check=False)
-        if done.returncode and not may_fail:
-            said = os.fsdecode(done.stderr or done.stdout).strip()
+        """With `may_fail`, a failure gives no output. A timeout is an error even then."""
+        seconds = _SECONDS_TO_COMMIT if arguments[0] == "commit" else _SECONDS
+        try:
+            done = run_program(["git", "-C", str(self.top), *arguments], seconds=seconds, stdin=data)
+        except TimeoutError:
+            raise _GitTimeoutError(
+                f"git {arguments[0]} was stopped after {seconds / 60:.0f} minutes. Check whether a "
+                "hook or a passphrase prompt is waiting, and run this again."
+            ) from None
+        if done.failed and not may_fail:
+            said = (done.stderr or os.fsdecode(done.stdout)).strip()
             raise UpgradePlanError(f"git {arguments[0]} failed, so nothing was changed.\n{said}")
-        return b"" if done.returncode else done.stdout
+        return b"" if done.failed else done.stdout
 
 
 def earlier_versions(path: Path) -> Iterator[bytes]:

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from migrations.subjects import Field, field_of
 from planner.errors import UpgradePlanError
+from planner.programs import ProgramResult, run_program
 
 _CAUSES = {
     "(Forbidden)": "it was denied",
@@ -46,29 +46,21 @@ class Kubectl(Struct, frozen=True):
     prefix: str = ""
     """What goes before each request's path. See `planner.live.address`."""
 
-    def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+    def run(self, *arguments: str) -> ProgramResult:
         """Its output is for reading here, and never for a message. Raises ReadError."""
         if not shutil.which("kubectl"):
             raise UpgradePlanError("--live reads the cluster with kubectl, which is not on PATH.")
         context = [f"--context={self.context}"] if self.context else []
-        try:
-            return subprocess.run(
-                ["kubectl", *context, *arguments, f"--request-timeout={self.seconds}s"],
-                capture_output=True,
-                stdin=subprocess.DEVNULL,
-                # A login plugin is not held to kubectl's own limit.
-                timeout=2 * self.seconds + _SECONDS_TO_START,
-                check=False,
-                encoding="utf-8",
-                errors="replace",
-            )
-        except subprocess.TimeoutExpired:
+        command = ["kubectl", *context, *arguments, f"--request-timeout={self.seconds}s"]
+        try:  # a login plugin is not held to kubectl's own limit
+            return run_program(command, seconds=2 * self.seconds + _SECONDS_TO_START)
+        except TimeoutError:
             raise ReadError("it timed out") from None
 
     def answer(self, *arguments: str) -> Field:
         """Raises ReadError."""
         done = self.run(*arguments)
-        if done.returncode:
+        if done.failed:
             causes = (cause for sign, cause in _CAUSES.items() if sign in done.stderr)
             raise ReadError(next(causes, "kubectl failed"))
         try:

@@ -1,7 +1,6 @@
 """The importers of rancher.json and rke2.json."""
 
 import json
-import subprocess
 
 import pytest
 
@@ -22,16 +21,6 @@ RKE2 = Rke2Facts(
     read_at={},
     keys={},
 )
-
-
-def clone(path, files, tags):
-    for name, text in files.items():
-        (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_text(text)
-    git = ["git", "-C", path, "-c", "user.name=a", "-c", "user.email=a@example.com"]
-    for command in (["init"], ["add", "."], ["commit", "-m", "."], *(["tag", t] for t in tags)):
-        subprocess.run([*git, *command], check=True, capture_output=True)
-    return path
 
 
 def index(*names, limit="< 1.43.0-0"):
@@ -79,26 +68,18 @@ def test_a_release_that_left_every_index_is_kept_but_cannot_be_had():
     assert not by_name(table)["2.20.0"].can_get(subscription=True)
 
 
-def test_the_docs_tell_editions(tmp_path):
-    page = tmp_path / "versions/v2.20/modules/en/pages/release-notes.adoc"
-    page.parent.mkdir(parents=True)
-    page.write_text(
+def test_the_docs_tell_editions():
+    page = (
         "|===\n| Version | Notes | Matrix | Prime | Community\n\n"
         "| v2.20.1\n| a[View]\n| N/A\n| &#10003;\n| N/A\n\n"
         "| v2.20.0\n| b[View]\n| N/A\n| N/A\n| &#10003;\n|===\n"
     )
-    old, new = rancher.from_docs(RANCHER, tmp_path)
+    old, new = rancher.from_edition_page(RANCHER, page.encode())
     assert (old.edition, old.is_in("latest"), old.is_in("prime")) == ("community", True, False)
     assert (new.edition, new.is_in("prime"), new.chart_max) == ("prime", True, V("1.41"))
-    page.write_text(page.read_text().replace("Prime | Community", "Community | Prime"))
+    swapped = page.replace("Prime | Community", "Community | Prime")
     with pytest.raises(ValueError, match="columns"):
-        rancher.from_docs(RANCHER, tmp_path)
-
-
-def test_a_tag_of_rancher_gives_the_charts_limit_but_no_release(tmp_path):
-    files = {"chart/Chart.yaml": "version: %VERSION%\nkubeVersion: < 1.45.0-0\n"}
-    (release,) = rancher.from_checkout(RANCHER, clone(tmp_path, files, ["v2.20.0", "v2.20.1"]))
-    assert release.chart_max == V("1.44")
+        rancher.from_edition_page(RANCHER, swapped.encode())
 
 
 def offered(name, first="v2.20.0-alpha1", last="v2.20.99"):
@@ -122,7 +103,7 @@ def test_a_channel_file_may_repeat_an_anchor():
     assert table.newest(V("1.41")) == V("1.41.1+rke2r1")
 
 
-def test_a_tag_of_rke2_is_taken_once_the_notes_have_it(tmp_path):
+def test_rke2s_channels_and_notes_tell_what_is_skipped_and_what_is_paid():
     channels = r"""
 channels:
 - {name: stable, latest: v1.40.1+rke2r1}
@@ -135,17 +116,11 @@ channels:
         for n, (name, star) in enumerate(zip(names, ["", "", "\\*"], strict=True))
     )
     page = "".join(rows) + "\\* PRIME Only Release\n"
-    files = {"channels.yaml": channels, "docs/release-notes/v1.40.X.md": page}
-    path = clone(tmp_path, files, [*names, "v1.40.4-rc1+rke2r1"])
-
-    table = rke2.from_checkout(RKE2, path)
-    assert table.newest(V("1.40"), subscription=True) == V("1.40.1+rke2r1")
-    table = rke2.from_docs(table, path)
+    table = rke2.from_release_notes(rke2.from_channels(RKE2, channels.encode()), page.encode())
     assert table.newest(V("1.40"), subscription=False) == V("1.40.3+rke2r1")
     assert table.newest(V("1.40"), subscription=True) == V("1.40.3+rke2r2")
     assert table.withdrawn == {V("1.40.2+rke2r1"): "skipped"}
     assert table.etcd_in(V("1.40.9+rke2r1")) == [V("3.9.2")]
-    assert rke2.from_checkout(table, path).withdrawn == table.withdrawn
 
 
 @pytest.mark.parametrize(
@@ -159,11 +134,3 @@ def test_what_is_no_such_source_is_refused(data):
         rancher.from_index(RANCHER, "stable", data)
     with pytest.raises(ValueError, match=r"^it "):
         rancher.from_edition_page(RANCHER, data)
-
-
-def test_a_directory_that_is_no_checkout_is_refused(tmp_path):
-    for read, known in [(rancher.from_docs, RANCHER), (rke2.from_docs, RKE2)]:
-        with pytest.raises(ValueError, match="not a checkout"):
-            read(known, tmp_path)
-    with pytest.raises(ValueError, match="git tag fails"):
-        rke2.from_checkout(RKE2, tmp_path / "absent")

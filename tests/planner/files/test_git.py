@@ -1,5 +1,7 @@
 """Commits, and what changes when a controller syncs them."""
 
+from contextlib import nullcontext
+
 import pytest
 
 import upgrade_plan
@@ -66,6 +68,19 @@ def test_a_commit_that_a_hook_refuses_leaves_nothing_behind(planned):
     (planned.root / ".git/hooks/pre-commit").chmod(0o755)
     assert "not today" in planned.run("apply", "plan", "--commit", code=2).stderr
     assert planned.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(("hook", "commits"), [("pre-commit", "1"), ("post-commit", "2")])
+def test_a_hook_that_hangs_leaves_a_whole_commit_or_none(planned, monkeypatch, hook, commits):
+    monkeypatch.setattr("planner.files.git._SECONDS_TO_COMMIT", 2)
+    planned.write(f".git/hooks/{hook}", "#!/bin/sh\nexec sleep 8\n")
+    (planned.root / ".git/hooks" / hook).chmod(0o755)
+    refusal = pytest.raises(upgrade_plan.UpgradePlanError, match="git commit was stopped")
+    with refusal if hook == "pre-commit" else nullcontext():
+        upgrade_plan.apply("plan", commit=True)
+    assert planned.git("rev-list", "--count", "HEAD").strip() == commits
+    assert planned.git("status", "--short") == ""
+    assert not list(planned.root.glob(".git/*.lock"))
 
 
 def test_it_never_commits_all_steps_at_once(planned):
