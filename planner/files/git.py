@@ -113,7 +113,9 @@ class Git(Struct, frozen=True, dict=True):
         """With `may_fail`, a failure gives no output. A timeout is an error even then."""
         seconds = _SECONDS_TO_COMMIT if arguments[0] == "commit" else _SECONDS
         try:
-            done = run_program(["git", "-C", str(self.top), *arguments], seconds=seconds, stdin=data)
+            done = run_program(
+                ["git", "-C", str(self.top), *arguments], seconds=seconds, stdin=data
+            )
         except TimeoutError:
             raise _GitTimeoutError(
                 f"git {arguments[0]} was stopped after {seconds / 60:.0f} minutes. Check whether a "
