@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from migrations.documents.yaml.fast.skim import skim_as_json
 from migrations.documents.yaml.parse import ParseError
+from migrations.documents.yaml.skim import skim_as_json
 from migrations.rke1.recognise import resembles_config
 from migrations.wording import is_placeholder, listed
 from planner.files.checkout import Checkout

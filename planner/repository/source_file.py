@@ -7,10 +7,9 @@ from functools import cached_property
 from jsonpointer import resolve_pointer
 
 from migrations.documents.values import Json, KeyPath, parts, pointer
-from migrations.documents.yaml.fast.lines import line_of
-from migrations.documents.yaml.fast.skim import from_json, skim
 from migrations.documents.yaml.nodes import Document, Node
 from migrations.documents.yaml.parse import ParseError, line_at, parse, parsed_once
+from migrations.documents.yaml.skim import from_json, line_of, skim
 from migrations.rke1.recognise import config_path
 from migrations.subjects import (
     CLUSTER_CONFIG,

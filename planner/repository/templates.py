@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
-from migrations.documents.yaml.fast.skim import skim_as_json
 from migrations.documents.yaml.parse import ParseError
+from migrations.documents.yaml.skim import skim_as_json
 from planner.repository.source_file import Source
 
 _TAG = re.compile(

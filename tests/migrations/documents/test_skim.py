@@ -9,9 +9,8 @@ import pytest
 import yaml
 
 from migrations.documents.values import same
-from migrations.documents.yaml.fast.lines import line_of
-from migrations.documents.yaml.fast.skim import skim
 from migrations.documents.yaml.parse import ParseError, line_at, parse
+from migrations.documents.yaml.skim import line_of, skim
 from tests.mutations import SAMPLES, mutated
 
 WORDS = [
