@@ -1,37 +1,26 @@
-"""Bytes to text and back, keeping the byte order mark that the file came with."""
+"""Bytes to text and back. A file is UTF-8, unless it starts with UTF-16's byte order mark."""
 
 import codecs
-from typing import Self
-
-from msgspec import Struct
 
 from migrations.documents.yaml.parse import ParseError
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_MARK = "\ufeff"
+_CODECS = {codecs.BOM_UTF16_LE: "UTF-16LE", codecs.BOM_UTF16_BE: "UTF-16BE"}
 
 
-class Encoding(Struct, frozen=True):
-    mark: bytes = b""
+def decoded(data: bytes) -> str:
+    """Without its byte order mark. Raises ParseError."""
+    codec = _CODECS.get(data[:2], "UTF-8")
+    try:
+        return data.decode(codec).removeprefix(_MARK)
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(codec).removeprefix(_MARK)
+        cause = f"the text is not valid {codec}. Save the file as UTF-8"
+        raise ParseError.at(before, len(before), cause) from None
 
-    @classmethod
-    def of(cls, data: bytes) -> Self:
-        return cls(next((mark for mark in _MARKS if data.startswith(mark)), b""))
 
-    @property
-    def codec(self) -> str:
-        return _MARKS.get(self.mark, "utf-8")
-
-    def decode(self, data: bytes) -> str:
-        body = data[len(self.mark) :]
-        try:
-            return body.decode(self.codec)
-        except UnicodeDecodeError as error:
-            before = body[: error.start].decode(self.codec, errors="replace")
-            raise ParseError.at(before, len(before), f"this is not {self.codec} text") from None
-
-    def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.codec)
+def encoded_like(original: bytes, text: str) -> bytes:
+    """In the original's encoding, and with its byte order mark if it has one."""
+    codec = _CODECS.get(original[:2], "UTF-8")
+    has_mark = original.startswith(_MARK.encode(codec))
+    return (_MARK + text if has_mark else text).encode(codec)

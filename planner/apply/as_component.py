@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from compat.records import replace
 from migrations.documents.editor import Edit, EditError, edit, written
+from migrations.documents.encoding import decoded
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError
 from planner.apply.component_patches import entries_between
@@ -14,7 +15,6 @@ from planner.apply.plan_directory import PlanDirectory, file_names, folder_of
 from planner.cluster.view import Workspace
 from planner.errors import UpgradePlanError
 from planner.files.checkout import Checkout
-from planner.files.walk import decoded
 from planner.model import finding_types
 from planner.model.plan import Patch, Step
 from planner.model.progress import Overlaid

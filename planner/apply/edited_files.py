@@ -6,12 +6,12 @@ from difflib import unified_diff
 from pathlib import Path
 
 from migrations.documents.editor import Edit, EditError, edit
-from migrations.documents.encoding import Encoding
+from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import pointer
 from migrations.documents.yaml.parse import ParseError
 from migrations.subjects import Address
 from planner.errors import UpgradePlanError
-from planner.files.walk import read_bytes
+from planner.files.read import read_bytes
 from planner.model.plan import Patch, Step, by_file
 from planner.repository.source_file import Source
 
@@ -30,9 +30,7 @@ class Edits:
         for file, patches in by_file(step.patches).items():
             try:
                 data = self.after[file] if file in self.after else self._read(file, patches)
-                encoding = Encoding.of(data)
-                text = encoding.decode(data)
-                self.after[file] = encoding.encode(patched(file, text, patches))
+                self.after[file] = encoded_like(data, patched(file, decoded(data), patches))
             except (EditError, ParseError) as error:
                 raise StaleStepError(f"Step {step.number} does not fit {file}: {error}.") from None
             except (LookupError, AttributeError):
@@ -46,12 +44,14 @@ class Edits:
 
     def text_of(self, file: str) -> str | None:
         data = self.data_of(file)
-        return None if data is None else data.decode(errors="surrogateescape")
+        try:
+            return None if data is None else decoded(data)
+        except ParseError as error:
+            raise UpgradePlanError(f"{file} cannot be read: {error}.") from None
 
     def write(self, file: str, text: str) -> None:
-        if file not in self.before:
-            self._on_disk(file)
-        self.after[file] = text.encode(errors="surrogateescape")
+        original = self.before[file] if file in self.before else self._on_disk(file)
+        self.after[file] = encoded_like(original or b"", text)
 
     def _read(self, file: str, patches: Sequence[Patch]) -> bytes:
         data = self._on_disk(file)

@@ -9,13 +9,13 @@ import jsonpointer
 
 from compat.records import replace
 from migrations.documents.editor import Edit, EditError, edit, patch
-from migrations.documents.encoding import Encoding
+from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import Json, Operation, same
 from migrations.documents.yaml.parse import ParseError, load
 from planner.apply.edited_files import Edits, ObjectAddresses, patched
 from planner.errors import UpgradePlanError
 from planner.files.git import earlier_versions, merged
-from planner.files.walk import decoded, text_or_nothing
+from planner.files.read import text_or_nothing
 from planner.model.plan import Patch, Step, by_file
 from planner.repository.source_file import Source
 
@@ -89,9 +89,8 @@ def take_out(step: Step, edits: Edits) -> list[str]:
         data = edits.data_of(file)
         if data is None:
             continue
-        encoding = Encoding.of(data)
         try:
-            text = encoding.decode(data)
+            text = decoded(data)
             made, result = _taken_out(patches, Source(file, text))
         except (EditError, ParseError) as error:
             raise UpgradePlanError(
@@ -103,7 +102,7 @@ def take_out(step: Step, edits: Edits) -> list[str]:
         exact = result if verbs <= {"test", "replace"} else _from_git(edits.root, file, made, text)
         approximate += [file] if exact is None and verbs & {"remove", "move"} else []
         if made:
-            edits.after[file] = encoding.encode(result if exact is None else exact)
+            edits.after[file] = encoded_like(data, result if exact is None else exact)
     return approximate
 
 
@@ -131,7 +130,7 @@ def _from_git(root: Path, file: str, patches: Sequence[Patch], text: str) -> str
     """The text before the patches, with its comments and its order, and with all later edits."""
     for data in earlier_versions(root / file):
         with suppress(EditError, ParseError):
-            old = Encoding.of(data).decode(data)
+            old = decoded(data)
             then = patched(file, old, patches)
             result = old if then == text else merged(text, then, old)
             return result if result and patched(file, result, patches) == text else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from compat.versions import maybe_version, version
-from migrations.documents.encoding import Encoding
+from migrations.documents.encoding import decoded, encoded_like
 from planner.apply.evidence import agree
 from planner.apply.plan_directory import PlanDirectory
 from planner.request.settings import Settings
@@ -43,8 +43,7 @@ def has_only_moved_on(old: bytes, file: Path, directory: PlanDirectory) -> bool:
 def with_versions(data: bytes, cluster: str | None, versions: Mapping[str, str]) -> bytes:
     import tomlkit  # only a run that changes the settings waits for it
 
-    encoding = Encoding.of(data)
-    document: Any = tomlkit.parse(encoding.decode(data))
+    document: Any = tomlkit.parse(decoded(data))
     clusters = document.get("clusters", {})
     for id, text in versions.items():
         own = clusters.get(cluster or "", document)
@@ -57,4 +56,4 @@ def with_versions(data: bytes, cluster: str | None, versions: Mapping[str, str])
         if "from" not in table:
             table["from"] = tomlkit.inline_table()
         table["from"][id] = text
-    return encoding.encode(tomlkit.dumps(document))
+    return encoded_like(data, tomlkit.dumps(document))

@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import Struct
 
+from migrations.documents.encoding import decoded
 from migrations.documents.values import Json, same
 from migrations.subjects import Address, Subject
 from planner.apply.run_kustomize import NotLocalError, build, inputs_of
-from planner.files.walk import decoded
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import Kustomization
 from planner.repository.kustomize.object_build import Build

@@ -16,11 +16,12 @@ from compat.graph import UNKNOWN
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from migrations.chart_values import merged_values
+from migrations.documents.encoding import decoded
 from migrations.documents.values import Json, KeyPath
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
 from migrations.subjects import Address
-from planner.files.walk import decoded, read_text
+from planner.files.read import read_text
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
 from planner.programs import run_program
@@ -32,7 +33,7 @@ from planner.repository.templates import salvaged
 
 _SECONDS = 60
 _SOURCE = re.compile(r"^---\r?\n# Source: [^/\n]+/(.+?)\r?\n", re.MULTILINE)
-_ASKS_FOR_API = re.compile(r'(APIVersions\.Has\s+")([^"/]+/[^"/]+)"')
+_ASKS_FOR_API = re.compile(rb'(APIVersions\.Has\s+")([\w.-]+/[\w.-]+)"')
 _PLACE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+)(?::(\d+))?")
 
 
@@ -141,21 +142,22 @@ class Renderer(Struct):
             if path.is_dir() or path.suffix == ".tgz":
                 varies = varies or path.is_file()
                 continue
-            text = path.read_bytes().decode(errors="surrogateescape")
-            varies = varies or "Capabilities" in text or "kubeVersion" in text
+            data = path.read_bytes()
+            varies = varies or b"Capabilities" in data or b"kubeVersion" in data
             if path.name in ("Chart.yaml", "requirements.yaml"):
-                text = _without_missing_dependencies(path)
+                data = _without_missing_dependencies(path).encode()
             elif kubernetes != UNKNOWN:
                 # helm advertises removed APIs whatever --kube-version says, with no way to stop it.
-                text = _ASKS_FOR_API.sub(lambda asked: self._answer(asked, kubernetes), text)
+                data = _ASKS_FOR_API.sub(lambda asked: self._answer(asked, kubernetes), data)
             path.chmod(0o600)
-            path.write_bytes(text.encode(errors="surrogateescape"))
+            path.write_bytes(data)
         return varies
 
-    def _answer(self, asked: re.Match[str], kubernetes: Version) -> str:
-        is_ours = asked[2].partition("/")[0] in self.catalog.built_in_groups
-        is_served = not is_ours or asked[2] in self._served(kubernetes)
-        return asked[0] if is_served else f'{asked[1]}not-served/{asked[2]}"'
+    def _answer(self, asked: re.Match[bytes], kubernetes: Version) -> bytes:
+        api = asked[2].decode()
+        is_ours = api.partition("/")[0] in self.catalog.built_in_groups
+        is_served = not is_ours or api in self._served(kubernetes)
+        return asked[0] if is_served else asked.expand(rb'\1not-served/\2"')
 
     def _served(self, kubernetes: Version) -> list[str]:
         apis = [key for key, api in self.catalog.apis.items() if api.is_served(kubernetes.line)]

@@ -22,7 +22,7 @@ from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, PLAIN_DOCUMENT, Address, Field, Subject
 from planner.charts.render import Renderer
 from planner.cluster.shared_files import OtherCluster
-from planner.files.walk import text_or_nothing
+from planner.files.read import text_or_nothing
 from planner.model.findings import Location
 from planner.model.plan import Unassessed
 from planner.repository.chart_pins import Pins, read_pins

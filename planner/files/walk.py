@@ -1,27 +1,22 @@
-"""Find the files under some paths, and read them.
+"""Find the files under some paths.
 
-Paths are plain strings here, since pathlib would take longer than the reading does.
+Paths are plain strings here, since pathlib would take longer than reading the files does.
 """
 
 import os
-import stat
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from compat.records import replace
-from migrations.documents.encoding import Encoding
-from migrations.documents.yaml.parse import ParseError
+from planner.files.checkout import Checkout
 from planner.files.gitignore import Patterns, patterns_of
+from planner.files.read import read_bytes
 from planner.files.stored_plans import PLAN, PROGRESS
 
-if TYPE_CHECKING:  # which asks git, and git words a plan
-    from planner.files.checkout import Checkout
-
-MAX_FILE_BYTES = 64 * 2**20
 _NEVER_ENTERED = (".git", ".hg", ".svn")
 _DOWNLOADED = (".terraform", "node_modules")
 
@@ -47,42 +42,7 @@ def found_at(path: Path, *, is_named: bool = False, is_listed: bool = False) -> 
     return Found(str(path), os.path.realpath(path), is_named, is_listed, error=error)
 
 
-def read_text(path: Path | str) -> str:
-    """Raises OSError or ParseError."""
-    return decoded(read_bytes(path))
-
-
-def text_or_nothing(path: Path | str) -> str:
-    try:
-        return read_text(path)
-    except (OSError, ParseError):
-        return ""
-
-
-def read_bytes(path: Path | str) -> bytes:
-    status = os.stat(path)
-    if not stat.S_ISREG(status.st_mode):  # opening a FIFO would wait for ever
-        raise OSError(0, "it is not a regular file")
-    if status.st_size > MAX_FILE_BYTES:
-        raise OSError(0, f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")
-    # A file object would cost as much as the reading.
-    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    try:
-        data = os.read(descriptor, status.st_size + 1)
-        if len(data) != status.st_size:  # it has changed, or comes in pieces
-            data += b"".join(iter(lambda: os.read(descriptor, 2**20), b""))
-        return data
-    finally:
-        os.close(descriptor)
-
-
-def decoded(data: bytes) -> str:
-    return data.decode() if data.isascii() else Encoding.of(data).decode(data)
-
-
-def walk(
-    path: Path, skips: Skips, checkout: "Checkout", *, enters: bool = False
-) -> Iterator[Found]:
+def walk(path: Path, skips: Skips, checkout: Checkout, *, enters: bool = False) -> Iterator[Found]:
     """Regular files, in a fixed order. No pattern hides what git tracks.
 
     A directory that git ignores is given as one entry, unless the walk `enters` those too.
@@ -123,7 +83,7 @@ class _Directory(Struct, frozen=True):
 
 
 def _inside(
-    directory: _Directory, skips: Skips, checkout: "Checkout"
+    directory: _Directory, skips: Skips, checkout: Checkout
 ) -> tuple[list[Found | _Directory], list[Found | _Directory]]:
     """Its own entries, and its links."""
     home, ignores, tracks = directory.found, directory.ignores, checkout.tracks
@@ -164,7 +124,7 @@ def _is_ignored(path: str, suffix: str, ignores: _Ignores) -> bool:
 
 def _ignores_in(directory: str) -> _Ignores:
     try:
-        text = read_bytes(os.path.join(directory, ".gitignore")).decode("utf-8-sig", "replace")
+        text = read_bytes(Path(directory, ".gitignore")).decode("utf-8-sig", "replace")
         return [(directory, patterns_of(text.splitlines()))]
     except (OSError, ValueError):  # without usable rules, more is read and nothing is missed
         return []

@@ -8,7 +8,7 @@ from compat.catalog import Catalog
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError
 from planner.files.paths import relative, repository_top
-from planner.files.walk import read_text
+from planner.files.read import read_text
 from planner.model.plan import Finding, Plan
 from planner.output import wording
 from planner.output.explain import described

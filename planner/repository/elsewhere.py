@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from compat.records import replace
 from planner.files.checkout import Checkout
-from planner.files.walk import Skips, text_or_nothing, walk
+from planner.files.read import text_or_nothing
+from planner.files.walk import Skips, walk
 from planner.repository.deployers import may_deploy
 from planner.repository.reader import Reader, is_data
 from planner.repository.source_file import Source

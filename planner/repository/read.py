@@ -12,7 +12,8 @@ from migrations.wording import listed
 from planner.errors import UpgradePlanError
 from planner.files.checkout import Checkout
 from planner.files.paths import absolute, relative
-from planner.files.walk import Found, Skips, found_at, text_or_nothing, walk
+from planner.files.read import text_or_nothing
+from planner.files.walk import Found, Skips, found_at, walk
 from planner.model.plan import Unassessed
 from planner.on_progress import OnProgress, silent
 from planner.parallel import in_batches, spread

@@ -9,13 +9,15 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from migrations.documents.encoding import decoded
 from migrations.documents.yaml.parse import ParseError
 from migrations.documents.yaml.skim import skim_as_json
 from migrations.rke1.recognise import resembles_config
 from migrations.wording import is_placeholder, listed
 from planner.files.checkout import Checkout
 from planner.files.paths import relative
-from planner.files.walk import Found, Skips, decoded, found_at, read_text
+from planner.files.read import read_text
+from planner.files.walk import Found, Skips, found_at
 from planner.model.plan import Code, Unassessed
 from planner.repository import hosts, rkestate
 from planner.repository.deployers import is_deployers_file, may_deploy
@@ -178,7 +180,7 @@ class Reader:
             text, name = (text or "")[:_SNIFFED_BYTES], Path(path).name.lower()
             if resembles_config(text) or name in ("cluster.yml", "cluster.yaml"):
                 self.broken_config(file, text, error)
-            elif is_reported and (not name.endswith(".json") or "apiVersion" in text):
+            elif is_reported and (not name.endswith(".json") or _may_be_manifest(text)):
                 cause = f"It does not parse: {error}."
                 self.cannot_read(file, cause, repair_advice(text), error.line)
                 self.salvage(file, text)
@@ -280,6 +282,11 @@ class Reader:
                     "For nodes, save `kubectl get nodes -o yaml`.",
                 )
         return is_wanted or file in self.configs or file in self.states
+
+
+def _may_be_manifest(text: str) -> bool:
+    """What was not decoded, or is UTF-16 without its mark, could hold anything."""
+    return "apiVersion" in text or not text or "\0" in text
 
 
 def _is_worth_a_look(path: str) -> bool:

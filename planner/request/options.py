@@ -11,7 +11,7 @@ from migrations.rke1_to_rke2.hosts import NewHost
 from planner.catalog.load import catalog_for
 from planner.errors import UpgradePlanError
 from planner.files.paths import absolute, relative, root_of
-from planner.files.walk import MAX_FILE_BYTES
+from planner.files.read import MAX_FILE_BYTES
 from planner.live.kubectl import Kubectl
 from planner.live.read import read_cluster
 from planner.model.plan import Request

@@ -16,7 +16,7 @@ from migrations.wording import closest, listed
 from planner.errors import UpgradePlanError
 from planner.files.gitignore import Patterns, patterns_of
 from planner.files.paths import relative, repository_top
-from planner.files.walk import read_text
+from planner.files.read import read_text
 from planner.model.findings import Location
 from planner.model.plan import Request
 from planner.request.versions import joined

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from compat.records import replace
 from migrations.documents.editor import EditError, edit
+from migrations.documents.encoding import decoded
 from migrations.documents.yaml.parse import ParseError, line_at
 from planner.apply.edited_files import located, patched
 from planner.errors import UpgradePlanError
-from planner.files.walk import decoded, read_text
+from planner.files.read import read_text
 from planner.model.plan import Patch, Step
 from planner.repository.source_file import Source
 

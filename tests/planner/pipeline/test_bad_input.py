@@ -74,8 +74,8 @@ BOMB = "a: &a [x]\n" + "".join(
         ("- " * 200_000, "nested more than 128"),
         (BOMB, "aliases expand"),
         (f"a: &a {'x' * 2**20}\nb: [{'*a,' * 100}]", "aliases expand"),
-        (b"\xff\xfe\xfd", "not utf-16"),
-        (bytes(range(256)), "not utf-8"),
+        (b"\xff\xfe\xfd", "not valid UTF-16"),
+        (bytes(range(256)), "not valid UTF-8"),
     ],
     ids=["flow", "block", "aliases", "aliases of a long string", "a BOM", "binary"],
 )
@@ -85,6 +85,28 @@ def test_a_file_past_a_limit_is_named_and_the_rest_is_checked(repo, text, cause)
     result = upgrade_plan.check(to={"kubernetes": "1.22"})
     assert cause in only(result, "unreadable-file").message
     assert only(result, "ingress-api").file == "b.yaml"
+
+
+@pytest.mark.parametrize("name", ["a.yaml", "a.json"])
+@pytest.mark.parametrize("codec", ["latin-1", "utf-16-le", "utf-32"])
+def test_a_manifest_in_another_encoding_is_named(repo, name, codec):
+    repo.write(name, json.dumps(load(ingress("café"))[0], ensure_ascii=False).encode(codec))
+    repo.write("b.yaml", ingress())
+    finding = only(upgrade_plan.check(to={"kubernetes": "1.22"}), "unreadable-file")
+    assert (finding.file, finding.line) == (name, 1)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_an_edit_keeps_the_byte_order_mark_and_the_line_ends(repo, codec):
+    def saved(api):
+        text = f"\ufeff# größe\r\napiVersion: {api}\r\nkind: CronJob\r\nmetadata: {{name: a}}\r\n"
+        return {repo.root / "a.yaml": text.encode(codec)}
+
+    repo.write("a.yaml", *saved("batch/v1beta1").values())
+    repo.migrate("1.25", "1.24")
+    assert repo.contents() == saved("batch/v1")
+    upgrade_plan.undo(PLAN)
+    assert repo.contents() == saved("batch/v1beta1")
 
 
 def test_no_kind_of_file_hangs_a_scan(repo):
