@@ -13,8 +13,7 @@ from msgspec import Struct
 
 from compat.records import replace
 from planner.files.checkout import Checkout
-from planner.files.gitignore import Patterns, patterns_of
-from planner.files.read import read_bytes
+from planner.files.gitignore import Patterns, read_ignore_file
 from planner.files.stored_plans import PLAN, PROGRESS
 
 _NEVER_ENTERED = (".git", ".hg", ".svn")
@@ -123,11 +122,8 @@ def _is_ignored(path: str, suffix: str, ignores: _Ignores) -> bool:
 
 
 def _ignores_in(directory: str) -> _Ignores:
-    try:
-        text = read_bytes(Path(directory, ".gitignore")).decode("utf-8-sig", "replace")
-        return [(directory, patterns_of(text.splitlines()))]
-    except (OSError, ValueError):  # without usable rules, more is read and nothing is missed
-        return []
+    patterns = read_ignore_file(Path(directory, ".gitignore"))
+    return [(directory, patterns)] if patterns else []
 
 
 def _inherited_ignores(directory: Path) -> _Ignores:
