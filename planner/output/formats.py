@@ -40,5 +40,5 @@ def print_result(
         catalog = catalog_for(plan.request, root)
         sys.stdout.write(render_sarif(plan, root, catalog))
     else:
-        summary = (wording.verdict if is_check else wording.headline)(plan)
+        summary = (wording.check_verdict if is_check else wording.plan_verdict)(plan)
         sys.stdout.write(render_github(plan, root, summary))

@@ -25,9 +25,6 @@ directory that the plan was made in:
 {undo} takes the last step back.
 {refresh} plans the rest again, after the files or the cluster have changed."""
 
-_MARKS = {"supported": "✓", "unsupported": "✗", "unknown": "?"}
-_NOT_IN_A_NODE = r"[^\w .:/@+-]"
-
 
 def render_markdown(plan: Plan, directory: str = "PLAN_DIR") -> str:
     """`directory` is the plan's, as it is typed."""
@@ -35,39 +32,26 @@ def render_markdown(plan: Plan, directory: str = "PLAN_DIR") -> str:
 
 
 def _blocks(plan: Plan, directory: str) -> Iterator[str]:
-    yield f"# {text(wording.headline(plan))}"
-    if not plan.reached:
-        yield f"**{text(wording.shortfall(plan))}** The reason is under *Beyond the steps*."
+    yield f"# {text(wording.upgrade_summary(plan))}"
+    yield f"**{text(wording.plan_verdict(plan))}**"
+    if others := _at(plan, None):
+        yield "## Findings for the whole plan"
+        yield finding_list(others)
+    yield "## Current versions"
     if today := wording.evidence_for(plan):
-        yield _table(("Today", "Version", "From"), today)
+        yield _table(("Component", "Version", "Read from"), today)
     if addons := wording.addons_today(plan):
-        yield f"Bundled add-ons today: {text(', '.join(addons))}."
+        yield f"Bundled add-ons: {text(', '.join(addons))}."
     if plan.steps:
         yield "## Route"
-        yield _table(
-            ("Step", "What", "Patches", "For a person"),
-            (
-                (
-                    s.number,
-                    s.title,
-                    len(s.patches),
-                    ", ".join(wording.tally(wording.without_reasons(_at(plan, s.number)))),
-                )
-                for s in plan.steps
-            ),
-        )
-        if not plan.new_cluster:
-            yield _diagram(plan)
-            yield from _versions(plan)
+        header = ("Step", "What", "Patches", "By hand", "Version support after the step")
+        yield _table(header, (_route_row(plan, step) for step in plan.steps))
         verbs = ("apply", "done", "status", "undo", "refresh")
         yield _HOW_TO.format_map({each: code(f"upgrade-plan {each} {directory}") for each in verbs})
     if plan.new_cluster:
         yield from _new_cluster(plan.new_cluster, with_secrets=plan.request.with_secrets)
     for step in plan.steps:
         yield from _step(step, _at(plan, step.number))
-    if others := _at(plan, None):
-        yield "## Beyond the steps" if plan.steps or not plan.reached else "## Findings"
-        yield finding_list(others)
     if plan.keys:
         yield "## What became of each key"
         yield f"In {code(plan.cluster.config or '')}: {key_counts(plan)}."
@@ -89,32 +73,16 @@ def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
         yield _table(("Placeholder", "Where it comes from"), rows)
 
 
-def _diagram(plan: Plan) -> str:
-    """The steps in order, in a box for each Kubernetes minor."""
-    lines = ["flowchart LR"]
-    minors = groupby(plan.steps, key=lambda step: _minor(step.state.get("kubernetes", "")))
-    for index, (minor, steps) in enumerate(minors):
-        nodes = (
-            f's{s.number}["{s.number}. {re.sub(_NOT_IN_A_NODE, " ", s.title)}"]' for s in steps
-        )
-        lines += [f'  subgraph k{index}["Kubernetes {minor}"]', "    direction TB"]
-        lines += [f"    {' --> '.join(nodes)}", "  end"]
-        lines += [f"  k{index - 1} --> k{index}"] if index else []
-    return fenced("mermaid", lines)
-
-
-def _minor(version: str) -> str:
-    return ".".join(version.removeprefix("v").split(".")[:2])
-
-
-def _versions(plan: Plan) -> Iterator[str]:
-    def cell(step: Step, id: str) -> str:
-        version = step.state.get(id, "").removeprefix("v")
-        return f"{version} {_MARKS[step.support[id]]}".strip() if version else ""
-
-    ids = [row[0] for row in wording.evidence_for(plan)]
-    yield _table(("After", *ids), ((s.number, *(cell(s, id) for id in ids)) for s in plan.steps))
-    yield "✓ supported, ✗ not supported, ? nothing on record."
+def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
+    manual = wording.tally(wording.without_reasons(_at(plan, step.number)))
+    own = [id for id, _, _ in wording.evidence_for(plan) if id in step.state]
+    doubts = [
+        f"{support}: {', '.join(ids)}"
+        for support in ("unsupported", "unknown")
+        if (ids := [id for id in own if step.support[id] == support])
+    ]
+    support = "; ".join(doubts) or "supported"
+    return step.number, step.title, len(step.patches), ", ".join(manual), support
 
 
 def _assessed(plan: Plan) -> Iterator[str]:
@@ -145,7 +113,7 @@ def _step(step: Step, findings: list[Finding]) -> Iterator[str]:
     if addons := wording.addon_moves(step):
         yield f"Bundled add-ons: {text(', '.join(addons))}."
     if manual := [finding for finding in findings if finding.needs_person]:
-        yield "### For a person"
+        yield "### To fix or check by hand"
         yield finding_list(manual)
     if step.patches:
         yield "### Patches"

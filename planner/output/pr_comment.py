@@ -13,11 +13,11 @@ _PLACES = 5
 
 
 def render_comment(check: Plan) -> str:
-    parts = [f"### {text(wording.verdict(check))}\n"]
+    parts = [f"### {text(wording.check_verdict(check))}\n"]
     manual = [each for each in check.findings if each.needs_person]
     patched = [each for each in check.findings if each.status == "patched"]
     sections = [
-        (f"Needs a person: {len(manual)}", list(_items(manual)), True),
+        (f"To fix or check by hand: {len(manual)}", list(_items(manual)), True),
         (f"A plan would patch: {len(patched)}", list(_items(patched)), not manual),
         (
             f"Ignored: {wording.ignored(check.findings)}",

@@ -1,4 +1,4 @@
-"""The plan for a terminal: the route, then people's work, then patches, then what was read."""
+"""The plan for a terminal: the verdict, blockers, the route, other findings, what was read."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,15 +15,18 @@ _FEW = 3
 
 
 def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
-    page.paragraph(wording.headline(plan), style="bold")
-    if not plan.reached:
-        page.paragraph(wording.shortfall(plan), style=STYLES["blocker"])
     steps, findings = plan.steps, plan.findings
+    blockers = wording.manual_blockers(findings)
+    style = "bold" if plan.reached and not blockers else STYLES["blocker"]
+    page.paragraph(wording.plan_verdict(plan), style=style)
+    page.paragraph(wording.upgrade_summary(plan))
+    print_findings(page, blockers, verbose=verbose)
     if steps:
         page.heading("Route")
         for step in steps:
             _route_step(page, step, [f for f in findings if f.step == step.number], verbose)
-    print_findings(page, wording.without_reasons(findings), steps, verbose=verbose)
+    others = [f for f in findings if not (f.needs_person and f.severity == "blocker")]
+    print_findings(page, wording.without_reasons(others), steps, verbose=verbose)
     _routine_patches(page, steps)
     if plan.new_cluster:
         page.heading("The new cluster's files", str(len(plan.new_cluster.files)))
@@ -37,7 +40,7 @@ def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
 
 
 def print_check(page: Page, result: Plan, *, verbose: bool) -> None:
-    page.paragraph(wording.verdict(result), style="bold")
+    page.paragraph(wording.check_verdict(result), style="bold")
     print_findings(page, result.findings, verbose=verbose)
     print_scanned(page, result, verbose=verbose)
 
@@ -72,13 +75,17 @@ def print_commands(page: Page, step: Step, indent: int = 0) -> None:
 def print_findings(
     page: Page, findings: Sequence[Finding], steps: Sequence[Step] = (), *, verbose: bool = False
 ) -> None:
-    manual = [finding for finding in findings if finding.needs_person]
+    manual = [each for each in findings if each.needs_person and each.severity != "blocker"]
     patched = [finding for finding in findings if finding.status == "patched"]
+    if blockers := wording.manual_blockers(findings):
+        page.heading("Blockers to fix by hand")
+        _groups(page, blockers, {}, verbose)
     if manual:
-        page.heading("Needs a person", ", ".join(wording.tally(manual)))
+        page.heading("To check by hand", ", ".join(wording.tally(manual)))
         _groups(page, manual, {}, verbose)
     if patched:
-        page.heading("Patched" if steps else "A plan would patch", counted(len(patched), "finding"))
+        title = "Fixed by the plan's patches" if steps else "A plan would patch"
+        page.heading(title, counted(len(patched), "finding"))
         done = {patch.finding: patch.summary for step in steps[::-1] for patch in step.patches}
         _groups(page, patched, done, verbose)
 

@@ -58,34 +58,77 @@ def repeats(findings: Iterable[Finding], summaries: Mapping[str | None, str] = {
     return sorted(map(Repeats, groups.values()), key=lambda r: SEVERITIES.index(r.first.severity))
 
 
-def headline(plan: Plan) -> str:
+def plan_verdict(plan: Plan) -> str:
+    """Can I go, in how many steps, and what blocks me. It never sounds clearer than the plan is."""
+    steps, blockers = counted(len(plan.steps), "step"), manual_blockers(plan.findings)
+    blocked = f"{counted(len(blockers), 'blocker')} to fix by hand"
+    if blockers and all(each.step for each in blockers):
+        first = min(each.step or 0 for each in blockers)
+        blocked += f"{', the first' if blockers[1:] else ''} at step {first}"
+    if not plan.reached:
+        extent = f"stops after {steps}" if plan.steps else "has no steps"
+        lead = f"{shortfall(plan)} The plan {extent}{f', with {blocked}' if blockers else ''}."
+    elif blockers:
+        lead = f"Not ready: {steps}, with {blocked}."
+    else:
+        state = f"Ready to upgrade in {steps}" if plan.steps else "Nothing to upgrade"
+        lead = (
+            f"{state}{', as far as assessed' * bool(plan.unassessed)}: no blockers to fix by hand."
+        )
+    warnings = tally(each for each in plan.findings if each.severity == "warning")
+    return lead + _caveats(plan, *warnings)
+
+
+def check_verdict(check: Plan) -> str:
+    """Whether the check passes, and why not. It holds whatever --fail-on is."""
+    now, there = check.current.get("kubernetes"), check.target.get("kubernetes", "of any version")
+    scope = f"Kubernetes {there}"
+    if not check.request.to and now != there:
+        scope = f"Kubernetes {now} and its next upgrade, {there}"
+    findings = worst_first(check)
+    found = f"{listed(_by_severity(findings)) or 'no findings'} on {scope}."
+    if not findings:
+        lead = f"Check passed{', as far as assessed' * bool(check.unassessed)}: {found}"
+    elif (worst := findings[0].severity) == "blocker":
+        lead = f"Check failed: {found}"
+    else:
+        levels = listed(SEVERITIES[SEVERITIES.index(worst) :], "or")
+        lead = f"No blockers, but {found} The check fails only with --fail-on {levels}."
+    return lead + ("" if check.reached else f" {shortfall(check)}") + _caveats(check)
+
+
+def _caveats(plan: Plan, *others: str) -> str:
+    caveats = list(others)
+    if plan.unassessed:
+        caveats.append(f"{counted(len(plan.unassessed), 'item')} not assessed")
+    if count := ignored(plan.findings):
+        caveats.append(counted(count, "ignored finding"))
+    return f" Also see {listed(caveats)}." if caveats else ""
+
+
+def upgrade_summary(plan: Plan) -> str:
+    """The cluster, and from which versions to which."""
     name = plan.cluster.name or plan.cluster.config or "Cluster"
     if plan.request.exit:
-        old, new = plan.current.get("kubernetes", ""), plan.target["kubernetes"]
-        move = f"RKE1 {old}".strip() + f" → a new cluster on {new}"
-        return f"{name}: {move} in {counted(len(plan.steps), 'step')}{_aside(plan)}"
+        old = f"RKE1 {plan.current.get('kubernetes', '')}".strip()
+        return f"{name}: {old} → a new cluster on {plan.target['kubernetes']}"
     spans: list[str] = []
     for id in dict.fromkeys(["kubernetes", "rancher", *plan.request.to]):
         start, end = plan.current.get(id), plan.target.get(id)
         if start and id != "rke" and (start != end or not spans):
             spans.append(f"{TITLES.get(id, id)} {start}" + (f" → {end}" if start != end else ""))
-    if not plan.steps:
-        outcome = "no step to take" if plan.reached else "no way on"
-        return f"{name}: {spans[0]}, {outcome}{_aside(plan)}"
-    return f"{name}: {listed(spans)} in {counted(len(plan.steps), 'step')}{_aside(plan)}"
+    return f"{name}: {listed(spans)}"
 
 
-def verdict(check: Plan) -> str:
-    now, there = check.current.get("kubernetes"), check.target.get("kubernetes", "of any version")
-    scope = f"{now} and the next hop, {there}" if not check.request.to and now != there else there
-    severities = [each.severity for each in check.findings if each.status != "ignored"]
-    counts = [counted(severities.count(s), s) for s in SEVERITIES if s in severities]
-    doubts = f"; {counted(len(check.unassessed), 'thing')} not assessed" if check.unassessed else ""
-    return f"Kubernetes {scope}: {listed(counts) or 'no findings'}{_aside(check)}{doubts}"
+def headline(plan: Plan) -> str:
+    """For where there is no verdict to count the steps."""
+    steps = f" in {counted(len(plan.steps), 'step')}" if plan.steps else ", no steps"
+    aside = f"; {count} ignored" if (count := ignored(plan.findings)) else ""
+    return upgrade_summary(plan) + steps + aside
 
 
-def _aside(plan: Plan) -> str:
-    return f"; {count} ignored" if (count := ignored(plan.findings)) else ""
+def manual_blockers(findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if each.needs_person and each.severity == "blocker"]
 
 
 def ignored(findings: Iterable[Finding]) -> int:
@@ -174,7 +217,12 @@ def images_of(step: Step) -> list[str]:
 
 
 def tally(findings: Iterable[Finding]) -> list[str]:
-    severities = [finding.severity for finding in findings if finding.needs_person]
+    """Counts those that no patch fixes."""
+    return _by_severity(finding for finding in findings if finding.needs_person)
+
+
+def _by_severity(findings: Iterable[Finding]) -> list[str]:
+    severities = [finding.severity for finding in findings]
     return [counted(severities.count(s), s) for s in SEVERITIES if s in severities]
 
 

@@ -48,7 +48,7 @@ def test_a_users_text_stays_text_in_annotations(repo):
     assert annotation.startswith("::error file=a%2Cb%3Ac.yaml,line=1,title=ingress-api::Ingress/a")
     assert "100%25%0A::error::f" in annotation
     assert "\x1b" not in annotation
-    assert summary == "upgrade-plan: Kubernetes 1.22: 1 blocker"
+    assert summary == "upgrade-plan: Check failed: 1 blocker on Kubernetes 1.22."
 
 
 @pytest.mark.parametrize("command", [("check", "--fail-on", "never"), ("plan", "--from", "1.21")])

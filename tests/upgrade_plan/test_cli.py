@@ -33,8 +33,9 @@ def test_left_to_choose_it_lands_on_a_fixed_release(example):
 def test_text_fits_100_columns_and_keeps_its_order(example, options):
     lines = example.run(*FROM, *options).stdout.splitlines()
     assert max(map(len, lines)) <= 100
-    headings = [line.split("  ")[0] for line in lines[1:] if line[:1].isalpha()]
-    assert headings == ["Route", "Needs a person", "Patched", "Scanned", "Not assessed"]
+    headings = [line.split("  ")[0] for line in lines[lines.index("") :] if line[:1].isalpha()]
+    patched = "Fixed by the plan's patches"
+    assert headings == ["Route", "To check by hand", patched, "Scanned", "Not assessed"]
 
 
 def test_a_finding_that_repeats_is_one_entry_with_a_count(repo):
@@ -66,6 +67,11 @@ def test_the_runbook_has_every_step_and_its_commands_are_valid_shell(example):
     assert runbook.count("\n## Step ") == runbook.count("etcd snapshot-restore") == 12
     script = "".join(block.partition("```")[0] for block in runbook.split("```sh\n")[1:])
     subprocess.run(["bash", "-n"], input=script, text=True, check=True)
+
+
+def test_the_runbook_shows_the_route_once(example):
+    overview = example.run(*FROM, "--format", "markdown").stdout.partition("\n## Step ")[0]
+    assert overview.count(V[23].removeprefix("v")) == 1
 
 
 def test_an_operator_walks_a_plan_to_its_end(example):

@@ -23,14 +23,13 @@ _FEW = 5
 
 
 def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Content]:
-    yield from paragraph(wording.headline(plan), width, style="bold")
-    if not plan.reached:
-        yield from paragraph(wording.shortfall(plan), width, style=STYLES["blocker"])
+    is_clear = plan.reached and not wording.manual_blockers(plan.findings)
+    style = "bold" if is_clear else STYLES["blocker"]
+    yield from paragraph(wording.plan_verdict(plan), width, style=style)
     patches = counted(sum(len(step.patches) for step in plan.steps), "patch", "patches")
-    left = ", ".join(wording.tally(wording.without_reasons(plan.findings))) or "nothing"
-    yield from paragraph(f"{patches}. For a person: {left}.", width)
+    yield from paragraph(f"{wording.upgrade_summary(plan)}, with {patches}.", width)
     if findings:
-        yield from heading("Beyond the steps" if plan.steps else "Findings")
+        yield from heading("Findings for the whole plan" if plan.steps else "Findings")
         yield from findings_in(findings, width)
     if plan.unassessed:
         yield from heading("Not assessed", str(len(plan.unassessed)))
@@ -59,7 +58,7 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
         yield from _commands(step, width)
     findings = wording.without_reasons(row.findings)
     if left := [finding for finding in findings if finding.needs_person]:
-        yield from heading("Needs a person", ", ".join(wording.tally(left)))
+        yield from heading("To fix or check by hand", ", ".join(wording.tally(left)))
         yield from findings_in(left, width)
     yield from _patches(row, width)
     if patched := [finding for finding in findings if finding.status == "patched"]:

@@ -348,7 +348,7 @@ def test_the_example_reaches_the_end_of_rke1_with_every_install_supported(repo):
     for name in ("rancher", "cert-manager", "ingress-nginx"):
         assert {step.support[name] for step in plan.steps} == {"supported"}, name
     runbook = (repo.root / PLAN / "README.md").read_text()
-    assert "```mermaid" in runbook and "| 2.11.3 ✓ |" in runbook
+    assert "| Rancher 2.11.3 |" in runbook and "| unsupported: rancher-monitoring;" in runbook
 
 
 # Pins that are easy to get wrong

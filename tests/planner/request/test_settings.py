@@ -33,7 +33,7 @@ def test_an_ignored_finding_is_counted_and_neither_patched_nor_failed_on(repo, s
     repo.write("old/a.yaml", ingress("legacy"))
     repo.write(FILE, f'[[ignore]]\nrule = "ingress-api"\nreason = "Goes in May"\n{scope}\n')
     out = repo.run("check", "--to", "1.22").stdout
-    assert "no findings; 1 ignored" in out
+    assert "no findings" in out and "1 ignored finding" in out
     assert "ingress-api, 1 finding: Goes in May" in out
 
     repo.write("b.yaml", ingress())
