@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from difflib import unified_diff
+from difflib import diff_bytes, unified_diff
+from io import BytesIO
 from pathlib import Path
 
 from migrations.documents.editor import Edit, EditError, edit
@@ -82,10 +83,8 @@ class Edits:
 
     def diff(self) -> bytes:
         """As `git apply` takes it."""
-        return b"".join(
-            "".join(_diff(file, self.before[file], data)).encode("latin-1")
-            for file, data in self.after.items()
-        )
+        diffs = (_diff(file, self.before[file], data) for file, data in self.after.items())
+        return b"".join(line for lines in diffs for line in lines)
 
 
 def patched(file: str, text: str, patches: Sequence[Patch]) -> str:
@@ -124,15 +123,10 @@ class ObjectAddresses:
         return Edit(document, patch.operations, patch.action, within)
 
 
-def _diff(file: str, before: bytes | None, after: bytes) -> Iterator[str]:
-    # Latin-1 carries any bytes through unchanged, and only a line feed ends a line for git.
-    name = file.encode(errors="surrogateescape").decode("latin-1")
-    name += "\t" if " " in name else ""
-    old, new = (_lines((data or b"").decode("latin-1")) for data in (before, after))
-    for line in unified_diff(old, new, "/dev/null" if before is None else f"a/{name}", f"b/{name}"):
-        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
-
-
-def _lines(text: str) -> list[str]:
-    *whole, last = text.split("\n")
-    return [f"{line}\n" for line in whole] + ([last] if last else [])
+def _diff(file: str, before: bytes | None, after: bytes) -> Iterator[bytes]:
+    name = file.encode() + (b"\t" if " " in file else b"")
+    # Only a line feed ends a line for git, and `splitlines` also takes a carriage return.
+    old, new = (BytesIO(data or b"").readlines() for data in (before, after))
+    old_name = b"/dev/null" if before is None else b"a/" + name
+    for line in diff_bytes(unified_diff, old, new, old_name, b"b/" + name):
+        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
