@@ -18,6 +18,7 @@ from planner.apply.plan_directory import write_plan
 from planner.catalog.import_metadata import import_metadata
 from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
+from planner.files.paths import require_utf8
 from planner.files.stored_plans import is_plan_directory
 from planner.model.findings import SEVERITIES
 from planner.model.shell import command_line
@@ -289,6 +290,8 @@ def main() -> None:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that has no arrows is no failure
     try:
+        for argument in sys.argv[1:]:
+            require_utf8(argument)
         cli(prog_name="upgrade-plan")
     except (UpgradePlanError, OSError) as error:
         first, *rest = without_secret_addresses(str(error)).split("\n")

@@ -188,7 +188,7 @@ class PlanDirectory(Struct, frozen=True):
         }
         for step in self.plan.steps:
             files |= {self.path / folder_of(step) / name: text for name, text in _patch_files(step)}
-        encoded = {path: text.encode(errors="backslashreplace") for path, text in files.items()}
+        encoded = {path: text.encode() for path, text in files.items()}
         return encoded | self.progress_file()
 
     def patch_files_on_disk(self) -> set[Path]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from migrations.addresses import public_address
 from planner.files.git import remote_addresses, tracked_files
-from planner.files.paths import relative, repository_top
+from planner.files.paths import is_utf8, printable, relative, repository_top
 
 
 class Checkout:
@@ -40,7 +40,7 @@ class Checkout:
                 while name and name not in known:
                     known.add(name)
                     name = name.rpartition("/")[0]
-        return relative(Path(path), top) in self._tracked[top]
+        return Path(path).relative_to(top).as_posix() in self._tracked[top]
 
     def _top_of(self, directory: str) -> Path | None:
         if directory not in self._tops:
@@ -57,6 +57,8 @@ class Checkout:
             return f"{file} is outside this directory. Plan from a directory above both."
         if not real.startswith(self._real_root):
             return f"{file} is a link to a file outside this directory, so change it by hand."
+        if not is_utf8(own := real.removeprefix(self._real_root)):
+            return f"{file} is a link to {printable(own)}, whose name is not UTF-8. Rename that."
         inner = self.top and self._top_of(real.rpartition(os.sep)[0])
         if inner and str(inner).startswith(self._real_root):
             return (

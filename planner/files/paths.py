@@ -1,4 +1,8 @@
-"""Where the paths of a plan start, and how they are written from there."""
+"""Where the paths of a plan start, and how they are written from there.
+
+A plan is text, so each name in it has to be UTF-8. An argument that is not is refused. A file whose
+name is not is listed as not assessed, under its `printable` name, and is never patched.
+"""
 
 import os
 from collections.abc import Sequence
@@ -17,9 +21,12 @@ def root_of(paths: Sequence[Path]) -> Path:
             hint = f" Did you mean {path.with_name(likely)}?" if likely else ""
             raise UpgradePlanError(f"{path} does not exist.{hint}")
     full = [absolute(path) for path in paths]
-    if all(path.is_relative_to(Path.cwd()) for path in full):
-        return Path.cwd()
-    return Path(os.path.commonpath([path if path.is_dir() else path.parent for path in full]))
+    root = Path.cwd()
+    if not all(path.is_relative_to(root) for path in full):
+        root = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in full]))
+    for path in (root, *full):
+        require_utf8(os.path.relpath(path, repository_top(root) or root))
+    return root
 
 
 def repository_top(directory: Path) -> Path | None:
@@ -33,4 +40,20 @@ def absolute(path: Path) -> Path:
 
 
 def relative(path: Path, root: Path) -> str:
-    return Path(os.path.relpath(absolute(path), root)).as_posix()
+    return printable(Path(os.path.relpath(absolute(path), root)).as_posix())
+
+
+def printable(name: str) -> str:
+    r"""The name itself if it is UTF-8. Any other byte is spelled out, as in `caf\xe9.yaml`."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def is_utf8(name: str) -> bool:
+    return name.isascii() or printable(name) == name
+
+
+def require_utf8(argument: str) -> None:
+    if not is_utf8(argument):
+        raise UpgradePlanError(
+            f"{printable(argument)} is not valid UTF-8. If it is a file or a directory, rename it."
+        )

@@ -1,6 +1,5 @@
 """Read the files of a plan directory."""
 
-import json
 import re
 from pathlib import Path
 from typing import TypeVar
@@ -31,7 +30,7 @@ def stored(file: Path, model: type[T]) -> T:
                 f"If it comes from a merge, take all of {file.parent} from the side that is "
                 "further along, and run `upgrade-plan status` to compare it with the files."
             )
-        raw = json.loads(data)
+        raw = msgspec.json.decode(data)
         found = raw.get("schema_version") if isinstance(raw, dict) else None
         if isinstance(found, int) and found > SCHEMA_VERSION:
             raise UpgradePlanError(
@@ -39,7 +38,7 @@ def stored(file: Path, model: type[T]) -> T:
                 f"{SCHEMA_VERSION}. Install a newer upgrade-plan."
             )
         return msgspec.convert(raw, model)
-    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise UpgradePlanError(
             f"{file} cannot be read: {cause}. Restore it, or plan again into a new directory."

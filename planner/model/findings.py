@@ -46,7 +46,7 @@ def unassessed(code: Code, place: Location, reason: str, remedy: str) -> Unasses
 
 
 def stable_id(prefix: str, *parts: object) -> str:
-    text = "\0".join(map(str, parts)).encode(errors="backslashreplace")
+    text = "\0".join(map(str, parts)).encode()
     return f"{prefix}-{hashlib.sha256(text).hexdigest()[:10]}"
 
 

@@ -21,19 +21,13 @@ def check_pieces(result: Plan) -> Iterator[str]:
     start, _, end = render_json(replace(result, findings=())).partition(_FINDINGS)
     yield start + _FINDINGS
     for number, findings in enumerate(in_batches(result.findings, 500)):
-        try:
-            text = _escaped(b",\n    ".join(map(msgspec.json.encode, findings)))
-        except UnicodeEncodeError:
-            text = ",\n    ".join(map(json.dumps, msgspec.to_builtins(findings)))
+        text = _escaped(b",\n    ".join(map(msgspec.json.encode, findings)))
         yield f"{',' if number else ''}\n    {text}"
     yield f"\n  {end}" if result.findings else end
 
 
 def indented(value: object) -> str:
-    try:
-        return _escaped(msgspec.json.format(msgspec.json.encode(value), indent=2))
-    except UnicodeEncodeError:  # a file's name need not be text
-        return json.dumps(msgspec.to_builtins(value), indent=2)
+    return _escaped(msgspec.json.format(msgspec.json.encode(value), indent=2))
 
 
 def _escaped(data: bytes) -> str:

@@ -85,7 +85,7 @@ def _result(finding: Finding, rules: list[str], places: FileUris) -> Json:
     line = "".join(places.lines(file)[number - 1 : number]).rstrip()
     start = len(line) - len(line.lstrip()) + 1
     region = {"startLine": number, "startColumn": start, "endLine": number}
-    uri = quote(places.path(file), errors="surrogateescape")
+    uri = quote(places.path(file))
     return {
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),

@@ -15,8 +15,8 @@ from migrations.documents.yaml.skim import skim_as_json
 from migrations.rke1.recognise import resembles_config
 from migrations.wording import is_placeholder, listed
 from planner.files.checkout import Checkout
-from planner.files.paths import relative
-from planner.files.read import read_text
+from planner.files.paths import is_utf8, relative
+from planner.files.read import read_text, text_or_nothing
 from planner.files.walk import Found, Skips, found_at
 from planner.model.plan import Code, Unassessed
 from planner.repository import hosts, rkestate
@@ -120,7 +120,7 @@ class Reader:
         self.cannot(code, file, reason, remedy, line)
 
     def name_of(self, path: str) -> str:
-        is_inside = os.sep == "/" and path.startswith(self.prefix)
+        is_inside = os.sep == "/" and path.isascii() and path.startswith(self.prefix)
         return path.removeprefix(self.prefix) if is_inside else relative(Path(path), self.root)
 
     def read(self, found: Found, text: str | None = None, skimmed: _Ahead = None) -> None:
@@ -129,6 +129,13 @@ class Reader:
         if found.error:
             if is_reported or os.path.isdir(path):  # noqa: PTH112
                 self.cannot_read(file, f"It cannot be read: {found.error}.", "Check it by hand.")
+            return
+        if not path.isascii() and not is_utf8(os.path.relpath(path, self.root)):
+            if not found.is_ignored and (is_data(found) or _is_worth_a_look(path)):
+                self.cannot_read(
+                    file, "Its name is not valid UTF-8.", "Rename it, and run this again."
+                )
+                self.stand_in(file, text_or_nothing(path))
             return
         if found.real in self.names:
             return

@@ -1,7 +1,7 @@
 """Text to documents, through libyaml: the parser that Go's is a port of."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, Self
 
@@ -71,8 +71,15 @@ def _compose(text: str) -> list[Document]:
     except MarkedYAMLError as error:
         if error.problem not in _TOO_NEW_FOR_LIBYAML:
             raise
-    stream = YAML(typ="safe", pure=True).parse(text)
+    stream = _events_by_python(text)
     return _Composer(text, lambda: next(stream, None)).documents()
+
+
+def _events_by_python(text: str) -> Iterator[Any]:
+    for event in YAML(typ="safe", pure=True).parse(text):
+        if re.search("[\ud800-\udfff]", getattr(event, "value", "")):  # libyaml refuses it too
+            raise ParseError.at(text, event.start_mark.index, "an escape is not valid Unicode")
+        yield event
 
 
 @lru_cache(maxsize=2)

@@ -27,7 +27,7 @@ class _File(NamedTuple):
 
     @property
     def data(self) -> bytes:
-        return self.text.encode(errors="backslashreplace")
+        return self.text.encode()
 
 
 class NewFiles(Struct, frozen=True, dict=True):

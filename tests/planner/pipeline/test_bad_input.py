@@ -76,8 +76,9 @@ BOMB = "a: &a [x]\n" + "".join(
         (f"a: &a {'x' * 2**20}\nb: [{'*a,' * 100}]", "aliases expand"),
         (b"\xff\xfe\xfd", "not valid UTF-16"),
         (bytes(range(256)), "not valid UTF-8"),
+        ('a: [b:c]\nd: "\\ud83d"', "not valid Unicode"),
     ],
-    ids=["flow", "block", "aliases", "aliases of a long string", "a BOM", "binary"],
+    ids=["flow", "block", "aliases", "aliases of a long string", "a BOM", "binary", "half a pair"],
 )
 def test_a_file_past_a_limit_is_named_and_the_rest_is_checked(repo, text, cause):
     repo.write("a.yaml", text)
