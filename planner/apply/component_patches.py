@@ -15,8 +15,7 @@ from planner.files.checkout import Checkout
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.field_paths import resolve
 from planner.repository.kustomize.object_build import Build
-from planner.repository.kustomize.selector import Built, Selector, exactly
-from planner.repository.kustomize.transformers import NameReference
+from planner.repository.kustomize.selector import Resource, Selector, exactly
 from planner.repository.source_file import Source
 
 _REPLACED = "\0replaced"
@@ -32,7 +31,7 @@ class ComponentPatch(Struct, frozen=True):
 
 class _Need(Struct, frozen=True):
     subject: Subject
-    built: Built
+    built: Resource
     operations: list[Operation]
 
 
@@ -68,27 +67,25 @@ def _needs(was: Subject, old: Builds, subject: Subject, new: Builds) -> Iterator
 
 
 def _late_paths(subject: Subject, builds: Builds) -> list[str]:
-    stages = (p.stage for build in builds.builds_of(subject) for p in build.passages if p.is_aimed)
-    return [
-        path.text for s in stages if isinstance(s, NameReference) and s.is_late for path in s.paths
-    ]
+    references = (each for build in builds.builds_of(subject) for each in build.references)
+    return [path.text for each in references if each.is_late for path in each.paths]
 
 
-def _results(subject: Subject, builds: Builds) -> list[Built | None]:
-    return [_marked(build) for build in builds.builds_of(subject)] or [Built(subject.value)]
+def _results(subject: Subject, builds: Builds) -> list[Resource | None]:
+    return [_marked(build) for build in builds.builds_of(subject)] or [Resource(subject.value)]
 
 
-def _marked(build: Build) -> Built | None:
+def _marked(build: Build) -> Resource | None:
+    """The result, with a marker in each field that a replacement writes."""
     if build.result is None:
         return None
     root = field_of(build.result.value)
-    stages = (each.stage for each in build.passages if each.is_aimed)
-    paths = (path for s in stages if isinstance(s, NameReference) and s.writes for path in s.paths)
+    paths = (path for each in build.references if each.writes for path in each.paths)
     for number, path in enumerate(paths):
         for field in resolve(path.text, ".", root):
             if field.path not in (("metadata", "name"), ("metadata", "namespace")):
                 field.set(f"{_REPLACED} {number}")
-    return Built(root.value, build.result.former)
+    return Resource(root.value, build.result.former)
 
 
 def _guarded(old: Json, new: Json, subject: Subject) -> list[Operation]:
@@ -112,7 +109,7 @@ def _is_unknown(value: Json) -> bool:
 
 
 def _entries(needs: list[_Need]) -> Iterator[ComponentPatch]:
-    """The widest target that takes in only objects with the same need. All are of one kind."""
+    """Each with the widest target that matches only objects which need the same patch."""
     served: set[int] = set()
     for need in needs:
         if not need.operations or id(need) in served:

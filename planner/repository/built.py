@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
+from compat.grouping import grouped
 from compat.records import replace
 from migrations.chart_pin import Caveat, Written
 from migrations.chart_values import ValuesLayer, set_path, set_value
@@ -13,13 +14,14 @@ from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
+from planner.repository.deployers.deployer import Alternatives, Objects
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import GENERATORS, Kustomization, is_plain_path
 from planner.repository.kustomize.object_build import Build
 from planner.repository.provenance import Piece, pieces_of
 
 
-class BuiltObjects:
+class BuiltObjects(Objects):
     def __init__(self, builds: Builds, asked_for: Collection[str]) -> None:
         self.builds, self.files, self._asked_for = builds, builds.files, asked_for
         self._origins: dict[Subject, tuple[Subject, Build]] = {}
@@ -27,12 +29,12 @@ class BuiltObjects:
         self._by_name: dict[str, dict[str, list[Subject]]] = {}
         self._items: dict[Subject, dict[str, Field]] = {}
         """For what a generator makes, the item behind each key."""
-        self._meant: dict[object, list[Subject]] = {}
+        self._references: dict[object, list[Subject]] = {}
 
     # Objects
 
     def of_kind(self, kind: str) -> list[Subject]:
-        """One for each build that it is in."""
+        """Each object once for every build that it is in."""
         if kind not in self._by_kind:
             whole = (each for each in self.files.of_kind(kind) if not self.builds.is_fragment(each))
             made = dict(self.builds.generated(kind)) if kind in GENERATORS else {}
@@ -56,17 +58,22 @@ class BuiltObjects:
     def named(self, kind: str, name: str, namespace: str | None, near: Subject) -> list[Subject]:
         """What a reference in `near` means. Several, where that differs from cluster to cluster."""
         if kind not in self._by_name:
-            index = self._by_name[kind] = {}
-            for each in self.of_kind(kind):
-                build = self.build_of(each)
-                former = build.result.ids if build and build.result else ()
-                for known in {each.name, *(name for _, name in former)}:
-                    index.setdefault(known, []).append(each)
+            pairs = ((known, each) for each in self.of_kind(kind) for known in self._names_of(each))
+            self._by_name[kind] = grouped(pairs)
         own = self.build_of(near)
         key = (kind, name, namespace, own.top if own else None)
-        if key not in self._meant:
-            self._meant[key] = self._in_reach(*key)
-        return _nearest(self._meant[key], near)
+        if key not in self._references:
+            self._references[key] = self._in_reach(*key)
+        return _nearest(self._references[key], near)
+
+    def _names_of(self, subject: Subject) -> set[str]:
+        """Including those that it had before a namePrefix or a nameSuffix."""
+        build = self.build_of(subject)
+        ids = build.result.ids if build and build.result else ()
+        return {subject.name, *(name for _, name in ids)}
+
+    def overlays_of(self, subject: Subject) -> list[Spot]:
+        return [Spot.of(e.settings) for e in self.builds.stacked_on(subject.address.file)]
 
     def _in_reach(
         self, kind: str, name: str, namespace: str | None, top: Kustomization | None
@@ -81,14 +88,14 @@ class BuiltObjects:
 
     def _pieces(self, field: Field) -> list[Piece]:
         if field.subject not in self._origins:
-            return [Piece(field), *self._doubtful(field.path, field.subject, [])]
+            return [Piece(field), *self._possible_pieces(field.path, field.subject, [])]
         original, build = self._origins[field.subject]
         pieces = pieces_of(field, original, build)
-        return pieces + self._doubtful(field.path, original, pieces)
+        return pieces + self._possible_pieces(field.path, original, pieces)
 
-    def _doubtful(self, path: KeyPath, original: Subject, known: list[Piece]) -> list[Piece]:
+    def _possible_pieces(self, path: KeyPath, original: Subject, known: list[Piece]) -> list[Piece]:
         """What an overlay that may build on the object would write there."""
-        if not self.builds.doubtful_builds(original):
+        if not self.builds.possible_builds(original):
             return []
         seen = {Spot.of(each.at) for each in known}
         for build in self.builds.builds_of(original):
@@ -97,13 +104,14 @@ class BuiltObjects:
                 seen |= {Spot.of(each.at) for each in own}
         return [
             replace(piece, is_literal=False, is_known=False)
-            for _, build in self.builds.doubtful_builds(original)
+            for _, build in self.builds.possible_builds(original)
             if build.result
             for piece in pieces_of(build.result.root.at(path), original, build)
             if Spot.of(piece.at) not in seen and piece.at.subject is not original
         ]
 
-    def location_of(self, field: Field) -> Spot:
+    def spot_of(self, field: Field) -> Spot:
+        """The line that has the last word on a field, which may be in an overlay's patch."""
         literal = [each.at for each in self._pieces(field) if each.is_literal and not each.under]
         return Spot.of(literal[-1] if literal else field)
 
@@ -124,7 +132,7 @@ class BuiltObjects:
         )
         # An entry that names this very field outranks it for sure. Any other only may.
         is_certain = not any(not e.is_known and e.at.path[-2:-1] == ("fieldPaths",) for e in pieces)
-        return Written(field.text, self.location_of(field), obstacles, is_certain)
+        return Written(field.text, self.spot_of(field), obstacles, is_certain)
 
     def mapping(self, field: Field) -> list[ValuesLayer]:
         """Values that stand in an object, with what each overlay adds to them."""
@@ -148,9 +156,8 @@ class BuiltObjects:
         source = self.files.sources.get(piece.at.subject.address.file)
         if source and piece.is_literal and (held := source.parsed(piece.at)) is not None:
             return [ValuesLayer(Spot.of(each), each.value) for each in held]
-        return _fixed(
-            Spot.of(piece.at), field.text if piece.is_known else None, f"the text of {field}"
-        )
+        text = field.text if piece.is_known else None
+        return _read_only(Spot.of(piece.at), text, f"the text of {field}")
 
     def setting(self, name: str, field: Field, *, is_typed: bool = True) -> ValuesLayer:
         """One value, as `--set` gives it."""
@@ -167,16 +174,16 @@ class BuiltObjects:
         if source is None or source.is_encrypted:
             return [self.unread(entry, shown)]
         layers = [ValuesLayer(Spot.of(each), each.value) for each in source.roots]
-        return layers + (
-            [self.unread(entry, f"the templated parts of {shown}")] * source.is_partial
-        )
+        if source.is_partial:
+            layers.append(self.unread(entry, f"the templated parts of {shown}"))
+        return layers
 
     def unread(self, entry: Field, what: str, under: KeyPath = ()) -> ValuesLayer:
-        return ValuesLayer(self.location_of(entry), None, under, False, what)
+        return ValuesLayer(self.spot_of(entry), None, under, False, what)
 
     def stored(
         self, kind: str, name: str, key: str, entry: Field, namespace: str | None, target: str = ""
-    ) -> list[list[ValuesLayer]]:
+    ) -> Alternatives:
         """The values under a key of a ConfigMap or a Secret. One list for each that it may be."""
         holders = self.named(kind, name, namespace, entry.subject)
         sure = (each for each in holders if self._belong_together(each, entry.subject, namespace))
@@ -204,10 +211,10 @@ class BuiltObjects:
         if not packed.exists:
             return None
         with suppress(ValueError):
-            text, at = base64.b64decode(packed.text).decode(), self.location_of(packed)
+            text, at = base64.b64decode(packed.text).decode(), self.spot_of(packed)
             if target:
                 return [ValuesLayer(at, set_value(text), set_path(target), False)]
-            return _fixed(at, text, f"the {holder.kind} {holder.name}")
+            return _read_only(at, text, f"the {holder.kind} {holder.name}")
         return []
 
     def _item_behind(self, field: Field) -> Field | None:
@@ -223,11 +230,11 @@ class BuiltObjects:
         if item.path[-2] == "literals":
             if target:
                 return [ValuesLayer(Spot.of(item), set_value(text), set_path(target), False)]
-            return _fixed(Spot.of(item), text, f"the literal {key}")
+            return _read_only(Spot.of(item), text, f"the literal {key}")
         home = posixpath.dirname(item.subject.address.file)
         return [] if target else self.file(self.files.resolve(home, text or item.text), item)
 
-    # Whose it is
+    # Which builds are planned
 
     def is_asked_for(self, subject: Subject) -> bool:
         """With PATH `prod`, the build of `staging` is not, though their base has been read."""
@@ -245,7 +252,7 @@ class BuiltObjects:
         return not any(own == each[: len(own)] and each[len(own) :] for each in others)
 
 
-def _fixed(at: Spot, text: str | None, what: str) -> list[ValuesLayer]:
+def _read_only(at: Spot, text: str | None, what: str) -> list[ValuesLayer]:
     """Values that can be read, but that are not written in a way that a patch can reach."""
     if text is not None:
         with suppress(ParseError):

@@ -10,7 +10,8 @@ from migrations.spots import Spot
 from migrations.subjects import Subject
 from planner.repository.built import BuiltObjects
 from planner.repository.deployers import DEPLOYERS
-from planner.repository.deployers.chart_dependencies import dependency_pins
+from planner.repository.deployers.chart_dependencies import ChartDependencies, dependency_pins
+from planner.repository.deployers.pins import fan_out_warning, suspended_warning
 from planner.repository.kustomize.builds import Builds
 
 
@@ -30,10 +31,10 @@ def read_pins(builds: Builds, asked_for: Collection[str]) -> Pins:
             charts += [_in_its_build(pin, deployer.name, subject, objects) for pin in pins]
             if objects.is_asked_for(subject):
                 git += deployer.git_pins(subject, objects)
-    charts += [
-        replace(pin, warnings=[*pin.warnings, *sync_warnings(pin.declared.address.file, builds)])
-        for pin in dependency_pins(charts, objects)
-    ]
+    umbrellas = [each for kind in ChartDependencies.kinds for each in objects.of_kind(kind)]
+    for umbrella, pin in list(dependency_pins(umbrellas, charts, objects)):
+        warnings = [*pin.warnings, *_sync_warnings(umbrella.address.file, builds)]
+        charts.append(replace(pin, warnings=warnings, is_asked_for=objects.is_asked_for(umbrella)))
     return Pins(charts, git)
 
 
@@ -41,28 +42,22 @@ def _in_its_build(
     pin: ChartPin, deployer: str, subject: Subject, objects: BuiltObjects
 ) -> ChartPin:
     """With what the overlays and the controllers around its object mean for it."""
-    builds, file = objects.builds, subject.address.file
     build = objects.build_of(subject)
     return replace(
         pin,
-        warnings=[*pin.warnings, *sync_warnings(file, builds)],
-        consumers=[*pin.consumers, *([build.top.title] if build and not pin.consumers else [])],
+        warnings=[*pin.warnings, *_sync_warnings(subject.address.file, objects.builds)],
+        consumers=pin.consumers or ([build.top.title] if build else []),
         is_asked_for=objects.is_asked_for(subject),
         deployer=deployer,
         holder=subject,
     )
 
 
-def sync_warnings(file: str, builds: Builds) -> Iterator[Caveat]:
+def _sync_warnings(file: str, builds: Builds) -> Iterator[Caveat]:
     for sync in builds.syncs_of(file):
         if sync.suspended:
             label = sync.suspended.subject.label or sync.title
-            yield Caveat(
-                Spot.of(sync.suspended),
-                f"{label} is suspended, so the cluster does not get the new version.",
-                "Resume it before you mark this step done.",
-                "suspension",
-            )
+            yield suspended_warning(Spot.of(sync.suspended), label)
         if sync.revision:
             yield Caveat(
                 Spot.of(sync.revision),
@@ -72,9 +67,4 @@ def sync_warnings(file: str, builds: Builds) -> Iterator[Caveat]:
                 "suspension",
             )
         if sync.fans_out:
-            yield Caveat(
-                Spot.of(sync.fans_out),
-                f"{sync.title} sends this version to every cluster that it selects.",
-                "Check that the new version suits each of them before you merge.",
-                "clusters",
-            )
+            yield fan_out_warning(Spot.of(sync.fans_out), sync.title)

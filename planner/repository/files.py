@@ -1,55 +1,60 @@
-"""The parsed files as a deployer meets them: by the paths and addresses that it is given."""
+"""The parsed files, looked up by the kinds, names and paths that a deployer's objects give."""
 
 import os
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from compat.grouping import grouped
 from migrations.subjects import Field, Subject
 from planner.files.checkout import Checkout
-
-if TYPE_CHECKING:  # a source asks the deployers what it holds, and they are given this
-    from planner.repository.source_file import Source
 
 T = TypeVar("T")
 
 _ABOVE_ROOT = re.compile(r"^(?:\.\./)+[^/]*\*[^/]*/?")
-_FILLED_IN = re.compile(r"\{\{.*?\}\}|\$\{.*?\}|\$\(.*?\)|\$\w+|<[\w -]+>")
+_PLACEHOLDER = re.compile(r"\{\{.*?\}\}|\$\{.*?\}|\$\(.*?\)|\$\w+|<[\w -]+>")
+
+
+class ParsedFile(Protocol):
+    """A `Source`. That class cannot be imported here, since it asks the deployers for kinds."""
+
+    text: str
+    subjects: list[Subject]
+    is_partial: bool
+    is_encrypted: bool
+
+    @property
+    def roots(self) -> list[Field]: ...
+    def held(self, field: Field) -> list[Field] | None: ...
+    def parsed(self, field: Field) -> list[Field] | None: ...
 
 
 class Files:
-    def __init__(self, sources: "Mapping[str, Source]", checkout: Checkout | None = None) -> None:
+    def __init__(self, sources: Mapping[str, ParsedFile], checkout: Checkout | None = None) -> None:
         self.sources, self.checkout = sources, checkout or Checkout(Path.cwd())
-        self._surveys: dict[object, Any] = {}
+        self._cache: dict[object, Any] = {}
 
     def of_kind(self, *kinds: str) -> list[Subject]:
         return [each for kind in kinds for each in self._by_kind.get(kind, ())]
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Subject]]:
-        found = defaultdict(list)
-        for source in self.sources.values():
-            for subject in source.subjects:
-                found[subject.kind].append(subject)
-        return found
+        return grouped((e.kind, e) for source in self.sources.values() for e in source.subjects)
 
     def named(self, kind: str, name: str) -> list[Subject]:
-        if kind not in self._surveys:
-            self._surveys[kind] = index = defaultdict(list)
-            for each in self.of_kind(kind):
-                index[each.name].append(each)
-        return list(self._surveys[kind].get(name, ()))
+        if kind not in self._cache:
+            self._cache[kind] = grouped((each.name, each) for each in self.of_kind(kind))
+        return list(self._cache[kind].get(name, ()))
 
-    def once(self, survey: "Callable[[Files], T]") -> T:
-        """What a look at many files gives. Looking again for each object would not scale."""
-        if survey not in self._surveys:
-            self._surveys[survey] = survey(self)
-        found: T = self._surveys[survey]
+    def once(self, search: "Callable[[Files], T]") -> T:
+        """The cached result of a search of all files, too slow to repeat for each object."""
+        if search not in self._cache:
+            self._cache[search] = search(self)
+        found: T = self._cache[search]
         return found
 
     def documents(self, file: str) -> list[Field]:
@@ -60,7 +65,7 @@ class Files:
         return source is not None and source.is_partial
 
     def resolve(self, home: str | None, path: str) -> str:
-        """The name of what a path leads to from a directory."""
+        """The file or directory that `path` means, relative to the directory `home`."""
         joined = posixpath.join(home or "", path)
         name = posixpath.normpath(joined)
         is_direct = ".." not in path or not self.checkout.links
@@ -129,7 +134,7 @@ class Files:
         return name in self.sources or ("\0" not in name and os.access(path, os.F_OK))
 
     def is_deployed(self, name: str) -> bool:
-        """Whether a clone has it."""
+        """Whether a fresh clone would have the file."""
         checkout = self.checkout
         return self.exists(name) and (
             not checkout.top
@@ -137,13 +142,19 @@ class Files:
             or bool(checkout.unanswered)
         )
 
-    def pattern_of(self, path: str) -> str:
-        """A path with `*` for each part that some tool fills in."""
-        return _FILLED_IN.sub("*", path)
+
+def home_of(subject: Subject) -> str:
+    """The directory of its file, from which its relative paths start."""
+    return posixpath.dirname(subject.address.file) or "."
+
+
+def pattern_of(path: str) -> str:
+    """The path with `*` for each variable or template expression."""
+    return _PLACEHOLDER.sub("*", path)
 
 
 def directories_of(files: Iterable[str]) -> set[str]:
-    """Those that hold any of the files, at any depth."""
+    """The directories that hold any of the files, at any depth."""
     found: set[str] = set()
     for above in files:
         while (above := above.rpartition("/")[0] or ".") not in found:

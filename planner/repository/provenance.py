@@ -7,7 +7,7 @@ from msgspec import Struct
 from migrations.chart_values import with_value
 from migrations.documents.difference import key_path
 from migrations.documents.values import Json, KeyPath, same
-from migrations.subjects import FIXED_VALUE, Field, Subject, field_of
+from migrations.subjects import FIXED_VALUE, Field, Subject
 from planner.repository.kustomize.field_paths import resolve
 from planner.repository.kustomize.object_build import Build, Passage
 from planner.repository.kustomize.patches import json_patched
@@ -17,9 +17,9 @@ from planner.repository.kustomize.transformers import (
     Labels,
     MergePatch,
     NameReference,
+    Opaque,
     Rename,
     Stage,
-    Unfollowed,
     generated_items,
 )
 
@@ -30,7 +30,7 @@ class Piece(Struct, frozen=True):
     at: Field
     under: KeyPath = ()
     is_literal: bool = True
-    """False where `at` makes the value in a way that no edit can be traced through."""
+    """False where `at` produces the value indirectly, so that editing it is not safe."""
     is_known: bool = True
     """False where not even the value is known."""
 
@@ -39,7 +39,7 @@ def pieces_of(built: Field, original: Subject, build: Build) -> list[Piece]:
     path = built.path
     pieces, last = [Piece(original.root.at(path))], None
     unknown: list[Piece] = []
-    for passage in (each for each in build.passages if each.is_aimed):
+    for passage in build.aimed:
         stage = passage.stage
         if isinstance(stage, Rename | Labels):  # which write metadata, and no values
             continue
@@ -52,19 +52,17 @@ def pieces_of(built: Field, original: Subject, build: Build) -> list[Piece]:
         elif isinstance(stage, Generator):
             if item := generated_items(stage.selector.at).get(str(path[-1])):
                 # Components run after the generators of their includer, and not before as here.
-                is_sure = (
-                    pieces[-1].at.subject.kind != "Component" or item.subject.kind == "Component"
-                )
+                after_component = pieces[-1].at.subject.kind == "Component"
+                is_sure = not after_component or item.subject.kind == "Component"
                 pieces = [Piece(item, is_literal=is_sure, is_known=is_sure)]
         elif isinstance(stage, JsonPatch):
             pieces = _through_operations(pieces, path, stage, passage.before.value)
         else:
-            unknown += _not_followed(stage, passage, path)
-        if passage.after and not same(
-            *(b.root.at(path).value for b in (passage.before, passage.after))
-        ):
+            unknown += _unknown_pieces(stage, passage, path)
+        before, after = passage.before, passage.after
+        if after and not same(before.root.at(path).value, after.root.at(path).value):
             last = stage
-    if last and not same(_sum(pieces), _without_nulls(built.value)):
+    if last and not same(_merged(pieces), _without_nulls(built.value)):
         pieces = [Piece(last.selector.at, is_literal=False)]
     return pieces + unknown
 
@@ -87,8 +85,8 @@ def _through_operations(
     return pieces
 
 
-def _not_followed(stage: Stage, passage: Passage, path: KeyPath) -> Iterator[Piece]:
-    if isinstance(stage, Unfollowed) and stage.may_patch:
+def _unknown_pieces(stage: Stage, passage: Passage, path: KeyPath) -> Iterator[Piece]:
+    if isinstance(stage, Opaque) and stage.may_patch:
         yield Piece(stage.selector.at, is_literal=False, is_known=False)
     for written in stage.paths if isinstance(stage, NameReference) and stage.writes else ():
         places = [each.path for each in resolve(written.text, ".", passage.before.root)]
@@ -98,7 +96,7 @@ def _not_followed(stage: Stage, passage: Passage, path: KeyPath) -> Iterator[Pie
                 yield Piece(written, at[shared:], is_literal=False, is_known=False)
 
 
-def _sum(pieces: list[Piece]) -> Json:
+def _merged(pieces: list[Piece]) -> Json:
     result = None
     for piece in pieces:
         if piece.is_literal:
@@ -109,6 +107,4 @@ def _sum(pieces: list[Piece]) -> Json:
 def _without_nulls(value: Json) -> Json:
     if not isinstance(value, dict):
         return value
-    return {
-        e.key: _without_nulls(e.value) for e in field_of(value).entries() if e.value is not None
-    }
+    return {str(key): _without_nulls(item) for key, item in value.items() if item is not None}

@@ -41,7 +41,7 @@ def is_deployers_file(file: str) -> bool:
 
 
 def may_deploy(file: str, text: str) -> bool:
-    """Quick to tell, and true of every file that any deployer reads its orders from."""
+    """A quick test, true of every file that configures any deployer."""
     return any(mark in text for mark in _MARKS) or is_deployers_file(file)
 
 

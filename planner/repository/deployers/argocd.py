@@ -7,10 +7,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
 from compat.records import replace
-from migrations.addresses import public_address
 from migrations.booleans import TRUE
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
@@ -20,18 +18,16 @@ from migrations.wording import is_placeholder
 from planner.files.checkout import repository_id
 from planner.model.connection import Connection
 from planner.model.shell import are_shell_words
-from planner.repository.deployers.deployer import (
-    Deployer,
-    IgnoredFields,
-    Switch,
-    Sync,
-    remote_chart,
-)
+from planner.repository.deployers.deployer import Deployer, IgnoredFields, Objects, Switch, Sync
 from planner.repository.deployers.origins import Origin, located, origin_of
-from planner.repository.files import Files
-
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
+from planner.repository.deployers.pins import (
+    fan_out_warning,
+    oci_chart,
+    remote_chart,
+    suspended_warning,
+    with_obstacle,
+)
+from planner.repository.files import Files, pattern_of
 
 _OVERRIDES = "argocd source"
 _APPLICATIONS = ("Application", "ApplicationSet")
@@ -67,14 +63,11 @@ class ArgoCD(Deployer):
                 "# /spec/syncPolicy to its ignoreApplicationDifferences, then suspend them.",
                 f"# Take /spec/syncPolicy out of the ignoreApplicationDifferences of {name} again.",
             )
-        app, automated = (
-            f"{namespace}/{name}" if namespace else name,
-            spec["syncPolicy"]["automated"],
-        )
+        app = f"{namespace}/{name}" if namespace else name
+        automated = spec["syncPolicy"]["automated"]
         # From 2.11 the CLI wants a position for any change to an application with `sources`.
-        start = (
-            f"argocd app set {app}{' --source-position 1' * spec['sources'].exists} --sync-policy"
-        )
+        position = " --source-position 1" if spec["sources"].exists else ""
+        start = f"argocd app set {app}{position} --sync-policy"
         resume = f"argocd app sync {app}"
         if isinstance(automated.value, dict) and automated["enabled"].value is not False:
             options = (flag for key, flag in _AUTOMATION.items() if automated[key].value is True)
@@ -87,7 +80,7 @@ class ArgoCD(Deployer):
     def syncs(self, files: Files) -> Iterator[Sync]:
         for each in files.of_kind(*_APPLICATIONS):
             for source in filter(_is_directory, _sources(each)):
-                directory, candidates, doubt = _located(source, files)
+                directory, candidates, why_uncertain = _located(source, files)
                 overrides = _overrides(directory, each, files)
                 is_pinned = _origin(source, files) == "pinned"
                 yield Sync(
@@ -99,21 +92,21 @@ class ArgoCD(Deployer):
                     bool(source["directory"]["recurse"].value),
                     each.name if each.kind == "Application" else None,
                     candidates,
-                    doubt,
+                    why_uncertain,
                     [_ignored(entry) for entry in _spec(each)["ignoreDifferences"].items()],
-                    next(iter(_late_changes(each, "patches")), None),
+                    next(iter(_template_overrides(each, "patches")), None),
                     source["plugin"] if source["plugin"].exists else None,
                     suspended=_suspension(each),
                     revision=source["targetRevision"] if is_pinned else None,
                     fans_out=_fan_out(each),
                 )
 
-    def git_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[tuple[str, Written]]:
+    def git_pins(self, subject: Subject, objects: Objects) -> Iterator[tuple[str, Written]]:
         for source in _sources(subject):
             if source["path"].text and _is_directory(source):
                 yield source["repoURL"].text, objects.written(source["targetRevision"])
 
-    def chart_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+    def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         for source in _sources(subject):
             for chart, version in _charts(source, objects):
                 holders = (source, *_overrides(chart.directory, subject, objects.files))
@@ -121,7 +114,7 @@ class ArgoCD(Deployer):
                 yield ChartPin(
                     Spot.of(source),
                     chart,
-                    version and _with_late_changes(version, subject),
+                    version and _with_template_overrides(version, subject),
                     source["helm"]["releaseName"].text or subject.name,
                     _spec(subject)["destination"]["namespace"].text or None,
                     list(_values(source, helm, chart.directory, objects)),
@@ -138,9 +131,8 @@ def _sources(subject: Subject) -> list[Field]:
     if not subject.api_version.startswith("argoproj.io/"):
         return []
     spec = _spec(subject)
-    return (
-        spec["sources"].items() or spec.select("source") or spec.select("sourceHydrator.drySource")
-    )
+    single = spec.select("source") or spec.select("sourceHydrator.drySource")
+    return spec["sources"].items() or single
 
 
 def _is_directory(source: Field) -> bool:
@@ -150,7 +142,7 @@ def _is_directory(source: Field) -> bool:
 
 
 def _generators(holder: Field) -> Iterator[Field]:
-    """Those inside a matrix or a merge too."""
+    """Including those nested in a matrix or a merge generator."""
     for entry in holder["generators"].items():
         for generator in entry.entries():
             yield generator
@@ -161,7 +153,7 @@ def _generators(holder: Field) -> Iterator[Field]:
 
 
 def _our_ids(files: Files) -> set[str]:
-    """Without a Git remote to go by, the one address whose paths lead anywhere here."""
+    """The Git remotes or, without any, the only repoURL whose paths exist in these files."""
     sources = (each for app in files.of_kind(*_APPLICATIONS) for each in _sources(app))
     fitting = {
         repository_id(each["repoURL"].text)
@@ -187,31 +179,29 @@ def _origin(source: Field, files: Files) -> Origin:
 
 def _located(source: Field, files: Files) -> tuple[str | None, list[str], str]:
     path, origin, spec = source["path"], _origin(source, files), source.subject["spec"]
-    patterns = [each.text for g in _generators(spec) for each in g.select("directories.*.path")]
-    if patterns and _GENERATED_PATH.search(path.text) and origin != "other":
-        paths = (each.join(_GENERATED_PATH.split(path.text)) for each in patterns)
-        found = [
-            name for each in paths for name in files.from_top(files.pattern_of(each), path.subject)
-        ]
-        return None, found, "its path is filled in later"
-    if origin != "other" and (listed := _listed_paths(path, spec)):
-        found = [name for each in listed for name in files.from_top(each, path.subject)]
+    generated = [each.text for g in _generators(spec) for each in g.select("directories.*.path")]
+    if generated and _GENERATED_PATH.search(path.text):
+        patterns = [pattern_of(each.join(_GENERATED_PATH.split(path.text))) for each in generated]
+    else:
+        patterns = _listed_paths(path, spec)
+    if patterns and origin != "other":
+        found = [name for each in patterns for name in files.from_top(each, path.subject)]
         return None, found, "its path is filled in later"
     return located(path.text or "*", origin, path, files)
 
 
 def _listed_paths(path: Field, spec: Field) -> list[str]:
-    """What a templated path comes to, if list generators alone fill it in."""
+    """The values of a templated path, if list generators alone supply its parameters."""
     generators = list(_generators(spec))
     if "{{" not in path.text or any(each.key != "list" for each in generators):
         return []
     if any(each["elementsYaml"].exists or each["template"].exists for each in generators):
         return []
-    paths = [_filled_in(path.text, e) for each in generators for e in each["elements"].items()]
+    paths = [_expanded(path.text, e) for each in generators for e in each["elements"].items()]
     return [] if any(map(is_placeholder, paths)) else paths
 
 
-def _filled_in(text: str, element: Field) -> str:
+def _expanded(text: str, element: Field) -> str:
     return _PARAMETER.sub(lambda name: element[name[1]].text or name[0], text)
 
 
@@ -241,12 +231,11 @@ def _fan_out(subject: Subject) -> Field | None:
 # Charts
 
 
-def _charts(source: Field, objects: "BuiltObjects") -> Iterator[tuple[ChartSource, Written | None]]:
+def _charts(source: Field, objects: Objects) -> Iterator[tuple[ChartSource, Written | None]]:
     files, address, revision = objects.files, source["repoURL"].text, source["targetRevision"]
     if address.startswith("oci://"):  # which is the whole address, whatever `chart` says
-        repository, _, name = public_address(address).rstrip("/").rpartition("/")
         version = objects.written(revision)
-        yield ChartSource(name, repository), replace(version, text=version.text.replace("_", "+"))
+        yield oci_chart(address), replace(version, text=version.text.replace("_", "+"))
     elif source["chart"].text:
         yield remote_chart(source["chart"], revision, address, objects)
     elif source["path"].text:
@@ -256,7 +245,7 @@ def _charts(source: Field, objects: "BuiltObjects") -> Iterator[tuple[ChartSourc
 
 
 def _values(
-    source: Field, helm: dict[str, Field], directory: str | None, objects: "BuiltObjects"
+    source: Field, helm: dict[str, Field], directory: str | None, objects: Objects
 ) -> Iterator[ValuesLayer]:
     def setting(key: str) -> Field:
         return helm.get(key, source["helm"][key])
@@ -264,7 +253,7 @@ def _values(
     for entry in setting("valueFiles").items():
         names = _value_files(entry, source, directory, objects.files)
         is_optional = setting("ignoreMissingValueFiles").value is True and names is not None
-        holder = _holder(entry, source)
+        holder = _ref_source(entry, source)
         is_pinned = holder is not None and _origin(holder, objects.files) == "pinned"
         for name in names or ():
             for layer in objects.file(name, entry):
@@ -284,11 +273,11 @@ def _values(
         yield objects.unread(each, f"the file for {each['name'].text}", set_path(each["name"].text))
     for plugin in source.select("plugin"):
         yield objects.unread(plugin, "a plugin")
-    for late in _late_changes(source.subject, "helm"):
-        yield objects.unread(late, f"what {late} sets")
+    for override in _template_overrides(source.subject, "helm"):
+        yield objects.unread(override, f"what {override} sets")
 
 
-def _holder(entry: Field, source: Field) -> Field | None:
+def _ref_source(entry: Field, source: Field) -> Field | None:
     """The source that `$name/values.yaml` is in."""
     sources, first = _sources(source.subject), entry.text.partition("/")[0]
     return next((each for each in sources if first == f"${each['ref'].text}"), None)
@@ -299,7 +288,7 @@ def _value_files(
 ) -> list[str] | None:
     """None if it is not in this repository."""
     first, _, rest = entry.text.partition("/")
-    if holder := _holder(entry, source):
+    if holder := _ref_source(entry, source):
         if _origin(holder, files) == "other":
             return None
         choices = files.from_top(rest, source.subject)
@@ -312,11 +301,7 @@ def _value_files(
         return None
     for choice in choices:
         if "*" in choice:
-            found = [
-                name
-                for name in sorted(files.sources)
-                if fnmatchcase(name, posixpath.normpath(choice))
-            ]
+            found = sorted(e for e in files.sources if fnmatchcase(e, posixpath.normpath(choice)))
         else:
             found = [name for name in [files.resolve(None, choice)] if name in files.sources]
         if found:
@@ -324,43 +309,29 @@ def _value_files(
     return []
 
 
-def _late_changes(subject: Subject, key: str) -> list[Field]:
-    """What an ApplicationSet lays over its template, if that may set the key."""
+def _template_overrides(subject: Subject, key: str) -> list[Field]:
+    """The templatePatch and generator templates of an ApplicationSet that may set the key."""
     spec = subject["spec"]
     holders = [spec["templatePatch"], *(each["template"] for each in _generators(spec))]
     return [each for each in holders if each.value and key in str(each.value)]
 
 
-def _with_late_changes(version: Written, subject: Subject) -> Written:
-    obstacles = tuple(
-        Caveat(
-            Spot.of(each),
-            "This may give some applications another targetRevision than the template has.",
-            "Change the version by hand, here too.",
-        )
-        for each in _late_changes(subject, "targetRevision")
-    )
-    return replace(version, obstacles=version.obstacles + obstacles)
+def _with_template_overrides(version: Written, subject: Subject) -> Written:
+    for each in _template_overrides(subject, "targetRevision"):
+        cause = "This may give some applications another targetRevision than the template has."
+        remedy = "Change the version by hand, here too."
+        version = with_obstacle(version, Spot.of(each), cause, remedy)
+    return version
 
 
-def _warnings(subject: Subject, objects: "BuiltObjects") -> Iterator[Caveat]:
+def _warnings(subject: Subject, objects: Objects) -> Iterator[Caveat]:
     if skip := _suspension(subject):
-        yield Caveat(
-            objects.location_of(skip),
-            f"{subject.label} is suspended, so the cluster does not get the new version.",
-            "Resume it before you mark this step done.",
-            "suspension",
-        )
+        yield suspended_warning(objects.spot_of(skip), subject.label)
     if many := _fan_out(subject):
-        yield Caveat(
-            objects.location_of(many),
-            f"{subject.label} sends this version to every cluster that it selects.",
-            "Check that the new version suits each of them before you merge.",
-            "clusters",
-        )
+        yield fan_out_warning(objects.spot_of(many), subject.label)
     if (images := subject["metadata"]["annotations"][_UPDATER]).text:
         yield Caveat(
-            objects.location_of(images),
+            objects.spot_of(images),
             f"Argo CD's Image Updater sets image tags of {subject.label}, and this automation may "
             "keep the old version running.",
             "Change its version constraints in the same commit.",

@@ -2,22 +2,18 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING
 
+from compat.grouping import grouped
 from compat.records import replace
 from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
-from planner.repository.deployers.deployer import Deployer
-from planner.repository.files import Files
-
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
+from planner.repository.deployers.deployer import Deployer, Objects
+from planner.repository.files import Files, home_of
 
 _CHART_FILE = "chart file"
 _VARIANT = re.compile(r"(?:values[-._].*|.*[-._]values)\.ya?ml")
@@ -33,38 +29,30 @@ class ChartDependencies(Deployer):
     file_kind = _CHART_FILE
 
 
-def dependency_pins(pins: Sequence[ChartPin], objects: "BuiltObjects") -> Iterator[ChartPin]:
-    releases = defaultdict(list)
-    for pin in pins:
-        releases[pin.chart.directory].append(pin)
-    for subject in _outermost_first(objects):
-        home = _home(subject)
+def dependency_pins(
+    charts: list[Subject], pins: Sequence[ChartPin], objects: Objects
+) -> Iterator[tuple[Subject, ChartPin]]:
+    """Each with its Chart.yaml. `pins` are the releases that may install one of the charts."""
+    releases = grouped((pin.chart.directory, pin) for pin in pins)
+    for subject in _outermost_first(charts, objects.files):
+        home = home_of(subject)
         alone = ChartPin(Spot.of(subject.root), ChartSource("", "", home), None, "", None)
         by_hand = (replace(alone, values=each) for each in variants_of(home, objects.files))
         entries = subject["dependencies"].items()
         for umbrella in list(releases.get(home) or by_hand) if entries else ():
-            is_asked_for = objects.is_asked_for(subject)
-            for entry in entries:
-                yield (
-                    pin := replace(_of(entry, umbrella, home, objects), is_asked_for=is_asked_for)
-                )
-                releases[pin.chart.directory].append(pin)
+            for pin in (_dependency_pin(entry, umbrella, home, objects) for entry in entries):
+                releases.setdefault(pin.chart.directory, []).append(pin)
+                yield subject, pin
 
 
-def _outermost_first(objects: "BuiltObjects") -> list[Subject]:
+def _outermost_first(charts: list[Subject], files: Files) -> list[Subject]:
     """An umbrella chart can be a dependency itself, and then gets values from above."""
-    subjects, users = objects.of_kind(_CHART_FILE), defaultdict(list)
-    for subject in subjects:
-        for entry in subject["dependencies"].items():
-            users[_directory(entry, _home(subject), objects.files)].append(subject)
+    entries = (entry for each in charts for entry in each["dependencies"].items())
+    users = grouped((_directory(e, home_of(e.subject), files), e.subject) for e in entries)
     try:
-        return list(TopologicalSorter({e: users[_home(e)] for e in subjects}).static_order())
+        return [*TopologicalSorter({e: users.get(home_of(e), ()) for e in charts}).static_order()]
     except CycleError:
-        return subjects
-
-
-def _home(subject: Subject) -> str:
-    return posixpath.dirname(subject.address.file) or "."
+        return charts
 
 
 def _directory(entry: Field, home: str, files: Files) -> str | None:
@@ -86,7 +74,7 @@ def _layers(name: str, files: Files) -> list[ValuesLayer]:
     return [ValuesLayer(Spot.of(each), each.value) for each in files.documents(name)]
 
 
-def _of(entry: Field, umbrella: ChartPin, home: str, objects: "BuiltObjects") -> ChartPin:
+def _dependency_pin(entry: Field, umbrella: ChartPin, home: str, objects: Objects) -> ChartPin:
     files, name, repository = objects.files, entry["name"].text, entry["repository"].text
     defaults = posixpath.normpath(f"{home}/values.yaml")
     layers = [*(_layers(defaults, files) if umbrella.has_defaults else []), *umbrella.values]
@@ -97,13 +85,12 @@ def _of(entry: Field, umbrella: ChartPin, home: str, objects: "BuiltObjects") ->
     own += [replace(e, under=("global", *e.under)) for e in shared if e and e.value is not None]
     directory = _directory(entry, home, files)
     version = objects.written(entry["version"])
+    obstacles = () if directory else tuple(_lock_or_vendored_copy(entry, home, files))
     return replace(
         umbrella,
         declared=Spot.of(entry),
         chart=ChartSource(name, public_address(repository), directory),
-        version=None
-        if directory
-        else replace(version, obstacles=tuple(_copies(entry, home, files))),
+        version=None if directory else replace(version, obstacles=obstacles),
         release=entry.subject["name"].text or name,
         namespace=None,
         values=list(filter(None, own)),
@@ -112,7 +99,7 @@ def _of(entry: Field, umbrella: ChartPin, home: str, objects: "BuiltObjects") ->
     )
 
 
-def _copies(entry: Field, home: str, files: Files) -> Iterator[Caveat]:
+def _lock_or_vendored_copy(entry: Field, home: str, files: Files) -> Iterator[Caveat]:
     """Helm takes what is in charts/ by its name alone, and Flux takes the lock file's versions."""
     name, stem = entry["name"].text, posixpath.splitext(entry.subject.address.file)[0]
     packed = re.compile(rf"{re.escape(name)}(-v?\d.*\.tgz)?")

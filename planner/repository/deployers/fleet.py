@@ -6,31 +6,25 @@ The order of values is that of rancher/fleet, internal/bundlereader and internal
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from compat.records import replace
-from migrations.addresses import public_address
-from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
+from migrations.chart_pin import ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer
 from migrations.documents.values import Json
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 from planner.model.connection import Connection
 from planner.model.shell import are_shell_words
-from planner.repository.deployers.deployer import (
-    Deployer,
-    IgnoredFields,
-    Switch,
-    Sync,
-    in_each_way,
-    key_references,
-    remote_chart,
-)
+from planner.repository.deployers.deployer import Deployer, IgnoredFields, Objects, Switch, Sync
 from planner.repository.deployers.origins import origin_of
-from planner.repository.files import Files, is_below
-
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
+from planner.repository.deployers.pins import (
+    key_references,
+    oci_chart,
+    remote_chart,
+    suspended_warning,
+    variations,
+)
+from planner.repository.files import Files, home_of, is_below
 
 _BUNDLE = "fleet bundle"
 _GROUP = "fleet.cattle.io/"
@@ -65,17 +59,14 @@ class Fleet(Deployer):
             "# On the cluster that runs Fleet's manager, which is usually Rancher's own:\n"
             f"kubectl --namespace {namespace} patch gitrepo {name} --type merge -p "
         )
-        return Switch(
-            f"""{start}'{{"spec":{{"paused":true}}}}'""",
-            f"""{start}'{{"spec":{{"paused":false}}}}'""",
-        )
+        return Switch(*(f"""{start}'{{"spec":{{"paused":{on}}}}}'""" for on in ("true", "false")))
 
     def syncs(self, files: Files) -> Iterator[Sync]:
         for each in files.of_kind("GitRepo"):
             if each.api_version.startswith(_GROUP):
                 yield from self._of_git_repo(each, files)
         for each in files.of_kind(_BUNDLE):
-            home, options = _home(each), _options(each)
+            home, options = home_of(each), _options(each)
             ignored = [_ignored(e) for own in options for e in own.select("diff.comparePatches.*")]
             paused = each["paused"] if each["paused"].value is True else None
             yield Sync(self, each, home, each.root, ignored=ignored, suspended=paused)
@@ -102,9 +93,11 @@ class Fleet(Deployer):
                 fans_out=spec["targets"] if is_many else None,
             )
 
-    def chart_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+    def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         is_ours = subject.kind == _BUNDLE or subject.api_version.startswith(_GROUP)
         options = _options(subject) if is_ours and subject.kind != "GitRepo" else []
+        paused = _base(subject)["paused"]
+        is_paused = paused.value is True and subject.kind != _BUNDLE  # a bundle's is in its Sync
         for own in options:
             if (found := _chart(own, objects)) is None:
                 continue
@@ -112,44 +105,35 @@ class Fleet(Deployer):
             namespace = _setting(own, "namespace").text or _setting(own, "defaultNamespace").text
             levels = [base["helm"]] if is_base else [base["helm"], own["helm"]]
             inline = [layer for helm in levels for layer in _values(helm, objects)]
-            late = [
-                objects.unread(e, "templateValues")
-                for h in levels
-                for e in h.select("templateValues")
-            ]
+            templated = [each for helm in levels for each in helm.select("templateValues")]
+            unread = [objects.unread(each, "templateValues") for each in templated]
             entries = [entry for helm in levels for entry in helm["valuesFrom"].items()]
             through = _kustomize_dir(own, objects.files)
+            renderers = objects.files.documents(f"{through}/kustomization.yaml".removeprefix("./"))
             pin = ChartPin(
                 Spot.of(base["helm"]),
                 *found,
                 _setting(own, "helm", "releaseName").text or found[0].name,
                 namespace or None,
-                post_renderers=[
-                    Spot.of(e)
-                    for e in objects.files.documents(
-                        f"{through}/kustomization.yaml".removeprefix("./")
-                    )
-                ],
-                warnings=list(_warnings(base)),
+                post_renderers=[Spot.of(each) for each in renderers],
+                warnings=[suspended_warning(Spot.of(paused), subject.label)] * is_paused,
                 consumers=[] if is_base else [f"the target {own['name'].text or own.key}"],
             )
-            for stored in in_each_way(key_references(entries, objects, namespace)):
-                yield replace(pin, values=[*inline, *late, *stored])
+            for stored in variations(key_references(entries, objects, namespace)):
+                yield replace(pin, values=[*inline, *unread, *stored])
 
 
 def patch_chains(files: Files) -> Iterator[tuple[str, list[Field]]]:
-    """Each file that `_patch` files work on, with those that one cluster gets, in their order."""
+    """Each file that has `_patch` files, with those that one cluster gets, in their order."""
     bundles = files.of_kind(_BUNDLE)
     patches = [name for name in files.sources if "_patch." in name] if bundles else []
     for bundle in bundles if patches else ():
-        home = posixpath.normpath(f"{_home(bundle)}/overlays")
-        own = [
-            name.removeprefix(f"{home}/").split("/", 1) for name in patches if is_below(name, home)
-        ]
+        home = posixpath.normpath(f"{home_of(bundle)}/overlays")
+        below = [e.removeprefix(f"{home}/").split("/", 1) for e in patches if is_below(e, home)]
         base, *others = (each["yaml"]["overlays"].words() for each in _options(bundle))
         orders = {tuple(base), *((*base, *each) for each in others)}
-        orders |= {(parts[0],) for parts in own if not any(parts[0] in each for each in orders)}
-        for inner in sorted({parts[-1] for parts in own}):
+        orders |= {(parts[0],) for parts in below if not any(parts[0] in each for each in orders)}
+        for inner in sorted({parts[-1] for parts in below}):
             plain = inner.replace("_patch.", ".", 1)
             chains = {_chain(home, order, plain, inner, files) for order in orders}
             for start, names in sorted(chains):
@@ -169,16 +153,12 @@ def _chain(
     return start, tuple(names)
 
 
-def _home(subject: Subject) -> str:
-    return posixpath.dirname(subject.address.file) or "."
-
-
 def _base(subject: Subject) -> Field:
     return subject.root if subject.kind == _BUNDLE else subject["spec"]
 
 
 def _options(subject: Subject) -> list[Field]:
-    """Those for all clusters, and then those of each group that differs."""
+    """The bundle's options for all clusters, and then those of each target."""
     base = _base(subject)
     return [base, *base["targets"].items(), *base["targetCustomizations"].items()]
 
@@ -193,23 +173,22 @@ def _local_chart(own: Field, files: Files) -> str | None:
     chart = _setting(own, "helm", "chart").text
     if own.subject.kind != _BUNDLE or _setting(own, "helm", "repo").text or _ADDRESS.search(chart):
         return None
-    return files.chart_at(files.resolve(_home(own.subject), chart or "."))
+    return files.chart_at(files.resolve(home_of(own.subject), chart or "."))
 
 
 def _kustomize_dir(own: Field, files: Files) -> str | None:
     """A kustomization.yaml beside fleet.yaml is used without being named."""
-    directory = files.resolve(_home(own.subject), _setting(own, "kustomize", "dir").text or ".")
+    directory = files.resolve(home_of(own.subject), _setting(own, "kustomize", "dir").text or ".")
     is_there = posixpath.normpath(f"{directory}/kustomization.yaml") in files.sources
     return directory if is_there and own.subject.kind == _BUNDLE else None
 
 
-def _chart(own: Field, objects: "BuiltObjects") -> tuple[ChartSource, Written | None] | None:
+def _chart(own: Field, objects: Objects) -> tuple[ChartSource, Written | None] | None:
     chart, repository, version = (_setting(own, "helm", k) for k in ("chart", "repo", "version"))
     if directory := _local_chart(own, objects.files):
         return ChartSource(posixpath.basename(directory), "", directory), None
     if repository.text.startswith("oci://"):  # which is the whole address
-        before, _, name = public_address(repository.text).rstrip("/").rpartition("/")
-        return ChartSource(name, before), objects.written(version)
+        return oci_chart(repository.text), objects.written(version)
     if not chart.text:
         return None
     source, written = remote_chart(chart, version, repository.text, objects)
@@ -218,24 +197,14 @@ def _chart(own: Field, objects: "BuiltObjects") -> tuple[ChartSource, Written | 
     return source, None if is_fetched and written.at.path[-1:] != ("chart",) else written
 
 
-def _values(helm: Field, objects: "BuiltObjects") -> Iterator[ValuesLayer]:
+def _values(helm: Field, objects: Objects) -> Iterator[ValuesLayer]:
     """Unlike other deployers, Fleet puts files above inline values."""
     yield from objects.mapping(helm["values"])
     for entry in helm["valuesFiles"].items():
-        yield from objects.file(objects.files.resolve(_home(helm.subject), entry.text), entry)
+        yield from objects.file(objects.files.resolve(home_of(helm.subject), entry.text), entry)
 
 
 def _ignored(entry: Field) -> IgnoredFields:
     group, _, version = entry["apiVersion"].text.rpartition("/")
     pointers = entry["jsonPointers"].items() + entry.select("operations.*.path")
     return IgnoredFields(entry, group or "^$", version, pointers)
-
-
-def _warnings(options: Field) -> Iterator[Caveat]:
-    if options["paused"].value is True and options.subject.kind != _BUNDLE:
-        yield Caveat(
-            Spot.of(options["paused"]),
-            f"{options.subject.label} is suspended, so the cluster does not get the new version.",
-            "Resume it before you mark this step done.",
-            "suspension",
-        )

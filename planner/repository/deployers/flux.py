@@ -6,36 +6,31 @@ fluxcd/source-controller.
 
 import posixpath
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from compat.records import replace
 from compat.versions import Version
-from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
-from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 from planner.files.checkout import repository_id
 from planner.model.connection import CURRENT_CONTEXT, READY, Connection
 from planner.model.shell import are_shell_words, expecting, literally
-from planner.repository.deployers.deployer import (
-    Deployer,
-    Switch,
-    Sync,
-    in_each_way,
-    key_references,
-    remote_chart,
-)
+from planner.repository.deployers.deployer import Alternatives, Deployer, Objects, Switch, Sync
 from planner.repository.deployers.origins import Origin, located, origin_of
+from planner.repository.deployers.pins import (
+    key_references,
+    oci_chart,
+    remote_chart,
+    suspended_warning,
+    variations,
+    with_obstacle,
+)
 from planner.repository.files import Files, is_below
 from planner.repository.objects import is_kustomization_file
 
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
-
 _BOOTSTRAP = "flux-system"
 """The name and the namespace that `flux bootstrap` gives to the repository's own source."""
-_OVER_GIT_TAG, _OVER_OCI_TAG = ("commit", "name", "semver"), ("digest", "semver")
+_OUTRANKS_GIT_TAG = ("commit", "name", "semver")
 _RECONCILE = "kustomize.toolkit.fluxcd.io/reconcile"
 _AUTOMATED = ("fluxcd.io/automated", "flux.weave.works/automated")
 
@@ -61,7 +56,7 @@ class Flux(Deployer):
         return Switch(*(connection.command("flux", verb, rest) for verb in ("suspend", "resume")))
 
     def is_resumed_by_parent(self, synced_by: Subject) -> bool:
-        """It only restores the fields that git has."""
+        """Flux only restores the fields that are set in Git."""
         return synced_by["spec"]["suspend"].exists
 
     def upgrades_crds(self, holder: Subject) -> bool:
@@ -89,7 +84,7 @@ class Flux(Deployer):
             # One with neither is an overlay's patch, and the path is in what it patches.
             text = path.text if path.exists or spec["sourceRef"].exists else "*"
             origin, sources = _origin(spec, files), _git_sources(spec["sourceRef"], files)
-            directory, candidates, doubt = located(text, origin, path, files)
+            directory, candidates, why_uncertain = located(text, origin, path, files)
             yield Sync(
                 self,
                 each,
@@ -98,33 +93,25 @@ class Flux(Deployer):
                 [spec],
                 name=each.name,
                 candidates=candidates,
-                doubt=doubt,
+                why_uncertain=why_uncertain,
                 suspended=next(filter(None, map(_suspension, (each, *sources))), None),
                 revision=sources[0]["spec"]["ref"] if origin == "pinned" else None,
             )
         for each in files.of_kind("HelmRelease"):
             if settings := self.kustomize_settings(each):
                 chart = _chart_spec(each, files)
-                directory, candidates, doubt = _located_chart(chart, files)
-                yield Sync(
-                    self,
-                    each,
-                    directory,
-                    chart["chart"],
-                    settings,
-                    candidates=candidates,
-                    doubt=doubt,
-                    of_chart=True,
-                )
+                directory, candidates, why_uncertain = _located_chart(chart, files)
+                sync = Sync(self, each, directory, chart["chart"], settings, of_chart=True)
+                yield replace(sync, candidates=candidates, why_uncertain=why_uncertain)
 
-    def git_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[tuple[str, Written]]:
+    def git_pins(self, subject: Subject, objects: Objects) -> Iterator[tuple[str, Written]]:
         if subject.kind == "GitRepository":
             spec = subject["spec"]
             named = spec["ref"]["name"].text.startswith("refs/tags/")
-            over = _OVER_GIT_TAG[:1] if named else _OVER_GIT_TAG
-            yield spec["url"].text, _tag(spec["ref"], "name" if named else "tag", over, objects)
+            key, outranking = ("name", ("commit",)) if named else ("tag", _OUTRANKS_GIT_TAG)
+            yield spec["url"].text, _tag(spec["ref"], key, outranking, objects)
 
-    def chart_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+    def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         spec = subject["spec"]
         if subject.kind == "HelmChart" and spec["sourceRef"].exists:
             used = objects.files.once(_chart_references)
@@ -133,8 +120,9 @@ class Flux(Deployer):
         if subject.kind != "HelmRelease":
             return
         choices = _values_from(spec, objects)
+        renderers = [objects.spot_of(each) for each in self.kustomize_settings(subject)]
         for pin in _release_charts(spec, objects):
-            for layers in in_each_way(choices):
+            for layers in variations(choices):
                 # The docs put a targetPath above spec.values, and the code does for nested keys.
                 single = [each for each in layers if each.under]
                 whole = [each for each in layers if not each.under]
@@ -144,9 +132,7 @@ class Flux(Deployer):
                     release=subject.name,
                     namespace=spec["targetNamespace"].text or subject.namespace,
                     values=[*pin.values, *whole, *objects.mapping(spec["values"]), *single],
-                    post_renderers=[
-                        objects.location_of(each) for each in self.kustomize_settings(subject)
-                    ],
+                    post_renderers=renderers,
                     warnings=[*pin.warnings, *_warnings(subject, objects)],
                 )
 
@@ -222,25 +208,19 @@ def _id_of(source: Subject) -> str:
     return repository_id(source["spec"]["url"].text)
 
 
-def _tag(ref: Field, key: str, over: tuple[str, ...], objects: "BuiltObjects") -> Written:
+def _tag(ref: Field, key: str, outranking: tuple[str, ...], objects: Objects) -> Written:
     written = objects.written(ref[key])
-    obstacles = tuple(
-        Caveat(
-            objects.location_of(ref[name]),
-            f"Flux goes by ref.{name} here, which outranks the tag.",
-            f"Change ref.{name} by hand to the one of the new version, or remove it.",
-        )
-        for name in over
-        if ref[name].text
-    )
-    is_certain = written.is_certain and not ref["semver"].text
-    return replace(written, obstacles=written.obstacles + obstacles, is_certain=is_certain)
+    for name in (each for each in outranking if ref[each].text):
+        cause = f"Flux goes by ref.{name} here, which outranks the tag."
+        remedy = f"Change ref.{name} by hand to the one of the new version, or remove it."
+        written = with_obstacle(written, objects.spot_of(ref[name]), cause, remedy)
+    return replace(written, is_certain=written.is_certain and not ref["semver"].text)
 
 
-def _sources(reference: Field, usual: str, objects: "BuiltObjects") -> list[Subject]:
-    holder = reference.subject
+def _sources(reference: Field, default_kind: str, objects: Objects) -> list[Subject]:
+    holder, kind = reference.subject, reference["kind"].text or default_kind
     namespace = reference["namespace"].text or holder.namespace
-    return objects.named(reference["kind"].text or usual, reference["name"].text, namespace, holder)
+    return objects.named(kind, reference["name"].text, namespace, holder)
 
 
 # Charts
@@ -266,7 +246,7 @@ def _located_chart(chart: Field, files: Files) -> tuple[str | None, list[str], s
     return located(chart["chart"].text, _origin(chart, files), chart["chart"], files)
 
 
-def _release_charts(spec: Field, objects: "BuiltObjects") -> Iterator[ChartPin]:
+def _release_charts(spec: Field, objects: Objects) -> Iterator[ChartPin]:
     if (reference := spec["chartRef"]).exists:
         sources = _sources(reference, "OCIRepository", objects)
         for source in sources:
@@ -284,16 +264,15 @@ def _pin(at: Field, chart: ChartSource, version: Written | None) -> ChartPin:
     return ChartPin(Spot.of(at.subject.root), chart, version, at.subject.name, at.subject.namespace)
 
 
-def _oci(spec: Field, objects: "BuiltObjects") -> ChartPin:
-    repository, _, name = public_address(spec["url"].text).rstrip("/").rpartition("/")
+def _oci(spec: Field, objects: Objects) -> ChartPin:
     key = "semver" if spec["ref"]["semver"].text else "tag"  # an exact version is a range too
-    version = _tag(spec["ref"], key, _OVER_OCI_TAG[:1], objects)
+    version = _tag(spec["ref"], key, ("digest",), objects)
     version = replace(version, text=version.text.replace("_", "+"), is_certain=True)
-    pin = _pin(spec, ChartSource(name, repository), version)
+    pin = _pin(spec, oci_chart(spec["url"].text), version)
     return replace(pin, warnings=list(_warnings(spec.subject, objects)))
 
 
-def _charts(chart: Field, objects: "BuiltObjects") -> Iterator[ChartPin]:
+def _charts(chart: Field, objects: Objects) -> Iterator[ChartPin]:
     """`chart` is the spec of a HelmChart, or of the template for one."""
     files, entries = objects.files, [*chart.select("valuesFile"), *chart["valuesFiles"].items()]
     if _is_in_git(chart):
@@ -301,13 +280,8 @@ def _charts(chart: Field, objects: "BuiltObjects") -> Iterator[ChartPin]:
         directory = files.chart_at(directory or next(iter(candidates), None))
         names = (files.file_at(e.text, chart.subject) if directory else None for e in entries)
         source = ChartSource(posixpath.basename(chart["chart"].text.rstrip("/")), "", directory)
-        yield replace(
-            _pin(chart, source, None),
-            values=[
-                layer for pair in zip(names, entries, strict=True) for layer in objects.file(*pair)
-            ],
-            has_defaults=not entries,
-        )
+        values = [layer for layers in map(objects.file, names, entries) for layer in layers]
+        yield replace(_pin(chart, source, None), values=values, has_defaults=not entries)
         return
     packed = [objects.unread(e, "a file in the chart") for e in entries if e.text != "values.yaml"]
     sources = _sources(chart["sourceRef"], "HelmRepository", objects)
@@ -318,7 +292,7 @@ def _charts(chart: Field, objects: "BuiltObjects") -> Iterator[ChartPin]:
     yield replace(pin, values=packed, warnings=warnings)
 
 
-def _of_flux_1(chart: Field, objects: "BuiltObjects") -> ChartPin:
+def _of_flux_1(chart: Field, objects: Objects) -> ChartPin:
     if not chart["git"].text:
         repository = chart["repository"].text
         return _pin(chart, *remote_chart(chart["name"], chart["version"], repository, objects))
@@ -329,12 +303,12 @@ def _of_flux_1(chart: Field, objects: "BuiltObjects") -> ChartPin:
     return _pin(chart, ChartSource(name, "", files.chart_at(directory)), None)
 
 
-def _values_from(spec: Field, objects: "BuiltObjects") -> list[list[list[ValuesLayer]]]:
-    namespace, choices = spec.subject.namespace, []
-    for entry in spec["valueFileSecrets"].items():
-        choices.append(
-            objects.stored("Secret", entry["name"].text, "values.yaml", entry, namespace)
-        )
+def _values_from(spec: Field, objects: Objects) -> list[Alternatives]:
+    namespace = spec.subject.namespace
+    choices = [
+        objects.stored("Secret", entry["name"].text, "values.yaml", entry, namespace)
+        for entry in spec["valueFileSecrets"].items()
+    ]
     for entry in spec["valuesFrom"].items():
         if entry["chartFileRef"].exists:
             choices.append([[objects.unread(entry, "a file in the chart")]])
@@ -352,18 +326,13 @@ def _suspension(subject: Subject) -> Field | None:
     return skip if skip.text == "disabled" else None
 
 
-def _warnings(subject: Subject, objects: "BuiltObjects") -> Iterator[Caveat]:
+def _warnings(subject: Subject, objects: Objects) -> Iterator[Caveat]:
     if suspend := _suspension(subject):
-        yield Caveat(
-            objects.location_of(suspend),
-            f"{subject.label} is suspended, so the cluster does not get the new version.",
-            "Resume it before you mark this step done.",
-            "suspension",
-        )
+        yield suspended_warning(objects.spot_of(suspend), subject.label)
     for key in _AUTOMATED if "annotations" in subject.metadata else ():
         if (automated := subject["metadata"]["annotations"][key]).text == "true":
             yield Caveat(
-                objects.location_of(automated),
+                objects.spot_of(automated),
                 f"Flux's image automation writes the image tags of {subject.label}, and may "
                 "commit the old ones back.",
                 "Change its tag filters in the same commit.",

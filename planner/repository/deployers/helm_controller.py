@@ -4,17 +4,13 @@ The order of values is that of k3s-io/helm-controller, pkg/controllers/chart/cha
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from compat.records import replace
-from migrations.chart_pin import Caveat, ChartPin, ChartSource
-from migrations.chart_values import ValuesLayer
+from migrations.chart_pin import ChartPin, ChartSource
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
-from planner.repository.deployers.deployer import Deployer, in_each_way, remote_chart
-
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
+from planner.repository.deployers.deployer import Alternatives, Deployer, Objects
+from planner.repository.deployers.pins import remote_chart, variations, with_obstacle
 
 _GROUP = "helm.cattle.io/"
 _CONFIG = "HelmChartConfig"
@@ -26,7 +22,7 @@ class HelmController(Deployer):
     kinds = ("HelmChart", _CONFIG)
     marks = (_GROUP,)
 
-    def chart_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+    def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         spec, where = subject["spec"], (subject.name, subject.namespace, subject)
         if spec["sourceRef"].exists:  # Flux has a kind of the same name
             return
@@ -37,15 +33,15 @@ class HelmController(Deployer):
         chart, version = remote_chart(spec["chart"], spec["version"], spec["repo"].text, objects)
         if (packed := spec["chartContent"]).text:
             cause = "chartContent holds the chart itself, and outranks the version."
-            obstacle = Caveat(Spot.of(packed), cause, "Replace it with the new chart's archive.")
-            version = replace(version, obstacles=(*version.obstacles, obstacle))
+            remedy = "Replace it with the new chart's archive."
+            version = with_obstacle(version, Spot.of(packed), cause, remedy)
         configs = [
             each
             for config in objects.named(_CONFIG, *where)
-            for each in in_each_way(_values(config["spec"], objects))
+            for each in variations(_values(config["spec"], objects))
         ]
         settings = [objects.setting(each.key, each) for each in spec["set"].entries()]
-        for layers in in_each_way([*_values(spec, objects), configs or [[]]]):
+        for layers in variations([*_values(spec, objects), configs or [[]]]):
             yield ChartPin(
                 Spot.of(subject.root),
                 replace(chart, name=chart.name or subject.name),
@@ -56,7 +52,7 @@ class HelmController(Deployer):
             )
 
 
-def _values(spec: Field, objects: "BuiltObjects") -> list[list[list[ValuesLayer]]]:
+def _values(spec: Field, objects: Objects) -> list[Alternatives]:
     # `values` is recent, so a new value is not put there unless the file has it already.
     own = objects.mapping(spec["values"]) if spec["values"].exists else []
     return [
@@ -69,17 +65,10 @@ def _values(spec: Field, objects: "BuiltObjects") -> list[list[list[ValuesLayer]
     ]
 
 
-def _of_bundled_chart(config: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+def _of_bundled_chart(config: Subject, objects: Objects) -> Iterator[ChartPin]:
     """Its HelmChart comes with K3s or RKE2, and so does its version."""
     chart = ChartSource(config.name.removeprefix("rke2-"), _BUNDLED)
     version = objects.written(config["spec"]["version"])
-    for layers in in_each_way(_values(config["spec"], objects)):
-        yield ChartPin(
-            Spot.of(config.root),
-            chart,
-            version,
-            config.name,
-            config.namespace,
-            layers,
-            is_bundled=True,
-        )
+    pin = ChartPin(Spot.of(config.root), chart, version, config.name, config.namespace)
+    for layers in variations(_values(config["spec"], objects)):
+        yield replace(pin, values=layers, is_bundled=True)

@@ -5,20 +5,16 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
 
-from compat.records import replace
 from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
 from migrations.documents.values import Json
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
-from planner.repository.deployers.deployer import Deployer, Sync, remote_chart
-from planner.repository.files import Files
-
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
+from planner.repository.deployers.deployer import Deployer, Objects, Sync
+from planner.repository.deployers.pins import remote_chart, with_obstacle
+from planner.repository.files import Files, home_of
 
 _STATE = "helmfile state"
 _PATCHES = ("strategicMergePatches", "jsonPatches", "transformers")
@@ -40,18 +36,14 @@ class Helmfile(Deployer):
         return _STATE if is_named else None
 
     def syncs(self, files: Files) -> Iterator[Sync]:
-        for state in files.of_kind(_STATE):
-            for entry in state["releases"].items():
+        for each in files.of_kind(_STATE):
+            for entry in each["releases"].items():
                 release = _Release(entry, files)
-                patches = [each for key in _PATCHES for each in release.items(key)]
-                script = release.post_renderer
-                if (patches or script.text) and (directory := release.local_path):
-                    unread, program = next(iter(patches), None), script if script.text else None
-                    yield Sync(
-                        self, state, directory, entry, unread=unread, program=program, of_chart=True
-                    )
+                patch, script = next(iter(release.patches), None), release.post_renderer
+                if (patch or script) and (path := release.local_path):
+                    yield Sync(self, each, path, entry, unread=patch, program=script, of_chart=True)
 
-    def chart_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+    def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         for entry in subject["helmfiles"].items() + subject["bases"].items():
             if re.search("::|://", entry["path"].text or entry.text):
                 yield ChartPin(Spot.of(entry), ChartSource(""), None, "", None)
@@ -66,7 +58,7 @@ class Helmfile(Deployer):
                 entry["name"].text,
                 release["namespace"].text or None,
                 list(_values(release, objects)),
-                post_renderers=[Spot.of(each) for key in _PATCHES for each in release.items(key)],
+                post_renderers=[Spot.of(each) for each in release.patches],
                 warnings=list(_warnings(release)),
             )
 
@@ -82,7 +74,7 @@ class _Release:
 
     def __init__(self, entry: Field, files: Files) -> None:
         self.entry, self.files = entry, files
-        self.home = posixpath.dirname(entry.subject.address.file) or "."
+        self.home = home_of(entry.subject)
         self.missing: list[Field] = []
         """The entries of `inherit` whose templates were not found."""
         self.levels = list(self._inherited(entry, ()))
@@ -92,11 +84,11 @@ class _Release:
             name = parent["template"].text
             templates = (each["templates"][name] for each in self.states)
             template = next((each for each in templates if each.exists), None)
-            self.missing += [parent] * (template is None)
-            for level, left_out in (
-                self._inherited(template, (*seen, name)) if template and name not in seen else ()
-            ):
-                yield level, [*left_out, *parent["except"].words()]
+            if template is None:
+                self.missing.append(parent)
+            elif name not in seen:
+                for level, left_out in self._inherited(template, (*seen, name)):
+                    yield level, [*left_out, *parent["except"].words()]
         yield entry, []
 
     @cached_property
@@ -111,17 +103,20 @@ class _Release:
         return found
 
     @property
-    def post_renderer(self) -> Field:
+    def patches(self) -> list[Field]:
+        return [each for key in _PATCHES for each in self.items(key)]
+
+    @property
+    def post_renderer(self) -> Field | None:
         defaults = (each["helmDefaults"]["postRenderer"] for each in self.states)
-        return next((e for e in (self["postRenderer"], *defaults) if e.text), self["postRenderer"])
+        return next((e for e in (self["postRenderer"], *defaults) if e.text), None)
 
     def __getitem__(self, key: str) -> Field:
         return next((e[key] for e, _ in reversed(self.levels) if e[key].text), self.entry[key])
 
     def items(self, key: str) -> list[Field]:
-        return [
-            e for level, left_out in self.levels if key not in left_out for e in level[key].items()
-        ]
+        lists = (level[key] for level, left_out in self.levels if key not in left_out)
+        return [item for each in lists for item in each.items()]
 
     @property
     def local_path(self) -> str | None:
@@ -131,7 +126,7 @@ class _Release:
         return None if is_remote and not self.files.chart_at(path) else path
 
 
-def _chart(release: _Release, objects: "BuiltObjects") -> tuple[ChartSource, Written | None]:
+def _chart(release: _Release, objects: Objects) -> tuple[ChartSource, Written | None]:
     chart, files = release["chart"], objects.files
     if path := release.local_path:
         return ChartSource(posixpath.basename(public_address(path)), "", files.chart_at(path)), None
@@ -149,13 +144,11 @@ def _chart(release: _Release, objects: "BuiltObjects") -> tuple[ChartSource, Wri
     if address and files.exists(lock):
         cause = f"{lock} holds the old version, and Helmfile fails while the two disagree."
         remedy = "Change the version by hand, run `helmfile deps`, and commit both files."
-        version = replace(
-            version, obstacles=(*version.obstacles, Caveat(version.at, cause, remedy))
-        )
+        version = with_obstacle(version, version.at, cause, remedy)
     return source, version
 
 
-def _values(release: _Release, objects: "BuiltObjects") -> Iterator[ValuesLayer]:
+def _values(release: _Release, objects: Objects) -> Iterator[ValuesLayer]:
     for entry in release.missing:
         yield objects.unread(entry, f"the template {entry['template'].text}")
     for entry in (*release.items("valuesTemplate"), *release.items("values")):
@@ -177,7 +170,7 @@ def _values(release: _Release, objects: "BuiltObjects") -> Iterator[ValuesLayer]
 
 
 def _warnings(release: _Release) -> Iterator[Caveat]:
-    if (script := release.post_renderer).text:
+    if script := release.post_renderer:
         yield Caveat(
             Spot.of(script),
             "This release goes through a post-renderer, which was not run. An image tag that it "

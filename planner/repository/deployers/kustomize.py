@@ -1,4 +1,4 @@
-"""Kustomize as an installer of charts. How it builds objects is in `planner.kustomize`.
+"""Kustomize as an installer of charts. How it builds objects is in `repository.kustomize`.
 
 The order of values is that of kubernetes-sigs/kustomize, HelmChartInflationGenerator.go.
 """
@@ -6,19 +6,16 @@ The order of values is that of kubernetes-sigs/kustomize, HelmChartInflationGene
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from compat.records import replace
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
 from migrations.subjects import KUSTOMIZATION_FILE, Field, Subject
-from planner.repository.deployers.deployer import Deployer, Sync, remote_chart
-from planner.repository.files import Files
+from planner.repository.deployers.deployer import Deployer, Objects, Sync
+from planner.repository.deployers.pins import remote_chart
+from planner.repository.files import Files, home_of
 from planner.repository.objects import is_kustomization_file
-
-if TYPE_CHECKING:
-    from planner.repository.built import BuiltObjects
 
 _GENERATOR = "HelmChartInflationGenerator"
 _OLD_KEYS = {
@@ -38,20 +35,17 @@ class Kustomize(Deployer):
     file_kind = KUSTOMIZATION_FILE
 
     def kustomize_settings(self, subject: Subject) -> list[Field]:
-        is_flux = "fluxcd.io/" in subject.api_version and not is_kustomization_file(
-            subject.address.file
-        )
+        is_file = is_kustomization_file(subject.address.file)
+        is_flux = "fluxcd.io/" in subject.api_version and not is_file
         return [] if is_flux or subject.kind == _GENERATOR else [subject.root]
 
     def syncs(self, files: Files) -> Iterator[Sync]:
-        for subject in files.of_kind(*self.kinds):
-            for entry in _entries(subject):
+        for each in files.of_kind(*self.kinds):
+            for entry in _entries(each):
                 if directory := _local_chart(entry, files):
-                    yield Sync(
-                        self, subject, directory, entry, of_chart=True, through=_home(subject)
-                    )
+                    yield Sync(self, each, directory, entry, of_chart=True, through=home_of(each))
 
-    def chart_pins(self, subject: Subject, objects: "BuiltObjects") -> Iterator[ChartPin]:
+    def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         for entry in _entries(subject):
             name, repository = _field(entry, "name"), _field(entry, "repo").text
             chart, version = remote_chart(name, _field(entry, "version"), repository, objects)
@@ -61,7 +55,6 @@ class Kustomize(Deployer):
                 remedy = "Set the version by hand, and replace or delete that copy."
                 version = replace(version, obstacles=(Caveat(version.at, cause, remedy),))
             is_local = directory and not repository
-            around = objects.builds.stacked_on(subject.address.file)
             yield ChartPin(
                 Spot.of(entry),
                 ChartSource(name.text, "", directory) if is_local else chart,
@@ -69,12 +62,8 @@ class Kustomize(Deployer):
                 entry["releaseName"].text or name.text,
                 entry["namespace"].text or subject["namespace"].text or None,
                 _values(entry, objects),
-                post_renderers=[Spot.of(each.settings) for each in around],
+                post_renderers=objects.overlays_of(subject),
             )
-
-
-def _home(subject: Subject) -> str:
-    return posixpath.dirname(subject.address.file) or "."
 
 
 def _entries(subject: Subject) -> list[Field]:
@@ -94,12 +83,12 @@ def _local_chart(entry: Field, files: Files) -> str | None:
         return None
     home = entry["chartHome"].text or entry.subject["helmGlobals"]["chartHome"].text or "charts"
     path = posixpath.join(home, _field(entry, "name").text)
-    return files.chart_at(files.resolve(_home(entry.subject), path))
+    return files.chart_at(files.resolve(home_of(entry.subject), path))
 
 
-def _values(entry: Field, objects: "BuiltObjects") -> list[ValuesLayer]:
+def _values(entry: Field, objects: Objects) -> list[ValuesLayer]:
     def file(at: Field) -> list[ValuesLayer]:
-        name = objects.files.resolve(_home(entry.subject), at.text)
+        name = objects.files.resolve(home_of(entry.subject), at.text)
         return objects.file(name, at) if at.text else []
 
     own, inline = file(_field(entry, "valuesFile")), _field(entry, "valuesInline")

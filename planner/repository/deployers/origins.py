@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from typing import Literal, TypeAlias
 
-from migrations.subjects import Field, Subject
+from migrations.subjects import Field
 from migrations.wording import is_placeholder
 from planner.files.checkout import may_be_among, repository_id
-from planner.repository.files import Files
+from planner.repository.files import Files, pattern_of
 
 Origin: TypeAlias = Literal["ours", "other", "unsure", "pinned"]
 """`pinned` is ours at a tag or a commit, which a step's commit does not reach."""
 
-_DOUBTS = {
+_WHY_UNCERTAIN = {
     "unsure": "nothing shows whether its source is this repository",
     "pinned": "it reads this repository at a fixed revision",
 }
@@ -29,16 +29,16 @@ def origin_of(address: str, ours: Collection[str], *, is_pinned: bool = False) -
 def located(
     path: str, origin: Origin, at: Field, files: Files
 ) -> tuple[str | None, list[str], str]:
-    """The directory that a sync takes for certain, or else those that it may, with the doubt."""
-    subject: Subject = at.subject
+    """A sync's `directory` if that is certain, or else its `candidates` and `why_uncertain`."""
+    subject = at.subject
     if origin == "other":
         return None, [], ""
     if not at.exists and "*" in path:
         return None, [path], "it is a patch, and its path is in what it patches"
-    if (pattern := files.pattern_of(path)) != path or "*" in path:
+    if (pattern := pattern_of(path)) != path or "*" in path:
         return None, files.from_top(pattern, subject), "its path is filled in later"
     if (directory := files.directory_at(path, subject)) is None:
         return None, [], ""
     if files.is_template(subject):
         return None, [directory], "it is a template"
-    return (directory, [], "") if origin == "ours" else (None, [directory], _DOUBTS[origin])
+    return (directory, [], "") if origin == "ours" else (None, [directory], _WHY_UNCERTAIN[origin])

@@ -6,16 +6,21 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from compat.grouping import grouped
 from migrations.kubernetes.pods import image_name
 from migrations.subjects import FIXED_VALUE, Address, Field, Subject
 from planner.files.checkout import Checkout
 from planner.repository.deployers import DEPLOYERS
 from planner.repository.deployers.deployer import Sync
 from planner.repository.files import Files
-from planner.repository.kustomize.doubts import Doubt, Doubts, doubts_in
 from planner.repository.kustomize.kustomizations import Kustomization, kustomizations_in
 from planner.repository.kustomize.object_build import Build, Chain, Passage, build_of
-from planner.repository.kustomize.selector import Built, images_below
+from planner.repository.kustomize.possible_overlays import (
+    PossibleOverlay,
+    PossibleOverlays,
+    possible_overlays,
+)
+from planner.repository.kustomize.selector import Resource, images_below
 from planner.repository.kustomize.transformers import (
     Image,
     JsonPatch,
@@ -23,21 +28,21 @@ from planner.repository.kustomize.transformers import (
     Labels,
     MergePatch,
     NameReference,
+    Opaque,
     Stage,
-    Unfollowed,
     generated_items,
 )
 from planner.repository.source_file import Source
 
 
 class Addition(NamedTuple):
-    """An entry that writes into an object and is none itself."""
+    """An entry that writes into an object, but is no object itself, such as a JSON patch."""
 
     at: Field
     before: Subject
     after: Subject
     end: Subject | None
-    """As the whole build leaves it."""
+    """The object at the end of the build."""
 
 
 class Builds:
@@ -54,7 +59,9 @@ class Builds:
         self.kustomizations = [each for each in found if with_controllers or each.is_file]
         self._at = {each.home: each for each in self.kustomizations if each.is_file}
         self._listing: dict[str, list[Kustomization]] = defaultdict(list)
+        """By path, those that list it as a resource or a component, or that sync it."""
         self._synced: dict[str, list[Kustomization]] = defaultdict(list)
+        """By directory without a kustomization, the controllers that sync it."""
         self._charts: dict[Kustomization, list[str]] = defaultdict(list)
         """The local charts whose output each gets."""
         for each in self.kustomizations:
@@ -69,15 +76,14 @@ class Builds:
         for sync in self.syncs:
             if sync.directory and sync.through in self._at:
                 self._charts[self._at[sync.through]].append(sync.directory)
-        self._post_renderers: dict[str, list[Kustomization]] = defaultdict(list)
-        for each, charts in self._charts.items():
-            for chart in dict.fromkeys(charts):
-                self._post_renderers[chart].append(each)
+        self._post_renderers = grouped(
+            (chart, each) for each, charts in self._charts.items() for chart in set(charts)
+        )
         self._syncing_in: dict[str, list[Kustomization]] = {}
         self._chains: dict[str, list[Chain]] = {}
         self._passing: dict[Kustomization, dict[Stage, list[tuple[Subject, Build, Passage]]]] = {}
         self._builds: dict[Subject, list[Build]] = {}
-        self._doubtful: dict[Subject, list[tuple[Doubt, Build]]] = {}
+        self._possible_builds: dict[Subject, list[tuple[PossibleOverlay, Build]]] = {}
 
     @property
     def tops(self) -> set[Kustomization]:
@@ -90,7 +96,7 @@ class Builds:
         """Whether any entry could be aimed at it, or it is a patch itself."""
         chains = self.chains_of(subject.address.file)
         is_staged = bool(chains) and any(each.stages for chain in chains for each in chain)
-        return is_staged or self.is_fragment(subject) or bool(self.doubtful_builds(subject))
+        return is_staged or self.is_fragment(subject) or bool(self.possible_builds(subject))
 
     def builds_of(self, subject: Subject) -> list[Build]:
         if subject not in self._builds:
@@ -111,24 +117,27 @@ class Builds:
                 self._builds[subject] = [build_of(subject, chain) for chain in self._from(each, ())]
                 yield subject, items
 
-    def doubtful_builds(self, subject: Subject) -> list[tuple[Doubt, Build]]:
-        """Those that it may be part of, by ways that could not be followed."""
-        if not (self._doubts.all and subject.is_object) or subject.address.within:
+    def possible_builds(self, subject: Subject) -> list[tuple[PossibleOverlay, Build]]:
+        """The builds that it may be part of, through paths that are not certain."""
+        if not (self._possible_overlays.all and subject.is_object) or subject.address.within:
             return []
-        if subject not in self._doubtful:
+        if subject not in self._possible_builds:
             file = subject.address.file
             chains = [] if self.is_fragment(subject) else self.chains_of(file) or [()]
-            self._doubtful[subject] = [
-                (doubt, build_of(subject, (*start, *self._with_components(doubt.kustomization))))
-                for doubt in self._doubts.near(file, chains)
-                for start in doubt.starts(file, chains)
+            self._possible_builds[subject] = [
+                (
+                    overlay,
+                    build_of(subject, (*start, *self._with_components(overlay.kustomization))),
+                )
+                for overlay in self._possible_overlays.near(file, chains)
+                for start in overlay.starts(file, chains)
             ]
-        return self._doubtful[subject]
+        return self._possible_builds[subject]
 
     @cached_property
-    def _doubts(self) -> Doubts:
-        found = doubts_in(self.kustomizations, self.files, self.builds_of)
-        return Doubts(
+    def _possible_overlays(self) -> PossibleOverlays:
+        found = possible_overlays(self.kustomizations, self.files, self.builds_of)
+        return PossibleOverlays(
             e for e in found if any(k.stages for k in self._with_components(e.kustomization))
         )
 
@@ -177,7 +186,7 @@ class Builds:
         return [*self._listing.get(path, ()), *dict.fromkeys(syncing)]
 
     def _syncing(self, directory: str) -> list[Kustomization]:
-        """A controller takes all in its directory that no kustomization there stands over."""
+        """A controller deploys every file in its directory that is not below a kustomization."""
         if directory not in self._syncing_in:
             found: list[Kustomization] = []
             for depth, path in enumerate(_upwards(directory)):
@@ -229,17 +238,16 @@ class Builds:
         return (stage for each in self.kustomizations for stage in each.stages)
 
     def passages_through(self, stage: Stage) -> list[tuple[Subject, Build, Passage]]:
-        """Of every object that it is aimed at, or could come to be."""
+        """For every object of its kind that meets the stage, whether or not its target matches."""
         if (owner := self._owners[stage]) not in self._passing:
-            found = self._passing[owner] = {}
-            for file in self._files_through(owner):
-                for subject in self.sources[file].subjects:
-                    for build in self.builds_of(subject):
-                        for passage in build.passages if owner in build.chain else ():
-                            if passage.stage.selector.is_for(subject.kind):
-                                found.setdefault(passage.stage, []).append(
-                                    (subject, build, passage)
-                                )
+            self._passing[owner] = grouped(
+                (passage.stage, (subject, build, passage))
+                for file in self._files_through(owner)
+                for subject in self.sources[file].subjects
+                for build in self.builds_of(subject)
+                for passage in (build.passages if owner in build.chain else ())
+                if passage.stage.selector.is_for(subject.kind)
+            )
         return self._passing[owner].get(stage, [])
 
     def targets_of(self, stage: Stage) -> list[Subject]:
@@ -251,7 +259,7 @@ class Builds:
         return {stage: each for each in self.kustomizations for stage in each.stages}
 
     def _files_through(self, owner: Kustomization) -> list[str]:
-        """Going down from it, and from what includes it as a Component, finds all that may be."""
+        """The files that it works on: below it, or below what includes it as a Component."""
         pending, reached = [owner], dict[str, None]()
         for each in pending if owner.is_file else ():  # which grows
             users = self._listing.get(each.home or "", ())
@@ -276,21 +284,16 @@ class Builds:
 
     @cached_property
     def _sorted_paths(self) -> list[tuple[str, str]]:
-        """Under each name that it has."""
+        """Each path under every name that symbolic links give it."""
         paths = [*self.sources, *filter(None, self._at)]
         return sorted((name, path) for path in paths for name in self.files.checkout.names_of(path))
 
     @cached_property
     def _fragments(self) -> dict[Address, list[MergePatch]]:
-        found = defaultdict(list)
-        for stage in self.stages:
-            if (
-                isinstance(stage, MergePatch)
-                and not stage.body.path
-                and stage.body.subject.kind != FIXED_VALUE
-            ):
-                found[stage.body.subject.address].append(stage)
-        return found
+        """The documents that are strategic merge patches, with the entries that use each."""
+        whole = (e for e in self.stages if isinstance(e, MergePatch) and not e.body.path)
+        editable = (each for each in whole if each.body.subject.kind != FIXED_VALUE)
+        return grouped((each.body.subject.address, each) for each in editable)
 
     def stages_of(self, fragment: Subject) -> list[MergePatch]:
         return self._fragments.get(fragment.address, [])
@@ -302,12 +305,12 @@ class Builds:
         return {subject: list(self._additions_to(subject)) for subject in subjects}
 
     def _additions_to(self, subject: Subject) -> Iterator[Addition]:
-        def state(built: Built) -> Subject:
+        def state(built: Resource) -> Subject:
             return Subject(subject.address, built.root["kind"].text or subject.kind, built.value)
 
         for build in self.builds_of(subject):
-            for each in build.passages:
-                if _writes(stage := each.stage) and each.is_aimed and each.after:
+            for each in build.aimed:
+                if _writes(stage := each.stage) and each.after:
                     at = stage.pairs if isinstance(stage, Labels) else stage.selector.at
                     end = None if build.is_deleted else state(build.result or each.after)
                     yield Addition(at, state(each.before), state(each.after), end)
@@ -318,22 +321,18 @@ class Builds:
         return subject.address in self._fragments
 
     def follows_base(self, subject: Subject) -> bool:
-        if not (stages := self._fragments.get(subject.address)):
-            return False
-        bases = (base for stage in stages for base in self.targets_of(stage))
+        bases = (base for stage in self.stages_of(subject) for base in self.targets_of(stage))
         return any(base.api_version == subject.api_version for base in bases)
 
     def patch_for(self, subject: Subject) -> str | None:
-        for passage in (each for build in self.builds_of(subject) for each in build.passages):
-            stage = passage.stage
-            writes = isinstance(stage, NameReference) and stage.writes
-            if passage.is_aimed and (writes or isinstance(stage, KustomizePatch | Unfollowed)):
+        for stage in (each.stage for build in self.builds_of(subject) for each in build.aimed):
+            if stage.is_replacement or isinstance(stage, KustomizePatch | Opaque):
                 return stage.file
         return None
 
     def gets_selector(self, subject: Subject, *, at_once: bool) -> bool:
         def selects(stage: Stage) -> bool:
-            return isinstance(stage, Labels) and _has_selector(Built(stage.apply(subject.value)))
+            return isinstance(stage, Labels) and _has_selector(Resource(stage.apply(subject.value)))
 
         if at_once:
             holders = self._holders(subject.address.file)
@@ -344,15 +343,8 @@ class Builds:
     def image_override(self, image: Field) -> str | None:
         """The kustomization or the patch that replaces an image, if one does."""
         for passage in (each for build in self.builds_of(image.subject) for each in build.passages):
-            stage = passage.stage
-            if isinstance(stage, Image) and stage.selector.takes(image.text):
-                return stage.file
-            if (
-                isinstance(stage, KustomizePatch)
-                and passage.is_aimed
-                and _sets_image(passage, image.text)
-            ):
-                return stage.file
+            if _sets_image(passage, image.text):
+                return passage.stage.file
         return None
 
     def idle_targets(self, subject: Subject) -> Iterator[tuple[Field, str, str, str]]:
@@ -368,10 +360,7 @@ class Builds:
 
     @cached_property
     def _written_in(self) -> dict[Address, list[Kustomization]]:
-        found = defaultdict(list)
-        for each in self.kustomizations:
-            found[each.settings.subject.address].append(each)
-        return found
+        return grouped((each.settings.subject.address, each) for each in self.kustomizations)
 
 
 def _upwards(directory: str) -> Iterator[str]:
@@ -386,16 +375,18 @@ def _writes(stage: Stage) -> bool:
     return is_annotations or isinstance(stage, JsonPatch | Image)
 
 
-def _has_selector(built: Built) -> bool:
+def _has_selector(built: Resource) -> bool:
     return bool(built.root["spec"]["selector"].value)
 
 
 def _sets_image(passage: Passage, image: str) -> bool:
     """Also to what it is already, since the patch would then keep it there."""
-    assert isinstance(passage.stage, KustomizePatch)
+    stage = passage.stage
+    if not (isinstance(stage, KustomizePatch) and passage.is_aimed):
+        return isinstance(stage, Image) and stage.selector.takes(image)
     had, has = (
         bool(built and image in (each.text for each in images_below(built.root)))
         for built in (passage.before, passage.after)
     )
     is_lost = had and not has and passage.after is not None
-    return is_lost or image_name(image) in str(passage.stage.body.value)
+    return is_lost or image_name(image) in str(stage.body.value)

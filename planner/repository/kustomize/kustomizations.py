@@ -17,15 +17,15 @@ from planner.repository.files import Files
 from planner.repository.kustomize.selector import Selector, exactly
 from planner.repository.kustomize.transformers import (
     Generator,
-    Ignored,
+    IgnoreDifferences,
     Image,
     JsonPatch,
     Labels,
     MergePatch,
     NameReference,
+    Opaque,
     Rename,
     Stage,
-    Unfollowed,
 )
 from planner.repository.objects import KUSTOMIZATION_NAMES, is_kustomization_file
 
@@ -37,7 +37,7 @@ KEYS = {
     *("helmGlobals", "helmCharts", "helmChartInflationGenerator", "transformers", "validators"),
     *("sortOptions", "buildMetadata", "sops"),
 }
-"""Those whose effect is followed, or that do nothing to the fields that rules change."""
+"""The keys whose effect is modelled here, or that do nothing to the fields that rules change."""
 GENERATORS = {"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}
 _EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "components")
 _HARMLESS = ("ReplicaCountTransformer", "HashTransformer", "SortOrderTransformer")
@@ -57,7 +57,7 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
     """The directory that its paths start from. None for one that patches a chart's output."""
     files: Files
     sync: Sync | None = None
-    """For a controller's, which comes on top of whatever its directory builds."""
+    """Set for a controller's own settings, which apply on top of what its directory builds."""
 
     @property
     def file(self) -> str:
@@ -97,42 +97,36 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         stages = [*self._generators(), *self._unread_components()]
         for settings in sync.settings if sync else [self.settings]:
             stages += self._stages(settings)
-        if self.files.is_template(self.settings.subject) and (not sync or self._mentions_patches):
-            stages.append(Unfollowed(Selector(self.settings), "one of its entries"))
+        is_template = self.files.is_template(self.settings.subject)
+        if is_template and (not sync or "patches" in self.files.sources[self.file].text):
+            stages.append(Opaque(Selector(self.settings), "one of its entries"))
         elif not sync and (keys := [e for e in self.settings.entries() if e.key not in KEYS]):
             what = f"its {listed(each.key for each in keys)}"
-            stages.append(
-                Unfollowed(
-                    Selector(keys[0]), what, False, f"The effect of {what} was not followed."
-                )
-            )
+            gap = f"The effect of {what} was not followed."
+            stages.append(Opaque(Selector(keys[0]), what, False, gap))
         return stages + list(_of_controller(sync) if sync else ())
 
     @cached_property
     def by_name_start(self) -> dict[int, dict[str, list[int]]]:
-        """The stages' numbers, by what the names that they match start with, and its length."""
+        """An index of the stages by the prefix of the names that they match, and by its length."""
         index: dict[int, dict[str, list[int]]] = {}
         for number, stage in enumerate(self.stages):
             start = stage.selector.name_start
             index.setdefault(len(start), {}).setdefault(start, []).append(number)
         return index
 
-    @property
-    def _mentions_patches(self) -> bool:
-        return "patches" in self.files.sources[self.file].text
-
     def _unread_components(self) -> Iterator[Stage]:
         for entry in self.settings["components"].items():
             if self.home and not self._kustomization_at(self._path(entry.text)):
                 name = entry.text if is_plain_path(entry.text) else "from elsewhere"
-                yield Unfollowed(Selector(entry), f"the component {name}")
+                yield Opaque(Selector(entry), f"the component {name}")
 
     def _kustomization_at(self, home: str) -> list[Field]:
         names = (posixpath.normpath(f"{home}/{name}") for name in KUSTOMIZATION_NAMES)
         return [root for name in names for root in self.files.documents(name)[:1]]
 
     def generators(self, kind: str, *, are_new: bool) -> list[Field]:
-        """Those that make a new object, or those that change one of a base."""
+        """The entries that create an object, or those that merge into or replace a base's."""
         entries = self.settings[GENERATORS[kind]].items()
         return [e for e in entries if (e["behavior"].text in ("", "create")) == are_new]
 
@@ -183,9 +177,8 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         if transformers is None and not roots:
             # A path that leads nowhere is listed where it is read.
             is_file = is_plain_path(entry.text)
-            yield _unread(
-                Selector(entry), entry.text if is_file else "an inline transformer", is_file
-            )
+            name = entry.text if is_file else "an inline transformer"
+            yield _unread(Selector(entry), name, is_listed=is_file)
         for settings in roots if home not in seen else ():
             inner = Kustomization(settings, home, self.files)
             if any(settings[key].value for key in _EDITS):
@@ -195,18 +188,16 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
 
     def _patches(self, entry: Field) -> Iterator[Stage]:
         target = Selector.of(entry["target"]) if entry["target"].exists else None
-        holder = next(
-            (entry[key] for key in ("patch", "jsonOp", "path") if entry[key].value), entry
-        )
+        holder = next((entry[k] for k in ("patch", "jsonOp", "path") if entry[k].value), entry)
         bodies = self._documents(holder)
         if bodies is None:
             # Without its text, nothing says what a patch that has no target is aimed at.
             is_file = is_plain_path(holder.text) and holder.key not in ("patch", "jsonOp")
             yield _unread(target or Selector(entry), holder.text if is_file else "a patch")
         elif target and (wider := target.without_unknowns()):
-            yield Unfollowed(wider, "a patch whose target is filled in later")
+            yield Opaque(wider, "a patch whose target is filled in later")
         elif any(each.value is True for each in entry["options"].entries()):
-            yield Unfollowed(target or Selector(entry), "a patch that may rename it")
+            yield Opaque(target or Selector(entry), "a patch that may rename it")
         for body in bodies or ():
             if isinstance(body.value, dict):
                 yield MergePatch(target or Selector.of_fragment(body), body)
@@ -246,10 +237,8 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
                 yield from self._patches(entry)
         elif kind in ("LabelTransformer", "AnnotationsTransformer"):
             section = "labels" if kind == "LabelTransformer" else "annotations"
-            specs = tuple(transformer["fieldSpecs"].items())
-            yield Labels(
-                everything, transformer[section], section=section, specs=specs, of_objects=False
-            )
+            pairs, specs = transformer[section], tuple(transformer["fieldSpecs"].items())
+            yield Labels(everything, pairs, section=section, specs=specs, of_objects=False)
         elif kind == "ImageTagTransformer" and (name := transformer["imageTag"]["name"].text):
             yield Image(Selector(transformer["imageTag"], image=name))
         elif kind == "NamespaceTransformer":
@@ -261,10 +250,10 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
                     yield Rename(some, "", transformer["prefix"].text, transformer["suffix"].text)
         elif kind and kind not in _HARMLESS:
             gap = f"The transformer {kind} was not run."
-            yield Unfollowed(Selector(transformer), f"the transformer {kind}", gap=gap)
+            yield Opaque(Selector(transformer), f"the transformer {kind}", gap=gap)
 
     def _documents(self, holder: Field) -> list[Field] | None:
-        """What a field names, holds as text, or is. None if that was not read."""
+        """The YAML in a field, in its string or in the file that it names. None if not read."""
         if isinstance(holder.value, dict | list):
             return [holder]
         subject = holder.subject
@@ -303,7 +292,7 @@ def _of_fleet(body: Field) -> Stage:
 
 def kustomizations_in(files: Files, syncs: list[Sync]) -> Iterator[Kustomization]:
     for file, source in files.sources.items():
-        if is_kustomization_file(file) and source.values:
+        if is_kustomization_file(file) and source.roots:
             yield Kustomization(source.roots[0], posixpath.dirname(file) or ".", files)
     for sync in syncs:
         if sync.settings or sync.ignored or sync.unread or sync.program:
@@ -317,17 +306,17 @@ def _of_controller(sync: Sync) -> Iterator[Stage]:
         yield _unread(Selector(sync.unread), f"the patches in {sync.unread}")
     if sync.program:
         gap = f"Its objects go through the program in {sync.program}, which was not run."
-        yield Unfollowed(Selector(sync.program), f"the program in {sync.program}", False, gap)
+        yield Opaque(Selector(sync.program), f"the program in {sync.program}", False, gap)
     for each in sync.ignored:
         # An object in the files often has no namespace yet, so that is not compared.
         kind, name = (each.at[key].text.replace("*", ".*") for key in ("kind", "name"))
         selector = Selector(each.at, each.group, each.version, kind, name.replace("..*", ".*"))
-        yield Ignored(selector, tuple(each.pointers), tuple(each.expressions))
+        yield IgnoreDifferences(selector, tuple(each.pointers), tuple(each.expressions))
 
 
-def _unread(selector: Selector, name: str, is_listed: bool = False) -> Unfollowed:
+def _unread(selector: Selector, name: str, is_listed: bool = False) -> Opaque:
     gap = None if is_listed else f"It applies {name}, which was not read."
-    return Unfollowed(selector, name, gap=gap)
+    return Opaque(selector, name, gap=gap)
 
 
 def _in_a_string(holder: Field) -> list[Field] | None:
@@ -343,13 +332,9 @@ def _replacement(entry: Field) -> Iterator[Stage]:
     source = NameReference(Selector.of(entry["source"]), tuple(entry.select("source.fieldPath")))
     yield source
     for target in entry["targets"].items():
-        paths, creates = (
-            tuple(target["fieldPaths"].items()),
-            bool(target["options"]["create"].value),
-        )
-        yield NameReference(
-            Selector.of(target["select"]), paths, writes=True, creates=creates, source=source
-        )
+        selector, paths = Selector.of(target["select"]), tuple(target["fieldPaths"].items())
+        creates = bool(target["options"]["create"].value)
+        yield NameReference(selector, paths, writes=True, creates=creates, source=source)
         yield from (NameReference(Selector.of(each), ()) for each in target["reject"].items())
 
 

@@ -6,32 +6,41 @@ from msgspec import Struct
 
 from migrations.subjects import Subject
 from planner.repository.kustomize.kustomizations import Kustomization
-from planner.repository.kustomize.patches import MisfitError, is_deletion
-from planner.repository.kustomize.selector import Built
-from planner.repository.kustomize.transformers import MergePatch, Stage
+from planner.repository.kustomize.patches import PatchFailedError, is_deletion
+from planner.repository.kustomize.selector import Resource
+from planner.repository.kustomize.transformers import MergePatch, NameReference, Stage
 
 Chain = tuple[Kustomization, ...]
 
 
 class Passage(Struct, frozen=True, eq=False):
-    """An object's way through one stage."""
+    """An object before and after one stage."""
 
     stage: Stage
-    before: Built
-    after: Built | None
-    """None where the stage deletes it, or does not fit it."""
+    before: Resource
+    after: Resource | None
+    """None where the stage deletes it, or fails on it."""
     is_aimed: bool
+    """Whether the stage's target matches the object."""
 
 
 class Build(Struct, frozen=True, eq=False):
     chain: Chain
     passages: Sequence[Passage]
     """Without the stages that are for objects of other names, since no fix changes a name."""
-    result: Built | None
+    result: Resource | None
 
     @property
     def top(self) -> Kustomization:
         return self.chain[-1]
+
+    @property
+    def aimed(self) -> list[Passage]:
+        return [each for each in self.passages if each.is_aimed]
+
+    @property
+    def references(self) -> list[NameReference]:
+        return [each.stage for each in self.aimed if isinstance(each.stage, NameReference)]
 
     @property
     def is_deleted(self) -> bool:
@@ -40,7 +49,7 @@ class Build(Struct, frozen=True, eq=False):
 
 def build_of(subject: Subject, chain: Chain) -> Build:
     passages: list[Passage] = []
-    built: Built | None = Built(subject.value)
+    built: Resource | None = Resource(subject.value)
     for kustomization in chain:
         if built and kustomization.stages:
             passages += (own := list(_passages(built, kustomization)))
@@ -48,7 +57,7 @@ def build_of(subject: Subject, chain: Chain) -> Build:
     return Build(chain, passages, built)
 
 
-def _passages(built: Built, kustomization: Kustomization) -> Iterator[Passage]:
+def _passages(built: Resource, kustomization: Kustomization) -> Iterator[Passage]:
     pending = _stages_for(built, kustomization, -1)
     while pending:
         stage = kustomization.stages[number := pending.pop()]
@@ -62,8 +71,8 @@ def _passages(built: Built, kustomization: Kustomization) -> Iterator[Passage]:
         built = after
 
 
-def _stages_for(built: Built, kustomization: Kustomization, done: int) -> list[int]:
-    """The last first."""
+def _stages_for(built: Resource, kustomization: Kustomization, done: int) -> list[int]:
+    """The numbers of the stages after `done` that may match its name, the last first."""
     numbers = {
         number
         for length, starts in kustomization.by_name_start.items()
@@ -78,8 +87,8 @@ def _deletes(stage: Stage) -> bool:
     return isinstance(stage, MergePatch) and is_deletion(stage.body.value)
 
 
-def _through(stage: Stage, built: Built) -> Built | None:
+def _through(stage: Stage, built: Resource) -> Resource | None:
     try:
         return None if _deletes(stage) else built.becomes(stage.apply(built.value))
-    except MisfitError:
+    except PatchFailedError:
         return None

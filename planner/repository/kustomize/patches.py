@@ -22,8 +22,10 @@ _MERGE_KEYS = {
 }
 """The lists of the built-in kinds whose items are merged. Any other list is replaced whole."""
 
+_JSON_PATCH_ERRORS = (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException)
 
-class MisfitError(Exception):
+
+class PatchFailedError(Exception):
     """A JSON patch does not apply, so the build fails."""
 
 
@@ -33,7 +35,7 @@ def merge_key(name: str | int, items: Json) -> str | None:
 
 
 def merged(value: Json, fragment: Json, *, by_key: bool) -> Json:
-    """`by_key` is for the kinds that Kustomize has a schema of. What the object is, stays."""
+    """A strategic merge, which keeps the object's identity. `by_key` merges lists' items too."""
     result = _merged(value, fragment, "", by_key)
     if not isinstance(result.get("metadata"), dict) or not isinstance(value.get("metadata"), dict):
         return result
@@ -71,7 +73,7 @@ def is_deletion(patch: Json) -> bool:
 
 
 def json_patched(value: Json, operations: Sequence[Operation]) -> Json:
-    """Raises MisfitError. Unlike RFC 6902, Kustomize lets `replace` set a key that is missing."""
+    """Raises PatchFailedError. Unlike RFC 6902, Kustomize lets `replace` set a missing key."""
     result = copied(value)
     try:
         for operation in copied(list(operations)):
@@ -79,21 +81,15 @@ def json_patched(value: Json, operations: Sequence[Operation]) -> Json:
             if operation["op"] == "replace" and isinstance(parent, dict):
                 operation["op"] = "add"
             result = jsonpatch.apply_patch(result, [operation], in_place=True)
-    except (
-        jsonpatch.JsonPatchException,
-        jsonpointer.JsonPointerException,
-        LookupError,
-        TypeError,
-        AttributeError,
-    ):
-        raise MisfitError from None
+    except (*_JSON_PATCH_ERRORS, LookupError, TypeError, AttributeError):
+        raise PatchFailedError from None
     if not isinstance(result, dict) or {"apiVersion", "kind"} & value.keys() - result.keys():
-        raise MisfitError
+        raise PatchFailedError
     return result
 
 
 def changes(old: Json, new: Json) -> tuple[set[Leaf], set[Leaf]]:
-    """What goes and what comes, wherever in their lists the items happen to stand."""
+    """The leaves that are removed and those that are added, whatever the order of the lists."""
     old, new = _without_common_keys(old, new)
     before, after = set(leaves(old)), set(leaves(new))
     return before - after, after - before

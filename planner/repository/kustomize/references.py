@@ -1,11 +1,10 @@
 """The files that a kustomization names."""
 
 import os
-import posixpath
 from collections.abc import Container
 
 from migrations.subjects import Field
-from planner.repository.files import Files
+from planner.repository.files import Files, home_of
 from planner.repository.kustomize.kustomizations import Kustomization, is_plain_path
 from planner.repository.objects import KUSTOMIZATION_NAMES, is_kustomization_file
 from planner.repository.source_file import Source
@@ -14,11 +13,11 @@ from planner.repository.source_file import Source
 def named_files(
     source: Source, files: Files, known: Container[str]
 ) -> tuple[list[str], list[Field]]:
-    """Those that a kustomization reads, and the entries to report because there is none."""
-    if not (is_kustomization_file(source.file) and source.values):
+    """The files that a kustomization reads, and its entries that lead to no file."""
+    if not (is_kustomization_file(source.file) and source.roots):
         return [], []
-    home, found, missing = posixpath.dirname(source.file) or ".", [], []
-    for path, entry in Kustomization(source.roots[0], home, files).named_paths.items():
+    root, found, missing = source.roots[0], [], []
+    for path, entry in Kustomization(root, home_of(root.subject), files).named_paths.items():
         # A directory stands for its own kustomization.
         for choice in [path] if path in known else [*_kustomizations_at(path), path]:
             if choice in known or os.path.isfile(f"{files.checkout.root}/{choice}"):  # noqa: PTH113

@@ -18,24 +18,24 @@ _UNKNOWN = re.compile(r"\$[{(A-Za-z_]|\{\{|\[\[:|\\[pPQz]")
 _PLAIN_START = re.compile(r"(?:(?:[\w-]|\\[.-])(?![*?{]))*")
 
 
-class Built:
-    """An object part of the way through a build."""
+class Resource:
+    """An object at some point of a build."""
 
     __slots__ = ("former", "ids", "root", "value")
 
     def __init__(self, value: Json, former: tuple[tuple[str, str], ...] = ()) -> None:
-        """`former` has the namespaces and names that it has had, the first one first."""
+        """`former` has its earlier namespaces and names, oldest first. Targets match those too."""
         self.value, self.former, self.root = value, former, field_of(value)
         metadata = self.root["metadata"]
         self.ids = (*former, (metadata["namespace"].text or "default", metadata["name"].text))
 
-    def becomes(self, value: Json) -> "Built":
-        built = Built(value, self.former)
-        return built if built.ids == self.ids else Built(value, self.ids)
+    def becomes(self, value: Json) -> "Resource":
+        built = Resource(value, self.former)
+        return built if built.ids == self.ids else Resource(value, self.ids)
 
 
 class Selector(Struct, frozen=True, eq=False):
-    """What is empty matches everything. The rest are patterns that have to match in full."""
+    """An empty field matches everything. Any other is a pattern that has to match in full."""
 
     at: Field
     group: str = ""
@@ -62,21 +62,21 @@ class Selector(Struct, frozen=True, eq=False):
         return cls(at, *map(re.escape, (group, version, at["kind"].text, *names)))
 
     def without_unknowns(self) -> Self | None:
-        """If part of it is filled in later, or is a pattern that only Go reads: all but that."""
+        """A wider selector without the fields that hold variables or Go-only patterns, if any."""
         keys = ("group", "version", "kind", "name", "namespace", "labels", "annotations")
         unknown = {key: "" for key in keys if _UNKNOWN.search(getattr(self, key))}
         return replace(self, **unknown) if unknown else None  # type: ignore[arg-type]
 
     @property
     def name_start(self) -> str:
-        """What each name that it matches starts with."""
+        """The prefix of every name that it matches."""
         plain = _PLAIN_START.match(self.name)
         return plain[0].replace("\\", "") if plain and "|" not in self.name else ""
 
     def is_for(self, kind: str) -> bool:
         return _is_like(self.kind, kind)
 
-    def matches(self, built: Built) -> bool:
+    def matches(self, built: Resource) -> bool:
         root = built.root
         if not self.is_for(root["kind"].text):
             return False
@@ -95,8 +95,8 @@ class Selector(Struct, frozen=True, eq=False):
         """An entry's name is a pattern too, and may hold a tag."""
         return _is_like(f"{self.image}(:[^/@]*)?(@sha256:.*)?", image)
 
-    def following(self, api_version: str) -> tuple[Self, list[tuple[Field, str]]]:
-        """The selector for an object that is now in `api_version`, and how it is written."""
+    def retargeted(self, api_version: str) -> tuple[Self, list[tuple[Field, str]]]:
+        """The selector for an object that is now in `api_version`, and the text of its fields."""
         group, _, version = api_version.rpartition("/")
         new = {"group": group, "version": version}
         new = {key: text for key, text in new.items() if not _is_like(getattr(self, key), text)}

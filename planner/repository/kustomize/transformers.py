@@ -11,7 +11,7 @@ from migrations.kubernetes.scopes import has_namespace
 from migrations.subjects import Field, field_of
 from planner.repository.kustomize.field_paths import resolve
 from planner.repository.kustomize.patches import json_patched, merged
-from planner.repository.kustomize.selector import Built, Selector, images_below
+from planner.repository.kustomize.selector import Resource, Selector, images_below
 
 _NEVER_PREFIXED = ("APIService", "CustomResourceDefinition", "Namespace")
 _SELECTING_KINDS = ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")
@@ -56,11 +56,16 @@ class Stage(Struct, frozen=True, eq=False):
 
     @property
     def is_rewritten(self) -> bool:
-        """Whether it names fields, and so is taken along when they move."""
-        return isinstance(self, KustomizePatch | NameReference | Ignored)
+        """Whether it names fields, and so has to be rewritten when they move."""
+        return isinstance(self, KustomizePatch | NameReference | IgnoreDifferences)
+
+    @property
+    def is_replacement(self) -> bool:
+        """Whether it is the target of a replacement, which writes a value that is not known."""
+        return isinstance(self, NameReference) and self.writes
 
     def apply(self, value: Json) -> Json:
-        """Raises MisfitError."""
+        """Raises PatchFailedError."""
         return value
 
 
@@ -82,17 +87,17 @@ class JsonPatch(KustomizePatch, frozen=True):
         return json_patched(value, self.body.value)
 
 
-class Unfollowed(Stage, frozen=True, eq=False):
+class Opaque(Stage, frozen=True, eq=False):
     """Something whose effect on an object is not known."""
 
     name: str
     may_patch: bool = True
-    """Then it holds a change back. Otherwise the change gets a warning."""
+    """If so, the objects that it meets are not patched. If not, a patch gets a warning."""
     gap: str | None = None
-    """What to list as not assessed, unless that is listed where the file is read."""
+    """The reason to list it as not assessed. None if the reader has listed it already."""
 
 
-class Generator(Unfollowed, frozen=True, eq=False):
+class Generator(Opaque, frozen=True, eq=False):
     """A configMapGenerator or a secretGenerator that merges into an object, or replaces it."""
 
     def apply(self, value: Json) -> Json:
@@ -103,7 +108,7 @@ class Generator(Unfollowed, frozen=True, eq=False):
 
 
 def generated_items(generator: Field) -> dict[str, Field]:
-    """By the key that each gives its object. An item's text stands in for what it names."""
+    """Its files and literals, by their keys in `data`. A file's name stands in for its content."""
     items = generator["files"].items() + generator["literals"].items()
     return {
         name if is_named else posixpath.basename(name): item
@@ -112,7 +117,7 @@ def generated_items(generator: Field) -> dict[str, Field]:
     }
 
 
-class Ignored(Stage, frozen=True, eq=False):
+class IgnoreDifferences(Stage, frozen=True, eq=False):
     """Fields that a controller does not compare with the cluster's."""
 
     pointers: tuple[Field, ...]
@@ -131,15 +136,16 @@ class Rename(Stage, frozen=True, eq=False):
             metadata["name"].set(self.namespace)
         elif self.namespace and has_namespace(kind):
             metadata["namespace"].set(self.namespace)
-        for place in root.select(_NAMESPACES.get(kind, "none")) if self.namespace else ():
-            place.set(self.namespace)
+        if self.namespace and kind in _NAMESPACES:
+            for place in root.select(_NAMESPACES[kind]):
+                place.set(self.namespace)
         if kind not in _NEVER_PREFIXED:
             metadata["name"].set(self.prefix + metadata["name"].text + self.suffix)
         return root.value
 
 
 class Labels(Stage, frozen=True, eq=False):
-    """Its selector stands at the kustomization, which is where a new patch goes."""
+    """Labels or annotations. `selector.at` is the kustomization, where a new patch would go."""
 
     pairs: Field
     of_selectors: bool = False
@@ -160,7 +166,7 @@ class Labels(Stage, frozen=True, eq=False):
         for path in _SELECTORS.get(known, ()) if self.of_selectors else ():
             places += [each for each in resolve(path, "/", root) if isinstance(each.value, dict)]
         for spec in self.specs:
-            if Selector.of(spec).matches(Built(value)):
+            if Selector.of(spec).matches(Resource(value)):
                 places += _places_of(spec, root)
         for place in places:
             for pair in self.pairs.entries():
@@ -191,7 +197,7 @@ class Image(Stage, frozen=True):
 
 
 class NameReference(Stage, frozen=True, eq=False):
-    """A replacement, a var or a field spec. The values that it copies are not followed."""
+    """A replacement, a var or a field spec. The values that it copies are not computed."""
 
     paths: tuple[Field, ...]
     separator: str = "."

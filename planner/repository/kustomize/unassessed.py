@@ -1,10 +1,10 @@
-"""What goes into a build by ways that are not followed."""
+"""The entries of a kustomization whose effect is not known."""
 
 from collections.abc import Iterator
 
 from migrations.subjects import Field
 from planner.repository.kustomize.kustomizations import Kustomization
-from planner.repository.kustomize.transformers import NameReference, Unfollowed
+from planner.repository.kustomize.transformers import Opaque
 
 
 def gaps_in(kustomization: Kustomization) -> Iterator[tuple[Field, str]]:
@@ -13,9 +13,8 @@ def gaps_in(kustomization: Kustomization) -> Iterator[tuple[Field, str]]:
     # configMapGenerator and secretGenerator are no gap: no release has removed what they make.
     if settings["generators"].value and kustomization.is_file:
         yield settings["generators"], "What its generators make was not read."
-    stages = kustomization.stages
-    if writer := next((s for s in stages if isinstance(s, NameReference) and s.writes), None):
+    if writer := next((each for each in kustomization.stages if each.is_replacement), None):
         yield writer.selector.at, "What replacements write was not checked."
-    for stage in stages:
-        if isinstance(stage, Unfollowed) and stage.gap:
+    for stage in kustomization.stages:
+        if isinstance(stage, Opaque) and stage.gap:
             yield stage.selector.at, stage.gap

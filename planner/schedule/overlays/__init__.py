@@ -1,1 +1,1 @@
-"""Taking overlays along when a patch changes what they build on."""
+"""Updating Kustomize overlays when a fix changes the base that they build on."""

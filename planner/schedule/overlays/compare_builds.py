@@ -1,7 +1,7 @@
-"""Walk an object through a build, with the old one and the new one side by side.
+"""Take an object through a build twice, side by side: as it is, and as the fix leaves it.
 
-At each stage the new one has to be what the rule would make of the old one. Where the stage does
-not give that as it is written, it is written anew.
+After each stage, the new object has to equal what the rule would make of the old one. A stage that
+does not give that is rewritten.
 """
 
 import re
@@ -23,30 +23,30 @@ from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.field_paths import resolve, respelled, respelled_jq
 from planner.repository.kustomize.object_build import Passage
 from planner.repository.kustomize.patches import (
-    MisfitError,
+    PatchFailedError,
     changes,
     is_deletion,
     json_patched,
     merged,
 )
-from planner.repository.kustomize.selector import Built, Selector, exactly, images_below
+from planner.repository.kustomize.selector import Resource, Selector, exactly, images_below
 from planner.repository.kustomize.transformers import (
-    Ignored,
+    IgnoreDifferences,
     Image,
     JsonPatch,
     KustomizePatch,
     Labels,
     MergePatch,
     NameReference,
+    Opaque,
     Rename,
     Stage,
-    Unfollowed,
     is_built_in,
 )
 from planner.schedule.overlays.rewrite_patch import amended_fragment, amended_operations
 
 Redo: TypeAlias = Callable[[Subject], Problem | None]
-"""The same problem in another object, or in this one as an overlay has it."""
+"""Runs the rule again, on another object or on this one as an overlay builds it."""
 
 BY_HAND = "Change them together by hand, and compare what they build."
 _REFERRED_TO_IN_V1 = ("PriorityClass", "StorageClass")
@@ -55,18 +55,20 @@ _OLD_WORKLOAD = re.compile(r"extensions/v1beta1|apps/v1beta\d")
 
 
 class TangledError(Exception):
-    """The overlays cannot be taken along. The message says why, and what to do."""
+    """The overlays cannot be updated safely. The message says why, and what to do."""
 
 
-class Wish(Struct):
+class EntryValue(Struct):
+    """The value that a field of an overlay needs, for the sake of one object."""
+
     at: Field
     value: Json
     stage: Stage
     of: Subject
 
 
-class Work(Struct):
-    """What the walks for one fix need of the overlays."""
+class OverlayEdits(Struct):
+    """The edits that one fix needs in the overlays."""
 
     builds: Builds
     redo: Redo
@@ -74,23 +76,24 @@ class Work(Struct):
     """Whether the fix is about the object's whole layout, and not just some of its fields."""
     is_alone: bool
     """Whether the fix changes no other object."""
-    all_requested: dict[tuple[Address, KeyPath], Wish] = {}
-    """What each entry has to say. One that suits an object as it is counts too."""
+    needed: dict[tuple[Address, KeyPath], EntryValue] = {}
+    """Including the values that stay, since another object may need a different one."""
     selectors: dict[Stage, Selector] = {}
     new_patches: dict[tuple[Stage, tuple[str, str]], Json] = {}
     remarks: dict[tuple[str, str], Problem] = {}
 
     @property
-    def changed(self) -> list[Wish]:
-        return [
-            requested
-            for requested in self.all_requested.values()
-            if not same(requested.at.value, requested.value)
-        ]
+    def changed(self) -> list[EntryValue]:
+        return [each for each in self.needed.values() if not same(each.at.value, each.value)]
 
-    def requested(self, at: Field, value: Json, stage: Stage, of: Subject) -> None:
-        key = (at.subject.address, at.path)
-        first = self.all_requested.setdefault(key, Wish(at, value, stage, of))
+    def problem_in(self, subject: Subject, value: Json) -> Problem | None:
+        """The rule's problem in an object, as an overlay builds it."""
+        return self.redo(Subject(subject.address, subject.kind, value))
+
+    def need(self, at: Field, value: Json, stage: Stage, of: Subject) -> None:
+        first = self.needed.setdefault(
+            (at.subject.address, at.path), EntryValue(at, value, stage, of)
+        )
         if isinstance(stage, MergePatch) and at is stage.body and stage.selector.at is not at:
             # With a target, nothing reads the patch's own apiVersion, so any new one suits all.
             versions = (each.get("apiVersion") for each in (first.value, value))
@@ -104,14 +107,14 @@ class Work(Struct):
             )
 
 
-class Walk(Struct):
+class Comparison(Struct):
     """One object through its builds."""
 
-    work: Work
+    edits: OverlayEdits
     subject: Subject
     new: Json
     operations: Sequence[Operation]
-    unrenamed: dict[Field, Built] = {}
+    unrenamed: dict[Field, Resource] = {}
     """By kustomization, the object as that one's own patches meet it."""
 
     @property
@@ -121,7 +124,7 @@ class Walk(Struct):
     def through(self, passages: Sequence[Passage], new: Json) -> None:
         self.unrenamed.clear()
         for passage in passages:
-            stage, built = passage.stage, Built(new, passage.before.former)
+            stage, built = passage.stage, Resource(new, passage.before.former)
             if not passage.is_aimed:
                 if stage.selector.matches(built):
                     raise TangledError(
@@ -129,25 +132,25 @@ class Walk(Struct):
                         "it. Narrow that entry, and refresh the plan."
                     )
                 continue
-            if isinstance(stage, Unfollowed):
-                self._unfollowed(stage)
+            if isinstance(stage, Opaque):
+                self._opaque(stage)
                 continue
             if isinstance(stage, Rename):
                 self.unrenamed.setdefault(stage.selector.at, built)
             self._retarget(stage, built)
             if passage.after is None:
                 if isinstance(stage, MergePatch) and is_deletion(stage.body.value):
-                    self._wish(stage, stage.body, self._relabelled(stage, new))
+                    self._need(stage, stage.body, self._relabelled(stage, new))
                     return
                 raise TangledError(f"The patch in {stage.file} does not fit it. Repair that first.")
             new = self._stage(stage, passage.before.value, passage.after.value, built)
 
-    def _unfollowed(self, stage: Unfollowed) -> None:
+    def _opaque(self, stage: Opaque) -> None:
         if stage.may_patch:
             raise TangledError(
                 f"{stage.file} may patch it with {stage.name}, which was not read. {BY_HAND}"
             )
-        self.work.remarks[stage.file, stage.name] = Problem(
+        self.edits.remarks[stage.file, stage.name] = Problem(
             stage.selector.at,
             "warning",
             f"This step changes objects that go through {stage.name}, which was not followed.",
@@ -155,11 +158,11 @@ class Walk(Struct):
             topic=stage.name,
         )
 
-    def _wish(self, stage: Stage, at: Field, value: Json) -> None:
-        self.work.requested(at, value, stage, self.subject)
+    def _need(self, stage: Stage, at: Field, value: Json) -> None:
+        self.edits.need(at, value, stage, self.subject)
 
-    def _retarget(self, stage: Stage, built: Built) -> None:
-        selector, texts = stage.selector.following(built.value["apiVersion"])
+    def _retarget(self, stage: Stage, built: Resource) -> None:
+        selector, texts = stage.selector.retargeted(built.value["apiVersion"])
         if isinstance(stage, Image):
             return
         if not (stage.selector if isinstance(stage, Rename) else selector).matches(built):
@@ -167,18 +170,18 @@ class Walk(Struct):
                 f"A Kustomize entry in {stage.file} picks it by what this changes. {BY_HAND}"
             )
         if (selector.group, selector.version) != (stage.selector.group, stage.selector.version):
-            self.work.selectors[stage] = selector
+            self.edits.selectors[stage] = selector
         is_own_target = isinstance(stage, KustomizePatch) and stage.selector.at is stage.body
         for at, text in [] if is_own_target or isinstance(stage, Labels | Rename) else texts:
-            self._wish(stage, at, text)
+            self._need(stage, at, text)
 
-    def _stage(self, stage: Stage, old: Json, after: Json, built: Built) -> Json:
-        """The new object once the stage, as it is to be written, has run."""
+    def _stage(self, stage: Stage, old: Json, after: Json, built: Resource) -> Json:
+        """The new object after the stage, with the stage rewritten where that is needed."""
         new = built.value
         if isinstance(stage, NameReference):
             self._reference(stage, old, new)
             return new
-        if isinstance(stage, Ignored):
+        if isinstance(stage, IgnoreDifferences):
             self._ignored(stage, old, new)
             return new
         if isinstance(stage, Image):
@@ -190,7 +193,7 @@ class Walk(Struct):
             )
         try:
             actual = stage.apply(new)
-        except MisfitError:
+        except PatchFailedError:
             actual = None
         is_renamed = isinstance(stage, Rename) and (stage.prefix or stage.suffix)
         if is_renamed and self.is_conversion and self.subject.kind in _REFERRED_TO_IN_V1:
@@ -218,33 +221,33 @@ class Walk(Struct):
         return wanted
 
     def _is_unaffected(self, old: Json, new: Json, after: Json, actual: Json) -> bool:
-        """The change comes through the stage whole, or the stage replaces all that it touches."""
-        if self.work.converts and self.operations:
+        """Whether the fix passes the stage unchanged, or the stage overwrites all of the fix."""
+        if self.edits.converts and self.operations:
             return False
         # A fix may copy from what a patch adds to, as it does from the rules of a Role.
-        if self.operations and self.work.is_alone and self._outgrows(after, actual):
+        if self.operations and self.edits.is_alone and self._outgrows(after, actual):
             return False
         return changes(after, actual) == changes(old, new) or (
-            self.work.is_alone and same(after, actual)
+            self.edits.is_alone and same(after, actual)
         )
 
     def _outgrows(self, after: Json, actual: Json) -> bool:
         """Whether the fix would now write something that the stage, as it is, does not give."""
-        problem = self.work.redo(Subject(self.subject.address, self.subject.kind, after))
+        problem = self.edits.problem_in(self.subject, after)
         drafts = problem.fix.drafts if problem and problem.fix else ()
         return any(each.subject.value is after and not same(each.whole, actual) for each in drafts)
 
     def _migrated(self, value: Json, stage: Stage) -> tuple[Json, Sequence[Operation]]:
-        problem = self.work.redo(Subject(self.subject.address, self.subject.kind, value))
+        problem = self.edits.problem_in(self.subject, value)
         for draft in problem.fix.drafts if problem and problem.fix else ():
             if draft.subject.value is value:
                 return draft.whole, draft.own_operations
         if problem is None and not self.is_conversion:
-            if self.work.converts:
+            if self.edits.converts:
                 return value, ()
             with suppress(EditError):
                 return patch(value, self.operations), self.operations
-            if self.work.is_alone and isinstance(stage, JsonPatch):
+            if self.edits.is_alone and isinstance(stage, JsonPatch):
                 return value, ()
         cause = f" There: {problem.message}" if problem else ""
         raise TangledError(f"{stage.file} changes the same fields.{cause} {BY_HAND}")
@@ -261,7 +264,7 @@ class Walk(Struct):
         if not is_right:
             body = amended_fragment(body, new, wanted)
             self._require(same(merged(new, body, by_key=is_built_in(new)), wanted), stage)
-        self._wish(stage, stage.body, body)
+        self._need(stage, stage.body, body)
         was_unknown = self.is_conversion and _OLD_WORKLOAD.fullmatch(old["apiVersion"])
         if was_unknown and not same(stage.apply(old), merged(old, stage.body.value, by_key=False)):
             raise TangledError(
@@ -278,11 +281,11 @@ class Walk(Struct):
             try:
                 body = amended_operations(body, old, new, lambda each: self._migrated(each, stage))
                 self._require(bool(body) and same(json_patched(new, body), wanted), stage)
-            except MisfitError:
+            except PatchFailedError:
                 self._require(False, stage)
-        self._wish(stage, stage.body, body)
+        self._need(stage, stage.body, body)
 
-    def _pin_selector(self, stage: Labels, built: Built, actual: Json, wanted: Json) -> None:
+    def _pin_selector(self, stage: Labels, built: Resource, actual: Json, wanted: Json) -> None:
         """The live selector came from this build's labels, and can never be changed."""
         selector = field_of(wanted)["spec"]["selector"].value
         mended = field_of(actual)
@@ -295,16 +298,12 @@ class Walk(Struct):
         self._require(bool(selector), stage)
         built = self.unrenamed.get(stage.selector.at, built)
         metadata = built.root["metadata"]
-        target = {
-            "group": group_of(built.root["apiVersion"].text),
-            "kind": self.subject.kind,
-        }
-        target |= {
-            key: exactly(metadata[key].text) for key in ("name", "namespace") if metadata[key].text
-        }
+        names = {key: metadata[key].text for key in ("name", "namespace")}
+        target = {"group": group_of(built.root["apiVersion"].text), "kind": self.subject.kind}
+        target |= {key: exactly(name) for key, name in names.items() if name}
         operations = [{"op": "add", "path": "/spec/selector", "value": selector}]
         entry = {"target": target, "patch": written(operations)}
-        earlier = self.work.new_patches.setdefault((stage, built.ids[-1]), entry)
+        earlier = self.edits.new_patches.setdefault((stage, built.ids[-1]), entry)
         self._require(earlier == entry, stage)
 
     def _image(self, stage: Image, old: Json, new: Json) -> Json:
@@ -315,11 +314,11 @@ class Walk(Struct):
         name = names.pop()
         # Argo CD writes the whole entry as one string.
         at = selector.at["name"] if selector.at["name"].text else selector.at
-        self._wish(stage, at, name + at.text.removeprefix(selector.image))
+        self._need(stage, at, name + at.text.removeprefix(selector.image))
         if selector.at["newName"].text == selector.image:
-            self._wish(stage, selector.at["newName"], name)
+            self._need(stage, selector.at["newName"], name)
         if name != selector.image:
-            self.work.selectors[stage] = selector = replace(selector, image=name)
+            self.edits.selectors[stage] = selector = replace(selector, image=name)
         draft = selector.at.draft()
         if draft["newName"].text == stage.selector.image:
             draft["newName"].set(name)
@@ -334,7 +333,7 @@ class Walk(Struct):
             stays = all(field_of(new).beside(each).exists for each in found)
             if stays and (found or not (stage.creates and self.is_conversion)):
                 if found:
-                    self._wish(stage, path, path.value)
+                    self._need(stage, path, path.value)
                 continue
             operations = self._migrated(old, stage)[1]
             text = respelled(path.text, stage.separator, old, new, operations)
@@ -348,33 +347,30 @@ class Walk(Struct):
                     f"A replacement in {stage.file} writes its port, and may write a name where "
                     f"the new API wants a number, or the reverse. {BY_HAND}"
                 )
-            self._wish(stage, path, text)
+            self._need(stage, path, text)
 
     def _writes_number(self, stage: NameReference) -> bool:
-        source = stage.source
-        passages = self.work.builds.passages_through(source) if source else ()
-        values = [
-            field.text
-            for _, _, passage in passages
-            if passage.is_aimed and source
-            for path in source.paths
-            for field in resolve(path.text, ".", passage.before.root)
-        ]
+        if (source := stage.source) is None:
+            return False
+        passages = (each for _, _, each in self.edits.builds.passages_through(source))
+        roots = (each.before.root for each in passages if each.is_aimed)
+        found = (e for root in roots for p in source.paths for e in resolve(p.text, ".", root))
+        values = [each.text for each in found]
         return bool(values) and all(each.isdecimal() for each in values)
 
-    def _ignored(self, stage: Ignored, old: Json, new: Json) -> None:
+    def _ignored(self, stage: IgnoreDifferences, old: Json, new: Json) -> None:
         """What is ignored is often not in the files at all, so the paths follow the moves."""
         before, after = field_of(old), field_of(new)
-        operations = self._migrated(old, stage)[1] if self.work.converts else self.operations
+        operations = self._migrated(old, stage)[1] if self.edits.converts else self.operations
         for entry in stage.pointers:
             target = moved(entry.text, operations)
             was_there = before.at(key_path(old, entry.text)).exists
             self._require(not was_there or after.at(key_path(new, target)).exists, stage)
-            self._wish(stage, entry, target)
+            self._need(stage, entry, target)
         for entry in stage.expressions:
             text = respelled_jq(entry.text, operations)
             self._require(text is not None, stage)
-            self._wish(stage, entry, text)
+            self._need(stage, entry, text)
 
     def _require(self, holds: bool, stage: Stage) -> None:
         if not holds:
@@ -382,7 +378,7 @@ class Walk(Struct):
 
 
 def _values_set(before: Json, after: Json) -> int:
-    """How many, outside its metadata."""
+    """How many values a stage has set in the object's spec."""
     return len(changes(*({"spec": each.get("spec")} for each in (before, after)))[1])
 
 
@@ -396,6 +392,6 @@ def _entry_name(selector: Selector, old: str, new: str) -> str:
 
 
 def _feeds_selector(path: str, old: Json, new: Json) -> bool:
-    """Whether the live selector was made of what a replacement wrote, which is not followed."""
+    """Whether the live selector was defaulted from labels that a replacement wrote."""
     had, has = (field_of(each)["spec"]["selector"].value for each in (old, new))
     return bool(has and not had) and path.startswith("spec.template.metadata.labels")

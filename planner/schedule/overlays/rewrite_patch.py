@@ -1,15 +1,15 @@
-"""Rewrite a patch so that it makes of the new base what is wanted."""
+"""Rewrite a Kustomize patch so that it turns the new base into the wanted object."""
 
 from collections.abc import Callable, Sequence
 
 from migrations.documents.difference import difference, key_path, moved
 from migrations.documents.values import Json, KeyPath, Operation, copied, same
 from migrations.subjects import Field, field_of
-from planner.repository.kustomize.patches import MisfitError, json_patched, merge_key, merged
+from planner.repository.kustomize.patches import PatchFailedError, json_patched, merge_key, merged
 from planner.repository.kustomize.transformers import is_built_in
 
 Migrate = Callable[[Json], tuple[Json, Sequence[Operation]]]
-"""What the change makes of an object as an overlay has it, and by which operations."""
+"""Applies the fix to an object as an overlay builds it. Gives the result and the operations."""
 
 
 def amended_fragment(fragment: Json, base: Json, wanted: Json) -> Json:
@@ -52,15 +52,15 @@ def _settle(
 def amended_operations(
     operations: Sequence[Operation], old: Json, new: Json, migrate: Migrate
 ) -> list[Operation]:
-    """Each is pointed at the new place if that does it, and is otherwise written afresh."""
+    """Each operation gets its field's new path if that is enough, and is otherwise replaced."""
     result: list[Operation] = []
     for operation in operations:
         later = json_patched(old, [operation])
         wanted, moves = migrate(later)
-        is_write = operation["op"] in ("add", "replace")
-        redirected = _redirected(
-            operation, *((wanted, moves) if is_write else (new, migrate(old)[1]))
-        )
+        if operation["op"] in ("add", "replace"):
+            redirected = _redirected(operation, wanted, moves)
+        else:
+            redirected = _redirected(operation, new, migrate(old)[1])
         fitting = ([each] for each in (redirected, operation) if _gives(new, each, wanted))
         result += next(fitting, list(difference(new, wanted)))
         old, new = later, wanted
@@ -81,7 +81,7 @@ def _redirected(operation: Operation, value: Json, moves: Sequence[Operation]) -
 def _gives(value: Json, operation: Operation, wanted: Json) -> bool:
     try:
         return same(json_patched(value, [operation]), wanted)
-    except MisfitError:
+    except PatchFailedError:
         return False
 
 

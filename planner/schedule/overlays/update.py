@@ -1,4 +1,4 @@
-"""Take an object's overlays along when it changes."""
+"""Extend a fix with the edits that the object's overlays need."""
 
 import json
 
@@ -7,12 +7,18 @@ from migrations.documents.values import Json
 from migrations.rule import Fix, Problem
 from migrations.subjects import Field, Subject, field_of
 from planner.repository.kustomize.builds import Builds
-from planner.repository.kustomize.doubts import Doubt
 from planner.repository.kustomize.object_build import Build
 from planner.repository.kustomize.patches import changes, merged
+from planner.repository.kustomize.possible_overlays import PossibleOverlay
 from planner.repository.kustomize.selector import Selector
-from planner.repository.kustomize.transformers import KustomizePatch, Stage, Unfollowed, is_built_in
-from planner.schedule.overlays.compare_builds import BY_HAND, Redo, TangledError, Walk, Work
+from planner.repository.kustomize.transformers import KustomizePatch, Opaque, Stage, is_built_in
+from planner.schedule.overlays.compare_builds import (
+    BY_HAND,
+    Comparison,
+    OverlayEdits,
+    Redo,
+    TangledError,
+)
 from planner.schedule.overlays.rewrite_patch import rewrite
 
 
@@ -24,7 +30,9 @@ def followed(fix: Fix, builds: Builds, redo: Redo, *, converts: bool) -> Fix:
         _require_same_in_builds(value, fix, builds)
     if not any(map(builds.works_on, fix.subjects)):
         return fix
-    return _Follower(fix, builds, Work(builds, redo, converts, len(fix.subjects) == 1)).result()
+    return _OverlayUpdate(
+        fix, builds, OverlayEdits(builds, redo, converts, len(fix.subjects) == 1)
+    ).result()
 
 
 def _require_same_in_builds(value: Json, fix: Fix, builds: Builds) -> None:
@@ -34,12 +42,10 @@ def _require_same_in_builds(value: Json, fix: Fix, builds: Builds) -> None:
     # Kustomize keeps up the references between built-in kinds only.
     customs = [each for each in fix.creates if each is not value and not is_built_in(each)]
     is_named = any(json.dumps(new.name) in json.dumps(each.get("spec")) for each in customs)
-    for build in [*builds.builds_of(new), *(build for _, build in builds.doubtful_builds(new))]:
-        for passage in (each for each in build.passages if each.is_aimed):
-            stage, after = passage.stage, passage.after
-            if isinstance(stage, KustomizePatch) or (
-                isinstance(stage, Unfollowed) and stage.may_patch
-            ):
+    for build in [*builds.builds_of(new), *(build for _, build in builds.possible_builds(new))]:
+        for stage, after in ((each.stage, each.after) for each in build.aimed):
+            may_patch = isinstance(stage, Opaque) and stage.may_patch
+            if may_patch or isinstance(stage, KustomizePatch):
                 raise TangledError(
                     f"It needs a new {new.kind}, which {stage.file} would patch. Add it by hand."
                 )
@@ -51,33 +57,33 @@ def _require_same_in_builds(value: Json, fix: Fix, builds: Builds) -> None:
                 )
 
 
-class _Follower:
-    def __init__(self, fix: Fix, builds: Builds, work: Work) -> None:
-        self.fix, self.builds, self.work = fix, builds, work
+class _OverlayUpdate:
+    def __init__(self, fix: Fix, builds: Builds, edits: OverlayEdits) -> None:
+        self.fix, self.builds, self.edits = fix, builds, edits
         self.drafts = {draft.subject.address: draft for draft in fix.drafts}
-        self.walked: set[Subject] = set()
+        self.compared: set[Subject] = set()
         self.settles: list[Problem] = []
 
     def result(self) -> Fix:
         for draft in self.fix.drafts:
-            self.walked.add(draft.subject)
+            self.compared.add(draft.subject)
             if self.builds.is_fragment(draft.subject):
                 self._fragment(draft)
             else:
                 self._object(draft.subject, draft)
         checked: set[Stage] = set()
-        while changed := [w.stage for w in self.work.changed if w.stage not in checked]:
+        while changed := [w.stage for w in self.edits.changed if w.stage not in checked]:
             checked.add(changed[0])
-            self._bring_along(changed[0])
-        for requested in self.work.changed:
-            rewrite(self._draft_of(requested.at), requested.value)
-        for (stage, _), entry in self.work.new_patches.items():
+            self._fix_other_targets(changed[0])
+        for each in self.edits.changed:
+            rewrite(self._draft_of(each.at), each.value)
+        for (stage, _), entry in self.edits.new_patches.items():
             self._require_one_match(stage, entry["target"])
             self._draft_of(stage.selector.at)["patches"].append(entry)
         return replace(
             self.fix,
             drafts=list(self.drafts.values()),
-            remarks=[*filter(self._holds, self.fix.remarks), *self.work.remarks.values()],
+            remarks=[*filter(self._holds, self.fix.remarks), *self.edits.remarks.values()],
             settles=self.settles,
         )
 
@@ -86,7 +92,7 @@ class _Follower:
         subject = remark.at.subject
         results = [build.result for build in self.builds.builds_of(subject) if build.result]
         for result in results:
-            problem = self.work.redo(Subject(subject.address, subject.kind, result.value))
+            problem = self.edits.problem_in(subject, result.value)
             if not (problem and problem.fix):
                 return True
             if any(each.at.path == remark.at.path for each in problem.fix.remarks):
@@ -94,7 +100,7 @@ class _Follower:
         return not results
 
     def _require_one_match(self, stage: Stage, target: Json) -> None:
-        """A target also takes in what once had that name, such as a renamed copy of the base."""
+        """A target also matches by earlier names, and so may match a renamed copy of the base."""
         selector = replace(Selector.of(field_of(target)), group="")  # they are yet to move
         passing = (passage.before for _, _, passage in self.builds.passages_through(stage))
         if len({each.ids for each in passing if selector.matches(each)}) > 1:
@@ -106,62 +112,57 @@ class _Follower:
     def _draft_of(self, field: Field) -> Field:
         return self.drafts.setdefault(field.subject.address, field.draft()).beside(field)
 
-    def _bring_along(self, stage: Stage) -> None:
+    def _fix_other_targets(self, stage: Stage) -> None:
         """Whatever else a changed entry is aimed at has to change in the same commit."""
         for subject, _, passage in self.builds.passages_through(stage):
             if not passage.is_aimed:
-                if self.work.selectors.get(stage, stage.selector).matches(passage.before):
+                if self.edits.selectors.get(stage, stage.selector).matches(passage.before):
                     raise TangledError(
                         f"Its Kustomize entry in {stage.file} would come to match {subject.label} "
                         "too. Narrow that entry, and refresh the plan."
                     )
-            elif subject not in self.walked:
-                self.walked.add(subject)
-                problem = self.work.redo(subject)
+            elif subject not in self.compared:
+                self.compared.add(subject)
+                problem = self.edits.redo(subject)
                 draft = subject.root
                 if problem and problem.fix and len(problem.fix.subjects) == 1:
                     draft = self.drafts[subject.address] = problem.fix.drafts[0]
                     self.settles.append(problem)
-                    self.work.remarks |= {
-                        (repr(subject.address), r.topic): r for r in problem.fix.remarks
-                    }
+                    for remark in problem.fix.remarks:
+                        self.edits.remarks[repr(subject.address), remark.topic] = remark
                 self._object(subject, draft)
 
     def _object(self, subject: Subject, draft: Field) -> None:
-        walk = Walk(self.work, subject, draft.whole, draft.own_operations)
+        comparison = Comparison(self.edits, subject, draft.whole, draft.own_operations)
         for build in self.builds.builds_of(subject):
-            walk.through(build.passages, walk.new)
-        for doubt, build in self.builds.doubtful_builds(subject):
-            self._require_unaffected(doubt, build, walk)
+            comparison.through(build.passages, comparison.new)
+        for overlay, build in self.builds.possible_builds(subject):
+            self._require_unaffected(overlay, build, comparison)
 
-    def _require_unaffected(self, doubt: Doubt, build: Build, walk: Walk) -> None:
+    def _require_unaffected(
+        self, overlay: PossibleOverlay, build: Build, comparison: Comparison
+    ) -> None:
         """Since it may not build on this object after all, its entries have to stay as they are."""
-        trial = Work(self.builds, self.work.redo, self.work.converts, self.work.is_alone)
-        certain = {each for own in self.builds.builds_of(walk.subject) for each in own.chain}
+        trial = OverlayEdits(self.builds, self.edits.redo, self.edits.converts, self.edits.is_alone)
+        certain = {each for own in self.builds.builds_of(comparison.subject) for each in own.chain}
         stages = {stage for each in build.chain if each not in certain for stage in each.stages}
         try:
-            replace(walk, work=trial, unrenamed={}).through(build.passages, walk.new)
-            needed = {requested.stage for requested in trial.changed} | {
-                at for at, _ in trial.new_patches
-            }
+            replace(comparison, edits=trial, unrenamed={}).through(build.passages, comparison.new)
+            needed = {each.stage for each in trial.changed} | {at for at, _ in trial.new_patches}
         except TangledError:
             needed = stages
         if needed & stages:
             raise TangledError(
-                f"{doubt.kustomization.title} may have an entry for it, and was not followed "
-                f"because {doubt.cause}. {BY_HAND}"
+                f"{overlay.kustomization.title} may have an entry for it, and was not followed "
+                f"because {overlay.why_uncertain}. {BY_HAND}"
             )
-        self.work.remarks |= trial.remarks
+        self.edits.remarks |= trial.remarks
 
     def _fragment(self, draft: Field) -> None:
         """An edit to a patch has to do in each build just what it does in the patch."""
         fragment = draft.subject
-        passages = [
-            found
-            for stage in self.builds.stages_of(fragment)
-            for found in self.builds.passages_through(stage)
-            if found[2].is_aimed
-        ]
+        stages = self.builds.stages_of(fragment)
+        passages = [e for s in stages for e in self.builds.passages_through(s) if e[2].is_aimed]
         if not passages:
             raise TangledError(
                 "It is a Kustomize patch, and no object here is what it patches. Change it "
@@ -173,4 +174,4 @@ class _Follower:
             if not after or changes(after.value, new) != changes(fragment.value, draft.whole):
                 raise TangledError(f"It patches the same fields of {base.address.file}. {BY_HAND}")
             rest = build.passages[build.passages.index(passage) + 1 :]
-            Walk(self.work, base, base.value, ()).through(rest, new)
+            Comparison(self.edits, base, base.value, ()).through(rest, new)

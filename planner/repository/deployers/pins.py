@@ -1,0 +1,77 @@
+"""The parts of a chart pin that several deployers write in the same way."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from compat.records import replace
+from migrations.addresses import public_address
+from migrations.chart_pin import Caveat, ChartSource, Written
+from migrations.chart_values import ValuesLayer
+from migrations.spots import Spot
+from migrations.subjects import Field
+from planner.repository.deployers.deployer import Alternatives, Objects
+
+_ARCHIVE = re.compile(r"([a-z][\w-]*?)-v?\d+\.\d+\.\d+[^/]*\.tgz")
+
+
+def remote_chart(
+    chart: Field, version: Field, repository: str, objects: Objects
+) -> tuple[ChartSource, Written]:
+    """`chart` is a name, `repository/name`, or the address of an OCI chart or of an archive."""
+    before, _, last = public_address(chart.text).rstrip("/").rpartition("/")
+    repository = public_address(repository) or before
+    archive = _ARCHIVE.fullmatch(last)
+    name, _, tag = last.partition("@")[0].partition(":")
+    is_in_address = archive or (tag and not version.text) or "@" in last
+    written = objects.written(chart if is_in_address else version)
+    if is_in_address:
+        number = last.removeprefix(f"{archive[1]}-").removesuffix(".tgz") if archive else tag
+        written = replace(written, text=number)
+    return ChartSource(archive[1] if archive else name.removesuffix(".tgz"), repository), written
+
+
+def oci_chart(address: str) -> ChartSource:
+    """For an address that ends with the name of the chart."""
+    repository, _, name = public_address(address).rstrip("/").rpartition("/")
+    return ChartSource(name, repository)
+
+
+def with_obstacle(version: Written, at: Spot, cause: str, remedy: str) -> Written:
+    """The version, with one more reason why editing its line is not enough."""
+    return replace(version, obstacles=(*version.obstacles, Caveat(at, cause, remedy)))
+
+
+def suspended_warning(at: Spot, label: str | None) -> Caveat:
+    cause = f"{label} is suspended, so the cluster does not get the new version."
+    return Caveat(at, cause, "Resume it before you mark this step done.", "suspension")
+
+
+def fan_out_warning(at: Spot, label: str | None) -> Caveat:
+    cause = f"{label} sends this version to every cluster that it selects."
+    remedy = "Check that the new version suits each of them before you merge."
+    return Caveat(at, cause, remedy, "clusters")
+
+
+def variations(choices: Sequence[Alternatives]) -> Iterator[list[ValuesLayer]]:
+    """All layers with each source's first alternative, and then with each other one in turn."""
+    firsts = [each[0] for each in choices]
+    yield [layer for each in firsts for layer in each]
+    for index, others in enumerate(choices):
+        for other in others[1:]:
+            varied = (*firsts[:index], other, *firsts[index + 1 :])
+            yield [layer for each in varied for layer in each]
+
+
+def key_references(
+    entries: Iterable[Field], objects: Objects, namespace: str | None
+) -> list[Alternatives]:
+    """`valuesFrom` as Fleet and the Helm operator of Flux 1 write it."""
+    choices = []
+    for entry in entries:
+        for key, kind in (("configMapKeyRef", "ConfigMap"), ("secretKeyRef", "Secret")):
+            if (at := entry[key]).value:
+                where, name = at["namespace"].text or namespace, at["key"].text or "values.yaml"
+                choices.append(objects.stored(kind, at["name"].text, name, at, where))
+        if entry["externalSourceRef"].value:
+            choices.append([[objects.unread(entry, "a file from elsewhere")]])
+    return choices
