@@ -17,17 +17,14 @@ def is_marked(text: str) -> bool:
 
 
 def automated(draft: Field, source: Source) -> Iterator[Problem]:
-    for marker in _MARKERS:
-        for operation in draft.own_operations:
-            if operation["op"] != "replace":
-                continue
-            at = draft.subject.root.at(key_path(draft.subject.value, operation["path"]))
-            if marker in source.text.split("\n")[source.line(at.subject.address, at.path) - 1]:
-                yield Problem(
-                    at,
-                    "warning",
-                    f"This line has a {marker} marker, so {_MARKERS[marker]}'s image automation "
-                    "writes it, and may commit the old value back.",
-                    "Change the policy that the marker names in the same commit.",
-                    topic=AUTOMATION,
-                )
+    subject = draft.subject
+    for operation in (each for each in draft.own_operations if each["op"] == "replace"):
+        at = subject.root.at(key_path(subject.value, operation["path"]))
+        line = source.text.split("\n")[source.line(subject.address, at.path) - 1]
+        for marker in (each for each in _MARKERS if each in line):
+            message = (
+                f"This line has a {marker} marker, so {_MARKERS[marker]}'s image automation "
+                "writes it, and may commit the old value back."
+            )
+            remedy = "Change the policy that the marker names in the same commit."
+            yield Problem(at, "warning", message, remedy, topic=AUTOMATION)

@@ -1,9 +1,9 @@
 """Which add-on a chart is, and all that pins its version."""
 
-import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from compat.addons import Addon, Chart
+from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
@@ -17,31 +17,25 @@ from planner.cluster.addons.image_overrides import (
 )
 from planner.cluster.addons.installed import InstalledAddon, VersionPin
 from planner.cluster.view import Workspace
+from planner.repository.files import home_of
 from planner.repository.kustomize.kustomizations import Kustomization
 from planner.repository.kustomize.transformers import Image, KustomizePatch
 
 Releases = Sequence[ChartPin]
-"""Those that take their version from one line, and so can only move together."""
+"""Releases that take their version from one line, and so can only be upgraded together."""
+
+
+def version_line(pin: ChartPin) -> Spot:
+    return pin.version.at if pin.version else pin.declared
 
 
 def by_version_line(pins: Sequence[ChartPin]) -> list[Releases]:
-    groups: dict[tuple[Spot, ChartSource], list[ChartPin]] = {}
-    for pin in pins:
-        line = pin.version.at if pin.version else pin.declared
-        groups.setdefault((line, pin.chart), []).append(pin)
+    groups = grouped(((version_line(pin), pin.chart), pin) for pin in pins)
     wanted = (each for each in groups.values() if any(pin.is_asked_for for pin in each))
     return [sorted(each, key=lambda pin: not pin.is_asked_for) for each in wanted]
 
 
-def namesakes_in(addons: Mapping[str, Addon]) -> dict[str, list[tuple[Addon, Chart]]]:
-    found: dict[str, list[tuple[Addon, Chart]]] = {}
-    for addon in addons.values():
-        for chart in addon.charts:
-            found.setdefault(chart.name, []).append((addon, chart))
-    return found
-
-
-def is_its(addon: Addon, chart: Chart, source: ChartSource, pinned: Version) -> bool:
+def has_known_publisher(addon: Addon, chart: Chart, source: ChartSource, pinned: Version) -> bool:
     """The same name from another publisher is another chart."""
     if addon.is_rancher_chart and "+up" in pinned.text:
         return True
@@ -50,7 +44,7 @@ def is_its(addon: Addon, chart: Chart, source: ChartSource, pinned: Version) -> 
     return not chart.publishers or not source.publishers.isdisjoint(chart.publishers)
 
 
-def carried(chart: Chart, pinned: Version) -> Version | None:
+def app_version(chart: Chart, pinned: Version) -> Version | None:
     if not chart.runs:
         return pinned
     return next((run.app for run in chart.runs if run.first <= pinned <= run.last), None)
@@ -85,7 +79,7 @@ def add_found(installed: InstalledAddon, found: Sequence[VersionPin | Caveat]) -
 
 
 def add_pins(installed: InstalledAddon, pins: Sequence[VersionPin]) -> None:
-    """Of two for one place, the one that leaves it to a person."""
+    """Of two pins on one line, the one that has to be changed by hand wins."""
     known = {pin.spot for pin in installed.pins}
     ordered = sorted(pins, key=lambda pin: pin.counts is None)
     installed.pins += {pin.spot: pin for pin in ordered if pin.spot not in known}.values()
@@ -113,16 +107,13 @@ def _post_renderers(pin: ChartPin, view: Workspace) -> Iterator[Field]:
         own = view.builds.written_in(spot.address)
         yield from (root for each in own for root in patches_of(each))
         if not own:
-            field = view.field_at(spot)
-            source = view.builds.sources.get(
-                view.builds.files.resolve(posixpath.dirname(spot.address.file), field.text)
-            )
-            yield from source.roots if source else [field]
+            field, files = view.field_at(spot), view.builds.files
+            name = files.resolve(home_of(field.subject), field.text)
+            yield from files.documents(name) if name in files.sources else [field]
 
 
 def _consumers(releases: Releases, view: Workspace, has_variants: bool) -> Iterator[Caveat]:
-    first = releases[0]
-    at = first.version.at if first.version else first.declared
+    at = version_line(releases[0])
     names = list(dict.fromkeys(name for pin in releases for name in pin.consumers))
     links = view.builds.files.checkout.links_to(at.address.file)
     names += links if links[1:] else []
@@ -147,10 +138,7 @@ def _consumers(releases: Releases, view: Workspace, has_variants: bool) -> Itera
 
 def mark_shared_pins(installs: Sequence[InstalledAddon], releases: Sequence[ChartPin]) -> None:
     """A line that serves two installs, or another chart too, cannot move in the step of one."""
-    holders: dict[Spot, list[InstalledAddon]] = {}
-    for installed in installs:
-        for pin in installed.pins:
-            holders.setdefault(pin.spot, []).append(installed)
+    holders = grouped((pin.spot, installed) for installed in installs for pin in installed.pins)
     addresses = {spot.address for spot in holders}
     readers: dict[Spot, list[ChartPin]] = {}
     for release in releases:
@@ -164,9 +152,8 @@ def mark_shared_pins(installs: Sequence[InstalledAddon], releases: Sequence[Char
             # The values of an umbrella chart hold those of its dependencies.
             is_inner = any(each.is_subchart for each in installed.releases)
             files = [each.file for each in sharing if each is not installed]
-            files += [
-                e.declared.address.file for e in strangers if not (is_inner and e.chart.directory)
-            ]
+            strangers = [each for each in strangers if not (is_inner and each.chart.directory)]
+            files += [each.declared.address.file for each in strangers]
             if not files:
                 continue
             obstacle = Caveat(

@@ -1,4 +1,4 @@
-"""Find the installs in a repository, by chart pins, images and release addresses."""
+"""Find the installed add-ons in a repository, by chart pins, images and release URLs."""
 
 import re
 from collections import Counter
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from compat.addons import Addon, Chart
 from compat.graph import UNKNOWN
+from compat.grouping import grouped
 from compat.images import is_image_of, path_of, tag_of
 from compat.records import replace
 from compat.versions import Version, maybe_version
@@ -18,25 +19,13 @@ from migrations.rule import of_kinds
 from migrations.spots import Spot
 from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Field
 from migrations.wording import is_placeholder
-from planner.cluster.addons.charts import (
-    Releases,
-    add_found,
-    add_pins,
-    add_releases,
-    by_version_line,
-    carried,
-    is_its,
-    mark_shared_pins,
-    namesakes_in,
-    patches_of,
-    running_version,
-    version_pin,
-)
+from planner.cluster.addons import charts
+from planner.cluster.addons.charts import Releases, version_line
 from planner.cluster.addons.image_overrides import pins_in_patches
 from planner.cluster.addons.installed import Counts, InstalledAddon, VersionPin
 from planner.cluster.view import Workspace
 from planner.model.findings import Location, unassessed
-from planner.model.plan import Code, Unassessed
+from planner.model.plan import Unassessed
 from planner.repository.kustomize.kustomizations import is_remote
 
 VERSION_IN_TEXT = re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:\+up[\w.-]*?(?=\.tgz|$))?")
@@ -60,30 +49,26 @@ class AddonDetector(Struct, dict=True):
     view: Workspace
     addons: Mapping[str, Addon]
     bundled: Collection[str]
-    """What RKE deploys here. An export of those is no install of its own."""
+    """The add-ons that RKE deploys here. An exported manifest of one is not a second install."""
     installs: list[InstalledAddon] = []
     unknown: list[Unassessed] = []
     """Charts that the catalog does not have."""
     unsure: list[tuple[InstalledAddon, Location, str]] = []
-    """Installs of a known component whose version cannot be told, each with the reason."""
-    _doubted: dict[tuple[str, str | None], InstalledAddon] = {}
+    """Known add-ons whose version the files do not show, each with the reason."""
+    _first_unsure: dict[tuple[str, str | None], InstalledAddon] = {}
     """The first in `unsure`, by component and namespace."""
 
     @cached_property
     def _by_image_name(self) -> dict[str, list[Addon]]:
-        found: dict[str, list[Addon]] = {}
-        for addon in self.addons.values():
-            for ending in addon.images:
-                found.setdefault(ending.rpartition("/")[2], []).append(addon)
-        return found
+        return grouped((e.rpartition("/")[2], a) for a in self.addons.values() for e in a.images)
 
     @cached_property
-    def _namesakes(self) -> dict[str, list[tuple[Addon, Chart]]]:
-        return namesakes_in(self.addons)
+    def _by_chart_name(self) -> dict[str, list[tuple[Addon, Chart]]]:
+        return grouped((each.name, (a, each)) for a in self.addons.values() for each in a.charts)
 
     def run(self) -> None:
         subjects = self.view.subjects
-        groups = by_version_line(self.view.chart_pins)
+        groups = charts.by_version_line(self.view.chart_pins)
         variants = Counter(each[0].declared for each in groups)
         for releases in sorted(groups, key=self._is_companion):
             self._chart(releases, has_variants=variants[releases[0].declared] > 1)
@@ -98,66 +83,63 @@ class AddonDetector(Struct, dict=True):
         for entry in self._addresses():
             self._address(entry)
         unsure = dict.fromkeys(installed for installed, _, _ in self.unsure)
-        mark_shared_pins([*self.installs, *unsure], self.view.chart_pins)
+        charts.mark_shared_pins([*self.installs, *unsure], self.view.chart_pins)
         for setting in subjects.get("Setting", ()):
             running = maybe_version(setting["value"].text)
             if setting.name == "server-version" and running:
-                self._report(running, setting["value"])
+                self._server_version(running, setting["value"])
         for config in subjects.get("Cluster", ()):
             if config.api_version.startswith("kind."):
-                self._doubt(config.root, "No file says which kind release reads this.", "kind")
+                self._unsure(config.root, "No file says which kind release reads this.", "kind")
 
     def _is_companion(self, releases: Releases) -> bool:
         """Those come last, since each joins the install of its main chart."""
         name = releases[0].chart.name
-        return name.endswith("-crd") or any(c.companion for _, c in self._namesakes.get(name, ()))
+        return name.endswith("-crd") or any(
+            c.companion for _, c in self._by_chart_name.get(name, ())
+        )
 
-    def _skip(self, code: Code, at: Field, reason: str, remedy: str = _RENDER) -> None:
-        self.unknown.append(unassessed(code, self.view.location_of(at), reason, remedy))
-
-    def _doubt(self, at: Field, reason: str, component: str) -> None:
-        """If its version is stated, it moves, and then this pin is a person's to change."""
-        namespace = at.subject.namespace
-        if (installed := self._doubted.get((component, namespace))) is None:  # one has many images
-            installed = InstalledAddon(
-                self.addons[component], UNKNOWN, "", namespace, at.subject.name
-            )
+    def _unsure(self, at: Field, reason: str, component: str) -> None:
+        """If --from gives its version, it is upgraded, and this pin has to be changed by hand."""
+        addon, namespace = self.addons[component], at.subject.namespace
+        if (
+            installed := self._first_unsure.get((component, namespace))
+        ) is None:  # it has many images
+            installed = InstalledAddon(addon, UNKNOWN, "", namespace, at.subject.name)
             self.unsure.append((installed, self.view.location_of(at), reason))
-            self._doubted[component, namespace] = installed
+            self._first_unsure[component, namespace] = installed
         if at.path:
             installed.pins.append(VersionPin(Spot.of(at), "image", None))
 
-    def _doubt_chart(self, releases: Releases, reason: str, addon: Addon) -> None:
+    def _unsure_chart(self, releases: Releases, reason: str, addon: Addon) -> None:
         first = releases[0]
         installed = InstalledAddon(addon, UNKNOWN, "", first.namespace, first.release)
         if not first.is_bundled:
-            line = first.version.at if first.version else first.declared
-            installed.pins.append(version_pin(releases, VersionPin(line, "chart", None)))
-        add_releases(installed, releases, self.view, has_variants=False)
-        self.unsure += [(installed, place, reason) for place in self._places(releases)]
+            pin = VersionPin(version_line(first), "chart", None)
+            installed.pins.append(charts.version_pin(releases, pin))
+        charts.add_releases(installed, releases, self.view, has_variants=False)
+        self.unsure += [(installed, place, reason) for place in self._locations(releases)]
 
-    def _places(self, releases: Releases) -> list[Location]:
-        """Where each is asked for: at the line of its version, if that is in the same object."""
+    def _locations(self, releases: Releases) -> list[Location]:
+        """Where each is declared: at the line of its version, if that is in the same object."""
         spots = []
         for pin in (each for each in releases if each.is_asked_for):
             line = pin.version.at if pin.version and pin.version.text else pin.declared
             is_patch = line.address != pin.declared.address and line.kind == pin.declared.kind
             spots += [line] if line.address == pin.declared.address else [pin.declared]
             spots += [line] * is_patch
-        fields = map(self.view.field_at, dict.fromkeys(spots))
-        return list(map(self.view.location_of, fields))
+        return [self.view.location_at(each) for each in dict.fromkeys(spots)]
 
-    def _report(self, running: Version, at: Field) -> None:
-        """What Rancher says of itself outranks what a pin wishes."""
+    def _server_version(self, running: Version, at: Field) -> None:
+        """Rancher's own server-version Setting takes precedence over a pin."""
         rancher = self.addons["rancher"]
-        installed = self._owner(rancher, running) or self._copy(rancher, running, None)
-        installed.pinned = (
-            installed.version if installed.pins and installed.version != UNKNOWN else None
-        )
+        installed = self._owner(rancher, running) or self._find_or_add(rancher, running, None)
+        is_pinned = installed.pins and installed.version != UNKNOWN
+        installed.pinned = installed.version if is_pinned else None
         installed.version = running
         installed.pins.append(VersionPin(Spot.of(at), "report", "release"))
 
-    def _copy(self, addon: Addon, version: Version, namespace: str | None) -> InstalledAddon:
+    def _find_or_add(self, addon: Addon, version: Version, namespace: str | None) -> InstalledAddon:
         for installed in (each for each in self.installs if each.addon is addon):
             is_near = namespace == installed.namespace or None in (namespace, installed.namespace)
             if installed.version == version and is_near:
@@ -175,8 +157,8 @@ class AddonDetector(Struct, dict=True):
         # A companion has a name such as `base`, which says nothing without its publisher.
         namesakes = [
             (addon, chart)
-            for addon, chart in self._namesakes.get(name, ())
-            if not chart.companion or is_its(addon, chart, source, UNKNOWN)
+            for addon, chart in self._by_chart_name.get(name, ())
+            if not chart.companion or charts.has_known_publisher(addon, chart, source, UNKNOWN)
         ]
         if not namesakes:
             reason = f"The catalog does not have the chart {name}."
@@ -186,36 +168,36 @@ class AddonDetector(Struct, dict=True):
                 reason = f"The chart in {source.directory} is outside the paths, and was not read."
             self.unknown += [
                 unassessed("unknown-chart", place, reason if name else _NAMELESS, _RENDER)
-                for place in self._places(releases)
+                for place in self._locations(releases)
             ]
             return
         pinned = maybe_version(written.text) if written else None
-        doubt, (addon, chart) = _why_unpinned(releases, pinned), namesakes[0]
+        unpinned, (addon, chart) = _why_unpinned(releases, pinned), namesakes[0]
         if chart.companion:
-            self._companion(releases, addon, chart, None if doubt else pinned)
+            self._companion(releases, addon, chart, None if unpinned else pinned)
             return
-        if doubt:
-            self._doubt_chart(releases, doubt, namesakes[0][0])
+        if unpinned:
+            self._unsure_chart(releases, unpinned, addon)
             return
         assert written and pinned
-        known = [pair for pair in namesakes if is_its(*pair, source, pinned)]
+        known = [pair for pair in namesakes if charts.has_known_publisher(*pair, source, pinned)]
         addon, chart = known[-1] if known else namesakes[0]
-        pin = version_pin(releases, VersionPin(written.at, "chart", "chart", written.text))
-        if (app := carried(chart, pinned) if known else None) is None:
+        pin = charts.version_pin(releases, VersionPin(written.at, "chart", "chart", written.text))
+        if (app := charts.app_version(chart, pinned) if known else None) is None:
             whose = "" if known else f" from {_host(source.repository) or 'an unnamed repository'}"
             what = f"the chart {name} {pinned.text[1:]}{whose}"
-            self._doubt_chart(releases, f"It is not known which {addon.name} is in {what}.", addon)
+            self._unsure_chart(releases, f"It is not known which {addon.name} is in {what}.", addon)
         elif name.endswith("-crd") and (owner := self._owner(addon, pinned)):
             counts: Counts = "chart" if owner.chart_version == pinned else None
             owner.pins.append(replace(pin, form="crds", counts=counts))
         else:
-            running = running_version(addon, releases, app)
+            running = charts.running_version(addon, releases, app)
             installed = InstalledAddon(
                 addon, running, "", first.namespace, first.release, chart, pinned, [pin]
             )
             if running > app:  # only its main image is that far, and the chart's others are not
                 installed.pinned = app
-            add_releases(installed, releases, self.view, has_variants=has_variants)
+            charts.add_releases(installed, releases, self.view, has_variants=has_variants)
             self.installs.append(installed)
 
     def _companion(
@@ -224,14 +206,14 @@ class AddonDetector(Struct, dict=True):
         first = releases[0]
         if (owner := self._owner(addon, pinned)) is None:  # it must never get ahead of that
             reason = f"The chart {chart.name} goes with {addon.name}, which is not in these files."
-            self._doubt_chart(releases, reason, addon)
+            self._unsure_chart(releases, reason, addon)
             return
-        line = first.version.at if first.version else first.declared
+        line = version_line(first)
         own, is_first = owner.chart_version, chart.companion == "before"
         is_level = pinned and own and (pinned == own or (is_first and pinned > own))
         like = VersionPin(line, "crds" if is_first else "chart", "chart" if is_level else None)
-        owner.pins.append(version_pin(releases, like))
-        add_releases(owner, releases, self.view, has_variants=False)
+        owner.pins.append(charts.version_pin(releases, like))
+        charts.add_releases(owner, releases, self.view, has_variants=False)
         for other in (each for each in self.installs if each.addon is addon and each is not owner):
             cause = f"The chart {chart.name} moves with another install of {addon.name}."
             remedy = "If this install uses it too, take it to this step's version by hand."
@@ -241,11 +223,7 @@ class AddonDetector(Struct, dict=True):
         """The install that a pin of CRDs goes with."""
         every = (*self.installs, *(installed for installed, _, _ in self.unsure))
         own = [installed for installed in every if installed.addon is addon]
-        alike = (
-            installed
-            for installed in own
-            if version in (installed.version, installed.chart_version)
-        )
+        alike = (each for each in own if version in (each.version, each.chart_version))
         return next(alike, own[0] if own else None)
 
     # Images
@@ -260,13 +238,12 @@ class AddonDetector(Struct, dict=True):
         if running and addon.lines_by_tag:
             running = addon.lines_by_tag.get(running.line.text)
         if file := self.view.builds.image_override(image):
-            self._doubt(image, f"{file} changes this image of {addon.name}.", addon.name)
+            self._unsure(image, f"{file} changes this image of {addon.name}.", addon.name)
         elif running is None:
-            self._doubt(
-                image, f"The image's tag does not say which {addon.name} it is.", addon.name
-            )
+            reason = f"The image's tag does not say which {addon.name} it is."
+            self._unsure(image, reason, addon.name)
         else:
-            installed = self._copy(addon, running, image.subject.namespace)
+            installed = self._find_or_add(addon, running, image.subject.namespace)
             installed.release_name = installed.release_name or image.subject.name
             installed.pins.append(VersionPin(Spot.of(image), "image", "release"))
 
@@ -280,13 +257,12 @@ class AddonDetector(Struct, dict=True):
         for key, addon in self._by_annotation.items():
             if (release := maybe_version(annotations[key].text)) is None:
                 continue
-            installed, at = self._copy(addon, release, None), Spot.of(annotations[key])
+            installed, at = self._find_or_add(addon, release, None), Spot.of(annotations[key])
             if all(pin.spot.address.file != at.address.file for pin in installed.pins):
                 cause = f"This file is a copy of the CRDs of {addon.name}."
                 remedy = "Replace it with the one that upstream publishes, from the same channel."
-                installed.pins.append(
-                    VersionPin(at, "crds", "release", obstacles=(Caveat(at, cause, remedy),))
-                )
+                obstacles = (Caveat(at, cause, remedy),)
+                installed.pins.append(VersionPin(at, "crds", "release", obstacles=obstacles))
 
     # Addresses
 
@@ -298,20 +274,19 @@ class AddonDetector(Struct, dict=True):
                 yield from (item for item in items if is_remote(item.text))
 
     def _address(self, entry: Field) -> None:
-        installed = self._pins_addon(
-            entry.text, Written(entry.text, Spot.of(entry)), is_manifest=True
-        )
+        tag = Written(entry.text, Spot.of(entry))
+        installed = self._pins_addon(entry.text, tag, is_manifest=True)
         if entry.subject.kind == CLUSTER_CONFIG:  # whose addresses are reported where it is read
             return
         if installed is None:
             reason = f"It takes objects from {_host(entry.text)}, which were not read."
-            self._skip("remote-resource", entry, reason)
+            location = self.view.location_of(entry)
+            self.unknown.append(unassessed("remote-resource", location, reason, _RENDER))
             return
         for each in self.view.builds.stacked_on(entry.subject.address.file):
-            for root in patches_of(each) if installed.version != UNKNOWN else ():
-                add_found(
-                    installed, list(pins_in_patches(root, installed.addon, installed.version))
-                )
+            for root in charts.patches_of(each) if installed.version != UNKNOWN else ():
+                found = pins_in_patches(root, installed.addon, installed.version)
+                charts.add_found(installed, list(found))
 
     def _pins_addon(
         self, address: str, tag: Written, *, is_manifest: bool
@@ -326,20 +301,18 @@ class AddonDetector(Struct, dict=True):
                 continue
             is_upstream = match[1] in addon.owners  # a fork need not have the next tag
             is_whole = is_manifest and "crd" not in address and (addon.images or "?ref=" in address)
+            is_release = is_upstream and named and addon.release(named)
             counts: Counts = "release"
             if installed := self._owner(addon, named):
                 versions: dict[Version | None, Counts]
                 versions = {installed.chart_version: "chart", installed.version: "release"}
                 counts = versions.get(named) if is_upstream and named else None
-            elif (
-                (is_whole or addon.version_annotation)
-                and is_upstream
-                and named
-                and addon.release(named)
-            ):
-                installed = self._copy(addon, named, None)
+            elif named and is_release and (is_whole or addon.version_annotation):
+                installed = self._find_or_add(addon, named, None)
             if installed:
-                add_pins(installed, [VersionPin(tag.at, "crds", counts, obstacles=tag.obstacles)])
+                charts.add_pins(
+                    installed, [VersionPin(tag.at, "crds", counts, obstacles=tag.obstacles)]
+                )
                 return installed
         return None
 

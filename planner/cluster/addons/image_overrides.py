@@ -1,4 +1,4 @@
-"""What pins an image of an install, and so would hold it back when the chart moves."""
+"""Image tags in values and patches, which keep the old version running when a chart is upgraded."""
 
 import re
 from collections.abc import Iterator
@@ -53,14 +53,15 @@ def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[Ve
     for value in _values(pin):
         tag = _tag_in(value, addon)
         if not tag:
-            yield from [_unknown_image(value)] * _is_filled_in(value)
+            if _is_templated_image(value):
+                yield _image_warning(value.at, dotted(value.path))
             continue
         is_same = tag.removeprefix("v") == number and "@" not in value.text
         if not addon.is_rancher_chart and _is_own(value, tag, addon, running):
             can_move = is_same and value.is_editable and not running.core.prerelease
             yield VersionPin(value.at, "tag", "release" if can_move else None, tag)
         elif _may_be_own(value, tag, addon, running):
-            yield _unknown_image(value)
+            yield _image_warning(value.at, dotted(value.path))
     for layer in (each for each in pin.values if each.unread):
         if layer.under and _is_tag(layer.under, field_of({})):
             cause = f"{dotted(layer.under)} comes from {layer.unread}, which was not read."
@@ -76,11 +77,7 @@ def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[Ve
             )
 
 
-def _unknown_image(value: _Value) -> Caveat:
-    return _stays(value.at, dotted(value.path))
-
-
-def _stays(at: Spot, what: str) -> Caveat:
+def _image_warning(at: Spot, what: str) -> Caveat:
     return Caveat(
         at,
         f"{what} pins an image, which stays as it is when the chart moves.",
@@ -109,8 +106,8 @@ def pins_in_patches(root: Field, addon: Addon, running: Version) -> Iterator[Ver
                 is_whole = image == field.text.rpartition("=")[2] and "@" not in image
                 counts: Counts = "release" if is_whole and tag.removeprefix("v") == number else None
                 yield VersionPin(Spot.of(field), "tag", counts, tag)
-            elif "/" in image and _is_in_step(tag, running):
-                yield _stays(Spot.of(field), "This patch")
+            elif "/" in image and _has_same_minor(tag, running):
+                yield _image_warning(Spot.of(field), "This patch")
 
 
 def _values(pin: ChartPin) -> list[_Value]:
@@ -145,15 +142,13 @@ def _is_tag(path: KeyPath, beside: Field) -> bool:
     if path in _MAIN_TAGS or _TAG_KEY.search(key):
         return True
     has_image = any(beside[each].text for each in ("repository", "registry", "hub", "image"))
-    return (key == "tag" and ("image" in above or has_image)) or (
-        key == "version" and above.endswith("image")
-    )
+    is_image_version = key == "version" and above.endswith("image")
+    return is_image_version or (key == "tag" and ("image" in above or has_image))
 
 
-def _is_filled_in(value: _Value) -> bool:
-    return (
-        value.path[-1] == "image" and is_placeholder(value.text) and not value.beside["tag"].exists
-    )
+def _is_templated_image(value: _Value) -> bool:
+    is_whole_image = value.path[-1] == "image" and not value.beside["tag"].exists
+    return is_whole_image and is_placeholder(value.text)
 
 
 def _is_own(value: _Value, tag: str, addon: Addon, running: Version) -> bool:
@@ -165,12 +160,12 @@ def _is_own(value: _Value, tag: str, addon: Addon, running: Version) -> bool:
     if value.image or (tag != value.text and not is_digest):
         image = value.image or value.text
         return _is_named_for(image, addon) or bool(key and path_of(image).endswith(key))
-    return bool(key) or _is_in_step(value.beside["tag"].text if is_digest else tag, running)
+    return bool(key) or _has_same_minor(value.beside["tag"].text if is_digest else tag, running)
 
 
 def _may_be_own(value: _Value, tag: str, addon: Addon, running: Version) -> bool:
     is_nameless = not (value.image or _is_digest(value))
-    return is_nameless or bool(_key_of(value, addon)) or _is_in_step(tag, running)
+    return is_nameless or bool(_key_of(value, addon)) or _has_same_minor(tag, running)
 
 
 def _key_of(value: _Value, addon: Addon) -> str | None:
@@ -187,8 +182,7 @@ def _is_named_for(image: str, addon: Addon) -> bool:
     return is_image_of(image, addon.images) or last_two in flat
 
 
-def _is_in_step(tag: str, running: Version) -> bool:
-    """Whether it has the add-on's minor version."""
+def _has_same_minor(tag: str, running: Version) -> bool:
     return bool(re.search(rf"(?<![\d.]){re.escape(running.line.text)}(?!\d)", tag))
 
 

@@ -27,16 +27,16 @@ _BY_HAND = "Put its objects in manifests/ yourself, once they are right for the 
 def copied_addons(
     new: Blueprint, view: Workspace, included: Collection[str], root: Path
 ) -> dict[str, list[Json]]:
-    """By file name, as the rules have left them in the workspace."""
-    installs: dict[str, list[Json]] = {}
+    """By file name, as the rules have left them in the working copy."""
+    manifests: dict[str, list[Json]] = {}
     for field, name, roots in _addons(new, view, included, root):
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:50].strip("-")
-        file = unused(stem, {each.removesuffix(".yaml") for each in installs}) + ".yaml"
+        file = unused(stem, {each.removesuffix(".yaml") for each in manifests}) + ".yaml"
         if documents := _documents(new, field, [each for each in roots if each.value]):
-            installs[file] = documents
+            manifests[file] = documents
             new.account.translated(field, f"manifests/{file}")
         new.account.enter(field, "default", "It holds no object.")
-    return installs
+    return manifests
 
 
 def _addons(
@@ -65,8 +65,7 @@ def _addons(
 
 
 def _documents(new: Blueprint, field: Field, roots: Sequence[Field]) -> list[Json]:
-    catalog, documents, left_out, unplaced = new.config.catalog, [], [], []
-    bundled = []
+    documents, left_out, bundled, unplaced = [], [], [], []
     for root in roots:
         subject = root.subject
         # One object that the server does not know would keep RKE2 from applying the whole file.
@@ -78,16 +77,14 @@ def _documents(new: Blueprint, field: Field, roots: Sequence[Field]) -> list[Jso
             continue
         draft = root.draft()
         if has_namespace(subject.kind) and not subject.namespace:
-            if catalog.api(subject.api_version, subject.kind):
+            if new.config.catalog.api(subject.api_version, subject.kind):
                 draft["metadata"]["namespace"].set("kube-system")  # where RKE1 put it
             else:
                 unplaced.append(subject)
         origin = f"{subject.label} in {subject.address.file}"
         value = draft.whole
-        is_schema = subject.kind == "CustomResourceDefinition"  # it names secrets, and holds none
-        documents.append(
-            value if is_schema else new.placeholders.hidden(value, subject.name, origin)
-        )
+        is_crd = subject.kind == "CustomResourceDefinition"  # it names secrets, and holds none
+        documents.append(value if is_crd else new.placeholders.hidden(value, subject.name, origin))
     causes = [
         f"{listed(labels, most=4)} in it, which {cause}"
         for labels, cause in (
@@ -115,9 +112,8 @@ def _is_unserved(new: Blueprint, subject: Subject) -> bool:
     catalog = new.config.catalog
     if api := catalog.api(subject.api_version, subject.kind):
         return not api.is_served(new.release.line)
-    return (
-        "alpha" in subject.api_version and group_of(subject.api_version) in catalog.built_in_groups
-    )
+    is_built_in = group_of(subject.api_version) in catalog.built_in_groups
+    return is_built_in and "alpha" in subject.api_version
 
 
 def _is_for_a_bundled_addon(new: Blueprint, subject: Subject) -> bool:

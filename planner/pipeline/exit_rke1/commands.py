@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
+from compat.grouping import grouped
 from compat.versions import Version
 from migrations.rke1_to_rke2.blueprint import AUDIT_LOG, CONFIG_HOME, MANIFEST_HOME, Blueprint
 from migrations.rke1_to_rke2.placeholders import PREFIX
@@ -71,9 +72,7 @@ def build(new: Blueprint, files: NewCluster) -> Iterator[Command]:
 
 
 def _labels(new: Blueprint) -> Iterator[Command]:
-    by_labels: dict[tuple[str, ...], list[str]] = {}
-    for node in (node for node in new.nodes if node.late_labels):
-        by_labels.setdefault(tuple(node.late_labels), []).append(node.name)
+    by_labels = grouped((tuple(e.late_labels), e.name) for e in new.nodes if e.late_labels)
     for labels, names in by_labels.items():
         words = map(one_line, (*names, *labels))
         yield Command("run", f"kubectl label node --overwrite -- {shlex.join(words)}")
@@ -131,17 +130,14 @@ def move_workloads(
         "# List what the old cluster has and this repository has not: Secrets, volumes, releases.",
         "# Back that up. No etcd snapshot of RKE1 is part of this move.",
     )
-    yield from _phase("run", *restores)
-    yield Command(
-        "run", "# If a Rancher elsewhere manages the old cluster, import the new one there."
+    yield from _phase(
+        "run",
+        *restores,
+        "# If a Rancher elsewhere manages the old cluster, import the new one there.",
+        "# Install any other storage and the operators first, then restore the data.",
+        "# Keep CronJobs and queue consumers from running in both clusters at once.",
+        "# Roll out the whole repository, to the new cluster only.",
     )
-    yield Command(
-        "run", "# Install any other storage and the operators first, then restore the data."
-    )
-    yield Command(
-        "run", "# Keep CronJobs and queue consumers from running in both clusters at once."
-    )
-    yield Command("run", "# Roll out the whole repository, to the new cluster only.")
     yield from _phase(
         "verify",
         "# Expect nothing Pending. Try each application at a new node's address.",
@@ -175,11 +171,10 @@ def retire(new: Blueprint, rancher: Version | None) -> Iterator[Command]:
     yield Command(
         "prepare", "# Wait until the new cluster has proved itself. Keep a last snapshot."
     )
-    if not config.is_rancher_form:
-        yield Command("prepare", "# Make sure that Rancher itself does not run on the old cluster.")
     if config.is_rancher_form:
         yield Command("run", "# In Rancher, delete the old cluster.")
     else:
+        yield Command("prepare", "# Make sure that Rancher itself does not run on the old cluster.")
         yield Command(
             "run", f"# Retire the old hosts, or run `rke remove` with {file}. That wipes every"
         )

@@ -1,4 +1,4 @@
-"""The makers' procedures for moving Rancher and Longhorn to the new cluster."""
+"""The upstream procedures for moving Rancher and Longhorn to the new cluster."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,16 +17,12 @@ _AS_IMPORTED = (
 
 
 class Moving:
-    """Rancher never runs on a cluster that it has provisioned."""
+    """The commands that move their data, for each step of the plan."""
 
     def __init__(self, installs: Sequence[InstalledAddon], *, is_provisioned: bool) -> None:
-        self.may_host_rancher = not is_provisioned
+        self.may_host_rancher = not is_provisioned  # it never runs on a cluster that it provisioned
         self.longhorn = [installed for installed in installs if installed.name in _LONGHORN]
-        ranchers = (
-            installed
-            for installed in installs
-            if installed.name == "rancher" and not is_provisioned
-        )
+        ranchers = (each for each in installs if each.name == "rancher" and not is_provisioned)
         self.rancher = next(ranchers, None)
 
     def restores(self) -> Iterator[str]:
@@ -73,10 +69,8 @@ def _scale(replicas: int) -> str:
 
 
 def _longhorn(installed: InstalledAddon) -> Iterator[str]:
-    how, name = (
-        backups.backup_of(installed, installed.version),
-        spoken(installed.name, installed.version),
-    )
+    how = backups.backup_of(installed, installed.version)
+    name = spoken(installed.name, installed.version)
     install = (
         f"Install {name} on the new cluster, with the old one's backup target and its node and "
         "disk tags. Create no claim there yet."
@@ -96,18 +90,16 @@ def _longhorn(installed: InstalledAddon) -> Iterator[str]:
         f"or whose backing image is missing. See {how.sources[-1]}"
     )
     yield "# Stop what writes to the volumes, and back up:"
-    yield backups.backing_up(how, old, "move-longhorn")
-    yield backups.finding(how, old, "move-longhorn")
+    yield backups.backup_command(how, old, "move-longhorn")
+    yield backups.lookup_command(how, old, "move-longhorn")
     yield "# Repeat this until the new cluster has found the backup in the target:"
     yield f'{new} get {how.backup.resource} "${{BACKUP:?}}"'
-    yield backups.restoring(how, new)
+    yield backups.restore_command(how, new)
 
 
 def _rancher(installed: InstalledAddon) -> Iterator[str]:
-    how, name = (
-        backups.backup_of(installed, installed.version),
-        spoken(installed.name, installed.version),
-    )
+    how = backups.backup_of(installed, installed.version)
+    name = spoken(installed.name, installed.version)
     page = procedures().moving["rancher"]
     if how is None:
         yield comment(f"{name} cannot move to another cluster. Upgrade it to 2.5 first: {page}")
@@ -118,10 +110,10 @@ def _rancher(installed: InstalledAddon) -> Iterator[str]:
         "rancher-backup. Do not install Rancher on the new cluster before the restore. The "
         f"backup needs {how.needs}. {backups.OUTSIDE} See {page}"
     )
-    yield backups.backing_up(how, f"kubectl {_OLD}", "move-rancher")
-    yield backups.finding(how, f"kubectl {_OLD}", "move-rancher")
-    yield from backups.keeping_values(f"helm {_OLD}")
-    yield from backups.restoring_afresh(how, "kubectl", "helm")
+    yield backups.backup_command(how, f"kubectl {_OLD}", "move-rancher")
+    yield backups.lookup_command(how, f"kubectl {_OLD}", "move-rancher")
+    yield from backups.save_values_commands(f"helm {_OLD}")
+    yield from backups.fresh_restore_commands(how, "kubectl", "helm")
     yield "# The backup says that Rancher's own cluster is RKE1. Let Rancher detect it anew:"
     patch = "kubectl patch clusters.management.cattle.io local --type merge --patch"
     yield f"{patch} \\\n  '{_AS_IMPORTED}'"

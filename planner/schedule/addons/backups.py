@@ -1,4 +1,4 @@
-"""The commands that back an install up before a step, and restore it after a failed one."""
+"""The commands that back an add-on up before a step, and restore it after a failed one."""
 
 import json
 import re
@@ -33,7 +33,7 @@ def backup_commands(upgrade: Upgrade, connection: Connection) -> Iterator[Comman
     old = spoken(installed.name, upgrade.old)
     if how := backup_of(installed, upgrade.old):
         kubectl = connection.command("kubectl", *scope_of(how, installed))
-        yield from _by_its_operator(how, upgrade, kubectl, connection)
+        yield from _with_backup_operator(how, upgrade, kubectl, connection)
     elif installed.name == "rancher":
         yield Command("prepare", "# Take an etcd snapshot of the cluster that Rancher runs on.")
         yield Command("rollback", f"# Restore that snapshot, and only then go back to {old}.")
@@ -42,7 +42,7 @@ def backup_commands(upgrade: Upgrade, connection: Connection) -> Iterator[Comman
         yield Command("rollback", f"# Install {old} afresh, and restore the volumes from backup.")
 
 
-def _by_its_operator(
+def _with_backup_operator(
     how: Backup, upgrade: Upgrade, kubectl: str, connection: Connection
 ) -> Iterator[Command]:
     name = re.sub(r"[^a-z0-9]+", "-", f"before-{upgrade.options.installed.name}-{upgrade.new}")
@@ -50,13 +50,15 @@ def _by_its_operator(
     yield Command("prepare", f"# The backup needs {how.needs}.")
     if crossed:
         yield Command("prepare", comment(f"{OUTSIDE} The way back deletes rancher-backup too."))
-    yield Command("prepare", backing_up(how, kubectl, name))
+    yield Command("prepare", backup_command(how, kubectl, name))
     if crossed:
         lines = _after_cleanup(how, crossed, name, kubectl, connection.command("helm"))
         yield from (Command("rollback", line) for line in lines)
         return
     yield Command("rollback", f"# {how.before_restore} See\n# {how.sources[-1]}")
-    yield Command("rollback", f"{finding(how, kubectl, name)} &&\n{restoring(how, kubectl)}")
+    yield Command(
+        "rollback", f"{lookup_command(how, kubectl, name)} &&\n{restore_command(how, kubectl)}"
+    )
 
 
 def _after_cleanup(
@@ -68,8 +70,8 @@ def _after_cleanup(
             f"Read {each.sources[-1]}"
         )
     yield "# Use the cluster's own kubeconfig. First keep what the cleanup would delete:"
-    yield finding(how, kubectl, name)
-    yield from keeping_values(helm)
+    yield lookup_command(how, kubectl, name)
+    yield from save_values_commands(helm)
     yield comment(
         "The cleanup cannot be undone, and Rancher is down from here on. It deletes all that "
         "Rancher made in this cluster, and also the objects of Istio, Gatekeeper, Cluster API and "
@@ -85,31 +87,33 @@ def _after_cleanup(
             f"{own} logs --tail=-1 --selector job-name={job}"
         )
     yield "# Then go back to the directory that you came from, and restore as onto a new cluster."
-    yield from restoring_afresh(how, kubectl, helm)
+    yield from fresh_restore_commands(how, kubectl, helm)
     yield comment(
         "The cleanup has removed Rancher's Helm release, so install the old version anew. Its "
         "values are in rancher-values.yaml. cert-manager is still there."
     )
 
 
-def backing_up(how: Backup, kubectl: str, name: str) -> str:
-    return stamped(name, lambda own: _carried_out(how.backup, kubectl, own))
+def backup_command(how: Backup, kubectl: str, name: str) -> str:
+    return stamped(name, lambda own: _create_and_wait(how.backup, kubectl, own))
 
 
-def finding(how: Backup, kubectl: str, name: str) -> str:
-    """Sets BACKUP to what a restore calls the backup that `backing_up` has made."""
+def lookup_command(how: Backup, kubectl: str, name: str) -> str:
+    """Sets BACKUP to the name by which a restore refers to the backup."""
     return (
         f"BACKUP=$({kubectl} get {how.backup.resource} \\\n  {stamped_name(name)} \\\n"
         f"  --output jsonpath='{{{how.restore_value}}}')"
     )
 
 
-def restoring(how: Backup, kubectl: str, **spec: bool) -> str:
-    restore = _carried_out(how.restore, kubectl, '"restore-$NOW"', {how.restore_key: "%s", **spec})
+def restore_command(how: Backup, kubectl: str, **spec: bool) -> str:
+    restore = _create_and_wait(
+        how.restore, kubectl, '"restore-$NOW"', {how.restore_key: "%s", **spec}
+    )
     return f"NOW=$(date -u +%Y%m%d-%H%M%S) &&\n{restore}"
 
 
-def keeping_values(helm: str) -> Iterator[str]:
+def save_values_commands(helm: str) -> Iterator[str]:
     yield "# These files can hold secrets, so keep them out of git."
     for release, namespace in (("rancher", "cattle-system"), ("rancher-backup", _OPERATOR_HOME)):
         yield (
@@ -118,7 +122,7 @@ def keeping_values(helm: str) -> Iterator[str]:
         )
 
 
-def restoring_afresh(how: Backup, kubectl: str, helm: str) -> Iterator[str]:
+def fresh_restore_commands(how: Backup, kubectl: str, helm: str) -> Iterator[str]:
     """Rancher's backup, onto a cluster that has nothing of Rancher's."""
     yield "# Set CHART_VERSION to the version of the rancher-backup chart that made the backup."
     yield "helm repo add --force-update rancher-charts https://charts.rancher.io"
@@ -131,10 +135,10 @@ def restoring_afresh(how: Backup, kubectl: str, helm: str) -> Iterator[str]:
             f'  --namespace {_OPERATOR_HOME} --version "${{CHART_VERSION:?}}" \\\n  {option}'
         )
     yield "# Create the Secret with the S3 login again, if those values name one. Then:"
-    yield restoring(how, kubectl, prune=False)
+    yield restore_command(how, kubectl, prune=False)
 
 
-def _carried_out(
+def _create_and_wait(
     operation: Operation, kubectl: str, name: str, source: Mapping[str, object] | None = None
 ) -> str:
     """JSON through printf, since an indented here-document would never end."""

@@ -1,4 +1,4 @@
-"""What an operator runs to move an install."""
+"""The commands that an operator runs to upgrade an add-on."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ def upgrade_commands(
     *,
     by_rke: bool,
 ) -> Iterator[Command]:
-    """`files` are those that the step edits, or that a person has to."""
+    """`files` are those that the step edits, or that the operator has to edit."""
     installed = upgrade.options.installed
     old, new = spoken(installed.name, upgrade.old), spoken(installed.name, upgrade.new)
     yield from backup_commands(upgrade, connection)
@@ -33,9 +33,8 @@ def upgrade_commands(
     if any(pin.form == "crds" for pin, _ in written) and len(written) > 1:
         yield Command("run", "# Let the new CRDs reach the cluster before the release itself.")
     used = {each.chart.name for each in installed.releases}
-    if last := [
-        c.name for c in installed.addon.charts if c.companion == "after" and c.name in used
-    ]:
+    companions = (each for each in installed.addon.charts if each.companion == "after")
+    if last := [each.name for each in companions if each.name in used]:
         yield Command("run", f"# Let {listed(last)} follow only once the main chart is upgraded.")
     if any(each.is_subchart for each in installed.releases):
         yield Command(

@@ -1,7 +1,7 @@
-"""Move every pin of an install together."""
+"""Edit all the lines that pin an add-on's version, or none of them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -22,22 +22,24 @@ _FROZEN = "k8s.gcr.io/"
 
 
 class PinMoves(Struct):
-    """Either `drafts` or `stuck`: half of an install is never moved."""
+    """Either `drafts` or `stuck`: an add-on is never upgraded by half."""
 
     drafts: list[Field] = []
     written: list[tuple[VersionPin, str]] = []
     stuck: list[tuple[Field, str]] = []
-    """Each pin that a person has to move, with what to do."""
+    """Each pin that has to be changed by hand, with what to do."""
     remarks: Sequence[Problem] = ()
     rejected: list[Field] = []
-    """The drafts, if it is a reviewer who left them to a person."""
+    """The drafts, if they were rejected in the review."""
 
 
 def move_pins(upgrade: Upgrade, view: Workspace) -> PinMoves:
     moves = PinMoves()
     drafts: dict[Address, Field] = {}
     others = []
-    for pin, at in _pins(upgrade, view):
+    pins = upgrade.options.installed.pins
+    for pin in (each for form in _CRDS_FIRST for each in pins if each.form == form):
+        at = view.field_at(pin.spot)
         new = upgrade.new if pin.counts == "release" else upgrade.options.chart_for(upgrade.new)
         written = maybe_version(at.text) if pin.form == "crds" and pin.counts else None
         if written and new and written > new:  # CRDs may be ahead, and are never taken back
@@ -58,13 +60,6 @@ def move_pins(upgrade: Upgrade, view: Workspace) -> PinMoves:
     return moves
 
 
-def _pins(upgrade: Upgrade, view: Workspace) -> Iterator[tuple[VersionPin, Field]]:
-    for form in _CRDS_FIRST:
-        for pin in upgrade.options.installed.pins:
-            if pin.form == form:
-                yield pin, view.field_at(pin.spot)
-
-
 def _obstacle(upgrade: Upgrade, pin: VersionPin, text: str, new: Version | None) -> str | None:
     addon, wanted = upgrade.options.addon, spoken(upgrade.options.installed.name, upgrade.new)
     if pin.form == "image":
@@ -79,14 +74,15 @@ def _obstacle(upgrade: Upgrade, pin: VersionPin, text: str, new: Version | None)
         if not is_plain or re.search(r"^gcr\.io/|-(amd64|arm64|arm):", text):
             return f"Set the image of {wanted} by hand: its name cannot be told from this one."
     written = maybe_version(text)
+    ahead = f"It is ahead of {wanted} already. Make it agree with what runs, and refresh."
     if pin.counts is None and written and pin.form == "tag" and written > upgrade.new:
-        return f"It is ahead of {wanted} already. Make it agree with what runs, and refresh."
+        return ahead
     if pin.counts is None or not text:
         return f"This line pins its version too. Change it by hand to the one for {wanted}."
     if new is None:
         return f"No version of this chart is known to carry {wanted}. Take the makers' own chart."
     if written and written > new:
-        return f"It is ahead of {wanted} already. Make it agree with what runs, and refresh."
+        return ahead
     if pin.form == "chart" and "@sha" in text:
         return f"Its digest outranks the version. Change both by hand to those of {wanted}."
     is_stable = text.startswith("oci://") or re.search(r"/releases/download/[a-z-]*[\d.]+/", text)

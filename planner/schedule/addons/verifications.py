@@ -1,4 +1,4 @@
-"""The commands that fail until an install runs its new version."""
+"""The commands that fail until an add-on runs its new version."""
 
 from collections.abc import Iterator
 
@@ -73,17 +73,15 @@ def _release_checks(
 ) -> Iterator[str]:
     for pin in installed.releases:
         is_ahead = pin.version and (maybe_version(pin.version.text) or chart) > chart
-        if pin.holder and pin.is_asked_for and not (pin.is_subchart or is_ahead):
-            yield from filter(
-                None, [BY_NAME[pin.deployer].release_check(pin.holder, chart, connection)]
-            )
+        if not (pin.holder and pin.is_asked_for) or pin.is_subchart or is_ahead:
+            continue
+        if check := BY_NAME[pin.deployer].release_check(pin.holder, chart, connection):
+            yield check
 
 
 def _is_helm_release(installed: InstalledAddon) -> bool:
-    return all(
-        not pin.is_subchart and BY_NAME[pin.deployer].makes_helm_releases
-        for pin in installed.releases
-    )
+    pins = installed.releases
+    return all(not each.is_subchart and BY_NAME[each.deployer].makes_helm_releases for each in pins)
 
 
 def _tag_pattern(installed: InstalledAddon, release: Version) -> str | None:
@@ -94,10 +92,7 @@ def _tag_pattern(installed: InstalledAddon, release: Version) -> str | None:
 
 
 def _scope(installed: InstalledAddon) -> str:
-    namespace = procedures().pod_namespaces.get(installed.chart.name if installed.chart else "")
-    namespace = (
-        namespace
-        or installed.namespace
-        or ("cattle-system" if installed.name == "rancher" else None)
-    )
+    fixed = procedures().pod_namespaces.get(installed.chart.name if installed.chart else "")
+    default = "cattle-system" if installed.name == "rancher" else None
+    namespace = fixed or installed.namespace or default
     return f"--namespace {namespace}" if are_shell_words(namespace) else "--all-namespaces"

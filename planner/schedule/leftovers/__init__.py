@@ -1,4 +1,4 @@
 """Searches of the plain text for what the rules did not account for.
 
-They know no construct, so they also hold for the ones that no reader follows.
+They parse nothing, so they also cover the formats and tools that upgrade-plan cannot read.
 """

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from compat.catalog import Catalog
+from compat.grouping import grouped
 from compat.versions import Version
 from migrations.subjects import Field
 from migrations.wording import listed
@@ -12,11 +13,16 @@ from planner.cluster.view import Workspace
 from planner.model.plan import Finding, Unassessed
 from planner.repository.source_file import UNSTABLE_API, Source
 from planner.schedule.leftovers.guards import Guards
-from planner.schedule.leftovers.text import Mention, mentions, other_lines
+from planner.schedule.leftovers.text import Mention, leftover, mentions
 
 _GROUP = re.compile(r"(?:(?<![\w./-])|(?<=:-))[a-z][a-z0-9.]*$")
 _KIND = re.compile(r"""\bkind\\?["']?\s*[:=]\s*\\?["']?(\w+)""")
 _SCHEMA = re.compile(r"""^\s{0,4}["']?(?:\$schema|swagger|openapi)["']?\s*:\s*["'\dh]""", re.M)
+
+_REMEDY = (
+    "If it can reach a cluster, as through a chart's values, a task or a template branch that is "
+    "switched on elsewhere, convert it by hand."
+)
 
 
 def leftover_apis(
@@ -33,14 +39,10 @@ class _Search:
         self, view: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
     ) -> None:
         self.view, self.catalog, self.minor = view, catalog, minor
-        self.removed: dict[str, list[str]] = defaultdict(list)
-        """The kinds that are gone, by apiVersion."""
-        for key, api in catalog.apis.items():
-            if api.is_removed(minor):
-                self.removed[key.partition(" ")[0]].append(key.partition(" ")[2])
-        self.findings: dict[str | None, list[Finding]] = defaultdict(list)
-        for finding in findings:
-            self.findings[finding.file].append(finding)
+        gone = (key.partition(" ") for key, api in catalog.apis.items() if api.is_removed(minor))
+        self.removed = grouped((api, kind) for api, _, kind in gone)
+        """The kinds that are removed, by apiVersion."""
+        self.findings = grouped((each.file, each) for each in findings)
 
     def in_file(self, file: str, text: str, source: Source | None) -> Iterator[Unassessed]:
         if not (spans := list(self._spans(text))):
@@ -49,8 +51,8 @@ class _Search:
         seen = {each.line for each in self.findings.get(file, ())}
         seen |= self._read_by_rules(source) if source else set()
         lines: dict[tuple[str, str | None], list[int]] = defaultdict(list)
-        for each in mentions(text, iter(spans)):
-            if each.line in seen or each.is_inert or "runtime-config" in each.before:
+        for each in mentions(text, spans):
+            if each.line in seen or "runtime-config" in each.before:
                 continue
             if is_schema and not each.heads_an_object:
                 continue
@@ -58,12 +60,11 @@ class _Search:
             kind = self._kind_beside(each, api)
             if kind is None and self._is_reported_in_chart(file, api):
                 continue
-            if (kind is None or kind in self.removed[api]) and not self._is_guarded(
-                each, api, guards
-            ):
+            is_removed = kind is None or kind in self.removed[api]
+            if is_removed and not self._is_guarded(each, api, guards):
                 lines[api, kind].append(each.line)
         for (api, kind), numbers in lines.items():
-            yield self._entry(file, api, kind, list(dict.fromkeys(numbers)))
+            yield self._entry(file, api, kind, numbers)
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         for match in UNSTABLE_API.finditer(text):
@@ -72,16 +73,13 @@ class _Search:
                 yield group.start(), match.end()
 
     def _read_by_rules(self, source: Source) -> set[int | None]:
-        """The lines of the objects' apiVersions, of their references, and of followed targets."""
+        """The lines of the objects' apiVersions, of their references, and of patch targets."""
         builds, places = self.view.first_builds, list[Field]()
         for subject in source.subjects:
             paths = [e.path for e in self.catalog.manifests.references if e.kind == subject.kind]
             places += [subject.root] * subject.is_object
-            places += [
-                e
-                for path in (*paths, "metadata.ownerReferences.*")
-                for e in subject.root.select(path)
-            ]
+            for path in (*paths, "metadata.ownerReferences.*"):
+                places += subject.root.select(path)
             for kustomization in builds.written_in(subject.address):
                 stages = (each for each in kustomization.stages if each.selector.version)
                 places += [each.selector.at for each in stages if builds.targets_of(each)]
@@ -109,15 +107,12 @@ class _Search:
         """Whether the template asks the cluster first, and has another answer for a newer one."""
         if "APIVersions.Has" in mention.before[-40:]:
             return True
-        successors = {
-            each
-            for kind in self.removed[api]
-            for each in self.catalog.successors(api, kind, self.minor)
-        }
+        kinds = self.removed[api]
+        successors = {e for kind in kinds for e in self.catalog.successors(api, kind, self.minor)}
         line = mention.before + mention.around(0)[1]
         if "Capabilities" in line and any(f'"{each}"' in line for each in successors):
             return True
-        return guards.spare(mention.start, api, successors)
+        return guards.protect(mention.start, api, successors)
 
     def _entry(self, file: str, api: str, kind: str | None, lines: list[int]) -> Unassessed:
         kinds = [kind] if kind else self.removed[api]
@@ -126,11 +121,5 @@ class _Search:
         what = f"{api} {kind}, which {when} removes"
         if kind is None:
             what = f"{api}, which is removed in {when} for {listed(kinds, most=3)}"
-        return Unassessed(
-            code="leftover-api",
-            file=file,
-            line=lines[0],
-            reason=f"This line has {what}. It was not checked as an object.{other_lines(lines)}",
-            remedy="If it can reach a cluster, as through a chart's values, a task or a template "
-            "branch that is switched on elsewhere, convert it by hand.",
-        )
+        reason = f"This line has {what}. It was not checked as an object."
+        return leftover("leftover-api", file, lines, reason, _REMEDY)

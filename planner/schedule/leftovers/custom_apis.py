@@ -12,19 +12,19 @@ from migrations.wording import listed
 from planner.cluster.view import Workspace
 from planner.model.plan import Unassessed
 from planner.repository.source_file import Source
-from planner.schedule.leftovers.text import mentions, other_lines
+from planner.schedule.leftovers.text import leftover, matches
 
 
 class _Removal(NamedTuple):
     addon: str
     ends: dict[str, Version]
-    """By kind."""
+    """By kind, the release that removes it."""
     is_whole: bool
     """Whether no other kind has the apiVersion."""
 
 
 def leftover_custom_apis(view: Workspace, ends: Mapping[str, str]) -> Iterator[Unassessed]:
-    """`ends` has the version at which each install is left."""
+    """`ends` has the version of each add-on after the last step."""
     if not (removals := _removals(ends)):
         return
     now: dict[str, str] | None = None
@@ -52,14 +52,9 @@ def _removals(ends: Mapping[str, str]) -> dict[str, _Removal]:
 
 
 def _lines(text: str, api: str, removal: _Removal) -> list[int]:
-    spans = (each.span() for each in re.finditer(rf"(?<![\w.]){re.escape(api)}\b", text))
     kind = re.compile(rf"\b({'|'.join(removal.ends)})\b")
-    found = (
-        each.line
-        for each in mentions(text, spans)
-        if (removal.is_whole or kind.search(" ".join(each.in_own_mapping))) and not each.is_inert
-    )
-    return list(dict.fromkeys(found))
+    found = matches(text, rf"(?<![\w.]){re.escape(api)}\b")
+    return [e.line for e in found if removal.is_whole or kind.search(" ".join(e.in_own_mapping))]
 
 
 def _read_by_rules(source: Source, api: str) -> set[int | None]:
@@ -78,11 +73,7 @@ def _naming(field: Field, api: str) -> Iterator[Field]:
 def _entry(file: str, api: str, removal: _Removal, lines: list[int]) -> Unassessed:
     when = listed(each.text.lstrip("v") for each in sorted(set(removal.ends.values())))
     kinds = "" if removal.is_whole else f" for {listed(removal.ends, most=3)}"
-    return Unassessed(
-        code="leftover-api",
-        file=file,
-        line=lines[0],
-        reason=f"This line has {api}, which {removal.addon} {when} removes{kinds}. It was not "
-        f"checked as an object.{other_lines(lines)}",
-        remedy="If it can reach a cluster, or names what is in one, change it by hand.",
-    )
+    reason = f"This line has {api}, which {removal.addon} {when} removes{kinds}."
+    reason += " It was not checked as an object."
+    remedy = "If it can reach a cluster, or names what is in one, change it by hand."
+    return leftover("leftover-api", file, lines, reason, remedy)

@@ -30,8 +30,8 @@ class Guards:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def spare(self, position: int, api: str, successors: Collection[str]) -> bool:
-        """Whether a cluster without the API would take another branch than the one there."""
+    def protect(self, position: int, api: str, successors: Collection[str]) -> bool:
+        """Whether a cluster without the API takes another branch than the one at `position`."""
         starts, branches = self._branches
         branch = branches[bisect_right(starts, position) - 1]
         while branch:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from enum import Enum
 
 from msgspec import Struct
 
@@ -14,19 +14,20 @@ from planner.model.findings import Findings, Location
 from planner.model.plan import Patch
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.transformers import Stage
-from planner.schedule.leftovers.text import Mention, mentions
+from planner.schedule.leftovers.text import Mention, matches
 
 _INDEX = r"(?:[./][^./\s]{1,60}|\.?\[[^\]\n]{0,80}\]\??)"
 _JOINT = r"""(?:[./]|["']\]\[["'])"""
 _PATCHES = re.compile(r"""\bpatches\w*["']?\s*:""")
-_Counts = Literal["always", "with its kind", "beside its kind", "in a patch"]
+_Proof = Enum("_Proof", "NONE KIND_IN_FILE KIND_NEARBY KIND_IN_PATCH")
+"""What else a match needs to count as a reference."""
 
 
 class _Form(Struct, frozen=True):
     word: str
-    """Which the text must have."""
+    """Every match contains it, and it is quicker to look for than the pattern."""
     what: str
-    counts: _Counts
+    needs: _Proof
 
 
 def report_stale_references(
@@ -34,10 +35,10 @@ def report_stale_references(
 ) -> None:
     if not (wanted := _old_forms(patches)):
         return
-    followed, idle = _patch_files(view.builds)
+    handled, idle = _patch_files(view.builds)
     for file, text, original in view.texts_now():
         for kind, forms in wanted.items():
-            if kind in followed.get(file, ()):
+            if kind in handled.get(file, ()):
                 continue
             is_idle = any(each.selector.is_for(kind) for each in idle.get(file, ()))
             for what, mention in _stale(text, file, kind, forms, is_idle=is_idle):
@@ -54,18 +55,18 @@ def report_stale_references(
 
 
 def _patch_files(builds: Builds) -> tuple[dict[str, set[str]], dict[str, list[Stage]]]:
-    """By file: the kinds for which all of its entries were followed, and its entries for no object.
+    """By file: the kinds whose entries all have a target here, and the entries that have none.
 
-    What is aimed at an object here has been rewritten, or its object has been held back.
+    An entry with a target has been rewritten, or else its object was not patched.
     """
-    followed: dict[str, set[str]] = defaultdict(set)
+    handled: dict[str, set[str]] = defaultdict(set)
     idle: dict[str, list[Stage]] = defaultdict(list)
     for stage in (each for each in builds.stages if each.is_rewritten):
-        followed[stage.file] |= (kinds := {each.kind for each in builds.targets_of(stage)})
+        handled[stage.file] |= (kinds := {each.kind for each in builds.targets_of(stage)})
         idle[stage.file] += [stage] * (not kinds)
     for file, stages in idle.items():
-        followed[file] -= {k for k in followed[file] if any(e.selector.is_for(k) for e in stages)}
-    return followed, idle
+        handled[file] -= {k for k in handled[file] if any(e.selector.is_for(k) for e in stages)}
+    return handled, idle
 
 
 def _old_forms(patches: Sequence[Patch]) -> dict[str, dict[str, _Form]]:
@@ -78,20 +79,21 @@ def _old_forms(patches: Sequence[Patch]) -> dict[str, dict[str, _Form]]:
         kind, item = patch.object.partition("/")[0], versions[0]["path"].removesuffix("/apiVersion")
         own, (group, _, version) = found[kind], str(versions[0]["value"]).rpartition("/")
         target = rf"""\bversion\\?["']?\s*[:=]\s*\\?["']?{re.escape(version)}\b"""
-        own[target] = _Form(version, f"a target on {version}", "beside its kind")
+        own[target] = _Form(version, f"a target on {version}", _Proof.KIND_NEARBY)
         if not str(versions[-1]["value"]).startswith(f"{group}/"):  # as argocd-cm names a kind
-            own[rf"\b{re.escape(group)}[_/]{kind}\b"] = _Form(group, f"the group {group}", "always")
+            name = rf"\b{re.escape(group)}[_/]{kind}\b"
+            own[name] = _Form(group, f"the group {group}", _Proof.NONE)
         for operation in (each for each in patch.operations if each["op"] == "move"):
             first, *keys = parts(operation["from"].removeprefix(item))
             if not keys:
                 continue
             steps = [_INDEX if key.isdecimal() else _JOINT + re.escape(key) for key in keys]
             # A long path is proof enough, and a file of operations names no kind.
-            counts: _Counts = "always" if _INDEX in steps else "with its kind"
+            needs = _Proof.NONE if _INDEX in steps else _Proof.KIND_IN_FILE
             key = keys[-1]
-            own[rf"\b{first}{''.join(steps)}\b"] = _Form(key, f"the old path to {key}", counts)
+            own[rf"\b{first}{''.join(steps)}\b"] = _Form(key, f"the old path to {key}", needs)
             if key != key.lower() and key not in parts(operation["path"]):
-                own[rf"""\b{re.escape(key)}\\?["']?\s*:"""] = _Form(key, key, "in a patch")
+                own[rf"""\b{re.escape(key)}\\?["']?\s*:"""] = _Form(key, key, _Proof.KIND_IN_PATCH)
     return found
 
 
@@ -103,10 +105,9 @@ def _stale(
             continue
         has_kind = is_idle or kind.lower() in f"{file} {text}".lower()
         is_patch = is_idle or _PATCHES.search(text) or "_patch." in file
-        if form.counts != "always" and not (has_kind and (is_patch or form.counts != "in a patch")):
-            continue
-        for each in mentions(text, (match.span() for match in re.finditer(pattern, text))):
+        is_proven = has_kind and (is_patch or form.needs is not _Proof.KIND_IN_PATCH)
+        for each in matches(text, pattern) if is_proven or form.needs is _Proof.NONE else ():
             is_near = re.search(rf"kind\W{{1,6}}{kind}\b", " ".join(each.around(3)))
-            if (is_near or form.counts != "beside its kind") and not each.is_inert:
+            if is_near or form.needs is not _Proof.KIND_NEARBY:
                 yield form.what, each
                 return

@@ -1,13 +1,14 @@
 """Telling text that could be deployed from prose, comments and schemas."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 
 from msgspec import Struct
 
 from migrations.wording import listed
+from planner.model.plan import Code, Unassessed
 
 _PROSE = (
     *(".md", ".markdown", ".mdx", ".adoc", ".rst", ".html", ".htm", ".svg", ".csv", ".log"),
@@ -53,24 +54,21 @@ class Mention(Struct, frozen=True, dict=True):
 
     def around(self, lines: int) -> tuple[str, str]:
         """The text before and after it, within that many lines and within its document."""
-        above = self.text[max(0, self.start - 200 * (lines + 1)) : self.start].split("\n")[
-            -lines - 1 :
-        ]
-        below = self.text[self.end : self.end + 200 * (lines + 1)].split("\n")[: lines + 1]
+        reach = 200 * (lines + 1)
+        above = self.text[max(0, self.start - reach) : self.start].split("\n")[-lines - 1 :]
+        below = self.text[self.end : self.end + reach].split("\n")[: lines + 1]
         return "\n".join(above).rpartition("---\n")[2], "\n".join(below).partition("\n---")[0]
 
     @property
     def in_own_mapping(self) -> tuple[str, str]:
         """What is around it, up to where another item of a list starts."""
         above, below = (each.split("\n") for each in self.around(4))
-        own, column = above.pop(), len(self.before) - len(self.before.lstrip(" \t-"))
-        lines = [own]
+        lines, column = [above.pop()], len(self.before) - len(self.before.lstrip(" \t-"))
         while above and not _starts_item(lines[0], column) and _column(above[-1]) >= column:
             lines.insert(0, above.pop())
         rest = takewhile(lambda e: _column(e) >= column and not _starts_item(e, column), below[1:])
-        return "\n".join(lines).rpartition("}, {")[2], "\n".join([below[0], *rest]).partition(
-            "}, {"
-        )[0]
+        before, after = "\n".join(lines), "\n".join([below[0], *rest])
+        return before.rpartition("}, {")[2], after.partition("}, {")[0]
 
     @property
     def heads_an_object(self) -> bool:
@@ -114,15 +112,22 @@ def _starts_item(line: str, column: int) -> bool:
     return "-" in line[: min(column, _column(line))] and not line.lstrip().startswith("{")
 
 
-def mentions(text: str, spans: Iterator[tuple[int, int]]) -> Iterator[Mention]:
-    """`spans` come in order."""
+def mentions(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Mention]:
+    """Those of the spans that could be deployed. `spans` come in order."""
     line, done = 1, 0
     for start, end in spans:
         line, done = line + text.count("\n", done, start), start
-        yield Mention(text, start, end, line)
+        if not (mention := Mention(text, start, end, line)).is_inert:
+            yield mention
 
 
-def other_lines(lines: Sequence[int]) -> str:
-    """To follow a sentence about the first of them."""
-    rest = lines[1:]
-    return f" It is also on line{'s' * (len(rest) > 1)} {listed(rest, most=5)}." if rest else ""
+def matches(text: str, pattern: str) -> Iterator[Mention]:
+    return mentions(text, (each.span() for each in re.finditer(pattern, text)))
+
+
+def leftover(code: Code, file: str, lines: Iterable[int], reason: str, remedy: str) -> Unassessed:
+    """One entry for all the lines. `reason` is about the first."""
+    first, *rest = dict.fromkeys(lines)
+    if rest:
+        reason += f" It is also on line{'s' * (len(rest) > 1)} {listed(rest, most=5)}."
+    return Unassessed(code=code, file=file, line=first, reason=reason, remedy=remedy)
