@@ -1,17 +1,18 @@
 """Skimming and full parsing find the same objects, on the same lines."""
 
 import json
-import random
 import re
 from functools import partial
 
 import pytest
 import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from migrations.documents.values import same
 from migrations.documents.yaml.parse import ParseError, line_at, parse
 from migrations.documents.yaml.skim import line_of, skim
-from tests.mutations import SAMPLES, mutated
+from tests.strategies import SAMPLES, damaged
 
 WORDS = [
     *("y", "N", "yes", "On", "off", "~", "Null", "TRUE", "tRUE", "=", "<<", "-", "a:b", "a #b"),
@@ -39,7 +40,7 @@ def words_in(value):
     return re.findall(r"[a-z/.]{6,}", value) if isinstance(value, str) else []
 
 
-def assert_alike(text, rng=None):
+def assert_alike(text):
     try:
         documents = parse(text)
     except ParseError:
@@ -53,8 +54,7 @@ def assert_alike(text, rng=None):
         assert quick.repeated == [(path, line_at(text, key.start)) for path, key in repeated], text
         if quick.is_literal:
             assert all(word in text[quick.start : quick.end] for word in words_in(full.value)), text
-        paths = list(paths_in(full.value))
-        for path in rng.sample(paths, min(len(paths), 5)) if rng else paths:
+        for path in paths_in(full.value):
             assert line_of(text, quick, path) == line_at(text, full.root.find(path).start), text
 
 
@@ -102,8 +102,7 @@ def test_the_projects_own_files_are_read_alike():
         assert_alike(text)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_mutated_files_are_read_alike(seed):
-    rng = random.Random(seed)
-    for _ in range(150):
-        assert_alike(mutated(rng, rng.choice(SAMPLES), WORDS), rng)
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.sampled_from(SAMPLES).flatmap(lambda text: damaged(text, WORDS)))
+def test_damaged_files_are_read_alike(text):
+    assert_alike(text)

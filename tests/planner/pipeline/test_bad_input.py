@@ -2,64 +2,102 @@
 
 import json
 import os
-import random
 import shutil
-from contextlib import suppress
 
 import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
 
 import upgrade_plan
-from migrations.documents.yaml.parse import load
-from tests.mutations import mutated, retyped
+from migrations.documents.yaml.parse import ParseError, load
+from tests.strategies import damaged, retyped
 from tests.support import PLAN, PROJECT, docker_info, found, ingress, only
 from upgrade_plan import UpgradePlanError
 
-SEEDS = range(int(os.environ.get("SEEDS", 4)))
+SEEDS = int(os.environ.get("SEEDS", 4))
 TREES = ["examples/manifests", "examples/rke-cluster", "examples/rancher-stack"]
 TREES += ["tests/real/fixtures", "tests/trees/ingress", "tests/trees/workloads"]
+INTACT = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: intact}\n"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("tree", TREES)
-def test_damaged_files_give_a_plan_that_applies_or_an_error(repo, monkeypatch, tree, seed):
-    monkeypatch.setenv("PATH", "")  # a real kustomize may refuse what the damage builds
-    rng = random.Random(f"{tree} {seed}")
-    shutil.copytree(PROJECT / tree, repo.root, dirs_exist_ok=True)
-    files = sorted(repo.root.rglob("*.y*ml"))
-    for file in rng.sample(files, (len(files) + 2) // 3):
-        values = (json.dumps(retyped(rng, value)) for value in load(file.read_text()))
-        file.write_text(mutated(rng, file.read_text()) if seed % 2 else "\n---\n".join(values))
-    start = None if "cluster.yml" in {file.name for file in files} else "1.15"
+def examples(count):
+    return settings(
+        max_examples=count,
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def parses(text):
     try:
-        repo.plan("1.25", start, out=PLAN)
+        load(text)
+    except ParseError:
+        return False
+    return True
+
+
+def damaged_file(text):
+    others = st.tuples(*map(retyped, load(text))).map(lambda each: map(json.dumps, each))
+    return damaged(text) | others.map("\n---\n".join)
+
+
+@pytest.mark.parametrize("tree", TREES)
+@examples(SEEDS)
+@given(data=st.data())
+def test_damaged_files_are_reported_and_the_rest_is_migrated(repo, monkeypatch, tree, data):
+    monkeypatch.setenv("PATH", "")  # a real kustomize may refuse what the damage builds
+    for left_over in (*repo.root.iterdir(), *repo.root.parent.glob("plan")):
+        shutil.rmtree(left_over) if left_over.is_dir() else left_over.unlink()
+    shutil.copytree(PROJECT / tree, repo.root, dirs_exist_ok=True)
+    names = sorted(str(file.relative_to(repo.root)) for file in repo.root.rglob("*.y*ml"))
+    chosen = data.draw(st.permutations(names))[: (len(names) + 2) // 3]
+    for name in chosen:
+        repo.write(name, data.draw(damaged_file(repo.read(name))).encode())
+    broken = {name for name in chosen if not parses(repo.read(name))}
+    repo.write("intact.yaml", INTACT)
+    try:
+        plan = repo.plan("1.25", None if "cluster.yml" in names else "1.15", out=PLAN)
     except UpgradePlanError:
+        assert "cluster.yml" in chosen, "only a damaged cluster config may stop a plan"
         return
+    assert broken <= {each.file for each in plan.unassessed}
     upgrade_plan.apply(PLAN, all_steps=True)
+    assert "batch/v1\n" in repo.read("intact.yaml") or "cluster.yml" in chosen
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_damaged_docker_info_is_read_or_reported(repo, seed):
-    rng = random.Random(seed)
+AS_JSON = '{"ServerVersion": "20.10.7", "Driver": "overlay2", "CgroupVersion": "2"}'
+DOCKER_INFO = st.sampled_from([docker_info("damaged", cgroup=2), AS_JSON])
+
+
+@examples(SEEDS * 5)
+@given(text=DOCKER_INFO.flatmap(lambda text: damaged(text, ["9" * 5000, "v", "."])))
+def test_damaged_docker_info_does_not_hide_the_other_hosts(repo, text):
     repo.cluster(23)
-    as_json = '{"ServerVersion": "20.10.7", "Driver": "overlay2", "CgroupVersion": "2"}'
-    for number in range(40):
-        text = rng.choice([docker_info(f"n{number}", cgroup=2), as_json])
-        repo.write(f"host-{number}.txt", mutated(rng, text, ["9" * 5000, "v", "."]).encode())
-    assert repo.plan("1.24").scanned.hosts > 10
+    repo.write("intact.txt", docker_info("intact"))
+    repo.write("damaged.txt", text.encode())
+    assert repo.plan("1.24").scanned.hosts in (1, 2)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_damaged_version_is_taken_or_refused(repo, seed):
-    rng = random.Random(seed)
+VERSIONS = st.sampled_from(["1.20", "v1.20.9-rancher1-1", "2.7.9", "v1.3.24", "1.30.14+rke2r4"])
+
+
+@examples(SEEDS * 10)
+@given(
+    name=st.sampled_from(["kubernetes", "rke", "rancher", "docker", "cert-manager"]),
+    text=VERSIONS.flatmap(lambda text: damaged(text, ["9" * 30, "v", ".", "+", "١"])),  # noqa: RUF001
+    is_target=st.booleans(),
+)
+@example(name="kubernetes", text="1.21", is_target=True)
+def test_a_damaged_version_is_taken_or_refused(repo, name, text, is_target):
     repo.write("a.yaml", ingress())
-    for _ in range(12):
-        text = rng.choice(["1.20", "v1.20.9-rancher1-1", "2.7.9", "v1.3.24", "1.30.14+rke2r4"])
-        name = rng.choice(["kubernetes", "rke", "rancher", "docker", "cert-manager"])
-        damaged = {name: mutated(rng, text, ["9" * 30, "v", ".", "+", "١"])}  # noqa: RUF001
-        for start, to in ((damaged, {}), ({}, damaged)):
-            with suppress(UpgradePlanError):
-                result = upgrade_plan.check(from_={"kubernetes": "1.20"} | start, to=to)
-                assert result.scanned.objects == 1
+    start, to = ({}, {name: text}) if is_target else ({name: text}, {})
+    try:
+        result = upgrade_plan.check(from_={"kubernetes": "1.20"} | start, to=to)
+    except UpgradePlanError:
+        assert (name, text) != ("kubernetes", "1.21")
+    else:
+        assert result.scanned.objects == 1
 
 
 BOMB = "a: &a [x]\n" + "".join(
