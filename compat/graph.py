@@ -1,12 +1,11 @@
 """The graph of releases: where a cluster can stop, and the single moves between those stops."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from compat.catalog import Catalog
-from compat.rancher import RancherRelease
 from compat.versions import Version, version
 
 if TYPE_CHECKING:
@@ -16,17 +15,8 @@ UNKNOWN = version("0.0")
 """Stands for a Kubernetes that nothing names, in a plan that only moves something else."""
 
 
-class Distribution(StrEnum):
-    RKE = "rke1"
-    """Upgraded with the `rke` binary."""
-    RANCHER = "rancher-rke1"
-    """Upgraded by Rancher, which brings its own RKE."""
-    RKE2 = "rke2"
-    PLAIN = "kubernetes"
-
-    @property
-    def is_rke1(self) -> bool:
-        return self in (Distribution.RKE, Distribution.RANCHER)
+DistributionName: TypeAlias = Literal["rke1", "rke2", "kubernetes"]
+UpgraderName: TypeAlias = Literal["rke", "rancher", "install-script", "by-hand"]
 
 
 class Stop(NamedTuple):
@@ -52,26 +42,6 @@ def pairing(catalog: Catalog, stop: Stop) -> Pairing:
         confirmed = release.is_confirmed and stop.kubernetes in release.lists
         return Pairing.LISTED if confirmed else Pairing.INFERRED
     return Pairing.ACCEPTED if stop.kubernetes.text in (release.accepts or ()) else Pairing.UNKNOWN
-
-
-def listed_stops(catalog: Catalog, distribution: Distribution) -> Iterator[Stop]:
-    if distribution is Distribution.RKE2:
-        # A renewed table can have a minor whose removals are not on record yet.
-        yield from (Stop(each) for each in catalog.rke2.releases if each.line <= catalog.minors[-1])
-        return
-    if distribution is Distribution.PLAIN:
-        yield from map(Stop, catalog.minors)
-        return
-    for release in catalog.releases.values():
-        for build in release.offers:
-            yield Stop(build, release.version if distribution is Distribution.RKE else None)
-
-
-def rancher_releases(
-    catalog: Catalog, distribution: Distribution
-) -> Mapping[Version, RancherRelease]:
-    """With what each offers for this kind of cluster."""
-    return catalog.rancher_for_rke2 if distribution is Distribution.RKE2 else catalog.rancher
 
 
 def release_graph(

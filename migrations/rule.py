@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from compat.catalog import Catalog
 from compat.decoding import Record, decode
-from compat.graph import Distribution, Stop
+from compat.graph import DistributionName, Stop, UpgraderName
 from compat.hazards import Severity
 from compat.versions import Version, version
 from migrations.chart_values import ChartValues
@@ -42,7 +42,8 @@ class Context(Struct, frozen=True, dict=True):
     """One move of the route, and the repository as the earlier steps left it."""
 
     catalog: Catalog
-    distribution: Distribution
+    distribution: DistributionName
+    upgrader: UpgraderName
     before: Stop
     after: Stop
     cluster: ClusterConfig
@@ -123,6 +124,7 @@ class Fix(Struct):
     """Edits that are made together or not at all."""
 
     summary: str
+    """Goes into the change's id, by which stored plans reject it. So it is never reworded."""
     effect: Effect
     drafts: Sequence[Field]
     """One for each subject that changes."""
@@ -233,12 +235,16 @@ class Rule(Struct, frozen=True):
     """Words of which a subject has to hold one, in a key or a value, for it to find anything."""
     prepares: bool = False
     """Whether its fixes that work on an add-on's old release get a step ahead of the upgrade."""
+    distributions: Sequence[DistributionName] | None = None
+    """None for all of them."""
 
     @property
     def example(self) -> Example:
         return decode(Path(__file__).parent / f"rules/examples/{self.id}.yaml", Example)
 
     def subjects_in(self, subjects: ByKind, context: Context) -> list[Subject]:
+        if self.distributions and context.distribution not in self.distributions:
+            return []
         if self.among:
             return self.among(subjects, context)
         return of_kinds(subjects, self.kinds or subjects)
@@ -262,6 +268,7 @@ def rule(
     among: Among | None = None,
     mentions: Mentions | None = None,
     prepares: bool = False,
+    distributions: Sequence[DistributionName] | None = None,
 ) -> Callable[[Check], Rule]:
     """Declare a rule. The first line of the docstring is its title, and the rest says why."""
 
@@ -280,6 +287,7 @@ def rule(
             among,
             mentions,
             prepares,
+            distributions,
         )
 
     return declare

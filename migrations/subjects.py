@@ -10,13 +10,19 @@ from msgspec import Struct
 from migrations.documents.values import Json, KeyPath, Operation, copied, dotted, same
 from migrations.drafts import MISSING, Draft, item_of, text_of
 
-CLUSTER_CONFIG = "cluster config"
-"""The kind of an RKE configuration. No Kubernetes kind has a space in its name."""
-RANCHER_SETTINGS = "rancher settings"
+
+class DocumentKind(str):
+    """Stands in for the kind of a document that is not a Kubernetes object."""
+
+
+CLUSTER_CONFIG = DocumentKind("cluster config")
+"""The kind of an RKE configuration."""
+RANCHER_SETTINGS = DocumentKind("rancher settings")
 """What stands around the RKE configuration in Rancher's cluster YAML."""
-PLAIN_DOCUMENT, LIVE_RELEASE = "plain document", "live release"
-KUSTOMIZATION_FILE = "kustomization file"
-FIXED_VALUE = "fixed value"
+PLAIN_DOCUMENT = DocumentKind("plain document")
+LIVE_RELEASE = DocumentKind("live release")
+KUSTOMIZATION_FILE = DocumentKind("kustomization file")
+FIXED_VALUE = DocumentKind("fixed value")
 """Read from its place, but not written there in a form that a patch can change."""
 
 
@@ -52,7 +58,7 @@ class Subject:
         self.address, self.kind, self.value, self._written = address, kind, value, written
         top = value if type(value) is dict else {}
         self.api_version = str(top.get("apiVersion"))
-        self.is_object = " " not in kind
+        self.is_object = not isinstance(kind, DocumentKind)
         self.metadata = metadata = top["metadata"] if type(top.get("metadata")) is dict else {}
         self.name = text_of(metadata.get("name")) or text_of(metadata.get("generateName"))
         self.namespace = text_of(metadata.get("namespace")) or None

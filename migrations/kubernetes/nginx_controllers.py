@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from compat.graph import Distribution
 from migrations.booleans import TRUE
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
@@ -129,7 +128,7 @@ def class_of(ingress: Subject) -> str:
 
 def _all_controllers(context: Context) -> list[NginxController]:
     # cluster.yml says nothing of the copy that RKE2 bundles.
-    is_rke1 = context.cluster.exists and context.distribution is not Distribution.RKE2
+    is_rke1 = context.cluster.exists and context.distribution != "rke2"
     return [
         NginxController(each, context.at(each.containers), context.values_of(each), context)
         for each in context.deployed("ingress-nginx")

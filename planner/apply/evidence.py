@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from compat.versions import Version, maybe_version, version
-from planner.cluster.current_version import config_claims
 from planner.cluster.live_evidence import live_claims
 from planner.model.plan import Move, Request, Step
 from planner.output.wording import TITLES
 from planner.pipeline.survey import Survey
+from planner.repository.rke1_versions import config_claims
 from planner.repository.version_evidence import Weight
 
 

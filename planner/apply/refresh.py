@@ -21,7 +21,7 @@ from planner.files.transaction import exclusive
 from planner.model.plan import Request, Step
 from planner.model.progress import OutsideChange
 from planner.request.options import Options, amended, looked_at
-from planner.request.versions import check_running, is_past, stated_versions
+from planner.request.versions import check_can_run, is_past, stated_versions
 
 
 class Refreshed(Struct, frozen=True):
@@ -79,9 +79,8 @@ def stated_readings(option: str, given: Mapping[str, str], position: Position) -
     stated = stated_versions(given, today.survey.catalog, option)
     if today.start and stated.kubernetes:
         seen = [each.version for each in today.readings if each.id == "kubernetes"]
-        check_running(
-            option, stated.kubernetes, today.start.distribution, today.survey.catalog, seen
-        )
+        check_can_run(option, stated.kubernetes, today.survey.catalog)
+        today.start.distribution.check_stated(option, stated.kubernetes, seen)
     return [Reading(id, version(text), option, "stated") for id, text in given.items()]
 
 

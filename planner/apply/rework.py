@@ -9,7 +9,7 @@ from compat.records import replace
 from compat.versions import Version, version
 from planner.apply.plan_directory import PlanDirectory
 from planner.apply.verify_progress import Today
-from planner.distributions.bundled_addons import stop_in
+from planner.distributions.stack import stop_in
 from planner.model.decisions import Decisions
 from planner.model.plan import Finding, Patch, Step
 from planner.route.addon_options import AddonOptions
@@ -43,7 +43,7 @@ def reworked(directory: PlanDirectory, today: Today, step: Step) -> Reworked:
         search = survey.search(today.start, survey.target)
         report = KubernetesReport(search, survey.findings, survey.view.location_of)
         installs = AddonSteps(survey, route, Decisions(decisions, finished))
-        schedule = Schedule(survey, today.start.distribution, report, installs, finished)
+        schedule = Schedule(survey, today.start, report, installs, finished)
         _lay(schedule, today.start.stop, finished, ahead)
         report.hazards()
         installs.report.finish(survey.addon_options, end=route.stops[-1].kubernetes)

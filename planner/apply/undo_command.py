@@ -2,8 +2,7 @@
 
 from compat.records import replace
 from planner.model.plan import Command, Step
-from planner.model.shell import UNDO, UNDO_AND_PUSH, is_undo
-from planner.upgraders.commands import ROLL_OUT_AGAIN
+from planner.model.shell import ROLL_OUT_AGAIN, UNDO, UNDO_AND_PUSH, is_undo
 
 
 def with_undo_for_revert(step: Step) -> Step:

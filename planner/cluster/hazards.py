@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from compat.graph import UNKNOWN, Distribution, Stop
+from compat.graph import UNKNOWN, Stop
 from compat.hazards import Condition, Hazard
 from compat.images import image_version, is_image_of
 from compat.rke1.config import unstyled
@@ -17,6 +17,7 @@ from migrations.rke1.config import ClusterConfig
 from migrations.rke1.system_images import images_at, pins
 from migrations.rule import of_kinds
 from migrations.subjects import RANCHER_SETTINGS, Field, Subject
+from planner.distributions.distribution import Distribution
 from planner.repository.hosts import HOW_TO_SUPPLY, HOW_TO_SUPPLY_NODES, Fact, Host
 
 
@@ -58,7 +59,7 @@ class HazardMatcher:
         self.hazards = [
             hazard
             for hazard in config.catalog.hazards.values()
-            if distribution.is_rke1 or not _is_about_rke(hazard)
+            if distribution.name == "rke1" or not _is_about_rke(hazard)
         ]
         self._of_releases = [hazard for hazard in self.hazards if hazard.affects.releases]
         self.hazards = [hazard for hazard in self.hazards if not hazard.affects.releases]
@@ -181,7 +182,7 @@ class HazardMatcher:
         ]
 
     def _host(self, condition: Condition, name: str) -> Verdict | None:
-        if self._distribution is Distribution.RKE2:  # it brings its own runtime
+        if self._distribution.runtime == "bundled":
             return None
         facts = {host.name: host.facts[name] for host in self.hosts if name in host.facts}
         triggers = tuple(
@@ -193,7 +194,7 @@ class HazardMatcher:
             return Verdict(triggers)
         if name == "containerd":  # a kubelet that uses Docker does not speak to it
             others = [host for host in self.hosts if name not in host.facts]
-            is_known = self._distribution.is_rke1 or bool(facts or others)
+            is_known = self._distribution.runtime == "docker" or bool(facts or others)
             return None if is_known else Verdict(missing=HOW_TO_SUPPLY_NODES)
         expected = max(len(self.config["nodes"].items()), len(self.hosts), 1)
         return Verdict(missing=HOW_TO_SUPPLY) if len(facts) < expected else None

@@ -7,8 +7,8 @@ from msgspec import Struct
 from compat.records import replace
 from compat.versions import Version, maybe_version, version
 from migrations.rule import ANY_VERSION, Fix
-from planner.cluster.current_version import config_claims
 from planner.repository.read import Scope, scan
+from planner.repository.rke1_versions import config_claims
 from planner.repository.source_file import Source
 from planner.request.settings import Settings
 

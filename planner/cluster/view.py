@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from compat.catalog import Catalog
-from compat.graph import Distribution, Stop
+from compat.graph import Stop
 from compat.records import replace
 from compat.versions import Version
 from migrations.chart_pin import ChartPin, Written
@@ -21,6 +21,7 @@ from migrations.rule import Context, Fix
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, PLAIN_DOCUMENT, Address, Field, Subject
 from planner.charts.render import Renderer
+from planner.cluster.current_version import Start
 from planner.cluster.shared_files import OtherCluster
 from planner.files.read import text_or_nothing
 from planner.model.findings import Location
@@ -188,7 +189,7 @@ class Workspace:
 
     def context_of(
         self,
-        distribution: Distribution,
+        start: Start,
         before: Stop,
         after: Stop,
         addons: Sequence[Deployed],
@@ -199,7 +200,8 @@ class Workspace:
         files = (self.config, self.subjects, self.builds)
         return Context(
             self._catalog,
-            distribution,
+            start.distribution.name,
+            start.upgrader.name,
             before,
             after,
             *files,

@@ -3,8 +3,12 @@
 import os
 import re
 import shlex
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
+
+from migrations.wording import listed
+from planner.model.plan import Command
 
 UNDO = "upgrade-plan undo PLAN_DIR"
 """As a plan has it until it is written to a directory."""
@@ -79,3 +83,17 @@ def expecting(
 def literally(text: str) -> str:
     """For a pattern of `expecting`."""
     return re.sub(r"[.+]", r"[\g<0>]", text).replace("/", ".")
+
+
+ROLL_OUT_AGAIN = Command("rollback", "# Roll out the files again, as they are after the undo.")
+"""Where a controller syncs them, resuming it does that."""
+
+
+def comment(text: str) -> str:
+    lines = textwrap.wrap(text, 94, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(f"# {line}" for line in lines)
+
+
+def roll_out(files: Sequence[str]) -> Command:
+    names = listed(map(one_line, files), most=3)
+    return Command("run", f"# Roll out {names}: merge the commit, or apply it as usual.")

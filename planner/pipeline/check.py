@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from compat.graph import UNKNOWN, Distribution, Stop, listed_stops
+from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.rules import all_rules
 from planner.cluster.addons.reconcile import deployed
-from planner.cluster.current_version import NoVersionError, Start, distribution_of
+from planner.cluster.current_version import NoVersionError, Start, check_target, cluster_type
 from planner.cluster.live_evidence import unread
-from planner.distributions.bundled_addons import bundled, stop_in
+from planner.distributions.distribution import Distribution
+from planner.distributions.rke1 import beyond_rke1
+from planner.distributions.stack import stop_in
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
@@ -21,13 +23,13 @@ from planner.pipeline.followed_plan import FollowedPlan, followed_plan
 from planner.pipeline.mask_addresses import publishable
 from planner.pipeline.survey import Survey
 from planner.repository.reader import STDIN
-from planner.request.versions import ToVersions, check_target
+from planner.request.versions import ToVersions
 from planner.route.addon_options import AddonOptions, Platform
 from planner.route.kubernetes import KubernetesPath
 from planner.schedule.addons.requirements import Requirements
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.files import report_charts, report_repeated_keys
-from planner.schedule.findings.kubernetes import KubernetesReport, beyond_rke1
+from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.unreachable import Shortfall
 from planner.schedule.run_rules import Migration
 
@@ -50,9 +52,8 @@ def make_check(
     except NoVersionError as error:
         if not request.to or survey.target.kubernetes is None:
             raise UpgradePlanError(f"{error}\nOr name the version to check: --to 1.25.") from None
-        distribution, there, reached = _check_on_its_own(survey, survey.target.kubernetes)
+        start, there, reached = _check_on_its_own(survey, survey.target.kubernetes)
     else:
-        distribution = start.distribution
         is_typed = request.to and not request.to_in_settings
         followed = None if is_typed else followed_plan(survey, start)
         there, reached = _check_from(survey, start, followed)
@@ -66,7 +67,7 @@ def make_check(
             survey.findings.add(notice, "warning", each.reason, each.remedy, place)
     target = {"rke": there.rke, "kubernetes": there.kubernetes} | _check_installs(survey, there)
     versions = {name: at.text for name, at in target.items() if at and at != UNKNOWN}
-    result = survey.result(distribution, reached=reached, target=versions)
+    result = survey.result(start, reached=reached, target=versions)
     if followed:
         planned = _with_planned_versions(survey, start, there, followed)
         findings = followed.covering(survey.findings.in_order(0), planned)
@@ -123,7 +124,7 @@ def _check_installs(
 ) -> dict[str, Version]:
     releases = _as_asked(survey) if releases is None else releases
     report = AddonReport(survey.view, findings or survey.findings, survey.request)
-    exposures = survey.exposures(Distribution.PLAIN, patched=False)
+    exposures = survey.exposures(Distribution(survey.catalog), patched=False)
     requirements = Requirements(survey.view, report.findings, exposures)
     versions = {options.installed.id: release for options, release in releases.items()}
     platform = Platform(there.kubernetes, versions.get("rancher"))
@@ -142,7 +143,7 @@ def _check_from(
     survey: Survey, start: Start, followed: FollowedPlan | None = None
 ) -> tuple[Stop, bool]:
     if start.stop.kubernetes == UNKNOWN:
-        _judge(survey, start.distribution, start.stop, start.stop)
+        _judge(survey, start, start.stop, start.stop)
         return start.stop, True
     here, distribution, requested = start.stop, start.distribution, survey.target.kubernetes
     hop = replace(survey.target, kubernetes=here.kubernetes.next_line)
@@ -157,11 +158,11 @@ def _check_from(
     before, there = path.moves[-1] if path.moves else (here, here)
     if not survey.request.to:
         path = replace(path, reached=True)  # a cluster at its end is not at fault for that
-        _judge(survey, distribution, here, here)
+        _judge(survey, start, here, here)
         report.move(1, here, here, survey.exposures(distribution, patched=True))
     elif not path.reached and isinstance(requested, Version):
-        before, there = there, _stop_for(requested, distribution, survey)
-    _judge(survey, distribution, here, there)
+        before, there = there, _stop_for(requested, start)
+    _judge(survey, start, here, there)
     if path.reached and there != here:
         report.move(1, before, there, search.exposures)
     elif survey.request.to and path.reached:
@@ -172,23 +173,25 @@ def _check_from(
 
 def _check_on_its_own(
     survey: Survey, requested: Version | Literal["latest"]
-) -> tuple[Distribution, Stop, bool]:
+) -> tuple[Start, Stop, bool]:
     """Nothing says what runs today, so the files are judged as if on the target already."""
     config = survey.view.config
-    distribution = distribution_of(survey.repository, config, survey.stated, survey.target, None)
-    check_target(survey.target, survey.catalog, distribution, None)
+    kind = cluster_type(survey.repository, config, survey.stated, survey.target, None)
+    start = Start(*kind, Stop(UNKNOWN), ())
+    check_target(survey.target, start)
     report_repeated_keys(survey.repository, survey.findings, None)
-    last = max(stop.kubernetes.line for stop in listed_stops(survey.catalog, distribution))
-    there = _stop_for(last if requested == "latest" else requested, distribution, survey)
-    survey.enrol(distribution, there, {})
-    _judge(survey, distribution, there, there)
-    search = survey.search(Start(distribution, there, ()), ToVersions(there.kubernetes))
+    last = max(stop.kubernetes.line for stop in start.distribution.stops())
+    there = _stop_for(last if requested == "latest" else requested, start)
+    start = replace(start, stop=there)
+    survey.enrol(start, {})
+    _judge(survey, start, there, there)
+    search = survey.search(start, ToVersions(there.kubernetes))
     report = KubernetesReport(search, survey.findings, survey.view.location_of)
     report.move(1, there, there, search.exposures)
     report.hazards()
     if there.kubernetes.line > last:
         survey.findings.add(finding_types.UNREACHABLE, "blocker", *beyond_rke1(last))
-    return distribution, there, there.kubernetes.line <= last
+    return start, there, there.kubernetes.line <= last
 
 
 def findings_beyond(plan: Plan, root: Path, edited: Mapping[str, bytes]) -> tuple[str, ...]:
@@ -200,34 +203,28 @@ def findings_beyond(plan: Plan, root: Path, edited: Mapping[str, bytes]) -> tupl
         return ()
     start = survey.begin(plan.steps, plan.installs, plan.target)
     here = start.stop
-    _judge(survey, start.distribution, here, here)
+    _judge(survey, start, here, here)
     _check_installs(survey, here)
     now = {each.id for each in survey.findings.entries}
     _check_installs(survey, _check_from(survey, start)[0])
     return tuple(sorted({each.id for each in survey.findings.entries} - now))
 
 
-def _stop_for(requested: Version, distribution: Distribution, survey: Survey) -> Stop:
-    builds = survey.catalog.builds
-    stops = [
-        s for s in listed_stops(survey.catalog, distribution) if s.kubernetes.within(requested)
-    ]
-    free = [
-        s
-        for s in stops
-        if s.kubernetes not in builds or not builds[s.kubernetes].needs_subscription
-    ]
+def _stop_for(requested: Version, start: Start) -> Stop:
+    distribution = start.distribution
+    stops = [s for s in start.upgrader.stops(distribution) if s.kubernetes.within(requested)]
+    free = [each for each in stops if not distribution.needs_subscription(each.kubernetes)]
     return max(free or stops, default=Stop(requested))
 
 
-def _judge(survey: Survey, distribution: Distribution, before: Stop, after: Stop) -> None:
+def _judge(survey: Survey, start: Start, before: Stop, after: Stop) -> None:
     config = survey.view.config
     addons = [
         deployed(c.installed, c.installed.version, release)
         for c, release in _as_asked(survey).items()
     ]
-    addons += bundled(before, after, distribution, config)
-    context = survey.view.context_of(distribution, before, after, addons, stays=True)
+    addons += start.distribution.bundled_moves(before, after, config)
+    context = survey.view.context_of(start, before, after, addons, stays=True)
     is_known = after.kubernetes != UNKNOWN
     rules = [rule for rule in all_rules().values() if is_known or rule.components]
     Migration(survey.view, survey.findings, context, rules).survey(survey.on_progress)

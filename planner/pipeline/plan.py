@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from compat.graph import UNKNOWN, Distribution, rancher_releases
+from compat.graph import UNKNOWN
 from compat.records import replace
 from compat.versions import Version, version
 from planner.catalog.newer import report_unread
@@ -53,7 +53,7 @@ def make_plan(
     report = KubernetesReport(search, survey.findings, survey.view.location_of)
     verdicts = Decisions(decisions, finished)
     installs = AddonSteps(survey, route, verdicts)
-    steps = Schedule(survey, start.distribution, report, installs, finished).lay()
+    steps = Schedule(survey, start, report, installs, finished).lay()
     _report_lowered_version(survey, start, steps[len(finished) :])
     if route.dead_end or start.stop.kubernetes == UNKNOWN:
         report.hazards()
@@ -62,7 +62,7 @@ def make_plan(
     installs.report.finish(survey.addon_options, end=route.stops[-1].kubernetes)
     shortfall = Shortfall(survey.findings, installs.report.place)
     reached = shortfall.report(route, is_optional=not isinstance(requested, Version))
-    if start.distribution is Distribution.RKE and path.moves and not start.stop.rke:
+    if start.upgrader.has_binary and path.moves and not start.stop.rke:
         survey.findings.add(
             finding_types.UNKNOWN_BINARY,
             "note",
@@ -73,9 +73,7 @@ def make_plan(
     report_unread(survey.catalog, steps[len(finished) :], survey.findings)
     report_ends_of_life(survey.catalog, _targets(survey, route), survey.findings)
     target = steps[-1].state if steps[len(finished) :] else None
-    plan = survey.result(
-        start.distribution, reached=reached and path.reached, target=target, steps=steps
-    )
+    plan = survey.result(start, reached=reached and path.reached, target=target, steps=steps)
     return publishable(plan)
 
 
@@ -135,7 +133,6 @@ def reachable_lines(
 
 def _route(survey: Survey, start: Start, path: KubernetesPath) -> Route:
     target = survey.target
-    is_offered = start.distribution in (Distribution.RANCHER, Distribution.RKE2)
     named = [
         each
         for each in (target.kubernetes, *target.via.get("kubernetes", ()))
@@ -144,7 +141,7 @@ def _route(survey: Survey, start: Start, path: KubernetesPath) -> Route:
     return combine(
         path,
         survey.addon_options,
-        rancher_releases(survey.catalog, start.distribution) if is_offered else None,
+        start.distribution.rancher_releases if start.upgrader.follows_rancher else None,
         lambda own, offered: any(map(own.within, named)) or target.avoids("kubernetes", offered),
     )
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
 
-from compat.graph import Distribution, Stop
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.rules import all_rules
 from planner.catalog.load import catalog_for
 from planner.catalog.newer import report_newer, with_stand_ins
 from planner.cluster.addons.reconcile import Roster
-from planner.cluster.current_version import Start, find_start, report_start, runs_rke2
+from planner.cluster.current_version import Start, check_target, find_start, report_start, runs_rke2
 from planner.cluster.hazards import HazardMatcher
 from planner.cluster.live_evidence import (
     live_claims,
@@ -22,7 +20,8 @@ from planner.cluster.live_evidence import (
 )
 from planner.cluster.shared_files import sharers
 from planner.cluster.view import Workspace
-from planner.distributions.bundled_addons import Stack
+from planner.distributions.distribution import Distribution, Given
+from planner.distributions.stack import Stack
 from planner.errors import UpgradePlanError
 from planner.files.paths import absolute
 from planner.model import finding_types
@@ -36,13 +35,7 @@ from planner.repository.read import Scope, cluster_name, scan
 from planner.repository.reader import STDIN, Repository
 from planner.repository.version_evidence import Weight
 from planner.request.settings import Settings, context_of
-from planner.request.versions import (
-    FromVersions,
-    ToVersions,
-    check_target,
-    stated_versions,
-    target_versions,
-)
+from planner.request.versions import FromVersions, ToVersions, stated_versions, target_versions
 from planner.route.addon_options import AddonOptions
 from planner.route.kubernetes import KubernetesSearch
 from planner.schedule.findings.addons import AddonReport
@@ -52,15 +45,8 @@ from planner.schedule.leftovers.custom_apis import leftover_custom_apis
 from planner.schedule.leftovers.versions import leftover_versions
 from planner.schedule.pause_sync import Controllers
 from planner.schedule.unassessed.inputs import unassessed_inputs
-from planner.upgraders.commands import kubeconfig_of
+from planner.upgraders.upgrader import Upgrader
 from planner.version import TOOL_VERSION
-
-_MANAGERS = {Distribution.RKE: "rke", Distribution.RANCHER: "rancher"}
-
-_NAMES: dict[Distribution, Literal["rke1", "rke2", "kubernetes"]] = {
-    Distribution.RKE2: "rke2",
-    Distribution.PLAIN: "kubernetes",
-}
 
 
 class Survey:
@@ -146,8 +132,8 @@ class Survey:
         if finished and state and seen and not version(state.get("kubernetes", "0.0")).within(seen):
             repository = self.repository  # the steps have outdated what the cluster said
         start = find_start(repository, config, self.stated, self.target, state)
-        check_target(self.target, self.catalog, start.distribution, start.stop.kubernetes)
-        report_start(start, self.catalog, self.findings, step)
+        check_target(self.target, start)
+        report_start(start, self.findings, step)
         self.stand_at(start, state or {}, earlier, step)
         self._report_newer(start, step)
         return start
@@ -157,7 +143,7 @@ class Survey:
         running = {installed.id: installed.version for installed in installs if installed.is_stated}
         running |= {"rke": start.stop.rke} if start.stop.rke else {}
         kubernetes = start.stop.kubernetes
-        if start.claims and not (start.distribution.is_rke1 or kubernetes.is_rke2):
+        if start.claims and not (start.distribution.name == "rke1" or kubernetes.is_rke2):
             # A provider's suffix, as in v1.30.2-eks-1, says nothing of how new it is.
             plain = kubernetes if kubernetes.is_line else version(str(kubernetes.core))
             running["kubernetes"] = plain
@@ -175,25 +161,24 @@ class Survey:
     ) -> None:
         report_repeated_keys(self.repository, self.findings, step)
         if start.claims:
-            self._today = Stack.at(start.stop, start.distribution, self.view.config)
-        roster = self.enrol(start.distribution, start.stop, finished, earlier)
+            self._today = start.distribution.stack(start.stop, self.view.config)
+        roster = self.enrol(start, finished, earlier)
         self._installs = (*self._installs_at(start), *roster.as_installs())
 
     def enrol(
         self,
-        distribution: Distribution,
-        stop: Stop,
+        start: Start,
         finished: Mapping[str, str],
         earlier: Sequence[Install] = (),
     ) -> Roster:
         """Find what is installed on the cluster, beside what RKE brings."""
+        distribution, stop = start.distribution, start.stop
         self.view.render_for(stop.kubernetes)
-        addons = self.view.config.addons(stop.kubernetes)
-        bundled = {each.component for each in addons if each.component and distribution.is_rke1}
+        bundled = distribution.bundled_names(self.view.config, stop.kubernetes)
         exposures = self.exposures(distribution, patched=False)
         self.roster = Roster(
             self.view,
-            distribution,
+            start,
             bundled,
             exposures,
             self.stated,
@@ -232,17 +217,16 @@ class Survey:
             return self.request.cluster
         return cluster_name(self.repository.config) if self.repository.config else None
 
-    def connection(self, distribution: Distribution) -> Connection:
-        is_rke = distribution is Distribution.RKE
+    def connection(self, start: Start) -> Connection:
         return Connection(
             f"the cluster {name}" if (name := self.cluster_name) else CURRENT_CONTEXT.cluster,
             context_of(self.request, self.settings),
-            kubeconfig_of(self.view.config) if is_rke else None,
+            start.upgrader.kubeconfig(self.view.config),
         )
 
     def result(
         self,
-        distribution: Distribution,
+        start: Start,
         *,
         reached: bool,
         target: Mapping[str, str] | None,
@@ -254,7 +238,9 @@ class Survey:
         ends = dict(today if target is None else target)
         states = [step.state for step in steps] or [ends] * (target is not None)
         kinds = self.view.subjects
-        judged_as = Distribution.PLAIN if self.request.exit else distribution  # no RKE will run
+        plain = replace(start, distribution=Distribution(self.catalog), upgrader=Upgrader())
+        judged_as = plain if self.request.exit else start  # no RKE will run
+        given = Given(self.view.config, config, repository.hosts, self.stated, today, states)
         return Plan(
             tool_version=TOOL_VERSION,
             catalog_digest=self.catalog.digest,
@@ -263,9 +249,9 @@ class Survey:
             reached=reached,
             cluster=Cluster(
                 name=self.cluster_name,
-                distribution=_NAMES.get(distribution, "rke1"),
+                distribution=start.distribution.name,
                 config=config.file if config else None,
-                managed_by=_MANAGERS.get(distribution),
+                managed_by=start.upgrader.managed_by,
             ),
             installs=tuple(map(self._credited, self._installs)),
             current=today,
@@ -279,7 +265,7 @@ class Survey:
                 *unread(self.live),
                 *unknown_charts(self.live, self.catalog),
                 *(self.roster.unassessed if self.roster else ()),
-                *unassessed_inputs(repository, self.view, judged_as, self.stated, states, today),
+                *unassessed_inputs(self.view, judged_as, given),
                 *self._leftovers(today, ends, steps),
             ),
             scanned=Scanned(
@@ -317,7 +303,7 @@ class Survey:
     def _installs_at(self, start: Start) -> Iterator[Install]:
         claims = tuple(Evidence(c.file, c.line, c.source, c.version.text) for c in start.claims)
         for name, running in self._today.versions.items():
-            manager, evidence = _MANAGERS.get(start.distribution), claims
+            manager, evidence = start.upgrader.managed_by, claims
             if name == "rke":
                 manager, evidence = None, (Evidence(None, None, "--from", running),)
             elif pin := self._today.pinned_at.get(name):

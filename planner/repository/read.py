@@ -17,7 +17,7 @@ from planner.files.walk import Found, Skips, found_at, walk
 from planner.model.plan import Unassessed
 from planner.on_progress import OnProgress, silent
 from planner.parallel import in_batches, spread
-from planner.repository import hosts, rkestate
+from planner.repository import hosts, rke1_versions
 from planner.repository.elsewhere import MOST_LOOSE_FILES, read_elsewhere
 from planner.repository.reader import STDIN, Reader, Repository, read_ahead, repair_advice
 from planner.repository.source_file import Source, subjects_of
@@ -193,16 +193,16 @@ class _ClusterReader(Reader):
                 self.found.included.add(self.names.get(os.path.realpath(path), ""))
 
     def take_state(self, config: Source | None) -> None:
-        own = rkestate.state_file_of(config.file) if config else None
+        own = rke1_versions.state_file_of(config.file) if config else None
         if own and own not in self.states and (self.root / own).is_file():
             if all(each.file != own for each in self.found.unassessed):
                 self.read(found_at(self.root / own, is_named=True))
         elif own is None and len(self.states) == 1:
             own = next(iter(self.states))
-        others = {rkestate.state_file_of(file) for file in self.configs}
+        others = {rke1_versions.state_file_of(file) for file in self.configs}
         for file, state in self.states.items():
             if file == own:
-                self.found.claims += rkestate.state_claims(state)
+                self.found.claims += rke1_versions.state_claims(state)
                 self.found.has_state = True
             elif file not in others:
                 reason = "It is an RKE state file that belongs to no cluster config here."

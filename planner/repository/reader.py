@@ -19,7 +19,7 @@ from planner.files.paths import is_utf8, relative
 from planner.files.read import read_text, text_or_nothing
 from planner.files.walk import Found, Skips, found_at
 from planner.model.plan import Code, Unassessed
-from planner.repository import hosts, rkestate
+from planner.repository import hosts, rke1_versions
 from planner.repository.deployers import is_deployers_file, may_deploy
 from planner.repository.files import Files
 from planner.repository.hosts import Host
@@ -268,7 +268,7 @@ class Reader:
                 return True
         if source.config:
             self.configs[file] = source
-        elif rkestate.is_state(source):
+        elif rke1_versions.is_state(source):
             self.states[file] = source
         elif is_wanted:
             self.found.manifests.append(source)

@@ -7,7 +7,6 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from compat.catalog import Catalog
-from compat.graph import Distribution
 from compat.records import replace
 from compat.versions import Version, maybe_version
 from migrations.wording import closest, listed
@@ -166,58 +165,15 @@ def check_minor(option: str, kubernetes: Version, catalog: Catalog) -> None:
         raise unknown_version(option, "kubernetes", kubernetes, known_minors(catalog))
 
 
-def check_target(
-    target: ToVersions, catalog: Catalog, distribution: Distribution, running: Version | None
-) -> None:
-    stops = (("--via", stop) for stop in target.via.get("kubernetes", ()))
-    for option, requested in (("--to", target.kubernetes), *stops):
-        if (
-            distribution is Distribution.PLAIN
-            or not isinstance(requested, Version)
-            or requested.is_line
-        ):
-            continue
-        if running and running.within(requested):
-            continue
-        if distribution is Distribution.RKE2:
-            if not catalog.rke2.newest(requested):
-                raise unknown_version(option, "kubernetes", requested, catalog.rke2.releases)
-        elif requested.is_rke2:
-            raise UpgradePlanError(
-                f"{option} {requested}: an RKE1 cluster cannot become RKE2 in place. `upgrade-plan "
-                f"exit --to {requested}` plans the move to a new one."
-            )
-        elif not catalog.builds_within(requested):
-            raise unknown_version(option, "kubernetes", requested, catalog.builds)
-    if "rke" in target.via and distribution is not Distribution.RKE:
-        raise UpgradePlanError("--via rke: this cluster is not upgraded with the rke binary.")
-
-
-def check_running(
-    option: str,
-    stated: Version,
-    distribution: Distribution,
-    catalog: Catalog,
-    seen: Sequence[Version],
-) -> None:
-    """A release that the catalog lacks is a slip of the hand, unless it is newer or in a file."""
-    if not can_run(stated, catalog):
-        raise unknown_version(option, "kubernetes", stated, known_minors(catalog))
-    is_known = catalog.builds_within(stated) or stated in seen or is_newer_build(stated, catalog)
-    if distribution.is_rke1 and not is_known:
-        raise unknown_version(option, "kubernetes", stated, catalog.builds)
+def check_can_run(option: str, kubernetes: Version, catalog: Catalog) -> None:
+    if not can_run(kubernetes, catalog):
+        raise unknown_version(option, "kubernetes", kubernetes, known_minors(catalog))
 
 
 def can_run(kubernetes: Version, catalog: Catalog) -> bool:
     """Whether its minor is known, or comes after those that are."""
     minors = known_minors(catalog)
     return kubernetes.line in minors or is_newer(catalog, "kubernetes", kubernetes.line, minors)
-
-
-def is_newer_build(kubernetes: Version, catalog: Catalog) -> bool:
-    """RKE1 gets no new minor."""
-    in_line = catalog.builds_within(kubernetes.line)
-    return bool(in_line) and is_newer(catalog, "kubernetes", kubernetes, in_line)
 
 
 def known_minors(catalog: Catalog) -> list[Version]:

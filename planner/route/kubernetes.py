@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from compat.graph import UNKNOWN, Distribution, Pairing, Stop, listed_stops, pairing, release_graph
+from compat.graph import UNKNOWN, Pairing, Stop, pairing, release_graph
 from compat.versions import Version, version
 from migrations.rke1.config import ClusterConfig
 from migrations.rke1.config_keys import matched_keys
 from planner.cluster.current_version import Start
 from planner.cluster.hazards import HazardMatch, HazardMatcher
-from planner.distributions.bundled_addons import Stack
-from planner.request.versions import TargetVersion, ToVersions, is_short_of, jumps_over
+from planner.request.versions import ToVersions, is_short_of, jumps_over
 
 
 class Cost(NamedTuple):
@@ -56,7 +55,7 @@ class KubernetesSearch:
     ) -> None:
         self.start, self.distribution, self.target = start.stop, start.distribution, target
         self.config, self.catalog, self.exposures = config, config.catalog, exposures
-        self.listed = set(listed_stops(self.catalog, self.distribution))
+        self.upgrader, self.listed = start.upgrader, start.upgrader.stops(start.distribution)
         self._keys_in_use = [
             match.key.rke
             for match in matched_keys(config)
@@ -65,10 +64,7 @@ class KubernetesSearch:
         self._confirmed = {
             build for r in self.catalog.releases.values() if r.is_confirmed for build in r.lists
         }
-        is_rke2 = self.distribution is Distribution.RKE2
-        self._newer_builds = _newer_in_line(
-            self.catalog.rke2.releases if is_rke2 else self.catalog.builds
-        )
+        self._newer_builds = _newer_in_line(self.distribution.releases)
         self._newer_binaries = _newer_in_line(self.catalog.releases)
         self._arrivals: dict[Stop, int] = {}
 
@@ -82,7 +78,7 @@ class KubernetesSearch:
         graph = release_graph(
             self.start,
             filter(self.is_allowed, self.listed),
-            filter(self.is_allowed, self._named_stops(self.target.kubernetes, self.target.rke)),
+            filter(self.is_allowed, self._named_stops(self.target)),
             set(filter(self.is_allowed, self._required_stops())),
         )
         costs, paths = nx.single_source_dijkstra(graph, self.start, weight=self.weight)
@@ -93,14 +89,14 @@ class KubernetesSearch:
         if goals:
             goal = min(goals, key=lambda stop: self._rank(stop, costs[stop]))
             return KubernetesPath(
-                tuple(paths[goal]), not self._falls_short(goal), self.skips_etcd_stop
+                tuple(paths[goal]), not self._falls_short(goal), self.skips_required_stop
             )
         ends = [stop for stop in costs if stop in self.listed or stop == self.start]
         furthest = max(stop.kubernetes.line for stop in ends)
         if furthest == self.start.kubernetes.line or self._is_aimless():
             return KubernetesPath((self.start,), False)
         end = min((s for s in ends if s.kubernetes.line == furthest), key=costs.__getitem__)
-        return KubernetesPath(tuple(paths[end]), False, self.skips_etcd_stop)
+        return KubernetesPath(tuple(paths[end]), False, self.skips_required_stop)
 
     def _is_aimless(self) -> bool:
         """Only a binary is named, and nothing says which Kubernetes it needs."""
@@ -112,22 +108,13 @@ class KubernetesSearch:
     # Where a route may go
 
     def needs_subscription(self, kubernetes: Version) -> bool:
-        if self.distribution is Distribution.RKE2:
-            return kubernetes in self.catalog.rke2.paid and not self.target.subscription
-        build = self.catalog.builds.get(kubernetes)
-        return bool(build and build.needs_subscription) and not self.target.subscription
-
-    def is_withdrawn(self, kubernetes: Version) -> bool:
-        return self.distribution is Distribution.RKE2 and kubernetes in self.catalog.rke2.withdrawn
+        return self.distribution.needs_subscription(kubernetes) and not self.target.subscription
 
     def can_get(self, kubernetes: Version) -> bool:
-        return not (self.needs_subscription(kubernetes) or self.is_withdrawn(kubernetes))
+        return self.distribution.can_get(kubernetes, self.target)
 
-    def skips_etcd_stop(self, before: Stop, after: Stop) -> bool | None:
-        """None if that depends on a patch release that is not known."""
-        if self.distribution is not Distribution.RKE2:
-            return False
-        return self.catalog.rke2.skips_etcd_stop(before.kubernetes, after.kubernetes)
+    def skips_required_stop(self, before: Stop, after: Stop) -> bool | None:
+        return self.distribution.skips_required_stop(before.kubernetes, after.kubernetes)
 
     def avoided_at(self, stop: Stop) -> str | None:
         """What --avoid rules out among the versions that are new at a stop."""
@@ -140,7 +127,7 @@ class KubernetesSearch:
     def _versions_at(self, stop: Stop) -> dict[str, Version]:
         if self.target.avoid.keys() <= {"kubernetes", "rke"}:  # as usual, and far quicker
             return {"kubernetes": stop.kubernetes} | ({"rke": stop.rke} if stop.rke else {})
-        texts = Stack.at(stop, self.distribution, self.config).versions
+        texts = self.distribution.stack(stop, self.config).versions
         return {name: version(text) for name, text in texts.items()}
 
     def is_minor_avoided(self, minor: Version) -> bool:
@@ -189,39 +176,15 @@ class KubernetesSearch:
     def _required_stops(self) -> Iterator[Stop]:
         for requested in self.target.via.get("kubernetes", ()):
             listed = [stop for stop in self.listed if stop.kubernetes.within(requested)]
-            yield from [] if requested.is_line else listed or self._named_stops(requested, None)
+            yield from (
+                [] if requested.is_line else listed or self._named_stops(ToVersions(requested))
+            )
         for rke in self.target.via.get("rke", ()):
             yield from (stop for stop in self.listed if stop.rke and stop.rke.within(rke))
-        if self.distribution is Distribution.RKE2:  # a new etcd can arrive within a minor
-            for rule in self.catalog.rke2.etcd_stops:
-                yield from map(Stop, self.catalog.rke2.releases_at(rule))
+        yield from self.distribution.required_stops()
 
-    def _named_stops(self, requested: TargetVersion, rke: TargetVersion) -> Iterator[Stop]:
-        """Pairs that no release lists, but that the user's own words ask for."""
-        is_pinned = isinstance(requested, Version) and not requested.is_line
-        if self.distribution is Distribution.RKE2:
-            return
-        if self.distribution is Distribution.PLAIN:
-            yield from [Stop(requested)] if isinstance(requested, Version) and is_pinned else []
-            return
-        pinned = (
-            self.catalog.builds_within(requested)
-            if isinstance(requested, Version) and is_pinned
-            else []
-        )
-        if self.distribution is Distribution.RANCHER:
-            yield from map(Stop, pinned)
-            return
-        for release in self.catalog.releases.values():
-            builds = list(pinned)
-            if rke == "latest" or (isinstance(rke, Version) and release.version.within(rke)):
-                builds.append(self.start.kubernetes)
-                if isinstance(requested, Version) and requested.is_line:
-                    builds += self.catalog.builds_within(requested)
-            for build in builds:
-                is_vague = build.is_line and any(o.line == build for o in release.offers)
-                if build.text in (release.accepts or ()) or is_vague:
-                    yield Stop(build, release.version)
+    def _named_stops(self, target: ToVersions) -> Iterator[Stop]:
+        return self.upgrader.named_stops(self.distribution, self.start, target)
 
     def _is_goal(self, stop: Stop) -> bool:
         requested, rke = self.target.kubernetes, self.target.rke
@@ -281,7 +244,7 @@ class KubernetesSearch:
             or jumps_over(before.rke or UNKNOWN, after.rke or UNKNOWN, via.get("rke", ()))
         ):
             return None
-        if skips := self.skips_etcd_stop(before, after):
+        if skips := self.skips_required_stop(before, after):
             return None
         hazards, possible = 0, int(skips is None)
         for match in self.exposures.of_move(before, after):
@@ -310,9 +273,7 @@ class KubernetesSearch:
     def arrival(self, stop: Stop) -> Cost:
         newer_builds = self._newer_builds.get(stop.kubernetes, 0)
         if stop.rke is None:
-            is_doubtful = (
-                self.distribution is Distribution.RKE and stop.kubernetes not in self._confirmed
-            )
+            is_doubtful = self.upgrader.has_binary and stop.kubernetes not in self._confirmed
             return Cost(steps=1, inferred=is_doubtful, newer_builds=newer_builds)
         paired = pairing(self.catalog, stop)
         # A binary that is known moves as little as it can. One that is not known could already be

@@ -9,13 +9,12 @@ from planner.files.gitignore import patterns_of
 from planner.files.paths import absolute
 from planner.model.connection import Connection
 from planner.model.plan import Command, Controller, Plan
-from planner.model.shell import UNDO, UNDO_AND_PUSH
+from planner.model.shell import ROLL_OUT_AGAIN, UNDO, UNDO_AND_PUSH
 from planner.repository.deployers import BY_NAME, DEPLOYERS, KINDS
 from planner.repository.deployers.deployer import Switch, Sync
 from planner.repository.files import is_below
 from planner.repository.kustomize.builds import Builds
 from planner.repository.objects import KUSTOMIZATION_NAMES
-from planner.upgraders.commands import ROLL_OUT_AGAIN
 
 TOOLS = {each.name: each.title for each in DEPLOYERS}
 _OWN_GROUPS = {group: each.name for each in DEPLOYERS for group in each.controller_groups}

@@ -3,42 +3,46 @@
 import re
 from collections.abc import Sequence
 
-from compat.graph import UNKNOWN, Distribution, Stop
+from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import version
-from migrations.rke1.config import ClusterConfig
 from migrations.rule import Context, Rule
 from migrations.rules import all_rules
 from migrations.subjects import Subject
 from planner.cluster.addons.installed import spoken
-from planner.distributions.bundled_addons import Stack, bundled
+from planner.cluster.current_version import Start
+from planner.distributions.stack import Stack
 from planner.model import finding_types
 from planner.model.connection import RANCHERS_OWN, Connection
 from planner.model.plan import Command, Patch, Step, files_of
+from planner.model.shell import roll_out
 from planner.pipeline.survey import Survey
 from planner.route.combine import Upgrade
 from planner.schedule.addons.steps import AddonSteps
+from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.files import report_charts
 from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.older_patches import report_older_kubernetes
 from planner.schedule.run_rules import Migration, Timing
-from planner.upgraders.commands import binary_url, manifest_commands, move_commands, roll_out
+from planner.upgraders.rke_binary import binary_url
+from planner.upgraders.upgrader import Hop
 
 
 class Schedule:
     def __init__(
         self,
         survey: Survey,
-        distribution: Distribution,
+        start: Start,
         report: KubernetesReport,
         installs: AddonSteps,
         finished: Sequence[Step],
     ) -> None:
-        self.survey, self.distribution, self.report = survey, distribution, report
+        self.survey, self.start, self.report = survey, start, report
+        self.distribution, self.upgrader = start.distribution, start.upgrader
         self.view, self.findings = survey.view, survey.findings
         self.installs, self.steps = installs, list(finished)
         self.verdicts = installs.verdicts
-        self.connection = survey.connection(distribution)
+        self.connection = survey.connection(start)
         self._is_first = True
         self._stacks: dict[tuple[Stop, Subject], Stack] = {}
 
@@ -65,23 +69,23 @@ class Schedule:
 
     def upgrade(self, upgrade: Upgrade, here: Stop) -> None:
         installed = upgrade.options.installed
-        if self.distribution is Distribution.RKE and not here.rke:  # every state names a binary
+        if self.upgrader.has_binary and not here.rke:  # every state names a binary
             binaries = (stop.rke for stop in self.installs.route.stops if stop.rke)
             here = Stop(here.kubernetes, next(binaries, self._for_repairs(here).rke))
         id = self._unused(re.sub(r"[^\w.-]", "-", f"{installed.id}-{upgrade.new}"))
         rules = [rule for rule in all_rules().values() if installed.name in rule.components]
         if early := [rule for rule in rules if rule.prepares]:
             addons = list(self.installs.deployed(upgrade))
-            context = self.view.context_of(self.distribution, here, here, addons)
+            context = self.view.context_of(self.start, here, here, addons)
             names = f"prepare-{id}", f"Prepare for {spoken(installed.id, upgrade.new)}"
             self._edits(self._migration(context, early), Timing.AHEAD, here, *names)
         number, old = len(self.steps) + 1, self._stack(here)
         # A cluster that Rancher manages is seldom the one that Rancher runs on.
-        is_managed = self.distribution is Distribution.RANCHER or not installed.pins
+        is_managed = self.upgrader.managed_by == "rancher" or not installed.pins
         connection = RANCHERS_OWN if installed.name == "rancher" and is_managed else self.connection
         patches, commands, artifacts = self.installs.move(upgrade, number, id, connection)
         addons = list(self.installs.deployed(upgrade))
-        context = self.view.context_of(self.distribution, here, here, addons)
+        context = self.view.context_of(self.start, here, here, addons)
         more = self._migration(context, rules).run(Timing.AFTER, number, id)
         if files := [file for file in files_of(more) if file not in files_of(patches)]:
             last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
@@ -93,7 +97,7 @@ class Schedule:
             old,
             new,
             patches + more,
-            tuple(commands),
+            commands,
             artifacts,
             reversible=installed.addon.is_reversible,
             connection=connection,
@@ -105,7 +109,7 @@ class Schedule:
     def _stack(self, stop: Stop) -> Stack:
         key = (stop, self.view.config.subject)
         if key not in self._stacks:
-            self._stacks[key] = Stack.at(stop, *self._cluster)
+            self._stacks[key] = self.distribution.stack(stop, self.view.config)
         stack, start = self._stacks[key], self.installs.route.states[0].stop
         if (
             stop.kubernetes == start.kubernetes
@@ -120,12 +124,13 @@ class Schedule:
         """With nowhere to go, a config may still need repair, and that needs a binary."""
         releases = self.view.config.catalog.releases.values()
         listing = [release.version for release in releases if here.kubernetes in release.offers]
-        is_missing = self.distribution is Distribution.RKE and not here.rke and listing
+        is_missing = self.upgrader.has_binary and not here.rke and listing
         return Stop(here.kubernetes, listing[-1]) if is_missing else here
 
     def _migration_for(self, before: Stop, after: Stop) -> Migration:
-        addons = [*self.installs.deployed(), *bundled(before, after, *self._cluster)]
-        context = self.view.context_of(self.distribution, before, after, addons)
+        bundled = self.distribution.bundled_moves(before, after, self.view.config)
+        addons = [*self.installs.deployed(), *bundled]
+        context = self.view.context_of(self.start, before, after, addons)
         rules = [rule for rule in all_rules().values() if self._is_first or rule.is_due(context)]
         self._is_first = False
         return self._migration(context, rules)
@@ -158,15 +163,10 @@ class Schedule:
             fetched = bool(before.rke) and any(
                 binary_url(before.rke) in step.artifacts for step in self.steps if before.rke
             )
-            commands = move_commands(
-                *self._cluster,
-                self.connection,
-                before,
-                after,
-                files=files,
-                other_files=others,
-                fetched=fetched,
-            )
+            config = view.config
+            hop = Hop(config, before, after, config.subject.address.file in files, fetched)
+            bundled = self.distribution.bundled_names(config, after.kubernetes)
+            commands = move_commands(self.upgrader, hop, self.connection, others, bundled)
             is_new = after.rke and (before.rke != after.rke or not fetched)
             binaries = [binary_url(after.rke)] if after.rke and is_new else []
             self._add(id, title, old, self._stack(after), patches, commands, binaries)
@@ -185,10 +185,6 @@ class Schedule:
                 manifest_commands(files_of(patches), self.connection),
             )
             self._add(id, f"{title}: roll out manifests", stack, stack, patches, commands)
-
-    @property
-    def _cluster(self) -> tuple[Distribution, ClusterConfig]:
-        return self.distribution, self.view.config
 
     def _unused(self, id: str) -> str:
         """Only a step that was finished before a refresh can have taken a name."""
@@ -223,7 +219,7 @@ class Schedule:
         old: Stack,
         new: Stack,
         patches: list[Patch],
-        commands: tuple[Command, ...],
+        commands: Sequence[Command],
         artifacts: Sequence[str] = (),
         *,
         reversible: bool = True,

@@ -1,1 +1,1 @@
-"""Who upgrades a cluster."""
+"""Who upgrades a cluster. All that is particular to one upgrader is in its module."""

@@ -11,7 +11,7 @@ from migrations.deployed import Deployed
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.rule import Context, Fix, Problem, at, installed, rule
-from migrations.subjects import Field, Subject
+from migrations.subjects import PLAIN_DOCUMENT, Field, Subject
 from migrations.wording import listed
 
 _TREE = "https://github.com/metallb/metallb/blob/7938d3f89b8b"
@@ -175,7 +175,7 @@ def _parsed(config: Field) -> Field:
     except ParseError:
         documents = []
     value = documents[0] if len(documents) == 1 else None
-    return Subject(config.subject.address, "MetalLB config", value).root
+    return Subject(config.subject.address, PLAIN_DOCUMENT, value).root
 
 
 def _resources_beside(subject: Subject, context: Context) -> list[Subject]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from compat.graph import Distribution
 from compat.hazards import Severity
 from compat.rancher import nearest_release
 from compat.versions import maybe_version
@@ -47,7 +46,7 @@ def rancher_downstream(subject: Subject, context: Context) -> Iterator[Problem]:
         message += f"{'runs on' if is_local else 'manages'} {oldest} and later."
         remedy = f"Take that cluster to {oldest} first."
         is_certain = rancher.previous != rancher.version
-        if is_local and context.distribution is Distribution.RKE2:
+        if is_local and context.distribution == "rke2":
             remedy += " If this plan is for that very cluster, its steps do so."
             is_certain = False
         severity: Severity = "blocker" if is_certain else "warning"
@@ -76,14 +75,12 @@ def _reported_names(context: Context) -> set[str]:
 def _runs_elsewhere(rancher: Deployed, context: Context) -> bool:
     """Whether the cluster `local` can be another than the one that the route moves."""
     is_in_files = bool(rancher.releases or rancher.containers)
-    return context.distribution is Distribution.RANCHER or (
-        context.distribution is Distribution.RKE2 and not is_in_files
-    )
+    return context.upgrader == "rancher" or (context.distribution == "rke2" and not is_in_files)
 
 
 def _is_being_planned(cluster: Subject, context: Context) -> bool:
     """The object stays as it was exported while the route moves the cluster that it describes."""
-    if context.distribution is not Distribution.RANCHER:
+    if context.upgrader != "rancher":
         return False
     if context.cluster.exists:
         names = {settings["name"].text for settings in context.of_kind(RANCHER_SETTINGS)} - {""}

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-from compat.graph import Distribution
 from migrations.kubernetes.pods import POD_KINDS, containers_of, pod_of
 from migrations.rule import Context, Problem, at, rule
 from migrations.subjects import Field, Subject
@@ -249,7 +248,7 @@ def autoscaler_metrics(subject: Subject, context: Context) -> Iterator[Problem]:
     config = context.cluster
     types = [metric["type"].text for metric in _metrics(subject)] or ["Resource"]
     for api, providers in dict(_APIS[name] for name in types if name in _APIS).items():
-        is_bundled = api == _RESOURCE_API[0] and context.distribution is not Distribution.PLAIN
+        is_bundled = api == _RESOURCE_API[0] and context.distribution != "kubernetes"
         provider = config["monitoring.provider"]
         if is_bundled and config.setting("monitoring.provider", context.minor) == "metrics-server":
             continue

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from compat.apis import NodeLabel
-from compat.graph import Distribution
 from migrations.kubernetes.pods import (
     CONTROL_PLANE_ROLE,
     POD_KINDS,
@@ -163,4 +162,4 @@ def _may_be_kubeadm(context: Context) -> bool:
         for name in ("+k3s", "+rke2")
     )
     is_rke = any(n["metadata"]["labels"][RKE1_ROLE].exists for n in nodes)
-    return context.distribution is Distribution.PLAIN and not is_other and not is_rke
+    return context.distribution == "kubernetes" and not is_other and not is_rke

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from compat.apis import VolumePlugin
-from compat.graph import Distribution
 from migrations.kubernetes.pods import (
     POD_KINDS,
     containers_of,
@@ -124,7 +123,7 @@ def docker_socket(subject: Subject, context: Context) -> Iterator[Problem]:
     """
     pod = pod_of(subject, context)
     for path in pod.select("spec.volumes.*.hostPath.path") if pod else ():
-        if context.distribution is Distribution.RKE2 and path.text.endswith(_DOCKER_SOCKETS):
+        if context.distribution == "rke2" and path.text.endswith(_DOCKER_SOCKETS):
             message = f"This pod mounts {path.text}, and RKE2 runs its pods in containerd."
             remedy = "Have it use /run/k3s/containerd/containerd.sock, or work without a runtime."
             yield Problem(path, "blocker", message, remedy)
@@ -132,7 +131,7 @@ def docker_socket(subject: Subject, context: Context) -> Iterator[Problem]:
             message = f"This pod mounts {path.text}, which went with dockershim in 1.24."
             remedy = "Mount your runtime's socket. Under RKE that is /var/run/cri-dockerd.sock."
             yield Problem(path, "blocker", message, remedy)
-        elif path.text.endswith("/docker.sock") and context.distribution is Distribution.PLAIN:
+        elif path.text.endswith("/docker.sock") and context.distribution == "kubernetes":
             yield from _without_docker(path, context)
 
 

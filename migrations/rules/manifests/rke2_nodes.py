@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from compat.catalog import Catalog
-from compat.graph import Distribution
 from compat.records import replace
 from migrations.documents.values import pointer
 from migrations.documents.yaml.parse import ParseError, parse
 from migrations.kubernetes.placement import Uses, uses_of
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, POD_KINDS, RKE1_ROLE, pod_of, rename_key
-from migrations.rule import ByKind, Context, Effect, Fix, Problem, at, of_kinds, rule, words
+from migrations.rule import Context, Effect, Fix, Problem, at, rule, words
 from migrations.subjects import (
     CLUSTER_CONFIG,
     PLAIN_DOCUMENT,
@@ -26,18 +25,10 @@ _PLACE_NO_POD = (CLUSTER_CONFIG, RANCHER_SETTINGS, "Node", "CustomResourceDefini
 _SELECTS = re.compile("selector|affinity", re.IGNORECASE)
 
 
-def _pods_on_rke2(subjects: ByKind, context: Context) -> list[Subject]:
-    return of_kinds(subjects, POD_KINDS) if context.distribution is Distribution.RKE2 else []
-
-
-def _all_on_rke2(subjects: ByKind, context: Context) -> list[Subject]:
-    return of_kinds(subjects, subjects) if context.distribution is Distribution.RKE2 else []
-
-
 @rule(
     "controlplane-role",
     kinds=None,
-    among=_all_on_rke2,
+    distributions=["rke2"],
     mentions=words("controlplane"),
     due=at(),
     versions="every RKE2 release",
@@ -51,8 +42,7 @@ def controlplane_role(subject: Subject, context: Context) -> Iterator[Problem]:
     tolerations are patched wherever they stand: in a workload, a custom resource or a chart's
     values. Any other mention is left to you.
     """
-    is_rke2 = context.distribution is Distribution.RKE2
-    if not is_rke2 or subject.kind in _PLACE_NO_POD or context.once(_has_old_role):
+    if subject.kind in _PLACE_NO_POD or context.once(_has_old_role):
         return
     uses = uses_of(RKE1_ROLE, subject.root)
     yield from _respelt(uses, context, "This pod" if pod_of(subject, context) else "")
@@ -159,7 +149,7 @@ def _has_old_role(context: Context) -> bool:
 @rule(
     "rke1-host-path",
     kinds=POD_KINDS,
-    among=_pods_on_rke2,
+    distributions=["rke2"],
     mentions=words("hostPath"),
     due=at(),
     versions="every RKE2 release",
@@ -171,7 +161,7 @@ def rke1_host_path(subject: Subject, context: Context) -> Iterator[Problem]:
     RKE2 lays out its files differently, names included, so there is no patch. The pod may well
     start, and find an empty directory.
     """
-    pod = pod_of(subject, context) if context.distribution is Distribution.RKE2 else None
+    pod = pod_of(subject, context)
     for path in pod.select("spec.volumes.*.hostPath.path") if pod else ():
         if found := context.catalog.rke2_mapping.host_path(path.text):
             known, fact = found
@@ -194,7 +184,7 @@ def _switch_words(catalog: Catalog) -> list[str]:
 @rule(
     "rke1-chart-value",
     kinds=None,
-    among=_all_on_rke2,
+    distributions=["rke2"],
     mentions=_switch_words,
     due=at(),
     versions="every RKE2 release",
@@ -212,7 +202,7 @@ def rke1_chart_value(subject: Subject, context: Context) -> Iterator[Problem]:
     rke2Etcd. RKE1's look for its node labels, certificates and log files, so on RKE2 the metrics or
     logs go missing. The settings under a switch may not fit its counterpart, so there is no patch.
     """
-    if context.distribution is not Distribution.RKE2 or subject.kind in _PLACE_NO_POD:
+    if subject.kind in _PLACE_NO_POD:
         return
     switches = context.catalog.rke2_mapping.chart_switches
     for field, path in _turned_on(subject.root, "", context):

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
 
-from compat.graph import UNKNOWN, Distribution, rancher_releases
+from compat.graph import UNKNOWN
 from compat.rancher import as_addon, nearest_release
 from compat.versions import Version, version
 from migrations.deployed import Deployed
 from migrations.wording import listed, unused
 from planner.cluster.addons.detect import AddonDetector
 from planner.cluster.addons.installed import InstalledAddon, spoken
+from planner.cluster.current_version import Start
 from planner.cluster.hazards import HazardMatcher
 from planner.cluster.view import Workspace
 from planner.errors import UpgradePlanError
@@ -25,7 +26,7 @@ class Roster:
     def __init__(
         self,
         view: Workspace,
-        distribution: Distribution,
+        start: Start,
         bundled: Collection[str],
         exposures: HazardMatcher,
         stated: FromVersions,
@@ -36,9 +37,9 @@ class Roster:
     ) -> None:
         """`finished` is the state that a plan has recorded, and `earlier` its installs."""
         self.view, self.catalog = view, view.config.catalog
-        self._distribution, self._bundled = distribution, bundled
-        releases = list(rancher_releases(self.catalog, distribution).values())
-        rancher = as_addon(releases, by_offers=distribution is not Distribution.PLAIN)
+        self._start, self._bundled = start, bundled
+        releases = list(start.distribution.rancher_releases.values())
+        rancher = as_addon(releases, by_offers=start.distribution.name != "kubernetes")
         self._addons = {**self.catalog.addons, "rancher": rancher}
         found = AddonDetector(view, self._addons, bundled)
         found.run()
@@ -189,10 +190,10 @@ class Roster:
                 and (release := nearest_release(self.catalog.rancher, name))
                 and not release.can_get(subscription=target.subscription)
             }
-        doubt = None
+        doubt, name = None, spoken(addon.name, installed.version)
         code: Code = "not-in-catalog"
         if addon.release(installed.version) is None:
-            doubt = f"The catalog has nothing on {spoken(addon.name, installed.version)} for this cluster."
+            doubt = f"The catalog has nothing on {name} for this cluster."
             remedy = "Check its own notes against the route, or add its windows with --catalog."
         elif addon.is_rancher_chart and rancher is None:
             doubt = f"Which releases of {installed.name} are on offer depends on Rancher's version."
@@ -204,7 +205,7 @@ class Roster:
             is_asked = requested or installed.id in target.via
             barred |= set() if is_asked else {release.version for release in addon.releases}
         # Under Rancher's management, the cluster's cert-manager is not the one that Rancher uses.
-        is_downstream = self._distribution in (Distribution.RANCHER, Distribution.RKE2)
+        is_downstream = self._start.upgrader.follows_rancher
         is_hosted = bool(rancher and rancher.pins) or not is_downstream
         return AddonOptions(
             installed,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from compat.procedures import procedures
 from planner.cluster.addons.installed import InstalledAddon, spoken
+from planner.model.shell import comment
 from planner.schedule.addons import backups
-from planner.upgraders.commands import comment
 
 _OLD = '--kubeconfig "${OLD_KUBECONFIG:?}"'
 _LONGHORN = ("longhorn", "rancher-longhorn")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from compat.graph import UNKNOWN, Distribution, Stop
+from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import version
 from migrations.documents.values import pointer
@@ -15,6 +15,8 @@ from migrations.subjects import RANCHER_SETTINGS
 from planner.apply.plan_directory import require_same_files, write_plan
 from planner.cluster.addons.reconcile import deployed
 from planner.cluster.current_version import NoVersionError, Start, find_start
+from planner.distributions.rke1 import Rke1
+from planner.distributions.rke2 import Rke2
 from planner.errors import UpgradePlanError
 from planner.files.git import tracked_in
 from planner.model.connection import CURRENT_CONTEXT
@@ -38,6 +40,9 @@ from planner.pipeline.mask_addresses import publishable
 from planner.pipeline.survey import Survey
 from planner.request.options import Asked
 from planner.request.versions import ToVersions
+from planner.upgraders.install_script import InstallScript
+from planner.upgraders.rancher import Rancher
+from planner.upgraders.rke_binary import RkeBinary
 
 _MOVE = "move-workloads"
 
@@ -96,7 +101,9 @@ def make_exit(
         for c in survey.addon_options
     ]
     there = Stop(release)
-    context = view.context_of(Distribution.RKE2, there, there, addons, stays=True)
+    context = view.context_of(
+        Start(Rke2(survey.catalog), InstallScript(), there, ()), there, there, addons, stays=True
+    )
     new = Blueprint(config, release, today, request.hosts)
     problems = translate(new, context)
 
@@ -128,9 +135,7 @@ def make_exit(
     if not request.with_secrets:
         report_free_text(survey, files.free_text())
 
-    plan = survey.result(
-        start.distribution, reached=chooser.reached, target=steps.state, steps=steps.laid
-    )
+    plan = survey.result(start, reached=chooser.reached, target=steps.state, steps=steps.laid)
     return Exit(publishable(replace(plan, keys=keys, new_cluster=summary)), files)
 
 
@@ -168,8 +173,8 @@ def _begin(survey: Survey, earlier: Sequence[Install]) -> Start:
     try:
         start = find_start(survey.evidence(), config, survey.stated, survey.target)
     except NoVersionError:
-        managed = Distribution.RANCHER if config.is_rancher_form else Distribution.RKE
-        start = Start(managed, Stop(UNKNOWN), ())
+        upgrader = Rancher() if config.is_rancher_form else RkeBinary()
+        start = Start(Rke1(survey.catalog), upgrader, Stop(UNKNOWN), ())
     survey.stand_at(start, {}, earlier, step=1)
     return start
 

@@ -13,7 +13,7 @@ from migrations.booleans import TRUE
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
 from migrations.spots import Spot
-from migrations.subjects import Field, Subject
+from migrations.subjects import DocumentKind, Field, Subject
 from migrations.wording import is_placeholder
 from planner.files.checkout import repository_id
 from planner.model.connection import Connection
@@ -29,7 +29,7 @@ from planner.repository.deployers.pins import (
 )
 from planner.repository.files import Files, pattern_of
 
-_OVERRIDES = "argocd source"
+_OVERRIDES = DocumentKind("argocd source")
 _APPLICATIONS = ("Application", "ApplicationSet")
 _GENERATED_PATH = re.compile(r"\{\{\s*(?:path|\.path\.path)\s*\}\}")
 _PARAMETER = re.compile(r"\{\{\s*\.?(\w+)\s*\}\}")

@@ -11,11 +11,11 @@ from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
-from migrations.subjects import Field, Subject
+from migrations.subjects import DocumentKind, Field, Subject
 from planner.repository.deployers.deployer import Deployer, Objects
 from planner.repository.files import Files, home_of
 
-_CHART_FILE = "chart file"
+_CHART_FILE = DocumentKind("chart file")
 _VARIANT = re.compile(r"(?:values[-._].*|.*[-._]values)\.ya?ml")
 _VARIANT_FOLDERS = {"values", "env", "envs", "environments"}
 

@@ -12,7 +12,7 @@ from migrations.chart_pin import ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer
 from migrations.documents.values import Json
 from migrations.spots import Spot
-from migrations.subjects import Field, Subject
+from migrations.subjects import DocumentKind, Field, Subject
 from planner.model.connection import Connection
 from planner.model.shell import are_shell_words
 from planner.repository.deployers.deployer import Deployer, IgnoredFields, Objects, Switch, Sync
@@ -26,7 +26,7 @@ from planner.repository.deployers.pins import (
 )
 from planner.repository.files import Files, home_of, is_below
 
-_BUNDLE = "fleet bundle"
+_BUNDLE = DocumentKind("fleet bundle")
 _GROUP = "fleet.cattle.io/"
 _KEYS = {
     *("helm", "kustomize", "yaml", "name", "namespace", "defaultNamespace", "labels", "diff"),

@@ -11,12 +11,12 @@ from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
 from migrations.documents.values import Json
 from migrations.spots import Spot
-from migrations.subjects import Field, Subject
+from migrations.subjects import DocumentKind, Field, Subject
 from planner.repository.deployers.deployer import Deployer, Objects, Sync
 from planner.repository.deployers.pins import remote_chart, with_obstacle
 from planner.repository.files import Files, home_of
 
-_STATE = "helmfile state"
+_STATE = DocumentKind("helmfile state")
 _PATCHES = ("strategicMergePatches", "jsonPatches", "transformers")
 
 

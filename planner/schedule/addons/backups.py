@@ -10,9 +10,8 @@ from compat.versions import Version
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model.connection import Connection
 from planner.model.plan import Command
-from planner.model.shell import are_shell_words, stamped, stamped_name
+from planner.model.shell import are_shell_words, comment, stamped, stamped_name
 from planner.route.combine import Upgrade
-from planner.upgraders.commands import comment
 
 OUTSIDE = "That location has to be outside the cluster, such as an S3 bucket."
 _OPERATOR_HOME = "cattle-resources-system"

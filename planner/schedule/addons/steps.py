@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from compat.graph import UNKNOWN, Distribution, Stop
+from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import Version
 from migrations.deployed import Deployed
@@ -12,7 +12,8 @@ from migrations.spots import Spot
 from migrations.wording import listed
 from planner.cluster.addons.installed import VersionPin, spoken
 from planner.cluster.addons.reconcile import deployed
-from planner.distributions.bundled_addons import Stack
+from planner.distributions.distribution import Distribution
+from planner.distributions.stack import Stack
 from planner.model import finding_types
 from planner.model.connection import Connection
 from planner.model.decisions import Decisions
@@ -34,7 +35,7 @@ class AddonSteps:
         self.route, self.view, self.findings = route, survey.view, survey.findings
         self.verdicts = verdicts
         self.report = AddonReport(self.view, self.findings, survey.request)
-        exposures = survey.exposures(Distribution.PLAIN, patched=False)
+        exposures = survey.exposures(Distribution(survey.catalog), patched=False)
         self.requirements = Requirements(self.view, self.findings, exposures)
         self.held = {options: options.installed.version for options in survey.addon_options}
         self._at = 0

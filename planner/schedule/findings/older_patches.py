@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from compat.graph import Distribution, Stop, rancher_releases
+from compat.graph import Stop
 from compat.versions import Version
 from planner.cluster.addons.installed import spoken
 from planner.cluster.hazards import HazardMatch
@@ -26,13 +26,13 @@ def report_older_kubernetes(
     after: Stop,
     rancher: Version | None,
 ) -> None:
-    taken, catalog, distribution = after.kubernetes, search.catalog, search.distribution
-    if distribution is Distribution.PLAIN or taken == before.kubernetes:
+    taken, distribution, upgrader = after.kubernetes, search.distribution, search.upgrader
+    if taken == before.kubernetes:
         return
-    is_managed = rancher and distribution is not Distribution.RKE
-    manager = rancher_releases(catalog, distribution).get(rancher) if rancher else None
-    offered = manager.offer(taken.line) if manager and is_managed else None
-    if rancher and offered and offered != taken and distribution is Distribution.RANCHER:
+    is_managed = rancher and upgrader.follows_rancher
+    manager = distribution.rancher_releases.get(rancher) if rancher and is_managed else None
+    offered = manager.offer(taken.line) if manager else None
+    if rancher and offered and offered != taken and upgrader.managed_by == "rancher":
         findings.add(
             finding_types.NOT_OFFERED,
             "warning",
@@ -47,21 +47,16 @@ def report_older_kubernetes(
             return _AVOIDED
         if search.needs_subscription(newer):
             return _PAID
-        if search.is_withdrawn(newer):
+        if distribution.is_withdrawn(newer):
             return "was withdrawn, or never published"
-        if search.skips_etcd_stop(before, Stop(newer)) is not False:
-            rule = catalog.rke2.etcd_crossing(before.kubernetes, newer)
-            assert rule
-            return (
-                f"has etcd {rule.before}, and the cluster has to run etcd {rule.needs.core} first"
-            )
+        if search.skips_required_stop(before, Stop(newer)) is not False:
+            return distribution.why_stop_is_required(before.kubernetes, newer)
         if rancher and offered == taken:
             return f"is not what {spoken('rancher', rancher)} offers"
         return _against_build(search, before, after, newer)
 
-    known = catalog.rke2.releases if distribution is Distribution.RKE2 else catalog.builds
     asked = search.target.kubernetes, search.target.via.get("kubernetes", ())
-    _report(findings, step, "kubernetes", taken, known, objection, *asked)
+    _report(findings, step, "kubernetes", taken, distribution.releases, objection, *asked)
 
 
 def _against_build(search: KubernetesSearch, before: Stop, after: Stop, build: Version) -> str:

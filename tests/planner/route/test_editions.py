@@ -5,10 +5,10 @@ from itertools import pairwise
 import pytest
 import yaml
 
-from compat.graph import Distribution, listed_stops
 from compat.rancher import nearest_release
 from compat.records import replace
 from compat.versions import version
+from planner.distributions.rke2 import Rke2
 from tests.support import found, only
 
 STABLE = "https://releases.rancher.com/server-charts/stable"
@@ -97,7 +97,7 @@ def test_etcd_3_7_has_a_stop_too(catalog):
 
 def test_no_route_goes_to_a_minor_whose_removals_are_not_on_record(catalog):
     shorter = replace(catalog, minors=[each for each in catalog.minors if each <= version("1.35")])
-    stops = listed_stops(shorter, Distribution.RKE2)
+    stops = Rke2(shorter).stops()
     assert max(stop.kubernetes for stop in stops) == version("v1.35.9+rke2r1")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from compat.graph import Distribution, Stop
+from compat.graph import Stop
 from compat.records import replace
 from compat.versions import version
 from migrations.documents.editor import patch
@@ -36,7 +36,7 @@ def test_every_removed_option_goes_at_its_minor_and_not_before(catalog, service,
             earlier = Stop(version(f"1.{removed.core.minor - 1}"))
             config = ClusterConfig(catalog, subject)
             context = Context(
-                catalog, Distribution.RKE, earlier, Stop(removed), config, {}, Builds({})
+                catalog, "rke1", "rke", earlier, Stop(removed), config, {}, Builds({})
             )
             check = all_rules()[rule].check
             assert not list(check(subject, replace(context, after=earlier))), name

@@ -1,0 +1,66 @@
+"""What an operator has to know about the `rke` binary that a step uses."""
+
+from compat.graph import Pairing, Stop, pairing
+from migrations.wording import listed
+from planner.cluster.hazards import HazardMatcher
+from planner.model import finding_types
+from planner.model.findings import Findings
+from planner.route.kubernetes import KubernetesSearch
+
+LIST_VERSIONS = "rke config --list-version --all"
+
+
+def report_pairing(
+    findings: Findings, search: KubernetesSearch, step: int, before: Stop, after: Stop
+) -> None:
+    paired, topic = pairing(search.catalog, after), f"{after.rke} {after.kubernetes}"
+    if paired is Pairing.INFERRED:
+        findings.add(
+            finding_types.INFERRED_PAIRING,
+            "warning",
+            f"That RKE {after.rke} lists {after.kubernetes} is inferred, not confirmed.",
+            f"Confirm it with that binary before the step: `{LIST_VERSIONS}`.",
+            step=step,
+            topic=topic,
+        )
+    elif paired is Pairing.ACCEPTED:
+        assert after.rke
+        offers = search.catalog.releases[after.rke].offers
+        same_line = [offer for offer in offers if offer.line == after.kubernetes.line]
+        findings.add(
+            finding_types.UNLISTED_PAIRING,
+            "note" if same_line else "warning",
+            f"RKE {after.rke} accepts {after.kubernetes}, but does not list it.",
+            f"It lists {listed(same_line or offers)}.",
+            step=step,
+            topic=topic,
+        )
+    if before.rke != after.rke and not search.knows(after.rke, before.kubernetes):
+        findings.add(
+            finding_types.UNKNOWN_TO_BINARY,
+            "warning",
+            f"RKE {after.rke} does not know {before.kubernetes}, from which this step starts, "
+            "and no release on the way does. RKE validates the previous configuration too.",
+            "Try this step on a copy of the cluster first.",
+            step=step,
+            topic=topic,
+        )
+
+
+def report_docker(findings: Findings, step: int, stop: Stop, exposures: HazardMatcher) -> None:
+    assert stop.rke
+    for host in exposures.refused_hosts(stop):
+        accepted = (
+            exposures.config.catalog.releases[stop.rke].docker[stop.kubernetes.line.text].split()
+        )
+        findings.add(
+            finding_types.DOCKER_VERSION,
+            "blocker",
+            f"Docker is {host.facts['docker'].value} on {host.name}, and RKE {stop.rke} stops "
+            f"on that for Kubernetes {stop.kubernetes.line}.",
+            f"Install a series that it takes (the newest is {accepted[-1]}), or run every rke "
+            "command from here on with --ignore-docker-version.",
+            host.facts["docker"].place,
+            step=step,
+            topic=host.name,
+        )

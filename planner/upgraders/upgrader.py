@@ -1,0 +1,67 @@
+"""What the planner asks of whoever upgrades a cluster. The answers here assume no tool."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import ClassVar
+
+from msgspec import Struct
+
+from compat.graph import Stop, UpgraderName
+from compat.versions import Version
+from migrations.rke1.config import ClusterConfig
+from planner.distributions.distribution import Distribution, Given
+from planner.model.plan import Command, Unassessed
+from planner.request.versions import ToVersions
+
+
+class Hop(Struct, frozen=True):
+    config: ClusterConfig
+    before: Stop
+    after: Stop
+    edits_config: bool = False
+    has_old_binary: bool = False
+    """Whether an earlier step has downloaded the binary of `before`."""
+
+    @property
+    def snapshot(self) -> str:
+        before, after = self.before, self.after
+        if before.kubernetes != after.kubernetes:
+            return f"before-{after.kubernetes}".replace("+", "-")
+        return f"before-{f'rke-{after.rke}' if before.rke != after.rke else 'repair'}"
+
+
+class Upgrader:
+    name: ClassVar[UpgraderName] = "by-hand"
+    managed_by: ClassVar[str | None] = None
+    """As a plan gives it."""
+    has_binary: ClassVar[bool] = False
+    """Whether each stop also names the release of `rke` to use."""
+    follows_rancher: ClassVar[bool] = False
+    """Whether Rancher, where there is one, chooses the releases and runs on another cluster."""
+
+    def stops(self, distribution: Distribution) -> set[Stop]:
+        return {each if self.has_binary else Stop(each.kubernetes) for each in distribution.stops()}
+
+    def named_stops(
+        self, distribution: Distribution, start: Stop, target: ToVersions
+    ) -> Iterator[Stop]:
+        """Those that are not listed, but that --to or --via asks for by name."""
+        requested = target.kubernetes
+        if isinstance(requested, Version) and not requested.is_line:
+            yield from map(Stop, distribution.unlisted_releases(requested))
+
+    def kubeconfig(self, config: ClusterConfig) -> PurePosixPath | None:
+        """One that it writes."""
+        return None
+
+    def commands(self, hop: Hop) -> Iterator[Command]:
+        yield Command("prepare", "# Back up etcd.")
+        yield Command(
+            "run",
+            f"# With your installer, take the control plane to {hop.after.kubernetes}, "
+            "then the nodes.",
+        )
+        yield Command("rollback", "# Restore the etcd backup onto the previous version.")
+
+    def unassessed(self, given: Given) -> Iterable[Unassessed]:
+        return ()
