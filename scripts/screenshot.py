@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from planner.model.plan import Request
+from planner.request.resolve import Asked
 from planner.review.state import Review
 from tui.app import ReviewApp
 
@@ -15,7 +16,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 async def screenshot() -> str:
     request = Request(paths=("rke-cluster", "manifests"), from_={"rke": "v1.2.11"})
-    app = ReviewApp(partial(Review.start, request, EXAMPLES, None), knows_where=False)
+    app = ReviewApp(partial(Review.start, Asked(request, EXAMPLES), None), knows_where=False)
     async with app.run_test(size=(150, 38)) as pilot:
         await app.session.settled()
         await pilot.press("j", "j", "j", "n")

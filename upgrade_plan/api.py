@@ -12,9 +12,10 @@ from planner.apply.plan_directory import write_plan
 from planner.apply.refresh import refresh as refresh_plan
 from planner.apply.undo import undo_last
 from planner.model.plan import Plan, Step
+from planner.pipeline.ask import ask
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
-from planner.request.options import Options, ask
+from planner.request.options import Options
 
 StrPath: TypeAlias = str | PathLike[str]
 Releases: TypeAlias = Mapping[str, str | Sequence[str]]
@@ -42,7 +43,7 @@ def plan(
     """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     asked = ask(replace(options, avoid=avoid or {}, via=via or {}))
-    result = make_plan(asked.request, asked.root, edited=asked.stdin)
+    result = make_plan(asked)
     return result if out is None else write_plan(result, Path(out), asked.root)
 
 
@@ -60,7 +61,7 @@ def check(
 ) -> Plan:
     """Findings only: what is broken at `to` or, without it, now or on the next hop."""
     asked = ask(_options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context))
-    return make_check(asked.request, asked.root, asked.stdin)
+    return make_check(asked)
 
 
 def exit(
@@ -82,14 +83,13 @@ def exit(
 
     `hosts` lists the new cluster's hosts, or names a YAML file that does.
     """
+    from planner.apply.write_exit import write_exit  # no other run waits for its import
     from planner.pipeline.exit_rke1.hosts import read_hosts
-    from planner.pipeline.exit_rke1.plan import write_exit  # no other call waits for its import
+    from planner.pipeline.exit_rke1.plan import ask_exit
 
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
-    if hosts is not None:
-        given = Path(hosts) if isinstance(hosts, str | PathLike) else hosts
-        options = replace(options, hosts=read_hosts(given))
-    asked = ask(replace(options, exit=True, with_secrets=with_secrets))
+    given = Path(hosts) if isinstance(hosts, str | PathLike) else hosts
+    asked = ask_exit(options, () if given is None else read_hosts(given), with_secrets)
     return write_exit(asked, None if out is None else Path(out))
 
 

@@ -26,9 +26,10 @@ from planner.output.explain import print_explanation, print_versions
 from planner.output.formats import FORMATS, print_result
 from planner.output.terminal import Page
 from planner.output.wording import reportable
+from planner.pipeline.ask import ask
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
-from planner.request.options import Options, ask
+from planner.request.options import Options
 from planner.review.state import Review
 from planner.version import TOOL_VERSION
 from upgrade_plan import completion, following, options
@@ -88,7 +89,7 @@ def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
     """
     with status_line() as on_progress:
         asked = ask(Options(**request), on_progress)
-        result = make_plan(asked.request, asked.root, on_progress=on_progress, edited=asked.stdin)
+        result = make_plan(asked)
     if out:
         result = write_plan(result, out, asked.root)
     print_result(result, format_, asked.root, verbose=verbose, out=out)
@@ -133,7 +134,7 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
     else:
         with status_line() as on_progress:
             asked = ask(Options(**request), on_progress)
-        opening = partial(Review.start, asked.request, asked.root, out)
+        opening = partial(Review.start, asked, out)
         result = run_review(opening, knows_where=out is not None)
     if result and format_:
         print_result(result.plan, format_, result.root)
@@ -159,7 +160,7 @@ def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
     """
     with status_line() as on_progress:
         asked = ask(Options(**request), on_progress)
-        result = make_check(asked.request, asked.root, asked.stdin, on_progress)
+        result = make_check(asked)
     print_result(result, format_, asked.root, is_check=True, verbose=verbose)
     failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
     sys.exit(EXIT_FINDINGS if any(each.severity in failing for each in reportable(result)) else 0)
@@ -172,21 +173,26 @@ def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
 @click.option("--with-secrets", is_flag=True, help="Copy secrets into the files, with mode 0600.")
 @click.option("--hosts", type=options.PATH, metavar="FILE", help="A YAML list of the new hosts.")
 def exit_(
-    format_: str, verbose: bool, out: Path | None, hosts: Path | None, **request: Any
+    format_: str,
+    verbose: bool,
+    out: Path | None,
+    hosts: Path | None,
+    with_secrets: bool,
+    **request: Any,
 ) -> None:
     """Leave RKE1: write a new RKE2 cluster's configuration, and plan the move.
 
     --to names RKE2's version. Without it, the newest that today's Rancher manages is taken or,
     with no Rancher, one that is still supported.
     """
+    from planner.apply.write_exit import write_exit  # no other run waits for its import
     from planner.pipeline.exit_rke1.hosts import read_hosts
-    from planner.pipeline.exit_rke1.plan import write_exit  # no other command waits for its import
+    from planner.pipeline.exit_rke1.plan import ask_exit
 
     with status_line() as on_progress:
-        asked = ask(
-            Options(**request, exit=True, hosts=read_hosts(hosts) if hosts else ()), on_progress
-        )
-        result = write_exit(asked, out, on_progress)
+        new_hosts = read_hosts(hosts) if hosts else ()
+        asked = ask_exit(Options(**request), new_hosts, with_secrets, on_progress)
+        result = write_exit(asked, out)
     print_result(result, format_, asked.root, verbose=verbose, out=out)
     if out:
         warn_if_synced(result, asked.root, out, "--out")

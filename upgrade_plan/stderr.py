@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
+from planner.apply.synced_directories import TOOLS, would_sync
 from planner.model.plan import Plan
 from planner.on_progress import OnProgress
 from planner.output.terminal import Page
 from planner.output.wording import printable
-from planner.schedule.pause_sync import TOOLS, would_sync
 
 EXIT_FINDINGS, EXIT_UNUSABLE, EXIT_UNREACHABLE = 1, 2, 3
 _PATIENCE = 0.7  # seconds

@@ -12,13 +12,12 @@ from migrations.documents.yaml.parse import ParseError
 from planner.apply.component_patches import entries_between
 from planner.apply.edited_files import Edits
 from planner.apply.plan_directory import PlanDirectory, file_names, folder_of
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
 from planner.files.checkout import Checkout
 from planner.model import finding_types
 from planner.model.plan import Patch, Step
 from planner.model.progress import Overlaid
-from planner.pipeline.survey import Survey
 from planner.repository.files import is_below
 from planner.repository.kustomize.kustomizations import FleetOverlay
 from planner.repository.source_file import Source
@@ -38,12 +37,11 @@ def as_if_edited(directory: PlanDirectory) -> Edits:
 
 
 def overlay_steps(
-    directory: PlanDirectory, steps: Sequence[Step], home: str
+    directory: PlanDirectory, view: ClusterView, steps: Sequence[Step], home: str
 ) -> tuple[Edits, dict[str, Overlaid]]:
     """What to write. What no Component can reach, such as cluster.yml, is edited in place."""
     root = directory.root
     virtual, real, records = as_if_edited(directory), Edits(root), {}
-    view = Survey(directory.plan.request, root, virtual.after).view
     sources = {f: each for f, each in view.builds.sources.items() if not is_below(f, home)}
     for step in steps:
         ids = {each.id for each in step.patches if _is_reached(each, view)}
@@ -80,7 +78,7 @@ def _only(step: Step, ids: set[str]) -> Step:
     return replace(step, patches=tuple(p for p in step.patches if p.id in ids))
 
 
-def _is_reached(patch: Patch, view: Workspace) -> bool:
+def _is_reached(patch: Patch, view: ClusterView) -> bool:
     """A controller's own patches run after any Component, so they have to change in place."""
     builds, is_pin = view.builds, patch.rule == finding_types.PINNED_VERSION.id
     if view.is_applied_by_rke(patch.file) or view.is_in_chart(patch.file):

@@ -6,10 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from compat.versions import Version, maybe_version, version
+from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import live_claims
 from planner.model.plan import Move, Request, Step
 from planner.output.wording import TITLES
-from planner.pipeline.survey import Survey
 from planner.repository.rke1_versions import config_claims
 from planner.repository.version_evidence import Weight
 
@@ -19,9 +19,9 @@ class Reading(Struct, frozen=True):
     version: Version
     source: str
     """A place, an option or the cluster."""
-    kind: Literal["pin", "report", "stated"]
+    kind: Literal["pin", "report", "live", "--from", "--at"]
     """Steps edit a pin. A report, such as a saved list of nodes, may be older than the last step.
-    What a person or the cluster states outranks both."""
+    What the live cluster or an option states outranks both."""
 
     def agrees_with(self, text: str | None) -> bool:
         return text is not None and agree(self.version, version(text))
@@ -45,28 +45,28 @@ def named(id: str, release: object) -> str:
     return f"{TITLES.get(id, id)} {text if id in ('kubernetes', 'rke') else text.removeprefix('v')}"
 
 
-def file_readings(survey: Survey) -> Iterator[Reading]:
-    """Call it after `begin`, which finds the installs."""
-    for claim in list(config_claims(survey.repository.config))[:1]:  # an image outranks the key
+def file_readings(state: ClusterState) -> Iterator[Reading]:
+    cluster, inputs = state.view.cluster, state.inputs
+    for claim in list(config_claims(cluster.config))[:1]:  # an image outranks the key
         # An image's tag does not have the number of RKE's build.
         release = version(str(claim.version.core)) if claim.weight is Weight.PINNED else None
         yield Reading("kubernetes", release or claim.version, f"{claim.file}:{claim.line}", "pin")
-    running = [each for each in survey.repository.claims if each.weight is Weight.RUNNING]
+    running = [
+        each for each in cluster.claims if each.weight is Weight.RUNNING and not each.is_live
+    ]
     for claim in sorted(running, key=lambda each: each.version)[-1:]:
         yield Reading("kubernetes", claim.version, str(claim.file), "report")
-    assert survey.roster
-    for installed, pinned in survey.roster.pinned.items():
+    for installed, pinned in state.addons.pinned.items():
         spot = next(pin.spot for pin in installed.pins if pin.counts and pin.form != "report")
-        place = survey.view.location_at(spot)
+        place = state.view.location_at(spot)
         yield Reading(installed.id, pinned, f"{place.file}:{place.line}", "pin")
-    for id, text in survey.settings.versions_of(survey.request.cluster)[0].items():
+    for id, text in inputs.from_in_settings.items():
         if found := maybe_version(text):
-            yield Reading(id, found, survey.settings.file, "report")
+            yield Reading(id, found, inputs.settings.file, "report")
 
 
-def live_readings(survey: Survey) -> Iterator[Reading]:
-    for claim in sorted(live_claims(survey.live), key=lambda each: each.version)[-1:]:
-        yield Reading("kubernetes", claim.version, "the cluster", "stated")
-    assert survey.roster
-    for installed, running in survey.roster.running.items():
-        yield Reading(installed.id, version(running.version), "the cluster", "stated")
+def live_readings(state: ClusterState) -> Iterator[Reading]:
+    for claim in sorted(live_claims(state.inputs.live), key=lambda each: each.version)[-1:]:
+        yield Reading("kubernetes", claim.version, "the cluster", "live")
+    for installed, running in state.addons.running.items():
+        yield Reading(installed.id, version(running.version), "the cluster", "live")

@@ -14,6 +14,7 @@ from planner.apply.commit_message import record_message, step_message
 from planner.apply.edited_files import Edits, StaleStepError
 from planner.apply.evidence import agree, avoided_move, named
 from planner.apply.plan_directory import PlanDirectory, waiting_for
+from planner.apply.rerun import state_for
 from planner.apply.rework import Reworked, reworked
 from planner.apply.verify_progress import Position, position_in
 from planner.errors import UpgradePlanError
@@ -24,7 +25,7 @@ from planner.model.progress import Progress
 from planner.model.shell import path_argument
 from planner.output.wording import place_of
 from planner.pipeline.check import findings_beyond
-from planner.pipeline.survey import Survey
+from planner.request.resolve import Asked
 
 
 @dataclass(frozen=True)
@@ -93,11 +94,11 @@ def _apply(
         result.add(step)
     new: Sequence[Finding] = ()
     if not everything:
-        again = reworked(directory, position.files(), steps[0])
+        again = reworked(directory, position.files().state, steps[0])
         _require_the_same(directory, steps[0], again, result)
         new = again.findings
     if home:
-        edits, records = overlay_steps(directory, steps, home)
+        edits, records = overlay_steps(directory, position.files().state.view, steps, home)
         directory = directory.with_progress(overlay=home, overlaid=progress.overlaid | records)
     made, built, not_built = None, tuple[str, ...](), tuple[str, ...]()
     if not dry_run and (edits.after or not everything):  # a trial of nothing leaves no mark
@@ -175,11 +176,11 @@ def _real_builds(
         return (), ()
     from planner.apply.verify_builds import verify_builds  # no other run waits for its import
 
-    directory, survey = position.directory, position.files().survey
-    if directory.progress.overlaid:  # that survey has the Component's patches in the manifests
-        survey = Survey(directory.plan.request, directory.root)
+    directory, state = position.directory, position.files().state
+    if directory.progress.overlaid:  # that state has the Component's patches in the manifests
+        state = state_for(Asked(directory.plan.request, directory.root, {}, directory.history))
     before = {file: data for file, data in edits.before.items() if data is not None}
-    verdict = verify_builds(survey.view.first_builds, before, edits.after)
+    verdict = verify_builds(state.view.builds, before, edits.after)
     if verdict.faults:
         what = "all steps" if steps[1:] else f"step {steps[0].number}"
         faults = "".join(f"\n  {each}" for each in verdict.faults[:10])

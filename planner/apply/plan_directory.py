@@ -15,20 +15,17 @@ from msgspec import Struct
 from compat.records import replace
 from planner.apply.undo_command import with_undo, with_undo_for_revert
 from planner.errors import UpgradePlanError
-from planner.files.paths import absolute, relative
-from planner.files.stored_plans import PLAN, PROGRESS, RUNBOOK, is_plan_directory, stored
+from planner.files.paths import STDIN, absolute, file_safe, relative
+from planner.files.stored_plans import DIGESTS, PLAN, PROGRESS, RUNBOOK, is_plan_directory, stored
 from planner.files.transaction import Private, exclusive, write_all
 from planner.model.finding_types import REQUIRED_AFTER
 from planner.model.plan import Command, Finding, Plan, Step
-from planner.model.progress import Progress, marked_steps, recorded_state
+from planner.model.progress import History, Progress, marked_steps, recorded_state
 from planner.model.shell import command_line, path_argument
 from planner.output.json import render_json
 from planner.output.markdown import render_markdown
-from planner.repository.reader import STDIN
 
 _PATCH_FILES = "[0-9][0-9]*-*/*.patch.json"
-DIGESTS = ".new-cluster.json"
-"""What `exit` wrote. It is apart from the plan, since a digest can give a weak secret away."""
 
 
 class PlanDirectory(Struct, frozen=True):
@@ -106,6 +103,15 @@ class PlanDirectory(Struct, frozen=True):
     def state(self) -> dict[str, str]:
         """The versions that the files should have."""
         return recorded_state(self.plan, self.progress)
+
+    @property
+    def history(self) -> History:
+        return History(self.marked, self.plan.installs, self.state, self.progress.decisions)
+
+    @property
+    def history_to_plan_from(self) -> History:
+        """Until a step is applied, the request says where the plan starts."""
+        return self.history if self.marked else replace(self.history, state={})
 
     @property
     def done_state(self) -> dict[str, str]:
@@ -331,7 +337,3 @@ def file_names(labels: Iterable[str]) -> Iterator[str]:
         taken[stem.lower()] += 1
         count = taken[stem.lower()]
         yield f"{stem}{f'+{count}' if count > 1 else ''}.patch.json"
-
-
-def file_safe(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9._-]+", "_", text).lstrip(".")

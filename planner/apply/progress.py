@@ -20,7 +20,8 @@ from planner.cluster.live_evidence import live_claims
 from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
 from planner.model.plan import Step
-from planner.request.options import Options, looked_at
+from planner.pipeline.ask import looked_at
+from planner.request.options import Options
 
 
 class Recorded(Struct, frozen=True):
@@ -41,7 +42,7 @@ def record(
     commit: bool = False,
     resolved: Sequence[str] = (),
 ) -> Recorded:
-    """The versions of --at are the question's `from_`."""
+    """The versions of --at are the options' `from_`."""
     if undo and (options.from_ or options.live):
         raise UpgradePlanError("--undo only takes the last mark back. Leave --at and --live out.")
     with exclusive(path, root):
@@ -173,22 +174,21 @@ def _check_cluster(position: Position, step: Step, stated: Sequence[Reading]) ->
 
 
 def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> Iterator[str]:
-    survey = position.files().survey
-    for gap in survey.live.gaps:
+    state = position.files().state
+    for gap in state.inputs.live.gaps:
         if gap.what in ("the cluster", "the nodes"):
             yield f"--live could not read {gap.what}: {gap.cause}."
             return
     behind: dict[str, list[str]] = {}
-    for claim in live_claims(survey.live) if "kubernetes" in expected else ():
+    for claim in live_claims(state.inputs.live) if "kubernetes" in expected else ():
         if not agree(claim.version, version(expected["kubernetes"])):
             behind.setdefault(claim.version.text, []).append(claim.source)
     for found, sources in behind.items():
         yield f"Expected {expected['kubernetes']}, and found {found} on {listed(sources, most=4)}."
     if step.moves_platform or not (move := step.main_move):
         return
-    assert survey.roster
     id = move.component
-    reading = next((each for each in live_readings(survey) if each.id == id), None)
+    reading = next((each for each in live_readings(state) if each.id == id), None)
     if reading is None:
         yield (
             f"--live does not see {id}. Check it with the step's verify commands, and run this "
@@ -197,7 +197,7 @@ def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> I
     elif not reading.agrees_with(expected[id]):
         yield f"Expected {named(id, expected[id])}, and found {named(id, reading.version)}."
     elif not next(
-        e for installed, e in survey.roster.running.items() if installed.id == id
+        e for installed, e in state.addons.running.items() if installed.id == id
     ).is_rolled_out:
         yield f"The rollout of {named(id, expected[id])} has not finished. Try again when it has."
 

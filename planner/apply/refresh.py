@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -20,7 +21,8 @@ from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
 from planner.model.plan import Request, Step
 from planner.model.progress import OutsideChange
-from planner.request.options import Options, amended, looked_at
+from planner.pipeline.ask import looked_at
+from planner.request.options import Options, amended
 from planner.request.versions import check_can_run, is_past, stated_versions
 
 
@@ -47,7 +49,7 @@ def refresh(
         position = position_of(stored.with_marks_in_order(), request)
         stated = stated_readings("--from", options.from_, position)
         if options.live and not request.exit:
-            stated += live_readings(position.files().survey)
+            stated += live_readings(position.files().state)
         _require_known_start(stored, position, stated)
         directory = brought_up_to_date(position, request, stated)
         changes = changes_between(stored, directory)
@@ -74,14 +76,17 @@ def _doubt(cause: str, found: Reading, directory: PlanDirectory) -> UpgradePlanE
     )
 
 
-def stated_readings(option: str, given: Mapping[str, str], position: Position) -> list[Reading]:
+def stated_readings(
+    option: Literal["--from", "--at"], given: Mapping[str, str], position: Position
+) -> list[Reading]:
     today = position.files()
-    stated = stated_versions(given, today.survey.catalog, option)
-    if today.start and stated.kubernetes:
+    inputs = today.state.inputs
+    stated = stated_versions(given, inputs.catalog, option)
+    if not inputs.request.exit and stated.kubernetes:
         seen = [each.version for each in today.readings if each.id == "kubernetes"]
-        check_can_run(option, stated.kubernetes, today.survey.catalog)
-        today.start.distribution.check_stated(option, stated.kubernetes, seen)
-    return [Reading(id, version(text), option, "stated") for id, text in given.items()]
+        check_can_run(option, stated.kubernetes, inputs.catalog)
+        today.state.start.distribution.check_stated(option, stated.kubernetes, seen)
+    return [Reading(id, version(text), option, option) for id, text in given.items()]
 
 
 def brought_up_to_date(
@@ -89,7 +94,7 @@ def brought_up_to_date(
 ) -> PlanDirectory:
     """What is `stated` outranks the files, and the files outrank the record."""
     directory, today = position.directory, position.files()
-    if today.start is None:
+    if request.exit:
         request = replace(request, from_=request.from_ | {e.id: e.version.text for e in stated})
     else:
         evidence = _evidence(position, stated)
@@ -188,9 +193,9 @@ def _with_applied_step_settled(
     main, at = step.main_move, {}
     for id, each in list(evidence.items()):
         move = step.move_of(id)
-        if move and each.agrees_with(move.from_) and each.source != "--at":
+        if move and each.agrees_with(move.from_) and each.kind != "--at":
             del evidence[id]
-        elif (move or each.source == "--at") and not each.agrees_with(step.state[id]):
+        elif (move or each.kind == "--at") and not each.agrees_with(step.state[id]):
             if move and move == main and move.from_ and each.version < version(move.from_):
                 raise UpgradePlanError(
                     f"{each.source} says {named(id, each.version)}, and step {step.number}, which "
@@ -199,7 +204,7 @@ def _with_applied_step_settled(
                 )
             at[id] = each.version
     is_carried_out = main and (
-        main.component in at or any(e.source == "--at" for e in evidence.values())
+        main.component in at or any(e.kind == "--at" for e in evidence.values())
     )
     return carried_out_at(directory, step, at) if is_carried_out else directory
 
@@ -224,7 +229,7 @@ def _unknown_binary(
     moved = next((each for each in changes if each.component == "kubernetes"), None)
     if moved and moved.now and "rke" in state and "rke" not in evidence:
         stop = Stop(version(moved.now), version(state["rke"]))
-        if pairing(position.files().survey.catalog, stop) is Pairing.UNKNOWN:
+        if pairing(position.files().state.inputs.catalog, stop) is Pairing.UNKNOWN:
             yield OutsideChange(moved.after, "rke", state["rke"], None, moved.source)
 
 
@@ -241,10 +246,10 @@ def _with_start(
         by_hand = (e.id for e in readings if e.id not in evidence and is_set_by_hand(e, directory))
         from_ |= {id: state[id] for id in by_hand if id in state}
         changed = {each.component for each in directory.progress.outside}
-        for id in changed | {id for id, each in evidence.items() if each.source == "--from"}:
+        for id in changed | {id for id, each in evidence.items() if each.kind == "--from"}:
             each = evidence.get(id)
             is_found_again = each and (
-                each.source == "the cluster" or (each.kind == "pin" and not request.live)
+                each.kind == "live" or (each.kind == "pin" and not request.live)
             )
             if id not in state or is_found_again:
                 from_.pop(id, None)
@@ -253,6 +258,6 @@ def _with_start(
         from_ |= {
             id: e.version.text
             for id, e in evidence.items()
-            if id not in state and e.source == "--from"
+            if id not in state and e.kind == "--from"
         }
     return replace(request, from_=from_)

@@ -11,16 +11,16 @@ from migrations.wording import listed, unused
 from planner.apply.as_component import as_if_edited
 from planner.apply.evidence import named
 from planner.apply.plan_directory import PlanDirectory, folder_of, require_same_files
+from planner.apply.rerun import plan_for, state_for
 from planner.apply.reverse import with_values_of_today
 from planner.apply.rework import reworked
 from planner.apply.verify_progress import position_of
-from planner.catalog.load import catalog_for
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings
 from planner.model.plan import Finding, Move, Plan, Request, Step
 from planner.on_progress import OnProgress, silent
-from planner.pipeline.plan import make_plan
+from planner.request.resolve import Asked
 
 
 def replanned(
@@ -36,21 +36,14 @@ def replanned(
             f"`{directory.command('done')}`."
         )
     old, kept, root = directory.plan, directory.marked, directory.root
-    plan = make_plan(
-        request,
-        root,
-        kept,
-        old.installs,
-        directory.progress.decisions,
-        on_progress,
-        as_if_edited(directory).after,
-        directory.state if kept else None,
-    )
+    edited = as_if_edited(directory).after
+    state = state_for(Asked(request, root, edited, directory.history_to_plan_from, on_progress))
+    plan = plan_for(state)
     if old.new_cluster and not kept:
         require_same_files(old, plan)
     elif old.new_cluster:  # it is built, from the files as they were written
         plan = replace(plan, keys=old.keys, new_cluster=old.new_cluster)
-    catalog = catalog_for(request, root)
+    catalog = state.inputs.published
     plan = replace(plan, findings=(*_skips(directory, catalog, len(plan.steps)), *plan.findings))
     if kept:
         current = {finding.id for finding in plan.findings}
@@ -68,8 +61,7 @@ def replanned(
 def _falls_short(directory: PlanDirectory, step: Step) -> bool:
     """Whether an applied step, which has not been carried out yet, would now fail."""
     before = directory.without([step])
-    survey_at = position_of(before).files()
-    again = reworked(before, survey_at, step)
+    again = reworked(before, position_of(before).files().state, step)
     return bool(again.patches) or any(each.severity == "blocker" for each in again.findings)
 
 

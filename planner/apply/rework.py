@@ -7,16 +7,15 @@ from msgspec import Struct
 from compat.graph import Stop
 from compat.records import replace
 from compat.versions import Version, version
-from planner.apply.plan_directory import PlanDirectory
-from planner.apply.verify_progress import Today
+from planner.apply.plan_directory import PlanDirectory, require_same_files
+from planner.apply.rerun import plan_for
+from planner.cluster.identify import ClusterState
 from planner.distributions.stack import stop_in
-from planner.model.decisions import Decisions
 from planner.model.plan import Finding, Patch, Step
-from planner.route.addon_options import AddonOptions
+from planner.route.addon_options import AddonOptions, addon_options
 from planner.route.combine import PlatformState, Route, Upgrade
-from planner.schedule.addons.steps import AddonSteps
-from planner.schedule.findings.kubernetes import KubernetesReport
-from planner.schedule.steps import Schedule
+from planner.route.kubernetes import KubernetesPath
+from planner.schedule.steps import Scheduler
 
 
 class Reworked(Struct, frozen=True):
@@ -28,26 +27,22 @@ class Reworked(Struct, frozen=True):
     """The same for the move that the step prepares. They say why a patch is now held back."""
 
 
-def reworked(directory: PlanDirectory, today: Today, step: Step) -> Reworked:
+def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Reworked:
     """The route stays the plan's, so that only the files can make a difference."""
-    plan, survey = directory.plan, today.survey
-    finished, decisions = plan.steps[: step.number - 1], directory.progress.decisions
-    if today.start is None:
-        from planner.pipeline.exit_rke1.plan import exit_again  # no other run waits for its import
-
-        again = exit_again(plan, survey, finished, decisions)
+    plan = directory.plan
+    finished, ahead = plan.steps[: step.number - 1], plan.steps[step.number - 1 :]
+    if plan.request.exit:
+        again = plan_for(state)
+        if not finished:
+            require_same_files(plan, again)
         steps, found = again.steps[len(finished) :], again.findings
     else:
-        ahead = plan.steps[step.number - 1 :]
-        route = _route(today.start.stop, survey.addon_options, ahead)
-        search = survey.search(today.start, survey.target)
-        report = KubernetesReport(search, survey.findings, survey.view.location_of)
-        installs = AddonSteps(survey, route, Decisions(decisions, finished))
-        schedule = Schedule(survey, today.start, report, installs, finished)
-        _lay(schedule, today.start.stop, finished, ahead)
-        report.hazards()
-        installs.report.finish(survey.addon_options, end=route.stops[-1].kubernetes)
-        steps, found = tuple(schedule.steps[len(finished) :]), tuple(survey.findings.entries)
+        route = _route(state, ahead)
+        work = Scheduler(state, route)
+        _lay(work, state.start.stop, finished, ahead)
+        work.report.hazards()
+        work.addon_report.finish(route.addons, end=route.stops[-1].kubernetes)
+        steps, found = tuple(work.steps[len(finished) :]), tuple(work.findings.entries)
     own = next((each for each in steps if each.id == step.id), None)
     last = own.number if own else step.number - 1
     known = {(each.id, each.severity) for each in plan.findings if each.status != "patched"}
@@ -64,7 +59,7 @@ def reworked(directory: PlanDirectory, today: Today, step: Step) -> Reworked:
     )
 
 
-def _lay(schedule: Schedule, here: Stop, finished: Sequence[Step], ahead: Sequence[Step]) -> None:
+def _lay(schedule: Scheduler, here: Stop, finished: Sequence[Step], ahead: Sequence[Step]) -> None:
     step = ahead[0]
     if step.id.startswith("prepare-"):  # which is laid along with the move that it prepares
         step = next(each for each in ahead if each.moves)
@@ -73,7 +68,7 @@ def _lay(schedule: Schedule, here: Stop, finished: Sequence[Step], ahead: Sequen
     elif step.id.startswith("follow-up-"):
         schedule.follow_up(*_stops_of(finished[-1]))
     elif step.moves and not step.moves_platform:
-        for event in schedule.installs.route.events():
+        for event in schedule.route.events():
             if isinstance(event, Upgrade) and step.move_of(event.options.installed.id):
                 schedule.upgrade(event, here)
                 break
@@ -85,10 +80,11 @@ def _stops_of(step: Step) -> tuple[Stop, Stop]:
     return stop_in(step.state_before), stop_in(step.state)
 
 
-def _route(start: Stop, addon_options: Sequence[AddonOptions], steps: Sequence[Step]) -> Route:
-    rancher = next((each for each in addon_options if each.installed.id == "rancher"), None)
+def _route(state: ClusterState, steps: Sequence[Step]) -> Route:
+    start, addons = state.start.stop, addon_options(state)
+    rancher = next((each for each in addons if each.installed.id == "rancher"), None)
     paths: dict[AddonOptions, list[list[Version]]] = {
-        each: [[each.installed.version]] for each in addon_options if each is not rancher
+        each: [[each.installed.version]] for each in addons if each is not rancher
     }
     states = [PlatformState(start, rancher.installed.version if rancher else None)]
     for step in steps:
@@ -103,4 +99,5 @@ def _route(start: Stop, addon_options: Sequence[AddonOptions], steps: Sequence[S
             elif step.move_of(options.installed.id):
                 releases[-1].append(version(step.state[options.installed.id]))
         states += [there] * (there != states[-1])
-    return Route(states, rancher, paths)
+    path = KubernetesPath((start,), reached=True, target=state.inputs.target)
+    return Route(path, addons, states, rancher, paths)

@@ -11,12 +11,13 @@ from planner.apply.as_component import as_if_edited
 from planner.apply.edited_files import StaleStepError
 from planner.apply.evidence import Reading, file_readings, named
 from planner.apply.plan_directory import PlanDirectory
+from planner.apply.rerun import state_for
 from planner.apply.reverse import missing_patches
-from planner.cluster.current_version import Start
+from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
 from planner.model.plan import Patch, Plan, Request, Step, files_of
-from planner.pipeline.survey import Survey
+from planner.request.resolve import Asked
 from planner.request.versions import is_past, is_short_of
 
 _PINS = ("kubernetes-version", "pinned-version")
@@ -25,10 +26,9 @@ _PINS = ("kubernetes-version", "pinned-version")
 class Today(Struct, frozen=True):
     """The files, read for a cluster that stands where the progress has it."""
 
-    survey: Survey
-    start: Start | None
+    state: ClusterState
+    readings: Sequence[Reading]
     """None for a plan that leaves RKE1, whose versions are those of another cluster."""
-    readings: Sequence[Reading] = ()
 
 
 class Position(Struct, frozen=True):
@@ -106,11 +106,8 @@ def _today(directory: PlanDirectory, request: Request) -> Today:
             f"{error}\nThat step is in the Component in {directory.progress.overlay}, which may "
             "no longer build. Mend that, and make a new plan."
         ) from None
-    survey = Survey(request, directory.root, edited, recorded=directory.state)
-    if request.exit:
-        return Today(survey, None)
-    start = survey.begin(directory.marked, directory.plan.installs, directory.state)
-    return Today(survey, start, list(file_readings(survey)))
+    state = state_for(Asked(request, directory.root, edited, directory.history))
+    return Today(state, [] if request.exit else list(file_readings(state)))
 
 
 def _missing(directory: PlanDirectory) -> dict[str, list[Patch]]:

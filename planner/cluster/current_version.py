@@ -1,24 +1,24 @@
 """Weigh the evidence for where the cluster stands today."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 
 from compat.graph import UNKNOWN, Stop
 from compat.hazards import Severity
 from compat.versions import Version, version
-from migrations.rke1.config import ClusterConfig
+from planner.cluster.find import runs_rke2
+from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.distributions.rke1 import Rke1
 from planner.distributions.rke2 import Rke2
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
-from planner.repository.reader import Repository
 from planner.repository.rke1_versions import config_claims, managed_claims
 from planner.repository.source_file import Source
 from planner.repository.version_evidence import VersionClaim, Weight
-from planner.request.versions import FromVersions, ToVersions, can_run, check_can_run
+from planner.request.versions import ToVersions, can_run, check_can_run
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
@@ -37,21 +37,22 @@ class Start(Struct, frozen=True):
     """The one that decided comes first."""
 
 
-def find_start(
-    repository: Repository,
-    config: ClusterConfig,
-    stated: FromVersions,
-    target: ToVersions,
-    finished: Mapping[str, str] | None = None,
-) -> Start:
+def find_start(view: ClusterView, target: ToVersions, finished: Mapping[str, str]) -> Start:
     """`finished` is the state that a plan's progress has recorded, which outdates --from."""
+    cluster, config, stated = view.cluster, view.config, view.inputs.stated
     catalog, rke = config.catalog, stated.rke
-    claims = [*repository.claims, *config_claims(repository.config)]
+    claims = [*cluster.claims, *config_claims(cluster.config)]
+    seen = max((claim.version for claim in claims if claim.is_live), default=None)
+    is_under_way = finished and view.inputs.history.steps
+    if seen and is_under_way and not version(finished.get("kubernetes", "0.0")).within(seen):
+        claims = [each for each in claims if not each.is_live]  # the steps have outdated those
     managed = (
-        [] if claims or config.exists or stated.kubernetes else managed_claims(repository.manifests)
+        []
+        if claims or config.exists or stated.kubernetes
+        else managed_claims(cluster.repository.manifests)
     )
     claims += managed
-    if finished and "kubernetes" in finished:
+    if "kubernetes" in finished:
         claims.append(VersionClaim(version(finished["kubernetes"]), Weight.RECORDED, "the plan"))
         rke = version(finished["rke"]) if "rke" in finished else None
     elif stated.kubernetes:
@@ -62,14 +63,14 @@ def find_start(
     if not (claims or target.kubernetes or target.rke or config.exists):
         return Start(Distribution(catalog), Upgrader(), Stop(UNKNOWN), ())
     if not claims or claims[0].weight is Weight.DESIRED:
-        raise _no_version(repository.config)
+        raise _no_version(cluster.config)
     best = claims[0]
     if not can_run(best.version, catalog):
         raise UpgradePlanError(
             f"{best} says {best.version}, and the catalog knows Kubernetes "
             f"{catalog.minors[0]} to {catalog.minors[-1]}. If that is not what runs, pass --from."
         )
-    distribution, upgrader = cluster_type(repository, config, stated, target, best.version)
+    distribution, upgrader = cluster_type(view, target, best.version)
     if managed and not (stated.rke or target.rke):
         distribution, upgrader = Rke1(catalog), Rancher()
     if best.weight is Weight.STATED:
@@ -79,15 +80,12 @@ def find_start(
 
 
 def cluster_type(
-    repository: Repository,
-    config: ClusterConfig,
-    stated: FromVersions,
-    target: ToVersions,
-    running: Version | None,
+    view: ClusterView, target: ToVersions, running: Version | None
 ) -> tuple[Distribution, Upgrader]:
     """What runs, and who upgrades it."""
+    cluster, config, stated = view.cluster, view.config, view.inputs.stated
     catalog, names_rke = config.catalog, bool(stated.rke or target.rke)
-    if runs_rke2(stated, repository.claims) or (running and running.is_rke2):
+    if runs_rke2(stated, cluster.claims) or (running and running.is_rke2):
         if names_rke:
             raise UpgradePlanError(
                 "This cluster runs RKE2, and rke is RKE1's binary. Leave it out of --from and --to."
@@ -100,7 +98,7 @@ def cluster_type(
                 "brings its own RKE. Leave rke out of --from and --to."
             )
         return Rke1(catalog), Rancher()
-    if config.exists or repository.has_state or names_rke:
+    if config.exists or cluster.has_state or names_rke:
         return Rke1(catalog), RkeBinary()
     named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
     if any(map(Rke1.owns, named)):
@@ -119,13 +117,6 @@ def check_target(target: ToVersions, start: Start) -> None:
             start.distribution.check_target(option, requested)
     if "rke" in target.via and not start.upgrader.has_binary:
         raise UpgradePlanError("--via rke: this cluster is not upgraded with the rke binary.")
-
-
-def runs_rke2(stated: FromVersions, claims: Iterable[VersionClaim]) -> bool:
-    """A suffix on --from decides. Without one, the nodes do."""
-    if stated.kubernetes and stated.kubernetes.build:
-        return stated.kubernetes.is_rke2
-    return any(claim.version.is_rke2 for claim in claims)
 
 
 def _no_version(config: Source | None) -> NoVersionError:

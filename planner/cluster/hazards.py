@@ -13,10 +13,10 @@ from compat.rke1.config import unstyled
 from compat.versions import Version
 from migrations.documents.values import parts
 from migrations.kubernetes.pods import POD_KINDS, images_of, template_of
-from migrations.rke1.config import ClusterConfig
 from migrations.rke1.system_images import images_at, pins
 from migrations.rule import of_kinds
 from migrations.subjects import RANCHER_SETTINGS, Field, Subject
+from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.repository.hosts import HOW_TO_SUPPLY, HOW_TO_SUPPLY_NODES, Fact, Host
 
@@ -44,17 +44,10 @@ class HazardMatch(Struct, frozen=True):
 
 
 class HazardMatcher:
-    def __init__(
-        self,
-        distribution: Distribution,
-        config: ClusterConfig,
-        subjects: Mapping[str, Sequence[Subject]],
-        hosts: Sequence[Host],
-        *,
-        patched: bool,
-    ) -> None:
+    def __init__(self, view: ClusterView, distribution: Distribution, *, patched: bool) -> None:
         """`patched` says whether the config already has the patches of the move in question."""
-        self.config, self.subjects, self.hosts, self.patched = config, subjects, hosts, patched
+        config = self.config = view.config
+        self.subjects, self.hosts, self.patched = view.subjects, view.cluster.hosts, patched
         self.pins = pins(config)
         self.hazards = [
             hazard

@@ -5,11 +5,14 @@ name is not is listed as not assessed, under its `printable` name, and is never 
 """
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from migrations.wording import closest
 from planner.errors import UpgradePlanError
+
+STDIN = "-"
 
 
 def root_of(paths: Sequence[Path]) -> Path:
@@ -57,3 +60,7 @@ def require_utf8(argument: str) -> None:
         raise UpgradePlanError(
             f"{printable(argument)} is not valid UTF-8. If it is a file or a directory, rename it."
         )
+
+
+def file_safe(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9._-]+", "_", text).lstrip(".")

@@ -43,3 +43,7 @@ def stored(file: Path, model: type[T]) -> T:
         raise UpgradePlanError(
             f"{file} cannot be read: {cause}. Restore it, or plan again into a new directory."
         ) from None
+
+
+DIGESTS = ".new-cluster.json"
+"""What `exit` wrote. It is apart from the plan, since a digest can give a weak secret away."""

@@ -1,7 +1,7 @@
 """Collects findings. One that comes up again at a later step stays with the first."""
 
 import hashlib
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -55,10 +55,11 @@ class Findings:
         self,
         ignored_rules: Container[str] = (),
         ignores: Callable[[str, Location], str | None] = lambda *_: None,
+        earlier: Iterable[Finding] = (),
     ) -> None:
         """`ignores` gives the user's reason to ignore one of those rules at a place, if any."""
         self.ignored_rules, self.ignores = ignored_rules, ignores
-        self._findings: dict[str, Finding] = {}
+        self._findings = {each.id: each for each in earlier}
 
     def blank(self) -> "Findings":
         """An empty one that ignores the same."""

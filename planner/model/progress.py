@@ -1,11 +1,12 @@
 """An operator's place in a plan, as progress.json has it."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from planner.model.decisions import Decision
-from planner.model.plan import SCHEMA_VERSION, Plan, Step
+from planner.model.plan import SCHEMA_VERSION, Install, Plan, Step
 
 Mark: TypeAlias = Literal["applied", "done"]
 
@@ -68,3 +69,15 @@ def recorded_state(plan: Plan, progress: Progress, mark: Mark | None = None) -> 
             state.pop(each.component, None)
             state |= {each.component: each.now} if each.now else {}
     return state
+
+
+class History(Struct, frozen=True):
+    """What an earlier plan has settled, and a new one goes on from."""
+
+    steps: Sequence[Step] = ()
+    """Those that are applied or done."""
+    installs: Sequence[Install] = ()
+    """They keep their ids."""
+    state: Mapping[str, str] = {}
+    """The versions that its progress has recorded."""
+    decisions: Sequence[Decision] = ()

@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from compat.records import replace
 from compat.versions import version
-from planner.cluster.current_version import Start
+from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.files.paths import relative
 from planner.files.stored_plans import PLAN, PROGRESS, stored
 from planner.model.plan import Finding, Plan, Step
 from planner.model.progress import Progress, recorded_state
-from planner.pipeline.survey import Survey
 from planner.request.versions import is_short_of
 
 
@@ -30,6 +29,12 @@ class FollowedPlan(Struct, frozen=True):
 
     def next_hop(self) -> Step | None:
         return next((step for step in self.ahead if step.move_of("kubernetes")), None)
+
+    def versions(self, *, is_whole: bool) -> dict[str, str | None]:
+        """What it moves, up to its end or only up to the next hop."""
+        hop = self.next_hop()
+        steps = (step for step in self.ahead if is_whole or not hop or step.number <= hop.number)
+        return {move.component: move.to for step in steps for move in step.moves}
 
     def covering(self, findings: Iterable[Finding], left_behind: set[str]) -> tuple[Finding, ...]:
         """`left_behind` are the ids of what is wrong only with versions that the plan leaves."""
@@ -74,40 +79,36 @@ def _home_of(plan: Plan, path: Path, root: Path) -> str | None:
     return next((relative(each, root) for each in homes), None)
 
 
-def followed_plan(survey: Survey, start: Start) -> FollowedPlan | None:
+def followed_plan(state: ClusterState) -> FollowedPlan | None:
     """The plan in this repository that is for this cluster, on the minor that the cluster is on."""
-    found = []
-    for path in sorted(survey.repository.checkout.plan_directories):
+    found, root = [], state.inputs.root
+    for path in sorted(state.view.repository.checkout.plan_directories):
         with suppress(UpgradePlanError):  # it covers nothing, and `status` says why
             plan, progress = stored(Path(path, PLAN), Plan), stored(Path(path, PROGRESS), Progress)
-            home = _home_of(plan, Path(path), survey.root) or "."
-            if _is_followed(plan, progress, home, survey, start):
-                name, ahead = relative(Path(path), survey.root), _ahead(plan, progress, survey)
+            home = _home_of(plan, Path(path), root) or "."
+            if _is_followed(plan, progress, home, state):
+                name, ahead = relative(Path(path), root), _ahead(plan, progress, state)
                 found.append(FollowedPlan(name, plan, progress, ahead, home))
     return max(found, key=lambda each: (bool(each.ahead), len(each.progress.steps)), default=None)
 
 
-def _is_followed(plan: Plan, progress: Progress, home: str, survey: Survey, start: Start) -> bool:
-    config = survey.repository.config
+def _is_followed(plan: Plan, progress: Progress, home: str, state: ClusterState) -> bool:
+    config = state.view.cluster.config
     is_same = (_inside(home, plan.cluster.config), plan.cluster.name) == (
         config and config.file,
-        survey.cluster_name,
+        state.view.cluster.name,
     )
     if plan.request.exit or progress.trial or not is_same:
         return False
     # While a step is applied and not done, the cluster may be on either side of it.
     states = (recorded_state(plan, progress), recorded_state(plan, progress, "done"))
-    minors = {version(state["kubernetes"]).line for state in states if "kubernetes" in state}
-    newest = max((claim.version.line for claim in start.claims), default=None)
+    minors = {version(each["kubernetes"]).line for each in states if "kubernetes" in each}
+    newest = max((claim.version.line for claim in state.start.claims), default=None)
     return newest in minors if minors else newest is None
 
 
-def _ahead(plan: Plan, progress: Progress, survey: Survey) -> list[Step]:
-    pinned = (
-        {installed.id: at for installed, at in survey.roster.pinned.items()}
-        if survey.roster
-        else {}
-    )
+def _ahead(plan: Plan, progress: Progress, state: ClusterState) -> list[Step]:
+    pinned = {each.id: at for each, at in state.addons.pinned.items()}
     return [
         step
         for step in plan.steps

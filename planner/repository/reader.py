@@ -15,7 +15,7 @@ from migrations.documents.yaml.skim import skim_as_json
 from migrations.rke1.recognise import resembles_config
 from migrations.wording import is_placeholder, listed
 from planner.files.checkout import Checkout
-from planner.files.paths import is_utf8, relative
+from planner.files.paths import STDIN, is_utf8, relative
 from planner.files.read import read_text, text_or_nothing
 from planner.files.walk import Found, Skips, found_at
 from planner.model.plan import Code, Unassessed
@@ -33,9 +33,7 @@ from planner.repository.templates import (
     salvaged,
     salvaged_kustomization,
 )
-from planner.repository.version_evidence import VersionClaim
 
-STDIN = "-"
 _DATA_SUFFIXES = (".yaml", ".yml", ".json", ".rkestate")
 _PROSE_SUFFIXES = (".md", ".adoc", ".rst", ".html", ".py", ".sh", ".tf", ".go", ".diff", ".patch")
 _LEFTOVER_SUFFIXES = (".bak", ".orig", ".old", ".swp", ".tmp", "~")
@@ -43,20 +41,29 @@ _SNIFFED_BYTES = 2**20
 _MANIFEST_KEYS = [re.compile(f"^{key}: ", re.MULTILINE) for key in ("apiVersion", "kind")]
 
 
-class Repository(Struct):
+class Includes(Struct, frozen=True):
+    """What an RKE config refers to."""
+
+    manifests: set[str] = set()
+    """Those that `rke up` applies, through `addons_include`."""
+    read_for_it: set[str] = set()
+    """The files that were not read before, its state file among them."""
+    unassessed: list[Unassessed] = []
+
+
+class Repository(Struct, frozen=True):
+    """The files as they were read, whichever clusters they belong to. Only a Reader fills it."""
+
     checkout: Checkout
-    config: Source | None = None
     manifests: list[Source] = []
-    included: set[str] = set()
-    """The manifests that `rke up` applies, through `addons_include`."""
-    claims: list[VersionClaim] = []
-    """From cluster.rkestate and the nodes."""
-    has_state: bool = False
-    hosts: list[Host] = []
+    configs: dict[str, Source | ParseError] = {}
+    states: dict[str, Source] = {}
+    docker_hosts: dict[str, list[Host]] = {}
+    includes: dict[str, Includes] = {}
+    """By config."""
     unassessed: list[Unassessed] = []
     unreadable: set[str] = set()
     """Those among the unassessed files that could not be read or parsed."""
-    files: int = 0
     charts: dict[str, LocalChart] = {}
     bystanders: list[Source] = []
     """Files that were not asked for, but may build on those that were, or hold their values."""
@@ -65,18 +72,23 @@ class Repository(Struct):
     texts: set[str] = set()
     """The names of the text files that are not among the manifests."""
     texts_elsewhere: list[str] = []
+    files: int = 0
+    other_clusters: "dict[str, Repository]" = {}
+    """What the paths of the other clusters in the settings hold, by name."""
 
 
 _Ahead: TypeAlias = bytes | ParseError | None
 
 
-def read_ahead(files: Sequence[Found]) -> list[tuple[str | None, _Ahead]]:
+def read_ahead(reader: "Reader", files: Sequence[Found]) -> list[tuple[str | None, _Ahead]]:
     """The part of reading that needs no other file."""
     results: list[tuple[str | None, _Ahead]] = []
     for found in files:
         text = None
         try:
-            text = read_text(found.path) if is_data(found) and not found.is_ignored else None
+            is_parsed = reader.parsed and reader.name_of(found.path) in reader.parsed
+            if is_data(found) and not (found.is_ignored or is_parsed):
+                text = read_text(found.path)
             results.append((text, skim_as_json(text) if text else None))
         except ParseError as error:
             results.append((text, copy(error)))  # its traceback would keep the whole batch alive
@@ -91,18 +103,20 @@ def is_data(found: Found) -> bool:
 
 
 class Reader:
-    def __init__(self, checkout: Checkout, edited: Mapping[str, bytes]) -> None:
+    def __init__(
+        self, checkout: Checkout, edited: Mapping[str, bytes], parsed: Mapping[str, Source] = {}
+    ) -> None:
+        """`parsed` are manifests that need not be read again."""
+        self.parsed = parsed
         self.root, self.edited, self.found = checkout.root, edited, Repository(checkout)
         self.checkout, self.names = checkout, checkout.names
         self.seen: set[str] = set()
         """The real paths of the files that were opened."""
         self.prefix = os.path.join(self.root, "")  # noqa: PTH118
-        self.configs: dict[str, Source | ParseError] = {}
-        self.states: dict[str, Source] = {}
-        self.docker_hosts: dict[str, list[Host]] = {}
+        self.configs, self.states = self.found.configs, self.found.states
 
     def cannot(
-        self, code: Code, file: str, reason: str, remedy: str, line: int | None = None
+        self, code: Code, file: str | None, reason: str, remedy: str, line: int | None = None
     ) -> None:
         self.found.unassessed.append(
             Unassessed(code=code, file=file, line=line, reason=reason, remedy=remedy)
@@ -157,6 +171,10 @@ class Reader:
         self, found: Found, file: str, text: str | None, skimmed: _Ahead, is_reported: bool
     ) -> None:
         path = found.path
+        if file in self.parsed:
+            self.found.manifests.append(self.parsed[file])
+            self.names[found.real] = file
+            return
         try:
             if file in self.edited:
                 text, skimmed = decoded(self.edited[file]), None
@@ -228,7 +246,7 @@ class Reader:
                     )
                 elif file not in known and not excludes(str(path := self.root / file), False):
                     known.add(file)
-                    self.found.unassessed = [e for e in self.found.unassessed if e.file != file]
+                    self.found.unassessed[:] = [e for e in self.found.unassessed if e.file != file]
                     self.found.texts.discard(file)
                     self.read(found_at(path, is_listed=True))
 
@@ -246,7 +264,7 @@ class Reader:
             and "apiVersion" not in text
             and (found := hosts.hosts_in_docker_info(file, text))
         ):
-            self.docker_hosts[file] = found
+            self.found.docker_hosts[file] = found
             return True
         if not (is_wanted or resembles_config(text) or '"currentState"' in text):
             return False

@@ -1,26 +1,16 @@
 """From what was typed, and the repository's settings, to a request."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from compat.records import replace
-from migrations.rke1_to_rke2.hosts import NewHost
-from planner.catalog.load import catalog_for
 from planner.errors import UpgradePlanError
-from planner.files.paths import absolute, relative, root_of
-from planner.files.read import MAX_FILE_BYTES
-from planner.live.kubectl import Kubectl
-from planner.live.read import read_cluster
+from planner.files.paths import STDIN, absolute, relative, root_of
 from planner.model.plan import Request
-from planner.on_progress import OnProgress, silent
-from planner.repository.reader import STDIN
-from planner.request.settings import Settings, context_of, find_settings
+from planner.request.settings import Settings, find_settings
 from planner.request.versions import NONE, joined, retargeted
-
-LIVE_SECONDS = 30.0
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -38,41 +28,6 @@ class Options(Struct, frozen=True, kw_only=True):
     live: bool = False
     context: str | None = None
     live_timeout: float | None = None
-    exit: bool = False
-    with_secrets: bool = False
-    hosts: Sequence[NewHost] = ()
-
-
-class Asked(Struct, frozen=True):
-    request: Request
-    root: Path
-    """Where the request's paths start."""
-    stdin: Mapping[str, bytes]
-    """Under its file name, if it is among the paths."""
-
-
-def ask(options: Options, on_progress: OnProgress = silent) -> Asked:
-    request, root = _request(options)
-    stdin = {STDIN: _standard_input()} if STDIN in request.paths else {}
-    return Asked(looked_at(options, request, root, on_progress), root, stdin)
-
-
-def looked_at(
-    options: Options, request: Request, root: Path, on_progress: OnProgress = silent
-) -> Request:
-    """The request with what the cluster says now. This is the only place that contacts one."""
-    if not options.live:
-        if options.context:
-            raise UpgradePlanError(
-                "--context names the cluster for --live. Add that, or leave it out."
-            )
-        return request
-    context = options.context or context_of(request, Settings.read(root, request.settings))
-    catalog = catalog_for(request, root)
-    live = read_cluster(
-        Kubectl(context, options.live_timeout or LIVE_SECONDS), catalog, on_progress
-    )
-    return replace(request, live=live)
 
 
 def amended(request: Request, options: Options, root: Path) -> Request:
@@ -97,18 +52,7 @@ def amended(request: Request, options: Options, root: Path) -> Request:
     )
 
 
-def _standard_input() -> bytes:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise UpgradePlanError("- reads standard input. Pipe manifests into it, or name a path.")
-    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise UpgradePlanError(
-            f"Standard input is larger than {MAX_FILE_BYTES // 2**20} MiB. Check it in parts."
-        )
-    return data
-
-
-def _request(options: Options) -> tuple[Request, Path]:
+def request_from(options: Options) -> tuple[Request, Path]:
     """What was typed wins over the settings."""
     given, cluster = options.paths or [Path()], options.cluster
     on_disk = [path for path in given if str(path) != STDIN]
@@ -132,17 +76,14 @@ def _request(options: Options) -> tuple[Request, Path]:
     request = Request(
         paths=tuple(paths),
         from_=running | dict(options.from_),
-        to=dict(options.to or ({} if options.exit else target)),  # that is the old cluster's
-        to_in_settings=bool(target and not (options.to or options.exit)),
-        avoid={} if options.exit else joined(settings.avoided_by(name), options.avoid),
-        via={} if options.exit else joined(settings.stops_of(name), options.via),
+        to=dict(options.to or target),
+        to_in_settings=bool(target and not options.to),
+        avoid=joined(settings.avoided_by(name), options.avoid),
+        via=joined(settings.stops_of(name), options.via),
         cluster=cluster,
         subscription=options.subscription,
         catalogs=tuple(relative(directory, root) for directory in options.catalogs),
         settings=settings.file if file else None,
         ignore=tuple(options.ignore),
-        exit=options.exit,
-        with_secrets=options.with_secrets,
-        hosts=tuple(options.hosts),
     )
     return request, root

@@ -7,6 +7,7 @@ from typing import Self
 from msgspec import Struct
 
 from compat.records import replace
+from compat.versions import version
 from planner.apply import progress
 from planner.apply.as_component import as_if_edited
 from planner.apply.next_step import apply_next
@@ -21,6 +22,7 @@ from planner.model.shell import command_line
 from planner.on_progress import OnProgress
 from planner.pipeline.plan import make_plan, reachable_lines
 from planner.request.options import Options
+from planner.request.resolve import Asked
 from planner.request.versions import retargeted
 from planner.review.preview import Previews
 
@@ -51,10 +53,11 @@ class Review(Struct, frozen=True):
     """As it was last read or written."""
 
     @classmethod
-    def start(cls, request: Request, root: Path, out: Path | None, on_progress: OnProgress) -> Self:
+    def start(cls, asked: Asked, out: Path | None, on_progress: OnProgress) -> Self:
+        root = asked.root
         if out:
             require_vacant(out, root)
-        plan = make_plan(request, root, on_progress=on_progress)
+        plan = make_plan(replace(asked, on_progress=on_progress))
         return cls(root, PlanDirectory.of(out or USUAL_DIRECTORY, root, plan))
 
     @classmethod
@@ -108,7 +111,8 @@ class Review(Struct, frozen=True):
 
     def reachable(self, id: str) -> Iterator[str]:
         directory = self.directory
-        return reachable_lines(self.plan, self.root, directory.marked, directory.state, id)
+        asked = Asked(self.plan.request, self.root, {}, directory.history_to_plan_from)
+        return reachable_lines(asked, id, version(directory.state[id]))
 
     def files_for(self, path: Path) -> tuple[list[Path], list[Path]]:
         """What writing to `path` writes, and what it deletes."""

@@ -1,16 +1,19 @@
 """What one install may do: the releases open to it, where each fits, and what leads to what."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from compat.addons import Addon, AddonRelease, ChartRun, Window
 from compat.graph import UNKNOWN
+from compat.rancher import nearest_release
 from compat.versions import Range, Version
 from planner.cluster.addons.installed import InstalledAddon
-from planner.cluster.hazards import HazardMatch
+from planner.cluster.addons.reconcile import catalog_gap
+from planner.cluster.hazards import HazardMatch, HazardMatcher
+from planner.cluster.identify import ClusterState
 from planner.model.plan import Support
 from planner.request.versions import TargetVersion, is_short_of, jumps_over
 
@@ -184,3 +187,34 @@ class AddonOptions(Struct, eq=False, dict=True):
         """The upgrade rule of a Rancher chart counts the minors of what it carries."""
         known = self._known(release) if self.addon.is_rancher_chart else None
         return known.app if known and known.app else release
+
+
+def addon_options(state: ClusterState) -> list[AddonOptions]:
+    catalog, target, rancher = state.inputs.catalog, state.inputs.target, state.addons.rancher
+    hazards = HazardMatcher(state.view, state.start.distribution, patched=False)
+    # Under Rancher's management, the cluster's cert-manager is not the one that Rancher uses.
+    is_hosted = bool(rancher and rancher.pins) or not state.start.upgrader.follows_rancher
+    found = []
+    for each in state.addons.installs:
+        requested, via = target.installs.get(each.id), target.via.get(each.id, ())
+        barred = {
+            name
+            for name in ((*catalog.rancher, requested, *via) if each.name == "rancher" else ())
+            if isinstance(name, Version)
+            and (release := nearest_release(catalog.rancher, name))
+            and not release.can_get(subscription=target.subscription)
+        }
+        if catalog_gap(each, has_rancher=bool(rancher)) and not (requested or via):
+            barred |= {release.version for release in each.addon.releases}
+        found.append(
+            AddonOptions(
+                each,
+                requested,
+                cache(partial(hazards.of_release, each.name)),
+                frozenset(barred),
+                heeds_rancher=each.addon.is_rancher_chart or is_hosted,
+                avoid=(*target.avoid.get(each.name, ()), *target.avoid.get(each.id, ())),
+                via=via,
+            )
+        )
+    return found

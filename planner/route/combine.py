@@ -13,6 +13,7 @@ from compat.graph import UNKNOWN, Stop
 from compat.rancher import RancherRelease
 from compat.records import replace
 from compat.versions import Version
+from planner.request.versions import ToVersions
 from planner.route.addon_options import AddonOptions, Platform
 from planner.route.addon_path import AddonPath, best_path
 from planner.route.kubernetes import KubernetesPath
@@ -44,7 +45,10 @@ class DeadEnd(NamedTuple):
     there: Platform
 
 
-class Route(Struct):
+class Route(Struct, frozen=True):
+    kubernetes: KubernetesPath
+    """As it was before the add-ons had their say."""
+    addons: Sequence[AddonOptions]
     states: list[PlatformState]
     """From one to the next, either Kubernetes moves or Rancher does."""
     rancher: AddonOptions | None
@@ -54,6 +58,20 @@ class Route(Struct):
     @property
     def stops(self) -> tuple[Stop, ...]:
         return tuple(dict.fromkeys(state.stop for state in self.states))
+
+    @property
+    def short(self) -> list[AddonOptions]:
+        """The installs that do not get to what was asked for."""
+        ends = {each: self.end_of(each) for each in [*filter(None, [self.rancher]), *self.paths]}
+        return [
+            each
+            for each, end in ends.items()
+            if each.stop_missed_by(end) or (each.requested != "latest" and not each.is_goal(end))
+        ]
+
+    def reaches(self, target: ToVersions) -> bool:
+        is_cut = self.dead_end and isinstance(target.kubernetes, Version)
+        return self.kubernetes.reached and not (self.short or is_cut)
 
     def end_of(self, options: AddonOptions) -> Version:
         return self.held(options, len(self.states) - 1)
@@ -75,9 +93,9 @@ class Route(Struct):
                 yield Upgrade(self.rancher, here.rancher, there.rancher, at)
 
 
-def minor_needed(addon_options: Sequence[AddonOptions], minors: Sequence[Version]) -> Version:
+def minor_needed(addons: Sequence[AddonOptions], minors: Sequence[Version]) -> Version:
     """The first of `minors` on which what was asked for gets as far as it ever does."""
-    named = [options for options in addon_options if options.requested or options.via]
+    named = [options for options in addons if options.requested or options.via]
 
     def ends(last: int) -> list[Version]:
         platforms = [Platform(minor) for minor in minors[: last + 1]]
@@ -93,7 +111,7 @@ def minor_needed(addon_options: Sequence[AddonOptions], minors: Sequence[Version
 
 def combine(
     path: KubernetesPath,
-    addon_options: Sequence[AddonOptions],
+    addons: Sequence[AddonOptions],
     offers: Mapping[Version, RancherRelease] | None = None,
     overrules: Callable[[Version, Version], bool] = lambda *_: False,
 ) -> Route:
@@ -101,9 +119,7 @@ def combine(
 
     Nor is an offer taken that would lose a stop which the route has to make.
     """
-    rancher = next(
-        (options for options in addon_options if options.installed.id == "rancher"), None
-    )
+    rancher = next((options for options in addons if options.installed.id == "rancher"), None)
     stops, dead_end = list(path.stops), None
     states = [PlatformState(stop, None) for stop in stops]
     while rancher:
@@ -117,7 +133,7 @@ def combine(
         ]
         states = _as_offered(states, path, offers, overrules) if offers else states
         break
-    others = [options for options in addon_options if options is not rancher]
+    others = [options for options in addons if options is not rancher]
     while True:
         platforms = [state.platform for state in states]
         paths = {options: best_path(options, platforms)[0] for options in others}
@@ -127,7 +143,7 @@ def combine(
             if (at := _first_exit(options, releases, platforms))
         ]
         if not exits:
-            return Route(states, rancher, paths, dead_end)
+            return Route(path, addons, states, rancher, paths, dead_end)
         at, options = min(exits, key=lambda exit: exit[0])
         states, dead_end = states[:at], _dead_end(options, platforms, at)
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from compat.graph import UNKNOWN, Pairing, Stop, pairing, release_graph
 from compat.versions import Version, version
-from migrations.rke1.config import ClusterConfig
 from migrations.rke1.config_keys import matched_keys
 from planner.cluster.current_version import Start
 from planner.cluster.hazards import HazardMatch, HazardMatcher
+from planner.cluster.view import ClusterView
 from planner.request.versions import ToVersions, is_short_of, jumps_over
 
 
@@ -43,6 +43,8 @@ class KubernetesPath(Struct, frozen=True):
     reached: bool
     skips_stop: Callable[[Stop, Stop], bool | None] = lambda *_: False
     """Whether a move passes over a required stop, for whoever puts other releases in."""
+    target: ToVersions = ToVersions()
+    """What was searched for."""
 
     @property
     def moves(self) -> list[tuple[Stop, Stop]]:
@@ -50,9 +52,8 @@ class KubernetesPath(Struct, frozen=True):
 
 
 class KubernetesSearch:
-    def __init__(
-        self, start: Start, target: ToVersions, config: ClusterConfig, exposures: HazardMatcher
-    ) -> None:
+    def __init__(self, view: ClusterView, start: Start, target: ToVersions) -> None:
+        config, exposures = view.config, HazardMatcher(view, start.distribution, patched=False)
         self.start, self.distribution, self.target = start.stop, start.distribution, target
         self.config, self.catalog, self.exposures = config, config.catalog, exposures
         self.upgrader, self.listed = start.upgrader, start.upgrader.stops(start.distribution)
@@ -88,15 +89,16 @@ class KubernetesSearch:
         goals = [stop for stop in costs if self._is_goal(stop)]
         if goals:
             goal = min(goals, key=lambda stop: self._rank(stop, costs[stop]))
+            reached = not self._falls_short(goal)
             return KubernetesPath(
-                tuple(paths[goal]), not self._falls_short(goal), self.skips_required_stop
+                tuple(paths[goal]), reached, self.skips_required_stop, self.target
             )
         ends = [stop for stop in costs if stop in self.listed or stop == self.start]
         furthest = max(stop.kubernetes.line for stop in ends)
         if furthest == self.start.kubernetes.line or self._is_aimless():
-            return KubernetesPath((self.start,), False)
+            return KubernetesPath((self.start,), False, target=self.target)
         end = min((s for s in ends if s.kubernetes.line == furthest), key=costs.__getitem__)
-        return KubernetesPath(tuple(paths[end]), False, self.skips_required_stop)
+        return KubernetesPath(tuple(paths[end]), False, self.skips_required_stop, self.target)
 
     def _is_aimless(self) -> bool:
         """Only a binary is named, and nothing says which Kubernetes it needs."""

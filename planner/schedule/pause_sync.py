@@ -1,22 +1,16 @@
 """What it means for a plan that a controller syncs the repository."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 
 from migrations.subjects import Subject
-from planner.files.gitignore import patterns_of
-from planner.files.paths import absolute
 from planner.model.connection import Connection
-from planner.model.plan import Command, Controller, Plan
+from planner.model.plan import Command, Controller
 from planner.model.shell import ROLL_OUT_AGAIN, UNDO, UNDO_AND_PUSH
 from planner.repository.deployers import BY_NAME, DEPLOYERS, KINDS
 from planner.repository.deployers.deployer import Switch, Sync
 from planner.repository.files import is_below
 from planner.repository.kustomize.builds import Builds
-from planner.repository.objects import KUSTOMIZATION_NAMES
 
-TOOLS = {each.name: each.title for each in DEPLOYERS}
 _OWN_GROUPS = {group: each.name for each in DEPLOYERS for group in each.controller_groups}
 
 
@@ -45,7 +39,7 @@ class Controllers:
             tool = _OWN_GROUPS.get(subject.api_version.partition("/")[0])
             if tool and subject.address.file in files and all(each.tool != tool for each in found):
                 found.append(Controller(tool, None, None, None))
-        self.controllers = tuple(dict.fromkeys(found))
+        self.all = tuple(dict.fromkeys(found))
 
     def _as_built(self, sync: Sync) -> list[Subject]:
         """An overlay can give it another name or namespace."""
@@ -59,7 +53,7 @@ class Controllers:
     ) -> list[Command]:
         """A controller would put the step's commit back over whatever a rollback restores."""
         restores = [each for each in commands if each.phase == "rollback"]
-        if not self.controllers:
+        if not self.all:
             return [Command("rollback", UNDO), *restores]
         switches = self.switches_for(files, connection)
         lines = [
@@ -79,7 +73,7 @@ class Controllers:
             for built in self._as_built(sync)
         ]
         named = {deployer for deployer, switch in switches if switch}
-        tools = [each for each, _ in switches] or [BY_NAME[e.tool] for e in self.controllers]
+        tools = [each for each, _ in switches] or [BY_NAME[e.tool] for e in self.all]
         vague = (
             Switch(
                 f"# Suspend {e.title}'s sync of this repository.", f"# Let {e.title} sync again."
@@ -103,26 +97,3 @@ class Controllers:
                 if parent not in seen and not parent.of_chart:
                     yield from self._with_parents(parent, seen)
         yield sync
-
-
-def would_sync(plan: Plan, root: Path, path: Path) -> Iterator[Controller]:
-    """The controllers that would take the files in a directory for manifests."""
-    path = absolute(path)
-    for controller in (each for each in plan.controllers if each.directory):
-        top = absolute(root / str(controller.directory))
-        way = [each for each in (path, *path.parents) if each.is_relative_to(top)]
-        lists = (each / name for each in way[1:] for name in KUSTOMIZATION_NAMES)
-        is_reached = bool(way) and (controller.recurses or path == top)
-        is_listed = any(os.access(file, os.F_OK) for file in lists)
-        is_left_out = any(_is_left_out(path, each, controller) for each in way[1:])
-        if is_reached and not (is_listed or is_left_out):
-            yield controller
-
-
-def _is_left_out(path: Path, directory: Path, controller: Controller) -> bool:
-    name = BY_NAME[controller.tool].ignore_file
-    try:
-        lines = (directory / name).read_text(errors="replace").splitlines() if name else []
-        return patterns_of(lines).match_file(f"{path.relative_to(directory)}/plan.json")
-    except (OSError, ValueError):
-        return False

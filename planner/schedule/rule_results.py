@@ -7,12 +7,12 @@ from compat.records import replace
 from migrations.rule import Context, Fix, Problem, Rule
 from migrations.subjects import Subject
 from migrations.wording import is_placeholder
-from planner.cluster.view import Workspace
 from planner.model.findings import Findings, Location
+from planner.schedule.working_copy import WorkingCopy
 
 
 def results_of(
-    rule: Rule, subjects: Sequence[Subject], context: Context, view: Workspace, findings: Findings
+    rule: Rule, subjects: Sequence[Subject], context: Context, view: WorkingCopy, findings: Findings
 ) -> Iterator[tuple[Problem | None, Fix | None, str]]:
     """Each problem with its fix, or with the reason why that cannot be used."""
     additions = view.builds.additions

@@ -12,7 +12,6 @@ from migrations.documents.editor import EditError, StalePatchError
 from migrations.documents.values import Operation
 from migrations.rule import ByKind, Context, Fix, Problem, Rule
 from migrations.subjects import Address, Subject
-from planner.cluster.view import Workspace, creation
 from planner.model.decisions import Decisions
 from planner.model.findings import Findings, Origin, stable_id
 from planner.model.plan import Finding, Patch, Status, Within
@@ -20,6 +19,7 @@ from planner.on_progress import OnProgress, silent
 from planner.parallel import spread
 from planner.schedule.leftovers.references import report_stale_references
 from planner.schedule.rule_results import by_hand, results_of
+from planner.schedule.working_copy import WorkingCopy, creation
 
 _OUT_OF_REACH = "A patch cannot reach it, as happens under a key that is written twice."
 _SUBJECTS_A_TASK = 400
@@ -38,12 +38,12 @@ class Timing(IntEnum):
 class Migration(Struct):
     """The rules' work on one move. Call `run` for each timing in turn."""
 
-    view: Workspace
+    view: WorkingCopy
     findings: Findings
     context: Context
     rules: list[Rule]
     """Those that may still have something to do."""
-    verdicts: Decisions = field(default_factory=Decisions)
+    decisions: Decisions = field(default_factory=Decisions)
 
     def run(self, timing: Timing, step: int, step_id: str) -> list[Patch]:
         """Make the fixes that are due by `timing`. What a person must do goes with the move.
@@ -52,11 +52,11 @@ class Migration(Struct):
         """
         rules, self.rules = self.rules, []
         patches = [patch for rule in rules for patch in self._run(rule, timing, step, step_id)]
-        made = [patch for patch in patches if patch.change in self.verdicts.made]
+        made = [patch for patch in patches if patch.change in self.decisions.made]
         report_stale_references(self.view, self.findings, made, step)
         return patches
 
-    def survey(self, on_progress: OnProgress = silent) -> None:
+    def check(self, on_progress: OnProgress = silent) -> None:
         """Record every finding, and change nothing."""
         tasks = self._tasks()
         if is_large := len(tasks) > 2:
@@ -125,7 +125,7 @@ class Migration(Struct):
                     self._record(rule, problem, "manual", step)
                 elif (attempt := _attempt(problem, fix)) in tried:
                     self._record(rule, problem, "manual", step, _OUT_OF_REACH)
-                elif self.verdicts.rejects(self._change(rule, problem, fix), rule.id, fix.files):
+                elif self.decisions.rejects(self._change(rule, problem, fix), rule.id, fix.files):
                     rejected.append((problem, fix))
                 elif busy.take(fix):
                     tried.add(attempt)
@@ -141,7 +141,7 @@ class Migration(Struct):
                     self._record(rule, problem or by_hand(fix), "manual", step, _obstacle(error))
                     continue
                 finding = self._record(rule, problem, "patched", step)
-                self.verdicts.made.add(change := self._change(rule, problem, fix))
+                self.decisions.made.add(change := self._change(rule, problem, fix))
                 patches += patches_of(self.view, rule, fix, change, finding, step_id)
                 for other in fix.settles:
                     self._record(rule, other, "patched", step)
@@ -151,7 +151,7 @@ class Migration(Struct):
     def _change(self, rule: Rule, problem: Problem | None, fix: Fix) -> str:
         place = self.view.location_of(problem.at if problem else fix.drafts[0])
         topic = problem.topic if problem else ""
-        return self.verdicts.id_for(stable_id(rule.id, place.file, place.key, topic, fix.summary))
+        return self.decisions.id_for(stable_id(rule.id, place.file, place.key, topic, fix.summary))
 
     def _leave(
         self, rule: Rule, problem: Problem | None, fix: Fix, step: int, step_id: str
@@ -160,10 +160,10 @@ class Migration(Struct):
         change = self._change(rule, problem, fix)
         problem = problem or replace(by_hand(fix), message="The step does not work without this.")
         key = (change, repr([draft.operations for draft in fix.drafts]))
-        is_new, topic = key not in self.verdicts.turned_down, problem.topic
+        is_new, topic = key not in self.decisions.turned_down, problem.topic
         if self.findings.has(rule, self.view.location_of(problem.at), topic):
             topic += f" {step_id}"
-        topic = self.verdicts.turned_down.setdefault(key, topic)
+        topic = self.decisions.turned_down.setdefault(key, topic)
         finding = self._record(rule, replace(problem, topic=topic), "rejected", step, REJECTED)
         return patches_of(self.view, rule, fix, change, finding, step_id) if is_new else []
 
@@ -191,7 +191,7 @@ class Migration(Struct):
 
 
 def patches_of(
-    view: Workspace, origin: Origin, fix: Fix, change: str, finding: str | None, step_id: str
+    view: WorkingCopy, origin: Origin, fix: Fix, change: str, finding: str | None, step_id: str
 ) -> list[Patch]:
     def patch(subject: Subject, operations: Sequence[Operation], new: Subject | None) -> Patch:
         address, key = subject.address, view.location_of(subject.root).key

@@ -10,17 +10,20 @@ from migrations.rule import Context, Rule
 from migrations.rules import all_rules
 from migrations.subjects import Subject
 from planner.cluster.addons.installed import spoken
-from planner.cluster.current_version import Start
+from planner.cluster.identify import ClusterState
 from planner.distributions.stack import Stack
 from planner.model import finding_types
-from planner.model.connection import RANCHERS_OWN, Connection
+from planner.model.connection import CURRENT_CONTEXT, RANCHERS_OWN, Connection
+from planner.model.decisions import Decisions
 from planner.model.plan import Command, Patch, Step, files_of
 from planner.model.shell import roll_out
-from planner.pipeline.survey import Survey
-from planner.route.combine import Upgrade
+from planner.request.settings import context_of
+from planner.route.combine import Route, Upgrade
+from planner.route.kubernetes import KubernetesSearch
 from planner.schedule.addons.steps import AddonSteps
+from planner.schedule.builder import ScheduleBuilder
 from planner.schedule.commands import manifest_commands, move_commands
-from planner.schedule.findings.files import report_charts
+from planner.schedule.findings.charts import report_charts
 from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.older_patches import report_older_kubernetes
 from planner.schedule.run_rules import Migration, Timing
@@ -28,36 +31,36 @@ from planner.upgraders.rke_binary import binary_url
 from planner.upgraders.upgrader import Hop
 
 
-class Schedule:
-    def __init__(
-        self,
-        survey: Survey,
-        start: Start,
-        report: KubernetesReport,
-        installs: AddonSteps,
-        finished: Sequence[Step],
-    ) -> None:
-        self.survey, self.start, self.report = survey, start, report
-        self.distribution, self.upgrader = start.distribution, start.upgrader
-        self.view, self.findings = survey.view, survey.findings
-        self.installs, self.steps = installs, list(finished)
-        self.verdicts = installs.verdicts
-        self.connection = survey.connection(start)
+class Scheduler(ScheduleBuilder):
+    def __init__(self, state: ClusterState, route: Route) -> None:
+        super().__init__(state)
+        start, history, name = state.start, state.inputs.history, state.view.cluster.name
+        self.distribution, self.upgrader, self.route = start.distribution, start.upgrader, route
+        self.steps, self.decisions = (
+            list(history.steps),
+            Decisions(history.decisions, history.steps),
+        )
+        search = KubernetesSearch(state.view, start, route.kubernetes.target)
+        self.report = KubernetesReport(search, self.findings, self.view.location_of)
+        self.installs = AddonSteps(self.view, self.addon_report, route, self.decisions)
+        self.connection = Connection(
+            f"the cluster {name}" if name else CURRENT_CONTEXT.cluster,
+            context_of(self.inputs.request, self.inputs.settings),
+            self.upgrader.kubeconfig(self.view.config),
+        )
         self._is_first = True
         self._stacks: dict[tuple[Stop, Subject], Stack] = {}
 
-    def lay(self) -> tuple[Step, ...]:
-        route = self.installs.route
-        here, *later = route.stops
+    def lay(self) -> None:
+        here, *later = self.route.stops
         if not later and here.kubernetes != UNKNOWN:
             self.repair(here)
-        for event in route.events():
+        for event in self.route.events():
             if isinstance(event, Upgrade):
                 self.upgrade(event, here)
             else:
                 self.move(*event)
                 here = event[1]
-        return tuple(self.steps)
 
     def repair(self, here: Stop) -> None:
         self.move(here, self._for_repairs(here), is_wanted=False)
@@ -70,7 +73,7 @@ class Schedule:
     def upgrade(self, upgrade: Upgrade, here: Stop) -> None:
         installed = upgrade.options.installed
         if self.upgrader.has_binary and not here.rke:  # every state names a binary
-            binaries = (stop.rke for stop in self.installs.route.stops if stop.rke)
+            binaries = (stop.rke for stop in self.route.stops if stop.rke)
             here = Stop(here.kubernetes, next(binaries, self._for_repairs(here).rke))
         id = self._unused(re.sub(r"[^\w.-]", "-", f"{installed.id}-{upgrade.new}"))
         rules = [rule for rule in all_rules().values() if installed.name in rule.components]
@@ -104,13 +107,13 @@ class Schedule:
         )
 
     def _migration(self, context: Context, rules: list[Rule]) -> Migration:
-        return Migration(self.view, self.findings, context, rules, self.verdicts)
+        return Migration(self.view, self.findings, context, rules, self.decisions)
 
     def _stack(self, stop: Stop) -> Stack:
         key = (stop, self.view.config.subject)
         if key not in self._stacks:
             self._stacks[key] = self.distribution.stack(stop, self.view.config)
-        stack, start = self._stacks[key], self.installs.route.states[0].stop
+        stack, start = self._stacks[key], self.route.states[0].stop
         if (
             stop.kubernetes == start.kubernetes
             and not start.rke
@@ -147,7 +150,7 @@ class Schedule:
         patches = migration.run(Timing.WITH, number, id)
         report_charts(view, self.findings, after.kubernetes, number)
         if is_wanted:
-            target = self.survey.target
+            target = self.inputs.target
             self.installs.follow(
                 number, before, after, is_asked=bool(target.kubernetes or target.rke)
             )
@@ -155,7 +158,7 @@ class Schedule:
             report_older_kubernetes(
                 self.findings, number, self.report.search, before, after, rancher
             )
-        exposures = self.survey.exposures(self.distribution, patched=True)
+        exposures = self.hazards()
         self.report.move(number, before, after if is_wanted else before, exposures)
         files = files_of(patches)
         others = [file for file in files if not view.is_applied_by_rke(file)]
@@ -208,7 +211,7 @@ class Schedule:
         forward = (
             c for phase in ("prepare", "run", "verify") for c in commands if c.phase == phase
         )
-        back = self.survey.syncing.way_back(commands, files, connection)
+        back = self.controllers.way_back(commands, files, connection)
         heading = connection.heading
         return (Command("prepare", heading), *forward, Command("rollback", heading), *back)
 
@@ -226,8 +229,8 @@ class Schedule:
         connection: Connection | None = None,
     ) -> None:
         self._report_downgrades(old, new)
-        self.survey.on_progress(f"Planning step {len(self.steps) + 1}: {title}")
-        made = self.verdicts.made
+        self.inputs.on_progress(f"Planning step {len(self.steps) + 1}: {title}")
+        made = self.decisions.made
         files = files_of([patch for patch in patches if patch.change in made])
         self.steps.append(
             Step(

@@ -4,7 +4,8 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from planner.request.options import Options, ask
+from planner.pipeline.ask import ask
+from planner.request.options import Options
 from planner.review.state import Review
 from tui.app import ReviewApp
 
@@ -12,7 +13,7 @@ from tui.app import ReviewApp
 def opening(to=None, start=None, out=None):
     named = [{"kubernetes": each} if isinstance(each, str) else each for each in (start, to)]
     asked = ask(Options(from_=named[0] or {}, to=named[1] or {}))
-    return partial(Review.start, asked.request, asked.root, out and Path(out))
+    return partial(Review.start, asked, out and Path(out))
 
 
 def resuming(path):

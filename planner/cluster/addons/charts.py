@@ -16,7 +16,7 @@ from planner.cluster.addons.image_overrides import (
     pins_in_values,
 )
 from planner.cluster.addons.installed import InstalledAddon, VersionPin
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.repository.files import home_of
 from planner.repository.kustomize.kustomizations import Kustomization
 from planner.repository.kustomize.transformers import Image, KustomizePatch
@@ -56,7 +56,7 @@ def version_pin(releases: Releases, like: VersionPin) -> VersionPin:
 
 
 def add_releases(
-    installed: InstalledAddon, releases: Releases, view: Workspace, *, has_variants: bool
+    installed: InstalledAddon, releases: Releases, view: ClusterView, *, has_variants: bool
 ) -> None:
     """With the images that their values and post-renderers pin.
 
@@ -102,7 +102,7 @@ def patches_of(kustomization: Kustomization) -> Iterator[Field]:
             yield stage.selector.at
 
 
-def _post_renderers(pin: ChartPin, view: Workspace) -> Iterator[Field]:
+def _post_renderers(pin: ChartPin, view: ClusterView) -> Iterator[Field]:
     for spot in pin.post_renderers:
         own = view.builds.written_in(spot.address)
         yield from (root for each in own for root in patches_of(each))
@@ -112,7 +112,7 @@ def _post_renderers(pin: ChartPin, view: Workspace) -> Iterator[Field]:
             yield from files.documents(name) if name in files.sources else [field]
 
 
-def _consumers(releases: Releases, view: Workspace, has_variants: bool) -> Iterator[Caveat]:
+def _consumers(releases: Releases, view: ClusterView, has_variants: bool) -> Iterator[Caveat]:
     at = version_line(releases[0])
     names = list(dict.fromkeys(name for pin in releases for name in pin.consumers))
     links = view.builds.files.checkout.links_to(at.address.file)

@@ -23,7 +23,7 @@ from planner.cluster.addons import charts
 from planner.cluster.addons.charts import Releases, version_line
 from planner.cluster.addons.image_overrides import pins_in_patches
 from planner.cluster.addons.installed import Counts, InstalledAddon, VersionPin
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.kustomize.kustomizations import is_remote
@@ -46,7 +46,7 @@ def _version_in(text: str) -> Version | None:
 
 
 class AddonDetector(Struct, dict=True):
-    view: Workspace
+    view: ClusterView
     addons: Mapping[str, Addon]
     bundled: Collection[str]
     """The add-ons that RKE deploys here. An exported manifest of one is not a second install."""

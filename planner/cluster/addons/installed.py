@@ -1,5 +1,6 @@
 """One deployed copy of a component, with every place that pins its version."""
 
+from collections.abc import Collection
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec import Struct
 from compat.addons import Addon, Chart
 from compat.versions import Version
 from migrations.chart_pin import Caveat, ChartPin
+from migrations.deployed import Deployed
 from migrations.spots import Spot
 
 Counts: TypeAlias = Literal["chart", "release"] | None
@@ -62,3 +64,11 @@ class InstalledAddon(Struct, eq=False):
 
 def spoken(name: str, version: Version) -> str:
     return f"{'Rancher' if name == 'rancher' else name} {version.text.removeprefix('v')}"
+
+
+def deployed(
+    installed: InstalledAddon, old: Version, new: Version, hazards: Collection[str] = ()
+) -> Deployed:
+    return Deployed(
+        installed.name, new, old, installed.containers, installed.releases, hazards=tuple(hazards)
+    )

@@ -13,7 +13,7 @@ from migrations.rke1_to_rke2.ingress import NGINX
 from migrations.rke1_to_rke2.packaged import DNS, METRICS
 from migrations.subjects import Field, Subject
 from migrations.wording import listed, unused
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 
 _BUNDLED = {
     "coredns": DNS,
@@ -25,7 +25,7 @@ _BY_HAND = "Put its objects in manifests/ yourself, once they are right for the 
 
 
 def copied_addons(
-    new: Blueprint, view: Workspace, included: Collection[str], root: Path
+    new: Blueprint, view: ClusterView, included: Collection[str], root: Path
 ) -> dict[str, list[Json]]:
     """By file name, as the rules have left them in the working copy."""
     manifests: dict[str, list[Json]] = {}
@@ -40,7 +40,7 @@ def copied_addons(
 
 
 def _addons(
-    new: Blueprint, view: Workspace, included: Collection[str], root: Path
+    new: Blueprint, view: ClusterView, included: Collection[str], root: Path
 ) -> Iterator[tuple[Field, str, Sequence[Field]]]:
     config = view.config
     file = config.subject.address.file

@@ -9,16 +9,16 @@ from planner.model import finding_types
 from planner.model.findings import NOWHERE
 from planner.model.plan import NewCluster
 from planner.pipeline.exit_rke1.workloads import IN_THE_COPY
-from planner.pipeline.survey import Survey
 from planner.request.versions import to_options
+from planner.schedule.builder import ScheduleBuilder
 
 
 def report_translation(
-    survey: Survey, new: Blueprint, problems: Sequence[tuple[Rule, Problem]]
+    work: ScheduleBuilder, new: Blueprint, problems: Sequence[tuple[Rule, Problem]]
 ) -> None:
-    location_of = survey.view.location_of
+    location_of = work.view.location_of
     for rule, problem in problems:
-        survey.findings.add(
+        work.findings.add(
             rule,
             problem.severity,
             problem.message,
@@ -30,7 +30,7 @@ def report_translation(
             sources=problem.sources,
         )
     for remark in new.account.remarks:
-        survey.findings.add(
+        work.findings.add(
             finding_types.RKE2_LEFT if remark.is_left else finding_types.RKE2_DIFFERS,
             remark.severity,
             remark.message,
@@ -41,14 +41,14 @@ def report_translation(
         )
 
 
-def report_free_text(survey: Survey, by_file: Mapping[str, Sequence[str]]) -> None:
+def report_free_text(work: ScheduleBuilder, by_file: Mapping[str, Sequence[str]]) -> None:
     """One finding for all the files, and one mention for those that hold the same."""
     alike: dict[str, list[str]] = {}
     for path, sorts in by_file.items():
         alike.setdefault(listed(sorts), []).append(path)
     if alike:
         places = "; ".join(f"{sorts} in {listed(paths)}" for sorts, paths in alike.items())
-        survey.findings.add(
+        work.findings.add(
             finding_types.RKE2_PLACEHOLDERS,
             "warning",
             f"Some text was copied as it is, and a secret in it may have no placeholder: {places}.",
@@ -60,9 +60,9 @@ def report_free_text(survey: Survey, by_file: Mapping[str, Sequence[str]]) -> No
 
 
 def report_new_cluster(
-    survey: Survey, new: Blueprint, files: NewCluster, patched_step: int | None
+    work: ScheduleBuilder, new: Blueprint, files: NewCluster, patched_step: int | None
 ) -> None:
-    findings, catalog, minor = survey.findings, survey.catalog, new.release.line
+    findings, catalog, minor = work.findings, work.inputs.catalog, new.release.line
     findings.add(
         finding_types.RKE2_UNPROVEN,
         "note",
@@ -88,7 +88,7 @@ def report_new_cluster(
             "warning",
             f"RKE2's keys were read at {read_at}, and {new.release} may lack {listed(recent)}.",
             f"Look for them in `rke2 server --help`, or take the newest release: "
-            f"{to_options(survey.request, 'kubernetes', minor)}.",
+            f"{to_options(work.inputs.request, 'kubernetes', minor)}.",
             step=1,
             topic="keys",
         )
@@ -104,7 +104,7 @@ def report_new_cluster(
     if patched_step:
         findings.add(
             finding_types.RKE2_SHARED_FILES,
-            "blocker" if survey.syncing.controllers else "warning",
+            "blocker" if work.controllers.all else "warning",
             "This step's patches are for the new cluster, and can break workloads in the old one.",
             "Keep the old cluster from getting them: use a branch that it does not sync, or "
             "suspend its sync.",

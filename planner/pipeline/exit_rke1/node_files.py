@@ -14,7 +14,8 @@ from migrations.rke1_to_rke2.blueprint import CONFIG_HOME, MANIFEST_HOME, Bluepr
 from migrations.rke1_to_rke2.free_text import free_text_in
 from migrations.rke1_to_rke2.placeholders import FIRST_SERVER
 from migrations.wording import unused
-from planner.apply.plan_directory import DIGESTS, file_safe
+from planner.files.paths import file_safe
+from planner.files.stored_plans import DIGESTS
 from planner.files.transaction import Private
 from planner.model.plan import NewCluster, NewFile, Placeholder
 

@@ -1,50 +1,29 @@
 """From a request to the plan for leaving RKE1, and the files that go with it."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
-from compat.versions import version
-from migrations.documents.values import pointer
-from migrations.rke1.config import ClusterConfig
-from migrations.rke1_to_rke2.blueprint import Blueprint
-from migrations.rke1_to_rke2.translate import account_for_rancher, translate
-from migrations.subjects import RANCHER_SETTINGS
-from planner.apply.plan_directory import require_same_files, write_plan
-from planner.cluster.addons.reconcile import deployed
+from migrations.rke1_to_rke2.hosts import NewHost
 from planner.cluster.current_version import NoVersionError, Start, find_start
+from planner.cluster.find import chosen_cluster
+from planner.cluster.identify import ClusterState, state_at
+from planner.cluster.view import ClusterView
 from planner.distributions.rke1 import Rke1
-from planner.distributions.rke2 import Rke2
 from planner.errors import UpgradePlanError
-from planner.files.git import tracked_in
-from planner.model.connection import CURRENT_CONTEXT
-from planner.model.decisions import Decision
-from planner.model.plan import Install, Key, Move, Plan, Step, files_of
+from planner.model.plan import Plan
 from planner.on_progress import OnProgress, silent
-from planner.pipeline.exit_rke1 import commands
-from planner.pipeline.exit_rke1.addons import copied_addons
-from planner.pipeline.exit_rke1.choose_release import Chooser
-from planner.pipeline.exit_rke1.findings import (
-    report_free_text,
-    report_new_cluster,
-    report_translation,
-)
-from planner.pipeline.exit_rke1.hosts import check_hosts
-from planner.pipeline.exit_rke1.move_data import Moving
+from planner.pipeline.ask import ask
+from planner.pipeline.assemble import assemble
 from planner.pipeline.exit_rke1.node_files import NewFiles
-from planner.pipeline.exit_rke1.steps import Steps
-from planner.pipeline.exit_rke1.workloads import migrate_workloads
+from planner.pipeline.exit_rke1.schedule import schedule_exit
 from planner.pipeline.mask_addresses import publishable
-from planner.pipeline.survey import Survey
-from planner.request.options import Asked
-from planner.request.versions import ToVersions
-from planner.upgraders.install_script import InstallScript
+from planner.repository.read import read
+from planner.request.options import Options
+from planner.request.resolve import Asked, resolve
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
-
-_MOVE = "move-workloads"
 
 
 class Exit(NamedTuple):
@@ -52,106 +31,34 @@ class Exit(NamedTuple):
     files: NewFiles
 
 
-def write_exit(asked: Asked, out: Path | None, on_progress: OnProgress = silent) -> Plan:
-    with_secrets = asked.request.with_secrets
-    if with_secrets and out is None:
-        raise UpgradePlanError("--with-secrets puts secrets into files. Say where: --out DIR.")
-    plan, files = make_exit(Survey(asked.request, asked.root, asked.stdin, on_progress))
-    if out is None:
-        return plan
-    contents = files.contents(with_secrets=with_secrets)
-    if with_secrets and (tracked := tracked_in(out, contents)):
-        raise UpgradePlanError(
-            f"--with-secrets: git tracks {out / tracked[0]}, so the next commit would take the "
-            "secrets in. Choose a directory outside the repository."
-        )
-    return write_plan(plan, out, asked.root, contents)
+def ask_exit(
+    options: Options,
+    hosts: Sequence[NewHost],
+    with_secrets: bool,
+    on_progress: OnProgress = silent,
+) -> Asked:
+    """The settings' target and route are the old cluster's."""
+    asked = ask(options, on_progress)
+    own = replace(asked.request, to=dict(options.to), to_in_settings=False, avoid={}, via={})
+    own = replace(own, exit=True, with_secrets=with_secrets, hosts=tuple(hosts))
+    return replace(asked, request=own)
 
 
-def make_exit(
-    survey: Survey,
-    finished: Sequence[Step] = (),
-    earlier: Sequence[Install] = (),
-    decisions: Sequence[Decision] = (),
-) -> Exit:
-    request = survey.request
-    view, config, target = survey.view, survey.view.config, survey.target
-    start = _begin(survey, earlier)
-    check_hosts(request.hosts, config)
-    today = start.stop.kubernetes if start.claims else None
-    rancher = next(
-        (each.installed for each in survey.addon_options if each.installed.id == "rancher"), None
-    )
-    chooser = Chooser(
-        survey.catalog,
-        survey.findings,
-        today,
-        rancher.version if rancher else None,
-        is_managed=config.is_rancher_form,
-        subscription=request.subscription,
-    )
-    if finished:  # the cluster is built
-        release = version(finished[0].state["kubernetes"])
-    else:
-        release = chooser.release_for(target if request.to else ToVersions(None))
-
-    survey.on_progress("Translating the cluster config")
-    addons = [
-        deployed(c.installed, c.installed.version, c.installed.version)
-        for c in survey.addon_options
-    ]
-    there = Stop(release)
-    context = view.context_of(
-        Start(Rke2(survey.catalog), InstallScript(), there, ()), there, there, addons, stays=True
-    )
-    new = Blueprint(config, release, today, request.hosts)
-    problems = translate(new, context)
-
-    survey.on_progress("Migrating the manifests")
-    number = max(2, len(finished) + 1)
-    move_id = _MOVE if number == 2 else f"{_MOVE}-{number}"
-    made, rejected = migrate_workloads(survey, context, number, move_id, decisions, finished)
-    files = NewFiles(new, copied_addons(new, view, survey.repository.included, survey.root))
-    keys = tuple(_keys(survey, new, config))
-    summary = files.summary(with_secrets=request.with_secrets)
-    report_translation(survey, new, problems)
-
-    steps = Steps(survey, release, chooser.rancher, finished)
-    moves = (Move("kubernetes", today.text if today else None, release.text),)
-    steps.add("build", f"Build RKE2 {release}", commands.build(new, summary), moves=moves)
-    touched = files_of(made)
-    moving = Moving(
-        [each.installed for each in survey.addon_options], is_provisioned=config.is_rancher_form
-    )
-    if made or rejected or number == 2:
-        switches = survey.syncing.switches_for(touched, CURRENT_CONTEXT)
-        run = commands.move_workloads(touched, switches, moving.restores() if number == 2 else ())
-        steps.add(move_id, "Move the workloads", run, patches=made, rejected=rejected)
-    steps.add("cut-over", "Cut over", commands.cut_over(moving))
-    steps.add(
-        "retire", "Retire the old cluster", commands.retire(new, chooser.rancher), reversible=False
-    )
-    report_new_cluster(survey, new, summary, number if made else None)
-    if not request.with_secrets:
-        report_free_text(survey, files.free_text())
-
-    plan = survey.result(start, reached=chooser.reached, target=steps.state, steps=steps.laid)
-    return Exit(publishable(replace(plan, keys=keys, new_cluster=summary)), files)
+def make_exit(state: ClusterState) -> Exit:
+    """`state` is from `old_cluster`."""
+    schedule, keys, files = schedule_exit(state)
+    summary = files.summary(with_secrets=state.inputs.request.with_secrets)
+    plan = replace(assemble(state, schedule), keys=keys, new_cluster=summary)
+    return Exit(publishable(plan), files)
 
 
-def exit_again(
-    plan: Plan, survey: Survey, finished: Sequence[Step], decisions: Sequence[Decision]
-) -> Plan:
-    """The rest of a plan, by today's files."""
-    now = make_exit(survey, finished, plan.installs, decisions).plan
-    if not finished:
-        require_same_files(plan, now)
-    return now
-
-
-def _begin(survey: Survey, earlier: Sequence[Install]) -> Start:
-    """The old cluster's version is good to know, but a new cluster does not start from it."""
-    source, config, target = survey.repository.config, survey.view.config, survey.target
+def old_cluster(asked: Asked) -> ClusterState:
+    """Its version is good to know, but a new cluster does not start from it."""
+    inputs = resolve(asked)
+    cluster = chosen_cluster(inputs, read(inputs))
+    # The new cluster's nodes say nothing of the old one.
+    claims = [claim for claim in cluster.claims if not claim.version.is_rke2]
+    view, source = ClusterView(inputs, replace(cluster, claims=claims)), cluster.config
     if source is None:
         raise UpgradePlanError(
             "exit translates an RKE1 cluster's config, and there is none here. Give a PATH that "
@@ -159,30 +66,19 @@ def _begin(survey: Survey, earlier: Sequence[Install]) -> Start:
         )
     if source.is_encrypted:
         raise UpgradePlanError(f"{source.file} is encrypted. Run this on a decrypted copy.")
-    if survey.stated.kubernetes and survey.stated.kubernetes.is_rke2:
+    if inputs.stated.kubernetes and inputs.stated.kubernetes.is_rke2:
         raise UpgradePlanError(
-            f"--from {survey.stated.kubernetes}: that is RKE2 already. For exit, --from is the old "
+            f"--from {inputs.stated.kubernetes}: that is RKE2 already. For exit, --from is the old "
             "cluster's version, and --to the new one's."
         )
-    if others := sorted(survey.request.to.keys() - {"kubernetes", "rancher"}):
+    if others := sorted(inputs.request.to.keys() - {"kubernetes", "rancher"}):
         raise UpgradePlanError(
             f"--to {others[0]}: exit chooses only RKE2's version, and the Rancher to go with it. "
             "Move anything else with a plan of its own, before or after."
         )
-    survey.target = replace(target, kubernetes=None)
     try:
-        start = find_start(survey.evidence(), config, survey.stated, survey.target)
+        start = find_start(view, replace(inputs.target, kubernetes=None), {})
     except NoVersionError:
-        upgrader = Rancher() if config.is_rancher_form else RkeBinary()
-        start = Start(Rke1(survey.catalog), upgrader, Stop(UNKNOWN), ())
-    survey.stand_at(start, {}, earlier, step=1)
-    return start
-
-
-def _keys(survey: Survey, new: Blueprint, config: ClusterConfig) -> Iterator[Key]:
-    home = config.subject.address.item
-    for path, entry in new.account.close(config):
-        yield Key(pointer(home + path), *entry)
-    for settings in survey.view.subjects.get(RANCHER_SETTINGS, ()):
-        for path, entry in account_for_rancher(new, settings):
-            yield Key(pointer(path), *entry)
+        upgrader = Rancher() if view.config.is_rancher_form else RkeBinary()
+        start = Start(Rke1(inputs.catalog), upgrader, Stop(UNKNOWN), ())
+    return state_at(view, start, 1, {}, inputs.findings())

@@ -4,24 +4,28 @@ from collections.abc import Iterable, Sequence
 
 from compat.versions import Version
 from planner.model.plan import Command, Move, Patch, Step, Support
-from planner.pipeline.survey import Survey
-from planner.route.addon_options import Platform
+from planner.request.resolve import Inputs
+from planner.route.addon_options import AddonOptions, Platform
 
 
 class Steps:
     """Each leaves the same state: the new cluster's Kubernetes, and all else as it is today."""
 
     def __init__(
-        self, survey: Survey, release: Version, rancher: Version | None, finished: Sequence[Step]
+        self,
+        inputs: Inputs,
+        addons: Sequence[AddonOptions],
+        release: Version,
+        rancher: Version | None,
     ) -> None:
-        self.laid = list(finished)
+        self.laid = list(inputs.history.steps)
         self.state = {"kubernetes": release.text}
         self.support: dict[str, Support] = {"kubernetes": "unknown"}
-        for options in survey.addon_options:
+        for options in addons:
             installed = options.installed
             self.state[installed.id] = installed.version.text
             self.support[installed.id] = options.fit(installed.version, Platform(release)).support
-        if rancher and (manager := survey.catalog.rancher_for_rke2.get(rancher)):
+        if rancher and (manager := inputs.catalog.rancher_for_rke2.get(rancher)):
             support: Support = "supported" if manager.offer(release.line) else "unsupported"
             self.support |= dict.fromkeys(["kubernetes", "rancher"], support)
 

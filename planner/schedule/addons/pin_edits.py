@@ -12,7 +12,7 @@ from migrations.rule import Problem
 from migrations.subjects import Address, Field
 from planner.cluster.addons.detect import VERSION_IN_TEXT
 from planner.cluster.addons.installed import VersionPin, spoken
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.repository.kustomize.kustomizations import is_remote
 from planner.route.combine import Upgrade
 
@@ -33,7 +33,7 @@ class PinMoves(Struct):
     """The drafts, if they were rejected in the review."""
 
 
-def move_pins(upgrade: Upgrade, view: Workspace) -> PinMoves:
+def move_pins(upgrade: Upgrade, view: ClusterView) -> PinMoves:
     moves = PinMoves()
     drafts: dict[Address, Field] = {}
     others = []

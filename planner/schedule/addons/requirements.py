@@ -4,8 +4,6 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from compat.addons import BreakingChange, ChartUse, Managed
 from compat.images import image_version
 from compat.versions import Version
@@ -14,7 +12,8 @@ from migrations.chart_values import ChartValues
 from migrations.subjects import Field
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.hazards import HazardMatcher, Trigger, Verdict, together
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
+from planner.distributions.distribution import Distribution
 from planner.model import finding_types
 from planner.model.connection import Connection
 from planner.model.findings import Findings, Location
@@ -26,10 +25,10 @@ from planner.route.combine import Upgrade
 _PROGRAM = re.compile(r"(?:^|(?<=[\s(|;&]))(kubectl|helm|flux)(?= )")
 
 
-class Requirements(Struct):
-    view: Workspace
-    findings: Findings
-    exposures: HazardMatcher
+class Requirements:
+    def __init__(self, view: ClusterView, findings: Findings) -> None:
+        self.view, self.findings = view, findings
+        self.exposures = HazardMatcher(view, Distribution(view.inputs.catalog), patched=False)
 
     def of_upgrade(
         self, step: int, upgrade: Upgrade, place: Location, connection: Connection

@@ -10,16 +10,13 @@ from migrations.documents.editor import EditError
 from migrations.rule import Fix
 from migrations.spots import Spot
 from migrations.wording import listed
-from planner.cluster.addons.installed import VersionPin, spoken
-from planner.cluster.addons.reconcile import deployed
-from planner.distributions.distribution import Distribution
+from planner.cluster.addons.installed import VersionPin, deployed, spoken
 from planner.distributions.stack import Stack
 from planner.model import finding_types
 from planner.model.connection import Connection
 from planner.model.decisions import Decisions
 from planner.model.findings import stable_id
 from planner.model.plan import Command, Patch
-from planner.pipeline.survey import Survey
 from planner.route.addon_options import AddonOptions, Platform
 from planner.route.combine import Route, Upgrade
 from planner.schedule.addons.commands import upgrade_commands
@@ -28,20 +25,20 @@ from planner.schedule.addons.requirements import Requirements
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.older_patches import report_older_addon
 from planner.schedule.run_rules import REJECTED, patches_of
+from planner.schedule.working_copy import WorkingCopy
 
 
 class AddonSteps:
-    def __init__(self, survey: Survey, route: Route, verdicts: Decisions) -> None:
-        self.route, self.view, self.findings = route, survey.view, survey.findings
-        self.verdicts = verdicts
-        self.report = AddonReport(self.view, self.findings, survey.request)
-        exposures = survey.exposures(Distribution(survey.catalog), patched=False)
-        self.requirements = Requirements(self.view, self.findings, exposures)
-        self.held = {options: options.installed.version for options in survey.addon_options}
+    def __init__(
+        self, view: WorkingCopy, report: AddonReport, route: Route, decisions: Decisions
+    ) -> None:
+        self.view, self.report, self.route, self.decisions = view, report, route, decisions
+        self.findings, self.requirements = report.findings, Requirements(view, report.findings)
+        self.held = {options: options.installed.version for options in route.addons}
         self._at = 0
         self._by_hand: set[AddonOptions] = set()
         """Those whose files a person is to change, so that later patches to them would not fit."""
-        for options in survey.addon_options:
+        for options in route.addons:
             self._settled(None, options, is_new=False)
 
     @property
@@ -109,9 +106,9 @@ class AddonSteps:
         """Move the pins. Returns the patches, what to run, and what has to be mirrored."""
         options, installed = upgrade.options, upgrade.options.installed
         ahead = [state.platform for state in self.route.states[self._at :]]
-        reason, place = self.report.reason(upgrade, ahead), self.report.place(installed)
+        reason, place = self.report.reason(upgrade, ahead), self.view.location_of_addon(installed)
         title = spoken(installed.id, upgrade.new)
-        change = self.verdicts.id_for(
+        change = self.decisions.id_for(
             stable_id(finding_types.PINNED_VERSION.id, installed.id, upgrade.new)
         )
         moves = self._moved_pins(upgrade, change)
@@ -160,7 +157,7 @@ class AddonSteps:
         remedy = f"Set its pins to {listed(dict.fromkeys(text for _, text in moves.written))}."
         obstacle: str | EditError | None = fix if isinstance(fix, str) else None
         if isinstance(fix, Fix):
-            if self.verdicts.rejects(change, finding_types.PINNED_VERSION.id, fix.files):
+            if self.decisions.rejects(change, finding_types.PINNED_VERSION.id, fix.files):
                 stuck = [(moves.drafts[0], f"{remedy} {REJECTED}")]
                 return PinMoves(written=moves.written, stuck=stuck, rejected=list(fix.drafts))
             moves.remarks = fix.remarks
@@ -169,7 +166,7 @@ class AddonSteps:
             obstacle, moves.drafts = obstacle or self.view.apply([fix])[0], list(fix.drafts)
         if obstacle:
             return PinMoves(stuck=[(moves.drafts[0], f"{remedy} {obstacle}")])
-        self.verdicts.made.add(change)
+        self.decisions.made.add(change)
         return moves
 
     def _report_stuck(self, upgrade: Upgrade, step: int, moves: PinMoves) -> str | None:

@@ -9,10 +9,9 @@ from migrations.rule import Problem
 from migrations.wording import listed
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.hazards import HazardMatch
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model import finding_types
-from planner.model.findings import NOWHERE, Findings, Location
-from planner.model.plan import Request
+from planner.model.findings import Findings
 from planner.request.versions import to_options
 from planner.route.addon_options import AddonOptions, Fit, Platform
 from planner.route.combine import Upgrade
@@ -30,50 +29,13 @@ _CAVEATS = {
 
 
 class AddonReport:
-    def __init__(self, view: Workspace, findings: Findings, request: Request) -> None:
-        self.view, self.findings, self.request = view, findings, request
+    def __init__(self, view: ClusterView, findings: Findings) -> None:
+        self.view, self.findings, self.request = view, findings, view.inputs.request
         self.catalog = view.config.catalog
         self._misfits: dict[
             tuple[AddonOptions, Version, Window | None], tuple[int | None, Fit, list[str]]
         ]
         self._misfits = {}
-
-    def place(self, installed: InstalledAddon) -> Location:
-        spots = (pin.spot for pin in installed.pins)
-        return next((self.view.location_of(self.view.field_at(s)) for s in spots), NOWHERE)
-
-    def disagreements(self, found: Sequence[tuple[InstalledAddon, str]]) -> None:
-        for installed, other in found:
-            start = (
-                "The cluster runs"
-                if installed.seen_in and not installed.is_stated
-                else "The route starts from"
-            )
-            self.findings.add(
-                finding_types.DISAGREEMENT,
-                "warning",
-                f"{start} {spoken(installed.id, installed.version)}, but {other}.",
-                "Check which version runs, and make the files say so.",
-                self.place(installed),
-                topic=installed.id,
-            )
-
-    def drift(self, found: Sequence[tuple[InstalledAddon, bool]]) -> None:
-        for installed, runs in found:
-            name = spoken(installed.id, installed.version)
-            message = f"{name} is in the files, but was not seen in the cluster."
-            remedy = "Check that this is the right context, and that it has been rolled out."
-            if runs:
-                message = f"{name} runs in the cluster ({installed.seen_in}), but no file pins it."
-                remedy = "It is planned without patches. Move it in the way that it was installed."
-            self.findings.add(
-                finding_types.DRIFT,
-                "note" if runs else "warning",
-                message,
-                remedy,
-                self.place(installed),
-                topic=installed.id,
-            )
 
     def reason(
         self, upgrade: Upgrade, ahead: Sequence[Platform]
@@ -150,7 +112,7 @@ class AddonReport:
     def caveats(self, step: int, installed: InstalledAddon, remarks: Sequence[Problem]) -> None:
         """What may keep the new version from the cluster, or take it to others."""
         for each in installed.warnings:
-            place = self.view.location_of(self.view.field_at(each.at))
+            place = self.view.location_at(each.at)
             notice = _CAVEATS[each.kind]
             self.findings.add(notice, "warning", each.cause, each.remedy, place, step=step)
         for remark in remarks:
@@ -225,7 +187,7 @@ class AddonReport:
                     f"{spoken(installed.id, release)} lacks a change that Kubernetes {deadline} "
                     f"calls for. From {change.version}: {change.what}",
                     change.remedy,
-                    self.place(installed),
+                    self.view.location_of_addon(installed),
                     step=step,
                     topic=f"{installed.id} before {deadline}",
                     sources=change.sources,
@@ -247,13 +209,13 @@ class AddonReport:
                 else f"It is not known whether {name} supports Kubernetes {new.line}.",
                 "Check its notes, or move it too: "
                 f"{to_options(self.request, installed.id, 'latest')}.",
-                self.place(installed),
+                self.view.location_of_addon(installed),
                 step=step,
                 topic=installed.id,
                 sources=installed.addon.sources,
             )
 
-    def finish(self, addon_options: Sequence[AddonOptions], *, end: Version | None) -> None:
+    def finish(self, addons: Sequence[AddonOptions], *, end: Version | None) -> None:
         """`end` is the Kubernetes on which a plan ends, and None for a check."""
         for (options, release, window), (step, fit, met) in self._misfits.items():
             installed, names = options.installed, list(dict.fromkeys(met))
@@ -275,12 +237,12 @@ class AddonReport:
                 "blocker" if fit.limit and (step or not end) else "warning",
                 f"{fact}, and meets {span}.",
                 remedy,
-                self.place(installed),
+                self.view.location_of_addon(installed),
                 step=step,
                 topic=f"{installed.id} {release} {window.span if window else ''}",
                 sources=sources,
             )
-        for installed in (options.installed for options in addon_options):
+        for installed in (options.installed for options in addons):
             if ended := installed.addon.retirement:
                 successors = listed(ended.successors, "or") or "something that is kept up"
                 self.findings.add(
@@ -289,7 +251,7 @@ class AddonReport:
                     f"{installed.name} is "
                     f"{ended.status}{f' since {ended.date}' if ended.date else ''}.",
                     f"Plan its replacement with {successors}.",
-                    self.place(installed),
+                    self.view.location_of_addon(installed),
                     topic=installed.id,
                     sources=ended.sources,
                 )

@@ -21,22 +21,13 @@ class Shortfall(Struct):
     findings: Findings
     place: Callable[[InstalledAddon], Location]
 
-    def report(self, route: Route, *, is_optional: bool) -> bool:
-        """Say why what was asked for is not reached, and return whether it is."""
+    def report(self, route: Route, *, is_optional: bool) -> None:
+        """Say why what was asked for is not reached."""
         if route.dead_end:
             self._dead_end(route.dead_end, "warning" if is_optional else "blocker")
-        addon_options = [*filter(None, [route.rancher]), *route.paths]
-        ends = {options: route.end_of(options) for options in addon_options}
-        short = [
-            options
-            for options, end in ends.items()
-            if options.stop_missed_by(end)
-            or (options.requested != "latest" and not options.is_goal(end))
-        ]
-        for options in short:
+        for options in route.short:
             here = route.states[-1].platform
             self.of(options, route.end_of(options), here, is_cut=bool(route.dead_end))
-        return not short and (is_optional or not route.dead_end)
 
     def of(
         self, options: AddonOptions, end: Version, here: Platform, *, is_cut: bool = False

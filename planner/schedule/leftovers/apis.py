@@ -9,7 +9,7 @@ from compat.grouping import grouped
 from compat.versions import Version
 from migrations.subjects import Field
 from migrations.wording import listed
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model.plan import Finding, Unassessed
 from planner.repository.source_file import UNSTABLE_API, Source
 from planner.schedule.leftovers.guards import Guards
@@ -26,7 +26,7 @@ _REMEDY = (
 
 
 def leftover_apis(
-    view: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
+    view: ClusterView, catalog: Catalog, minor: Version, findings: Sequence[Finding]
 ) -> Iterator[Unassessed]:
     search = _Search(view, catalog, minor, findings)
     for file, text, source in view.texts():
@@ -36,7 +36,7 @@ def leftover_apis(
 
 class _Search:
     def __init__(
-        self, view: Workspace, catalog: Catalog, minor: Version, findings: Sequence[Finding]
+        self, view: ClusterView, catalog: Catalog, minor: Version, findings: Sequence[Finding]
     ) -> None:
         self.view, self.catalog, self.minor = view, catalog, minor
         gone = (key.partition(" ") for key, api in catalog.apis.items() if api.is_removed(minor))

@@ -9,7 +9,7 @@ from compat.addon_apis import origins, served_apis
 from compat.versions import Version, version
 from migrations.subjects import Field
 from migrations.wording import listed
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model.plan import Unassessed
 from planner.repository.source_file import Source
 from planner.schedule.leftovers.text import leftover, matches
@@ -23,7 +23,7 @@ class _Removal(NamedTuple):
     """Whether no other kind has the apiVersion."""
 
 
-def leftover_custom_apis(view: Workspace, ends: Mapping[str, str]) -> Iterator[Unassessed]:
+def leftover_custom_apis(view: ClusterView, ends: Mapping[str, str]) -> Iterator[Unassessed]:
     """`ends` has the version of each add-on after the last step."""
     if not (removals := _removals(ends)):
         return

@@ -8,7 +8,7 @@ from enum import Enum
 from msgspec import Struct
 
 from migrations.documents.values import parts
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
 from planner.model.plan import Patch
@@ -31,7 +31,7 @@ class _Form(Struct, frozen=True):
 
 
 def report_stale_references(
-    view: Workspace, findings: Findings, patches: Sequence[Patch], step: int
+    view: ClusterView, findings: Findings, patches: Sequence[Patch], step: int
 ) -> None:
     if not (wanted := _old_forms(patches)):
         return

@@ -10,13 +10,6 @@ from msgspec import Struct
 from migrations.wording import listed
 from planner.model.plan import Code, Unassessed
 
-_PROSE = (
-    *(".md", ".markdown", ".mdx", ".adoc", ".rst", ".html", ".htm", ".svg", ".csv", ".log"),
-    *(".diff", ".bak", ".orig", ".old", ".swp", ".tmp", "~", ".lock", ".sum", ".pdf", ".ipynb"),
-    *("notes.txt", "readme", "readme.txt", "changelog", "changelog.txt", "changes", ".schema.json"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".ico", ".tgz", ".gz", ".zip", ".jar", ".woff2"),
-)
-_DOCUMENTATION = re.compile(r"(?:^|/)docs?/.*\.txt$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!@)|//\s|\{#)|^\s*(?://|\*\s)")
 """What follows #@ is code to ytt."""
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*(?:"|$)|(?<!\w)'[^']*(?:'|$)""")
@@ -32,10 +25,6 @@ _RECORDS = re.compile(
 _USUALLY_RECORDS = {"status", "definitions", "properties"}
 _FURTHEST = 400
 """How many lines up the keys above a line are looked for."""
-
-
-def may_be_deployed(file: str) -> bool:
-    return not file.lower().endswith(_PROSE) and not _DOCUMENTATION.search(file)
 
 
 class Mention(Struct, frozen=True, dict=True):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from planner.cluster.addons.installed import InstalledAddon, spoken
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model.plan import Unassessed
 from planner.schedule.leftovers.text import Mention, leftover, matches
 
 
 def leftover_versions(
-    view: Workspace, moved: Sequence[InstalledAddon], every: Sequence[InstalledAddon]
+    view: ClusterView, moved: Sequence[InstalledAddon], every: Sequence[InstalledAddon]
 ) -> Iterator[Unassessed]:
     if not moved:
         return

@@ -7,7 +7,7 @@ from compat.addon_apis import origins, owner_of, served_apis
 from compat.apis import group_of
 from compat.versions import Version, version
 from migrations.wording import counted, listed
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.model.plan import Unassessed
 from planner.repository.deployers import KINDS
 
@@ -15,7 +15,7 @@ _Api = tuple[str, str]
 
 
 def custom_resources(
-    view: Workspace, today: Mapping[str, str], states: Sequence[Mapping[str, str]]
+    view: ClusterView, today: Mapping[str, str], states: Sequence[Mapping[str, str]]
 ) -> Iterator[Unassessed]:
     groups = {*view.config.catalog.built_in_groups, "", "kustomize.config.k8s.io"}
     counts = Counter(

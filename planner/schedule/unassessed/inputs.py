@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from planner.cluster.current_version import Start
-from planner.cluster.view import Workspace
+from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Given
 from planner.model.findings import unassessed
 from planner.model.plan import Code, Unassessed
@@ -13,10 +13,10 @@ from planner.repository.kustomize.unassessed import gaps_in
 from planner.schedule.unassessed.custom_resources import custom_resources
 
 
-def unassessed_inputs(view: Workspace, start: Start, given: Given) -> Iterator[Unassessed]:
+def unassessed_inputs(view: ClusterView, start: Start, given: Given) -> Iterator[Unassessed]:
     states = given.states
-    yield from start.distribution.unassessed(given)
     yield from start.upgrader.unassessed(given)
+    yield from start.distribution.unassessed(given)
     if states and "kubernetes" not in states[0]:
         yield Unassessed(
             code="missing-input",
@@ -31,7 +31,7 @@ def unassessed_inputs(view: Workspace, start: Start, given: Given) -> Iterator[U
     yield from custom_resources(view, given.today, states)
 
 
-def _flags(view: Workspace) -> Iterator[Unassessed]:
+def _flags(view: ClusterView) -> Iterator[Unassessed]:
     config = view.config
     gaps = [(config["services.etcd.extra_args"], "etcd's flags", "etcd's upgrade notes")]
     gaps += [(config["ingress.extra_args"], "the ingress controller's flags", "its changelog")]
@@ -51,7 +51,7 @@ def _flags(view: Workspace) -> Iterator[Unassessed]:
             )
 
 
-def _builds(view: Workspace) -> Iterator[Unassessed]:
+def _builds(view: ClusterView) -> Iterator[Unassessed]:
     asked_for = set(view.files)
     for kustomization in view.builds.kustomizations:
         for entry, reason in gaps_in(kustomization) if kustomization.file in asked_for else ():
@@ -68,7 +68,7 @@ def _builds(view: Workspace) -> Iterator[Unassessed]:
             )
 
 
-def _syncs(view: Workspace) -> Iterator[Unassessed]:
+def _syncs(view: ClusterView) -> Iterator[Unassessed]:
     """A controller's object says that more is deployed, and that may not be in these files."""
     builds = view.builds
     own = (each for each in builds.syncs if each.subject.address.file in view.asked_for)

@@ -7,14 +7,15 @@ import pytest
 import upgrade_plan
 from planner.model.decisions import Decision, changes_of
 from planner.on_progress import silent
-from planner.request.options import Options, ask
+from planner.pipeline.ask import ask
+from planner.request.options import Options
 from planner.review.state import Review
 from tests.support import PLAN, PROJECT, V
 
 
 def review_of(to, start=None):
     asked = ask(Options(from_=start or {}, to=to))
-    return Review.start(asked.request, asked.root, None, silent)
+    return Review.start(asked, None, silent)
 
 
 def rejecting(review, scope, *names):

@@ -1,0 +1,55 @@
+"""Gather what the options ask for: the request, standard input and the live cluster."""
+
+import sys
+from pathlib import Path
+
+from compat.records import replace
+from planner.catalog.load import catalog_for
+from planner.errors import UpgradePlanError
+from planner.files.paths import STDIN
+from planner.files.read import MAX_FILE_BYTES
+from planner.live.kubectl import Kubectl
+from planner.live.read import read_cluster
+from planner.model.plan import Request
+from planner.on_progress import OnProgress, silent
+from planner.request.options import Options, request_from
+from planner.request.resolve import Asked
+from planner.request.settings import Settings, context_of
+
+LIVE_SECONDS = 30.0
+
+
+def ask(options: Options, on_progress: OnProgress = silent) -> Asked:
+    request, root = request_from(options)
+    stdin = {STDIN: _standard_input()} if STDIN in request.paths else {}
+    request = looked_at(options, request, root, on_progress)
+    return Asked(request, root, stdin, on_progress=on_progress)
+
+
+def looked_at(
+    options: Options, request: Request, root: Path, on_progress: OnProgress = silent
+) -> Request:
+    """The request with what the cluster says now. This is the only place that contacts one."""
+    if not options.live:
+        if options.context:
+            raise UpgradePlanError(
+                "--context names the cluster for --live. Add that, or leave it out."
+            )
+        return request
+    context = options.context or context_of(request, Settings.read(root, request.settings))
+    catalog = catalog_for(request, root)
+    live = read_cluster(
+        Kubectl(context, options.live_timeout or LIVE_SECONDS), catalog, on_progress
+    )
+    return replace(request, live=live)
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise UpgradePlanError("- reads standard input. Pipe manifests into it, or name a path.")
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise UpgradePlanError(
+            f"Standard input is larger than {MAX_FILE_BYTES // 2**20} MiB. Check it in parts."
+        )
+    return data

@@ -1,0 +1,27 @@
+"""What the stages have handed on, as one plan."""
+
+from planner.cluster.identify import ClusterState
+from planner.model.plan import Cluster, Plan, Scanned
+from planner.schedule.builder import Schedule
+from planner.version import TOOL_VERSION
+
+
+def assemble(state: ClusterState, schedule: Schedule) -> Plan:
+    inputs, start, cluster = state.inputs, state.start, state.view.cluster
+    config = cluster.config.file if cluster.config else None
+    return Plan(
+        tool_version=TOOL_VERSION,
+        catalog_digest=inputs.catalog.digest,
+        catalog_date=inputs.catalog.date.isoformat(),
+        request=inputs.request,
+        reached=schedule.reached,
+        cluster=Cluster(cluster.name, start.distribution.name, config, start.upgrader.managed_by),
+        installs=state.installs,
+        current=state.versions,
+        target=schedule.target,
+        steps=schedule.steps,
+        findings=schedule.findings,
+        unassessed=schedule.unassessed,
+        scanned=Scanned(cluster.repository.files, schedule.objects, len(cluster.hosts)),
+        controllers=schedule.controllers,
+    )

@@ -1,0 +1,45 @@
+"""Choose the releases of Kubernetes, and then those of each add-on along them."""
+
+from collections.abc import Sequence
+
+from compat.graph import UNKNOWN
+from compat.records import replace
+from compat.versions import Version
+from planner.cluster.identify import ClusterState
+from planner.request.versions import TargetVersion
+from planner.route.addon_options import AddonOptions, addon_options
+from planner.route.combine import Route, combine, minor_needed
+from planner.route.kubernetes import KubernetesPath, KubernetesSearch
+
+
+def find_route(state: ClusterState) -> Route:
+    state.inputs.on_progress("Choosing the route")
+    start, target, addons = state.start, state.inputs.target, addon_options(state)
+    named = [
+        each
+        for each in (target.kubernetes, *target.via.get("kubernetes", ()))
+        if isinstance(each, Version) and not each.is_line
+    ]
+    return combine(
+        _kubernetes_path(state, addons),
+        addons,
+        start.distribution.rancher_releases if start.upgrader.follows_rancher else None,
+        lambda own, offered: any(map(own.within, named)) or target.avoids("kubernetes", offered),
+    )
+
+
+def _kubernetes_path(state: ClusterState, addons: Sequence[AddonOptions]) -> KubernetesPath:
+    """Where Kubernetes is not named, it goes as far as the installs that are named need."""
+    start, target = state.start, state.inputs.target
+
+    def path_to(requested: TargetVersion) -> KubernetesPath:
+        return KubernetesSearch(state.view, start, replace(target, kubernetes=requested)).path()
+
+    if start.stop.kubernetes == UNKNOWN:
+        return KubernetesPath((start.stop,), reached=True, target=target)
+    path = path_to(target.kubernetes)
+    if target.kubernetes or not target.installs:
+        return path
+    minors = list(dict.fromkeys(stop.kubernetes.line for stop in path_to("latest").stops))
+    needed = minor_needed(addons, minors)
+    return path_to(needed) if needed > path.stops[-1].kubernetes.line else path

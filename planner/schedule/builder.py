@@ -1,0 +1,81 @@
+"""What `plan`, `check` and `exit` each build up while they run the rules, and then hand on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from compat.versions import version
+from planner.cluster.current_version import Start
+from planner.cluster.hazards import HazardMatcher
+from planner.cluster.identify import ClusterState
+from planner.cluster.live_evidence import unknown_charts, unread
+from planner.distributions.distribution import Given
+from planner.model.plan import Controller, Finding, Step, Unassessed
+from planner.schedule.findings.addons import AddonReport
+from planner.schedule.leftovers.apis import leftover_apis
+from planner.schedule.leftovers.custom_apis import leftover_custom_apis
+from planner.schedule.leftovers.versions import leftover_versions
+from planner.schedule.pause_sync import Controllers
+from planner.schedule.unassessed.inputs import unassessed_inputs
+from planner.schedule.working_copy import WorkingCopy
+
+
+class Schedule(Struct, frozen=True):
+    steps: tuple[Step, ...]
+    reached: bool
+    target: dict[str, str]
+    findings: tuple[Finding, ...]
+    unassessed: tuple[Unassessed, ...]
+    objects: int
+    controllers: tuple[Controller, ...]
+
+
+class ScheduleBuilder:
+    def __init__(self, state: ClusterState) -> None:
+        self.state, self.inputs, self.start = state, state.inputs, state.start
+        self.view, self.findings = WorkingCopy(state.view), state.inputs.findings(state.findings)
+        self.controllers = Controllers(state.view.builds, state.view.asked_for)
+        self.addon_report = AddonReport(self.view, self.findings)
+
+    def hazards(self) -> HazardMatcher:
+        """For the files as they now stand."""
+        return HazardMatcher(self.view, self.start.distribution, patched=True)
+
+    def build(
+        self,
+        target: Mapping[str, str] | None,
+        steps: Sequence[Step] = (),
+        *,
+        reached: bool,
+        judged_as: Start | None = None,
+    ) -> Schedule:
+        """`target` is None where the cluster stays as it is."""
+        view, inputs, today = self.view, self.inputs, self.state.versions
+        ends = dict(today if target is None else target)
+        states = [step.state for step in steps] or [ends] * (target is not None)
+        cluster = view.cluster
+        given = Given(view.config, cluster.config, cluster.hosts, inputs.stated, today, states)
+        gaps = (
+            *view.repository.unassessed,
+            *view.charts.gaps.values(),
+            *view.charts.unread_values,
+            *unread(inputs.live),
+            *unknown_charts(inputs.live, inputs.catalog),
+            *self.state.addons.unassessed,
+            *unassessed_inputs(view, judged_as or self.start, given),
+            *self._leftovers(today, ends, steps),
+        )
+        objects = sum(len(alike) for alike in view.subjects.values() if alike[0].is_object)
+        findings = self.findings.in_order(len(steps))
+        return Schedule(tuple(steps), reached, ends, findings, gaps, objects, self.controllers.all)
+
+    def _leftovers(
+        self, today: Mapping[str, str], ends: Mapping[str, str], steps: Sequence[Step]
+    ) -> Iterator[Unassessed]:
+        if "kubernetes" in ends:
+            minor = version(ends["kubernetes"]).line
+            yield from leftover_apis(self.view, self.inputs.catalog, minor, self.findings.entries)
+        yield from leftover_custom_apis(self.view, {**today, **ends})
+        installs = self.state.addons.installs if steps else []
+        moved = [each for each in installs if ends.get(each.id) not in (None, today.get(each.id))]
+        yield from leftover_versions(self.view, moved, installs)

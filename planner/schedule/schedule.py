@@ -1,0 +1,85 @@
+"""Lay the route out as steps, and say what an operator has to know about it."""
+
+from collections.abc import Sequence
+
+from compat.graph import UNKNOWN
+from compat.versions import Version, version
+from planner.catalog.newer import report_unread
+from planner.cluster.identify import ClusterState
+from planner.model import finding_types
+from planner.model.findings import Findings, Location
+from planner.model.plan import Step
+from planner.repository.version_evidence import Weight
+from planner.request.versions import ToVersions, is_past
+from planner.route.combine import Route
+from planner.schedule.builder import Schedule
+from planner.schedule.findings.ends_of_life import report_ends_of_life
+from planner.schedule.findings.unreachable import Shortfall
+from planner.schedule.steps import Scheduler
+
+
+def schedule(state: ClusterState, route: Route) -> Schedule:
+    inputs, start, work = state.inputs, state.start, Scheduler(state, route)
+    findings, finished = work.findings, len(inputs.history.steps)
+    work.lay()
+    new_steps = work.steps[finished:]
+    _report_lowered_version(state, new_steps, findings)
+    if route.dead_end or start.stop.kubernetes == UNKNOWN:
+        work.report.hazards()
+    else:
+        work.report.finish(route.kubernetes)
+    work.addon_report.finish(route.addons, end=route.stops[-1].kubernetes)
+    is_optional = not isinstance(inputs.target.kubernetes, Version)
+    Shortfall(findings, work.view.location_of_addon).report(route, is_optional=is_optional)
+    if start.upgrader.has_binary and route.kubernetes.moves and not start.stop.rke:
+        findings.add(
+            finding_types.UNKNOWN_BINARY,
+            "note",
+            "No file says which RKE binary you use, so the plan chose freely.",
+            "See `rke --version`, and pass it as --from rke=VERSION.",
+            step=finished + 1,
+        )
+    report_unread(inputs.catalog, new_steps, findings)
+    report_ends_of_life(inputs.catalog, _targets(inputs.target, route), findings)
+    target = new_steps[-1].state if new_steps else None
+    return work.build(target, work.steps, reached=route.reaches(inputs.target))
+
+
+def _targets(target: ToVersions, route: Route) -> dict[str, Version]:
+    """Where each ends that was asked for or has to move."""
+    first, last = (route.stops[at].kubernetes for at in (0, -1))
+    ends = {"kubernetes": last} if target.kubernetes or first != last else {}
+    for options in route.addons:
+        if (end := route.end_of(options)) != options.installed.version or options.requested:
+            ends[options.installed.id] = end
+    return ends
+
+
+def _report_lowered_version(state: ClusterState, steps: Sequence[Step], findings: Findings) -> None:
+    """The file that the route starts from may be the one that is out of date."""
+    step = next((s for s in steps for p in s.patches if p.rule == "kubernetes-version"), None)
+    if step is None or _is_vouched_for(state):
+        return
+    best, new = state.start.claims[0], version(step.state["kubernetes"])
+    for claim in state.start.claims:
+        if claim.weight is Weight.CONFIGURED and is_past(claim.version, new):
+            findings.add(
+                finding_types.DISAGREEMENT,
+                "blocker",
+                f"{claim} says {claim.version}, and this step lowers it to {new}, because {best} "
+                f"says {best.version}. If the cluster runs {claim.version}, that is a downgrade.",
+                "Check with `kubectl get nodes`, and state what runs with --from.",
+                Location(claim.file, claim.line, key=claim.source),
+                step=step.number,
+            )
+
+
+def _is_vouched_for(state: ClusterState) -> bool:
+    """Whether the start is from a person or the cluster, and not only from a file."""
+    best, inputs = state.start.claims[0], state.inputs
+    is_typed = inputs.from_in_settings.get("kubernetes") != inputs.request.from_.get("kubernetes")
+    return (
+        (best.weight is Weight.STATED and is_typed)
+        or best.is_live
+        or best.weight is Weight.RECORDED
+    )

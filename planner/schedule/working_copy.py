@@ -1,0 +1,132 @@
+"""The files in memory, as the steps so far would leave them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from compat.graph import Stop
+from compat.records import replace
+from migrations.deployed import Deployed
+from migrations.documents.editor import Edit, EditError, edit
+from migrations.documents.values import Json, Operation
+from migrations.documents.yaml.parse import ParseError
+from migrations.rule import Context, Fix
+from migrations.subjects import FIXED_VALUE
+from planner.cluster.current_version import Start
+from planner.cluster.view import ClusterView
+from planner.repository.deployers import KINDS
+from planner.repository.source_file import Source
+from planner.schedule.automated_lines import automated, is_marked
+from planner.schedule.overlays.compare_builds import BY_HAND, Redo, TangledError
+from planner.schedule.overlays.update import followed
+
+
+def creation(value: Json) -> list[Operation]:
+    return [{"op": "add", "path": "", "value": value}]
+
+
+class WorkingCopy(ClusterView):
+    def __init__(self, view: ClusterView) -> None:
+        vars(self).update(vars(view), _sources=dict(view._sources))
+        self._automated = {file for file, each in self._sources.items() if is_marked(each.text)}
+        self._context: tuple[Context, Context] | None = None
+
+    def context_of(
+        self,
+        start: Start,
+        before: Stop,
+        after: Stop,
+        addons: Sequence[Deployed],
+        *,
+        stays: bool = False,
+    ) -> Context:
+        """From here on, the local charts' objects are those that they have at `after`."""
+        self._render_for(after.kubernetes)
+        files = (self.config, self.subjects, self.builds)
+        return Context(
+            self.inputs.catalog,
+            start.distribution.name,
+            start.upgrader.name,
+            before,
+            after,
+            *files,
+            stays,
+            addons,
+            self.is_partial,
+            self.field_at,
+            KINDS,
+        )
+
+    def context(self, move: Context) -> Context:
+        """The move's context, with the files as they now stand."""
+        if not (
+            self._context
+            and self._context[0] is move
+            and self._context[1].subjects is self.subjects
+        ):
+            now = replace(move, cluster=self.config, subjects=self.subjects, overlays=self.builds)
+            self._context = move, now
+        return self._context[1]
+
+    def fitted(
+        self,
+        fix: Fix,
+        redo: Redo = lambda _: None,
+        *,
+        converts: bool = False,
+        is_traced: bool = False,
+    ) -> Fix | str:
+        """The fix with all that has to change along with it, or why the repository rules it out."""
+        for draft in fix.drafts:
+            if draft.subject.kind == FIXED_VALUE:
+                return "It is not written as plain YAML values, so change it by hand."
+            for field in draft.misshapen:
+                return f"First repair {field}, which is not of the type that belongs there."
+        if fix.creates and fix.beside and fix.beside.address.file.lower().endswith(".json"):
+            return "It needs new objects, and a JSON file has no room for them. Add them by hand."
+        try:
+            fix = fix if is_traced else followed(fix, self.builds, redo, converts=converts)
+        except TangledError as error:
+            return str(error)
+        for subject in fix.subjects:
+            if lock := self.source(subject.address.file).lock:
+                return lock
+            if subject.kind == FIXED_VALUE:
+                return (
+                    f"A patch inside a patch in {subject.address.file} has to change too. {BY_HAND}"
+                )
+        for other in self.cluster.others:
+            if objection := other.objection_to(fix):
+                return objection
+        for draft in fix.drafts if self._automated else ():
+            if (file := draft.subject.address.file) in self._automated:
+                fix = replace(fix, remarks=[*fix.remarks, *automated(draft, self.source(file))])
+        return fix
+
+    def apply(self, fixes: Sequence[Fix]) -> list[EditError | None]:
+        """Make each fix that can be made. No two may change the same subject."""
+        try:
+            self._apply_together(fixes)
+        except (EditError, ParseError) as error:
+            if len(fixes) == 1:
+                return [error if isinstance(error, EditError) else EditError(str(error))]
+            half = len(fixes) // 2
+            return self.apply(fixes[:half]) + self.apply(fixes[half:])
+        return [None] * len(fixes)
+
+    def _apply_together(self, fixes: Sequence[Fix]) -> None:
+        edits: dict[str, list[Edit]] = defaultdict(list)
+        for fix in fixes:
+            for draft in fix.drafts:
+                at = draft.subject.address
+                edits[at.file].append(Edit(at.document, draft.operations, within=at.within))
+            for value in fix.creates:
+                assert fix.beside
+                at = fix.beside.address
+                document, within = (
+                    (at.document, (at.within[0], None)) if at.within else (None, None)
+                )
+                edits[at.file].append(Edit(document, creation(value), "create", within))
+        texts = {file: edit(self._sources[file].text, each) for file, each in edits.items()}
+        for file, text in texts.items():
+            self._sources[file] = Source(file, text, self._sources[file].config_at)
+            self._by_kind = self._builds = None
