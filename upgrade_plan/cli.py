@@ -22,9 +22,10 @@ from planner.files.paths import require_utf8
 from planner.files.stored_plans import is_plan_directory
 from planner.model.findings import SEVERITIES
 from planner.model.shell import command_line
-from planner.output.explain import print_explanation, print_versions
+from planner.output.explain import print_explanation
 from planner.output.formats import FORMATS, print_result
 from planner.output.terminal import Page
+from planner.output.versions import print_versions
 from planner.output.wording import reportable
 from planner.pipeline.ask import ask
 from planner.pipeline.check import make_check

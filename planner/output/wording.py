@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from migrations.wording import counted, listed
+from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
 from planner.model.findings import SEVERITIES
 from planner.model.plan import Evidence, Finding, Move, Plan, Step, Unassessed
@@ -42,6 +42,11 @@ class Repeats(Struct, frozen=True):
 def printable(text: str) -> str:
     """Text from users' files must not reach a terminal as control codes."""
     return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
+
+
+def did_you_mean(name: str, names: Iterable[str]) -> str:
+    likely = closest(name, names, cutoff=0.6)
+    return f" Did you mean {likely}?" if likely else ""
 
 
 def place_of(at: Finding | Unassessed | Evidence) -> str:
