@@ -37,7 +37,7 @@ class ReviewApp(App[None]):
 
     async def on_mount(self) -> None:
         await self.push_screen(self.browser)
-        self.session.open(self.opening)
+        self.session.plan(self.opening)
 
     def _failed(self, error: Exception) -> None:
         if self.session.review:

@@ -10,7 +10,7 @@ from textual.app import App
 from migrations.wording import counted
 from planner.errors import UpgradePlanError
 from planner.files.stored_plans import PROGRESS
-from planner.model.plan import Finding, Step, files_of
+from planner.model.plan import Step, files_of
 from planner.review.state import Review
 from tui.screens.dialogs import Held, Question, WhereTo, prose
 from tui.session import Session
@@ -35,13 +35,11 @@ class Finishing:
                 return None
             path = chosen
         written, deleted = await asyncio.to_thread(review.files_for, path)
-        body = prose(
-            f"{why}None of your own files changes.",
-            {
-                f"Deletes {counted(len(deleted), 'file')} of the earlier plan": deleted,
-                f"Writes {counted(len(written), 'file')}": written,
-            },
-        )
+        files = {
+            f"Deletes {counted(len(deleted), 'file')} of the earlier plan": deleted,
+            f"Writes {counted(len(written), 'file')}": written,
+        }
+        body = prose(f"{why}None of your own files changes.", files)
         if not await self._ask(f"Write the plan directory {path}/?", body, "Write"):
             return None
         review = await self._while_held(partial(review.written, path))
@@ -49,11 +47,7 @@ class Finishing:
         return review
 
     async def apply(self) -> Step | None:
-        review = await self.session.settled()
-        if review and not review.is_saved:
-            review = await self.write(
-                "A step is applied from the plan directory, so that comes first. "
-            )
+        review = await self._saved()
         if review is None:
             return None
         step = review.directory.next_step
@@ -77,11 +71,7 @@ class Finishing:
         return step
 
     async def done(self) -> Step | None:
-        review = await self.session.settled()
-        if review and not review.is_saved:
-            review = await self.write(
-                "Progress is kept in the plan directory, so that comes first. "
-            )
+        review = await self._saved()
         step = review.directory.next_step if review else None
         if review is None or step is None:
             return None
@@ -106,11 +96,16 @@ class Finishing:
         answer = await self.app.push_screen_wait(Question("Quit?", body, answers))
         return answer == "y" or (answer == "w" and await self.write() is not None)
 
+    async def _saved(self) -> Review | None:
+        review = await self.session.settled()
+        why = "Steps are applied and recorded in the plan directory, so it is written first. "
+        return await self.write(why) if review and not review.is_saved else review
+
     async def _resolved(self, review: Review, step: Step) -> list[str] | None:
         gates = review.gates_of(step)
         for number, gate in enumerate(gates, start=1):
             title = f"Step {step.number} waits for a person ({number} of {len(gates)})"
-            if not await self._ask(title, _about(gate), "This is dealt with"):
+            if not await self._ask(title, partial(findings_in, [gate]), "This is dealt with"):
                 return None
         return [gate.id for gate in gates]
 
@@ -124,7 +119,3 @@ class Finishing:
             return await asyncio.to_thread(act)
         finally:
             await held.dismiss()
-
-
-def _about(finding: Finding) -> View:
-    return lambda width: list(findings_in([finding], width))

@@ -47,9 +47,6 @@ class Session:
     def has_unsaved_choices(self) -> bool:
         return bool(self._history) and self._history[-1][0] != self._kept
 
-    def open(self, job: Job) -> None:
-        self._plan(job)
-
     def take(self, review: Review, said: str, *, can_undo: bool) -> None:
         """A review that is as it is on disk."""
         self.review, self.said, self._kept = review, said, review.choices
@@ -75,7 +72,7 @@ class Session:
     def replan(self, said: str) -> None:
         if review := self.review:
             choices, self.said = self._history[-1][0], said
-            self._plan(lambda on_progress: review.with_choices(choices, on_progress))
+            self.plan(lambda on_progress: review.with_choices(choices, on_progress))
 
     async def settled(self) -> Review | None:
         """Wait until the plan follows the choices."""
@@ -92,7 +89,7 @@ class Session:
             self._history.append((choices, said))
             self.replan(said)
 
-    def _plan(self, job: Job) -> None:
+    def plan(self, job: Job) -> None:
         self.doing = "Planning"
         self._worker = self._app.run_worker(self._run(job), group="plan", exclusive=True)
         self._changed()
@@ -111,9 +108,8 @@ class Session:
             self._fall_back()
             self._failed(error)
         else:
-            self._history[-1:] = [
-                (self.review.choices, self._history[-1][1] if self._history else "")
-            ]
+            said = self._history[-1][1] if self._history else ""
+            self._history[-1:] = [(self.review.choices, said)]
             self._kept = self._kept or self.review.choices
         self.doing = None
         self._changed()

@@ -1,7 +1,6 @@
 """The messages of the commits that `--commit` makes."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from migrations.wording import counted, listed
@@ -37,12 +36,11 @@ def record_message(title: str, sentences: Iterable[str] = ()) -> str:
 
 
 def _findings(heading: str, findings: Sequence[Finding], severity: str) -> str:
-    groups = wording.repeats(each for each in findings if each.severity == severity)
-    items = (
-        ": ".join(filter(None, [listed(g.places(3)), f"{g.first.message} {g.first.remedy}"]))
-        for g in groups
-    )
-    return f"{heading}\n{_list(items)}" if groups else ""
+    items = [
+        ": ".join(filter(None, [listed(wording.places(g, 3)), f"{g[0].message} {g[0].remedy}"]))
+        for g in wording.grouped(each for each in findings if each.severity == severity)
+    ]
+    return f"{heading}\n{_list(items)}" if items else ""
 
 
 def _message(*blocks: str) -> str:
@@ -54,7 +52,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _where(files: list[str]) -> str:
-    names = Counter(files)
+    names = dict.fromkeys(files)
     return listed(names) if len(names) <= 3 else counted(len(names), "file")
 
 

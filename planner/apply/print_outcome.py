@@ -12,7 +12,7 @@ from planner.model.plan import Step
 from planner.model.shell import is_undo
 from planner.output import wording
 from planner.output.terminal import STYLES, Page
-from planner.output.text import print_commands, print_findings
+from planner.output.text import print_commands, print_findings, print_headline
 
 
 def print_applied(page: Page, applied: Applied, step: Step) -> None:
@@ -97,12 +97,9 @@ def print_undone(page: Page, undone: Undone) -> None:
     page.line()
     if not undone.was_done:
         page.paragraph("If the step has not reached the cluster, there is nothing more to do.")
-    back = [
-        each
-        for each in directory.as_seen(step).commands
-        if each.phase == "rollback" and not is_undo(each.run)
-    ]
-    print_commands(page, replace(step, commands=tuple(back), artifacts=()))
+    rollback = (each for each in directory.as_seen(step).commands if each.phase == "rollback")
+    commands = tuple(each for each in rollback if not is_undo(each.run))
+    print_commands(page, replace(step, commands=commands, artifacts=()))
     if (move := step.main_move) and not directory.plan.request.exit:
         page.heading("To take another release next time")
         page.line("  ", directory.command("refresh"), f" --avoid {move.component}={move.to}")
@@ -110,14 +107,11 @@ def print_undone(page: Page, undone: Undone) -> None:
 
 def print_refreshed(page: Page, refreshed: Refreshed) -> None:
     plan, changes = refreshed.directory.plan, refreshed.changes
-    page.paragraph(wording.headline(plan), style="bold")
-    if not plan.reached:
-        page.paragraph(wording.shortfall(plan), style=STYLES["blocker"])
+    print_headline(page, plan)
     page.heading("What changed" if changes.sentences or changes.findings else "Nothing changed.")
     for sentence in changes.sentences:
         page.paragraph(sentence, indent=2, mark="- ")
-    ends = [] if plan.reached else [each for each in plan.findings if each.step is None]
-    ends = [each for each in ends if each.severity == "blocker"]
+    ends = [] if plan.reached else wording.manual_blockers(wording.findings_at(plan, None))
     print_findings(page, list(dict.fromkeys([*changes.findings, *ends])))
     if refreshed.commit:
         page.heading("Committed", refreshed.commit)

@@ -10,9 +10,9 @@ from planner.model.plan import SCHEMA_VERSION, Finding
 from planner.output import wording
 from planner.output.json import indented
 from planner.output.markdown_escape import text
-from planner.output.pull_request import render_pull_request
-from planner.output.terminal import STYLES, Page
-from planner.output.text import print_commands
+from planner.output.pull_request import pull_request_blocks
+from planner.output.terminal import Page
+from planner.output.text import print_commands, print_headline
 
 STATUS_FORMATS = ("text", "json", "markdown")
 
@@ -24,22 +24,15 @@ def print_status(position: Position, format_: str) -> None:
         sys.stdout.write((_json if format_ == "json" else _markdown)(position) + "\n")
 
 
-def _next_command(position: Position) -> str | None:
-    directory = position.directory
-    if position.conflicts or directory.next_step is None:
-        return None
-    return directory.command("done" if directory.applied_step else "apply")
-
-
 def _json(position: Position) -> str:
     directory, step = position.directory, position.directory.next_step
-    marks = directory.progress.steps
+    marks, verb = directory.progress.steps, "done" if directory.applied_step else "apply"
     return indented(
         {
             "schema_version": SCHEMA_VERSION,
             "reached": directory.plan.reached,
             "step": step and directory.as_seen(step),
-            "next_command": _next_command(position),
+            "next_command": directory.command(verb) if step and not position.conflicts else None,
             "blockers": directory.open_blockers(step) if step else [],
             "conflicts": position.conflicts,
             "files_checked": position.unread is None,
@@ -55,14 +48,18 @@ def _json(position: Position) -> str:
 
 def _markdown(position: Position) -> str:
     directory, step = position.directory, position.directory.next_step
-    doubts = "".join(f"> **Do not merge.** {text(each)}\n\n" for each in position.conflicts)
+    blocks = [f"> **Do not merge.** {text(each)}" for each in position.conflicts]
     if step is None:
-        return f"{doubts}Every step is done. {text(wording.headline(directory.plan))}."
-    return doubts + render_pull_request(directory.plan, step, directory.progress.resolved)
+        blocks.append(f"Every step is done. {text(wording.headline(directory.plan))}.")
+    else:
+        blocks += pull_request_blocks(directory.plan, step, directory.progress.resolved)
+    return "\n\n".join(blocks)
 
 
 def _print_text(page: Page, position: Position) -> None:
     directory, step = position.directory, position.directory.next_step
+    blockers = directory.open_blockers(step) if step else []
+    options = "".join(f" --resolved {each.id}" for each in blockers)
     if conflicts := position.conflicts:
         page.line(("The files and the plan's progress disagree.", "bold yellow"))
         for line in "\n".join(conflicts).split("\n"):  # wrapping would break the command in it
@@ -73,24 +70,18 @@ def _print_text(page: Page, position: Position) -> None:
         page.paragraph(f"Now: carry out step {step.number}, {step.title}", style="bold")
         page.line()
         print_commands(page, directory.as_seen(step))
-        if blockers := directory.open_blockers(step):
-            print_gates(page, blockers)
-        options = "".join(f" --resolved {each.id}" for each in blockers)
+        _print_blockers(page, blockers)
         page.heading("When it is verified", directory.command("done") + options)
     else:
         page.paragraph(f"Now: apply step {step.number}, {step.title}", style="bold")
-        if blockers := directory.open_blockers(step):
-            print_gates(page, blockers)
-            page.line()
-        page.line("  ", directory.command("apply"), *(f" --resolved {e.id}" for e in blockers))
+        _print_blockers(page, blockers)
+        page.line("\n  " if blockers else "  ", directory.command("apply"), options)
     if position.unread:
         page.line()
         page.paragraph(f"The files were not checked. {position.unread}", style="yellow")
     _print_later_blockers(page, directory)
     page.line()
-    page.paragraph(wording.headline(directory.plan), style="bold")
-    if not directory.plan.reached:
-        page.paragraph(wording.shortfall(directory.plan), style=STYLES["blocker"])
+    print_headline(page, directory.plan)
     for line, style in _route(directory):
         page.line((line, style))
 
@@ -98,12 +89,12 @@ def _print_text(page: Page, position: Position) -> None:
 def _print_later_blockers(page: Page, directory: PlanDirectory) -> None:
     now = directory.next_step
     later = directory.plan.steps[now.number :] if now else ()
-    groups = wording.repeats(each for step in later for each in directory.open_blockers(step))
+    groups = wording.grouped(each for step in later for each in directory.open_blockers(step))
     if groups:
         page.heading("Later steps wait for a person")
     for group in groups:
-        where = "".join(f", {place}" for place in group.places(2))
-        page.paragraph(f"step {group.first.step}{where}: {group.first.message}", 2, mark="- ")
+        where = "".join(f", {place}" for place in wording.places(group, 2))
+        page.paragraph(f"step {group[0].step}{where}: {group[0].message}", 2, mark="- ")
 
 
 def _route(directory: PlanDirectory) -> Iterator[tuple[str, str]]:
@@ -121,10 +112,10 @@ def _route(directory: PlanDirectory) -> Iterator[tuple[str, str]]:
         yield from outside(step.id)
 
 
-def print_gates(page: Page, blockers: Sequence[Finding]) -> None:
-    page.heading("It waits for a person")
+def _print_blockers(page: Page, blockers: Sequence[Finding]) -> None:
+    if blockers:
+        page.heading("It waits for a person")
     for finding in blockers:
-        place = wording.place_of(finding)
-        page.paragraph(f"{place}: {finding.message}" if place else finding.message, 2, mark="- ")
+        page.paragraph(wording.at_place(finding, finding.message), 2, mark="- ")
         page.paragraph(finding.remedy, indent=4, mark="→ ")
         page.line("    ", (f"When that is done: --resolved {finding.id}", "dim"))

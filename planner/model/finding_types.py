@@ -16,7 +16,7 @@ class Notice(Struct, frozen=True):
     id: str
     title: str
     why: str
-    sources: tuple[str, ...]
+    sources: tuple[str, ...] = ()
 
 
 DISAGREEMENT = Notice(
@@ -40,7 +40,6 @@ UNREAD_RELEASE = Notice(
     "Only the number of this release is known",
     "Helm indexes and Git tags show that a new minor exists. Which Kubernetes versions it supports "
     "and what its upgrade requires is in its makers' notes, which a person has to read.",
-    (),
 )
 PAST_END_OF_LIFE = Notice(
     "past-end-of-life",
@@ -115,28 +114,24 @@ UNREADABLE = Notice(
     "A file could not be checked",
     "A plan lists such files as not assessed. `check` also warns of each, so that a pipeline can "
     "fail on it with --fail-on warning.",
-    (),
 )
 FORCED_MOVE = Notice(
     "forced-move",
     "Something moves that was not asked to",
     "What --to does not name moves only as far as a limit, a hazard or a support window calls for, "
     "and as late as it can. The finding names that reason.",
-    (),
 )
 OLDER_PATCH = Notice(
     "older-patch",
     "A step does not take the newest patch release",
     "A route takes the newest patch release of a line, unless something speaks against it. The "
     "finding says what. --via NAME=VERSION overrules the choice.",
-    (),
 )
 NOT_OFFERED = Notice(
     "not-offered",
     "Rancher may not offer the release that was asked for",
     "Rancher chooses the Kubernetes releases of the clusters that it manages. --to, --via and "
     "--avoid can put another release on the route.",
-    (),
 )
 SKIPPED_MINOR = Notice(
     "skipped-minor",
@@ -150,7 +145,6 @@ PINNED_VERSION = Notice(
     "The places that pin an install's version",
     "They move together, CRDs first. If one cannot be patched none is, and a person "
     "moves them all.",
-    (),
 )
 AUTOMATED = Notice(
     "automated-version",
@@ -164,21 +158,18 @@ SUSPENDED = Notice(
     "The release that a step moves is not being reconciled",
     "While the release, its source or the controller that syncs it is suspended, the files say "
     "one version and the cluster runs another.",
-    (),
 )
 SHARED_PIN = Notice(
     "shared-pin",
     "A version that a step moves may be another cluster's too",
     "A plan is for one cluster. A base, a Fleet bundle or an ApplicationSet can feed many, and the "
     "others may run a Kubernetes version that the new release does not support.",
-    (),
 )
 PINNED_IMAGE = Notice(
     "pinned-image",
     "A chart's values may keep an old image running",
     "An image tag in the values outranks the chart's own. The add-on's own tags move with the "
     "chart. This is for the tag of some other image, and for values that could not be read.",
-    (),
 )
 STALE_REFERENCE = Notice(
     "stale-reference",
@@ -186,14 +177,12 @@ STALE_REFERENCE = Notice(
     "After a step's patches, all text in the repository is searched for the paths of the fields "
     "that they moved, and for patch targets on the old API. That finds scripts, templates and "
     "tools whose way of patching is not followed.",
-    (),
 )
 OUTSIDE_WINDOW = Notice(
     "outside-window",
     "An install is outside one of its windows",
     "A limit of the program, its chart or Rancher's catalog binds. What the makers support or test "
     "is kept to where that can be done, and otherwise left for as few minors as possible.",
-    (),
 )
 OPEN_WINDOW = Notice(
     "open-window",
@@ -207,61 +196,52 @@ BREAKING_CHANGE = Notice(
     "Each that is on record is a note. Where a rule finds its trigger in the files, that "
     "rule has a "
     "finding of its own.",
-    (),
 )
 REQUIRED_BEFORE = Notice(
     "required-before",
     "The add-on's makers require something before this upgrade",
     "Their upgrade guide says that it must be done. `apply` waits until it is named with "
     "--resolved.",
-    (),
 )
 REQUIRED_AFTER = Notice(
     "required-after",
     "The add-on's makers require something after this upgrade",
     "Their upgrade guide says that it must be done. `done` waits until it is named with "
     "--resolved.",
-    (),
 )
 MANAGED_VERSION = Notice(
     "managed-version",
     "What an add-on manages is too old for it",
     "An operator such as Rook needs a lowest version of the program that it runs. Below that it "
     "stops managing it, while its own pods still look healthy.",
-    (),
 )
 IRREVERSIBLE = Notice(
     "irreversible-step",
     "A step cannot be undone",
     "The makers do not allow a downgrade, so the only way back is a restore.",
-    (),
 )
 UNCONFIRMED_EDITION = Notice(
     "unconfirmed-edition",
     "A Rancher patch may be for Prime only",
     "Late patches of a line are for subscribers, and not every release is labelled. One that "
     "follows a Prime patch needs --subscription, and is then planned with this warning.",
-    (),
 )
 ETCD_STOP = Notice(
     "etcd-stop",
     "An RKE2 release brings a new minor of etcd",
     "etcd may only leave a minor from a late patch, so the route stops at a release that has one. "
     "If only the cluster's minor is known, a person has to confirm that it has made that stop.",
-    (),
 )
 RETIRED = Notice(
     "retired-addon",
     "An add-on is no longer kept up",
     "It gets no more fixes, and is tested on no newer Kubernetes.",
-    (),
 )
 CHART_KUBE_VERSION = Notice(
     "chart-kube-version",
     "A local chart's kubeVersion rules the version out",
     "helm refuses to install or upgrade such a chart. The route does not go round this, since the "
     "chart is yours to change.",
-    (),
 )
 CHART_NO_API = Notice(
     "chart-no-api-version",
@@ -275,13 +255,11 @@ DRIFT = Notice(
     "The cluster and the repository differ in what is installed",
     "With --live, an add-on that runs and is in no file is planned too, without patches. One that "
     "is in the files and was not seen running is planned as the files have it.",
-    (),
 )
 UNREAD_LIVE = Notice(
     "live-unread",
     "Part of the cluster could not be read",
     "A plan lists what --live did not get as not assessed. `check` also warns of it.",
-    (),
 )
 RKE2_RELEASE = Notice(
     "rke2-release",
@@ -318,7 +296,6 @@ RKE2_PLACEHOLDERS = Notice(
     "The new cluster's files have placeholders",
     "Secrets are left out so that the files can be reviewed and committed. RKE2 would take a "
     "placeholder for the join token as it stands. --with-secrets writes the real values.",
-    (),
 )
 RKE2_UNPROVEN = Notice(
     "rke2-unproven",
@@ -332,7 +309,6 @@ RKE2_SHARED_FILES = Notice(
     "Both clusters may read the files that a step edits",
     "The old cluster has neither RKE2's node role nor every newer API. Where a controller syncs "
     "the repository, a commit would reach it at once, so the step waits for a person.",
-    (),
 )
 
 NOTICES = {value.id: value for value in list(globals().values()) if isinstance(value, Notice)}

@@ -32,13 +32,11 @@ def print_result(
         (print_check if is_check else print_plan)(Page(), plan, verbose=verbose)
     elif format_ == "json":
         sys.stdout.writelines(check_pieces(plan) if is_check else [render_json(plan)])
-    elif format_ == "markdown" and out:
-        sys.stdout.write(render_markdown(plan, path_argument(relative(out, root))))
     elif format_ == "markdown":
-        sys.stdout.write((render_comment if is_check else render_markdown)(plan))
+        directory = path_argument(relative(out, root)) if out else "PLAN_DIR"
+        sys.stdout.write(render_comment(plan) if is_check else render_markdown(plan, directory))
     elif format_ == "sarif":
-        catalog = catalog_for(plan.request, root)
-        sys.stdout.write(render_sarif(plan, root, catalog))
+        sys.stdout.write(render_sarif(plan, root, catalog_for(plan.request, root)))
     else:
         summary = (wording.check_verdict if is_check else wording.plan_verdict)(plan)
         sys.stdout.write(render_github(plan, root, summary))

@@ -13,24 +13,18 @@ def render_github(plan: Plan, root: Path, summary: str) -> str:
     """GitHub shows ten of each level, and the log has them all."""
     places, lines = FileUris(plan, root), []
     for each in wording.worst_first(plan):
-        properties = {"file": each.file and places.path(each.file), "line": each.line}
-        lines.append(
-            _command(
-                _COMMANDS[each.severity], wording.sentence(each), **properties, title=each.rule
-            )
-        )
-    lines += [
-        _command("notice", wording.gap(each), title="Not assessed") for each in plan.unassessed
-    ]
+        level, file = _COMMANDS[each.severity], each.file and places.path(each.file)
+        message = wording.sentence(each)
+        lines.append(_command(level, message, file=file, line=each.line, title=each.rule))
+    for item in plan.unassessed:
+        lines.append(_command("notice", wording.gap(item), title="Not assessed"))
     # The summary comes last and may begin with a user's text, which must not be read as a command.
     return "".join(f"{line}\n" for line in [*lines, f"upgrade-plan: {_data(summary)}"])
 
 
 def _command(name: str, message: str, **properties: object) -> str:
-    values = {key: _data(str(value)) for key, value in properties.items() if value}
-    pairs = (
-        f"{key}={text.replace(':', '%3A').replace(',', '%2C')}" for key, text in values.items()
-    )
+    pairs = (f"{key}={_data(str(value))}" for key, value in properties.items() if value)
+    pairs = (pair.replace(":", "%3A").replace(",", "%2C") for pair in pairs)
     return f"::{name} {','.join(pairs)}::{_data(message)}"
 
 

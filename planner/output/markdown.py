@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from migrations.wording import counted
 from planner.model.plan import Finding, NewCluster, Plan, Step
@@ -26,7 +25,7 @@ directory that the plan was made in:
 {refresh} plans the rest again, after the files or the cluster have changed."""
 
 
-def render_markdown(plan: Plan, directory: str = "PLAN_DIR") -> str:
+def render_markdown(plan: Plan, directory: str) -> str:
     """`directory` is the plan's, as it is typed."""
     return "\n\n".join(_blocks(plan, directory)) + "\n"
 
@@ -34,7 +33,7 @@ def render_markdown(plan: Plan, directory: str = "PLAN_DIR") -> str:
 def _blocks(plan: Plan, directory: str) -> Iterator[str]:
     yield f"# {text(wording.upgrade_summary(plan))}"
     yield f"**{text(wording.plan_verdict(plan))}**"
-    if others := _at(plan, None):
+    if others := wording.findings_at(plan, None):
         yield "## Findings for the whole plan"
         yield finding_list(others)
     yield "## Current versions"
@@ -51,7 +50,7 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
     if plan.new_cluster:
         yield from _new_cluster(plan.new_cluster, with_secrets=plan.request.with_secrets)
     for step in plan.steps:
-        yield from _step(step, _at(plan, step.number))
+        yield from _step(step, wording.findings_at(plan, step.number))
     if plan.keys:
         yield "## What became of each key"
         yield f"In {code(plan.cluster.config or '')}: {key_counts(plan)}."
@@ -74,7 +73,7 @@ def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
 
 
 def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
-    manual = wording.tally(wording.without_reasons(_at(plan, step.number)))
+    manual = wording.tally(wording.without_reasons(wording.findings_at(plan, step.number)))
     own = [id for id, _, _ in wording.evidence_for(plan) if id in step.state]
     doubts = [
         f"{support}: {', '.join(ids)}"
@@ -88,20 +87,12 @@ def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
 def _assessed(plan: Plan) -> Iterator[str]:
     yield "## What was assessed"
     yield f"Read {wording.scanned(plan)}."
-    if wording.ignored(plan.findings):
+    if ignored := wording.ignored_by_reason(plan.findings):
         yield "Ignored:"
-        yield "\n".join(f"- {text(each)}" for each in wording.ignored_by_reason(plan.findings))
+        yield "\n".join(f"- {text(each)}" for each in ignored)
     if plan.unassessed:
         yield "Not assessed:"
-        yield "\n".join(
-            f"- {code(place) + ': ' if (place := wording.place_of(each)) else ''}"
-            f"{text(each.reason)} {text(each.remedy)}"
-            for each in plan.unassessed
-        )
-
-
-def _at(plan: Plan, step: int | None) -> list[Finding]:
-    return [each for each in plan.findings if each.step == step and each.status != "ignored"]
+        yield "\n".join(f"- {text(wording.gap(each))}" for each in plan.unassessed)
 
 
 def _step(step: Step, findings: list[Finding]) -> Iterator[str]:
@@ -124,34 +115,31 @@ def _step(step: Step, findings: list[Finding]) -> Iterator[str]:
     if images := wording.images_of(step):
         yield "### Images to mirror"
         yield fenced("text", images)
-    for phase, commands in groupby(step.commands, key=lambda command: command.phase):
-        yield f"### {wording.PHASES[phase]}"
-        yield fenced("sh", [command.run for command in commands])
+    for title, lines in wording.command_sections(step):
+        yield f"### {title}"
+        yield fenced("sh", lines)
 
 
 def patch_table(step: Step) -> str:
     counts = Counter((patch.file, patch.summary, patch.effect) for patch in step.patches)
-    return _table(
-        ("File", "Change", "Effect"),
-        (
-            (file, summary + (f" ({counted(count, 'object')})" if count > 1 else ""), effect)
-            for (file, summary, effect), count in counts.items()
-        ),
+    rows = (
+        (file, summary + (f" ({counted(count, 'object')})" if count > 1 else ""), effect)
+        for (file, summary, effect), count in counts.items()
     )
+    return _table(("File", "Change", "Effect"), rows)
 
 
-def finding_list(findings: list[Finding], *, with_gates: bool = True) -> str:
-    items = []
-    for group in wording.repeats(findings):
-        lines = bullet(group.first)
-        for each in group.findings:
-            place = code(wording.place_of(each)) if each.file else ""
-            is_gate = each.step and each.severity == "blocker" and each.needs_person
-            gate = f"when done: `--resolved {each.id}`" if is_gate and with_gates else ""
-            if place or gate:
-                lines.append(f"  - {', '.join(filter(None, (place, gate)))}")
-        items.append("\n".join(lines))
-    return "\n".join(items)
+def finding_list(findings: list[Finding], *, with_ids: bool = True) -> str:
+    lines = []
+    for group in wording.grouped(findings):
+        lines += bullet(group[0])
+        for each in group:
+            details = [code(wording.place_of(each))] if each.file else []
+            if with_ids and each.step and each.severity == "blocker" and each.needs_person:
+                details.append(f"when done: `--resolved {each.id}`")
+            if details:
+                lines.append(f"  - {', '.join(details)}")
+    return "\n".join(lines)
 
 
 def _table(header: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:

@@ -16,19 +16,13 @@ def render_comment(check: Plan) -> str:
     parts = [f"### {text(wording.check_verdict(check))}\n"]
     manual = [each for each in check.findings if each.needs_person]
     patched = [each for each in check.findings if each.status == "patched"]
+    ignored = [f"- {text(each)}" for each in wording.ignored_by_reason(check.findings)]
+    unassessed = [f"- {text(wording.gap(each))}" for each in check.unassessed]
     sections = [
         (f"To fix or check by hand: {len(manual)}", list(_items(manual)), True),
         (f"A plan would patch: {len(patched)}", list(_items(patched)), not manual),
-        (
-            f"Ignored: {wording.ignored(check.findings)}",
-            [f"- {text(each)}" for each in wording.ignored_by_reason(check.findings)],
-            False,
-        ),
-        (
-            f"Not assessed: {len(check.unassessed)}",
-            [f"- {text(wording.gap(each))}" for each in check.unassessed],
-            False,
-        ),
+        (f"Ignored: {wording.ignored(check.findings)}", ignored, False),
+        (f"Not assessed: {len(unassessed)}", unassessed, False),
     ]
     sections = [section for section in sections if section[1]]
     for title, items, is_open in sections:
@@ -40,9 +34,9 @@ def render_comment(check: Plan) -> str:
 
 
 def _items(findings: Sequence[Finding]) -> Iterator[str]:
-    for group in wording.repeats(findings):
-        lines = bullet(group.first)
-        yield "\n".join([*lines, *(f"  - {code(place)}" for place in group.places(_PLACES))])
+    for group in wording.grouped(findings):
+        places = (f"  - {code(place)}" for place in wording.places(group, _PLACES))
+        yield "\n".join([*bullet(group[0]), *places])
 
 
 def _fitting(items: list[str], room: int) -> Iterator[str]:

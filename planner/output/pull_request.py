@@ -8,11 +8,7 @@ from planner.output.markdown import fenced, finding_list, patch_table
 from planner.output.markdown_escape import text
 
 
-def render_pull_request(plan: Plan, step: Step, resolved: Collection[str]) -> str:
-    return "\n\n".join(_blocks(plan, step, resolved))
-
-
-def _blocks(plan: Plan, step: Step, resolved: Collection[str]) -> Iterator[str]:
+def pull_request_blocks(plan: Plan, step: Step, resolved: Collection[str]) -> Iterator[str]:
     findings = [each for each in plan.findings if each.step == step.number]
     yield f"# Step {step.number} of {len(plan.steps)}: {text(step.title)}"
     yield f"{text(wording.headline(plan))}."
@@ -28,14 +24,14 @@ def _blocks(plan: Plan, step: Step, resolved: Collection[str]) -> Iterator[str]:
         yield finding_list(open_)
     if closed := [each for each in manual if each.id in resolved]:
         yield "## Dealt with by hand"
-        yield finding_list(closed, with_gates=False)
+        yield finding_list(closed, with_ids=False)
     yield "## Back up and prepare, before you merge"
     yield _commands(step, "prepare")
     if images := wording.images_of(step):
         yield "Images to mirror:"
         yield fenced("text", images)
     yield "## What cannot be undone"
-    yield from _lasting(step)
+    yield _irreversible_part(step)
     yield "## Roll out"
     yield _commands(step, "run")
     yield "## How to verify"
@@ -49,13 +45,12 @@ def _commands(step: Step, phase: Phase) -> str:
     return fenced("sh", lines) if lines else "Nothing."
 
 
-def _lasting(step: Step) -> Iterator[str]:
+def _irreversible_part(step: Step) -> str:
     if not step.reversible:
-        yield "**This step cannot be undone.** The only way back is to restore the backup."
-    elif step.moves_platform or step.move_of("rancher"):
-        yield (
+        return "**This step cannot be undone.** The only way back is to restore the backup."
+    if step.moves_platform or step.move_of("rancher"):
+        return (
             "Reverting the commit is not enough. The way back is to restore the backup, which "
             "loses what was changed since it was taken."
         )
-    else:
-        yield "Nothing is known that taking the commit back would not undo."
+    return "Nothing is known that taking the commit back would not undo."

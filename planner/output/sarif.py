@@ -27,14 +27,10 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
         {"level": "note", "message": {"text": _text(f"Not assessed: {wording.gap(each)}")}}
         for each in plan.unassessed
     ]
+    descriptors = [_rule(rule, catalog) for rule in rules]
+    driver = {"name": "upgrade-plan", "version": plan.tool_version, "rules": descriptors}
     run = {
-        "tool": {
-            "driver": {
-                "name": "upgrade-plan",
-                "version": plan.tool_version,
-                "rules": [_rule(rule, catalog) for rule in rules],
-            }
-        },
+        "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "results": [_result(each, rules, places) for each in findings[:_MOST_RESULTS]],
@@ -84,21 +80,15 @@ def _result(finding: Finding, rules: list[str], places: FileUris) -> Json:
     file, number = finding.file or places.fallback, finding.line or 1
     line = "".join(places.lines(file)[number - 1 : number]).rstrip()
     start = len(line) - len(line.lstrip()) + 1
-    region = {"startLine": number, "startColumn": start, "endLine": number}
+    end = max(len(line), start) + 1
+    region = {"startLine": number, "startColumn": start, "endLine": number, "endColumn": end}
     uri = quote(places.path(file))
     return {
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),
         "level": LEVELS[finding.severity],
         "message": {"text": _text(wording.sentence(finding))},
-        "locations": [
-            {
-                "physicalLocation": {
-                    "artifactLocation": {"uri": uri},
-                    "region": region | {"endColumn": max(len(line), start) + 1},
-                }
-            }
-        ],
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         "partialFingerprints": {"findingId/v1": finding.id},
         "properties": {"status": finding.status, "step": finding.step},
     }

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
 
 from migrations.wording import counted, listed
 from planner.model.finding_types import PINNED_VERSION
@@ -30,27 +29,34 @@ def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
     _routine_patches(page, steps)
     if plan.new_cluster:
         page.heading("The new cluster's files", str(len(plan.new_cluster.files)))
-        page.paragraph(
-            listed((f.path for f in plan.new_cluster.files), most=None if verbose else 12), 2
-        )
+        paths = (file.path for file in plan.new_cluster.files)
+        page.paragraph(listed(paths, most=None if verbose else 12), 2)
         page.heading("Keys", key_counts(plan))
         for key, outcome, detail in key_rows(plan) if verbose else ():
             page.paragraph(f"{key}: {outcome}. {detail}", indent=2, mark="- ")
-    print_scanned(page, plan, verbose=verbose)
+    _scanned(page, plan, verbose=verbose)
+
+
+def print_headline(page: Page, plan: Plan) -> None:
+    """For a plan that is under way, whose blockers may be resolved by now."""
+    page.paragraph(wording.headline(plan), style="bold")
+    if not plan.reached:
+        page.paragraph(wording.shortfall(plan), style=STYLES["blocker"])
 
 
 def print_check(page: Page, result: Plan, *, verbose: bool) -> None:
     page.paragraph(wording.check_verdict(result), style="bold")
     print_findings(page, result.findings, verbose=verbose)
-    print_scanned(page, result, verbose=verbose)
+    _scanned(page, result, verbose=verbose)
 
 
 def _route_step(page: Page, step: Step, findings: list[Finding], verbose: bool) -> None:
     counts = [counted(len(step.patches), "patch", "patches")] if step.patches else []
     counts += [counted(len(images), "image")] if (images := wording.images_of(step)) else []
     pieces = [(", ".join(counts), "dim")] if counts else []
-    for words in wording.tally(f for f in findings if f.severity != "note"):
-        pieces.append(((", " if pieces else "") + words, STYLES[words.split()[1].rstrip("s")]))
+    for severity in ("blocker", "warning"):
+        for words in wording.tally(each for each in findings if each.severity == severity):
+            pieces.append(((", " if pieces else "") + words, STYLES[severity]))
     page.line(f"  {step.number:>2}  ", (step.title.ljust(48), "bold"), "  ", *pieces)
     page.series(wording.addon_moves(step), indent=6)
     for reason in wording.reasons(findings):
@@ -62,13 +68,11 @@ def _route_step(page: Page, step: Step, findings: list[Finding], verbose: bool) 
 
 def print_commands(page: Page, step: Step, indent: int = 0) -> None:
     margin = " " * indent
-    sections = [("Images to mirror", wording.images_of(step))]
-    for phase, commands in groupby(step.commands, key=lambda command: command.phase):
-        sections.append((wording.PHASES[phase], [command.run for command in commands]))
-    for title, entries in sections:
-        if entries:
+    images = ("Images to mirror", wording.images_of(step))
+    for title, lines in (images, *wording.command_sections(step)):
+        if lines:
             page.line(margin, (title, "bold"))
-        for line in "\n".join(entries).splitlines():
+        for line in lines:
             page.line(margin, "  ", (line, "dim" if line.startswith("#") else ""))
 
 
@@ -93,9 +97,9 @@ def print_findings(
 def _groups(
     page: Page, findings: Iterable[Finding], summaries: Mapping[str | None, str], verbose: bool
 ) -> None:
-    for group in wording.repeats(findings, summaries):
-        first, count = group.first, len(group.findings)
-        places = group.places(None if verbose else _FEW)
+    for group in wording.grouped(findings, summaries):
+        first, count = group[0], len(group)
+        places = wording.places(group, None if verbose else _FEW)
         labels = [f"step {first.step}"] if first.step else []
         labels += [f"{count} times"] if count > 1 else []
         is_short = len(places) == 1 and len(places[0]) < page.width - 50
@@ -124,7 +128,7 @@ def _routine_patches(page: Page, steps: Sequence[Step]) -> None:
         page.paragraph(f"Routine patches, which set versions: {files}.", 2)
 
 
-def print_scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
+def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
     page.heading("Scanned", wording.scanned(plan))
     if rows := wording.evidence_for(plan):
         page.table(("", "", ""), [(name, at, f"from {origin}") for name, at, origin in rows])
@@ -144,9 +148,7 @@ def print_scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
     for remedy, group in by_remedy.items():
         shown = group if verbose or len(group) <= _FEW + 1 else group[:_FEW]
         for each in shown:
-            page.paragraph(
-                ": ".join(filter(None, (wording.place_of(each), each.reason))), 2, mark="- "
-            )
+            page.paragraph(wording.at_place(each, each.reason), 2, mark="- ")
         if len(shown) < len(group):
             page.line(f"  - and {len(group) - len(shown)} more like these")
         page.paragraph(remedy, indent=4, mark="→ ")

@@ -29,30 +29,27 @@ _RULES = {
 
 
 def print_versions(page: Page, catalog: Catalog, name: str | None) -> None:
-    addons = {addon.component: addon.images[0] for addon in reversed(catalog.rke.addons)}
-    others = sorted({*filter(None, addons), *catalog.addons})
-    names = ["rke", "rke2", "kubernetes", "rancher", "docker", "hazards", *others]
+    tables = {
+        "rke": _rke,
+        "rke2": _rke2,
+        "kubernetes": _kubernetes,
+        "rancher": _rancher,
+        "docker": _docker,
+        "hazards": _hazards,
+    }
+    bundled = {addon.component: addon.images[0] for addon in reversed(catalog.rke.addons)}
+    addons = sorted({*filter(None, bundled), *catalog.addons})
+    names = [*tables, *addons]
     if name is None:
-        _overview(page, catalog, {name: name in addons for name in others})
-    elif name == "rancher":
-        _rancher(page, catalog)
-        _ends_of_life(page, catalog, name)
-    elif name == "rke":
-        _rke(page, catalog)
-    elif name == "rke2":
-        _rke2(page, catalog)
-    elif name == "kubernetes":
-        _kubernetes(page, catalog)
-    elif name == "docker":
-        _docker(page, catalog)
-    elif name == "hazards":
-        page.table(("Hazard", "Title"), [(h.id, h.title) for h in catalog.hazards.values()], 0)
-    elif name in others:
+        _overview(page, catalog, {name: name in bundled for name in addons})
+    elif name in tables:
+        tables[name](page, catalog)
+    elif name in addons:
         if name in catalog.addons:
             _addon(page, catalog, catalog.addons[name])
             _ends_of_life(page, catalog, name)
-        if name in addons:
-            _bundled_addon(page, catalog, addons[name])
+        if name in bundled:
+            _bundled_addon(page, catalog, bundled[name])
     elif builds := [b for v, b in catalog.builds.items() if v.text == f"v{name.removeprefix('v')}"]:
         _build(page, catalog, builds[0])
     else:
@@ -82,20 +79,17 @@ def _overview(page: Page, catalog: Catalog, addons: Mapping[str, bool]) -> None:
         ("rancher", f"{len(catalog.rancher)} releases, {_span(list(catalog.rancher))}"),
         ("docker", "the series that each RKE release accepts"),
         ("hazards", f"{len(catalog.hazards)} known-bad releases and transitions"),
-        *((name, _known_of(catalog, name, bundled)) for name, bundled in addons.items()),
     ]
+    for name, is_bundled in addons.items():
+        addon = catalog.addons.get(name)
+        spans = [_span([release.version for release in addon.releases])] if addon else []
+        rows.append((name, "; ".join([*spans, *["bundled with RKE"] * is_bundled])))
     page.table(("Name", "What the catalog knows"), rows, indent=0)
     page.line()
     page.paragraph(
         f"The catalog is from {catalog.date}. `upgrade-plan catalog update` adds later releases."
     )
     page.line(("For more: upgrade-plan versions NAME", "dim"))
-
-
-def _known_of(catalog: Catalog, name: str, is_bundled: bool) -> str:
-    addon = catalog.addons.get(name)
-    spans = [_span([release.version for release in addon.releases])] if addon else []
-    return "; ".join([*spans, *["bundled with RKE"] * is_bundled])
 
 
 def _rke(page: Page, catalog: Catalog) -> None:
@@ -139,13 +133,14 @@ def _kubernetes(page: Page, catalog: Catalog) -> None:
     _ends_of_life(page, catalog, "kubernetes")
 
 
+def _hazards(page: Page, catalog: Catalog) -> None:
+    page.table(("Hazard", "Title"), [(h.id, h.title) for h in catalog.hazards.values()], 0)
+
+
 def _affects(hazard: Hazard, build: KubernetesBuild) -> bool:
     affects = hazard.affects
-    if (
-        affects.rke
-        or affects.releases
-        or (affects.kubernetes and build.version not in affects.kubernetes)
-    ):
+    is_other_version = affects.kubernetes and build.version not in affects.kubernetes
+    if affects.rke or affects.releases or is_other_version:
         return False
     in_use = (
         (image_version(build.images.get(key, "")), bad) for key, bad in affects.images.items()
@@ -154,14 +149,13 @@ def _affects(hazard: Hazard, build: KubernetesBuild) -> bool:
 
 
 def _docker(page: Page, catalog: Catalog) -> None:
-    first: dict[tuple[str, str], Version] = {}
-    for release in catalog.releases.values():
-        for build in release.offers:
-            for series in release.docker.get(build.line.text, "").split():
-                first.setdefault((build.line.text, series), release.version)
     by_minor: dict[str, dict[Version, list[str]]] = {}
-    for (minor, series), rke in first.items():
-        by_minor.setdefault(minor, {}).setdefault(rke, []).append(series)
+    for release in catalog.releases.values():
+        for minor in (build.line.text for build in release.offers):
+            for series in release.docker.get(minor, "").split():
+                by_release = by_minor.setdefault(minor, {})
+                if not any(series in added for added in by_release.values()):
+                    by_release.setdefault(release.version, []).append(series)
     rows = [
         (minor, rke.text, " ".join(added))
         for minor, by_release in by_minor.items()
@@ -203,6 +197,7 @@ def _rancher(page: Page, catalog: Catalog) -> None:
         for release in catalog.rancher.values()
     ]
     page.table(("Rancher", "Edition", "Runs on", "Manages RKE1 on"), rows, indent=0)
+    _ends_of_life(page, catalog, "rancher")
 
 
 def _addon(page: Page, catalog: Catalog, addon: Addon) -> None:

@@ -1,9 +1,8 @@
 """What the text and Markdown formats say alike."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-
-from msgspec import Struct
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
@@ -13,30 +12,12 @@ from planner.model.plan import Evidence, Finding, Move, Plan, Step, Unassessed
 PLATFORM = ("rke", "kubernetes")
 TITLES = {"kubernetes": "Kubernetes", "rancher": "Rancher", "rke": "RKE"}
 _REASONS = (FORCED_MOVE.id, OLDER_PATCH.id)
-PHASES = {
+_PHASES = {
     "prepare": "Prepare, before you merge",
     "run": "Run",
     "verify": "Verify",
     "rollback": "To roll back",
 }
-
-
-class Repeats(Struct, frozen=True):
-    """Findings that say the same thing in several places."""
-
-    findings: Sequence[Finding]
-
-    @property
-    def first(self) -> Finding:
-        return self.findings[0]
-
-    def places(self, most: int | None = None) -> list[str]:
-        names = list(dict.fromkeys(filter(None, map(place_of, self.findings))))
-        return (
-            [*names[:most], f"and {len(names) - most} more"]
-            if most and names[most + 1 :]
-            else names
-        )
 
 
 def printable(text: str) -> str:
@@ -54,13 +35,24 @@ def place_of(at: Finding | Unassessed | Evidence) -> str:
     return " ".join(filter(None, (file, getattr(at, "object", None))))
 
 
-def repeats(findings: Iterable[Finding], summaries: Mapping[str | None, str] = {}) -> list[Repeats]:
-    """The worst first, and then in the order of the steps."""
+def places(findings: Iterable[Finding], most: int | None = None) -> list[str]:
+    names = list(dict.fromkeys(filter(None, map(place_of, findings))))
+    return [*names[:most], f"and {len(names) - most} more"] if most and names[most + 1 :] else names
+
+
+def at_place(at: Finding | Unassessed, words: str) -> str:
+    return ": ".join(filter(None, (place_of(at), words)))
+
+
+def grouped(
+    findings: Iterable[Finding], summaries: Mapping[str | None, str] = {}
+) -> list[list[Finding]]:
+    """Findings that differ only in their place. The worst first, then in the order of the steps."""
     groups: dict[tuple[object, ...], list[Finding]] = {}
     for each in findings:
         words = (each.message, summaries.get(each.id, each.remedy))
         groups.setdefault((each.rule, each.severity, each.step, words), []).append(each)
-    return sorted(map(Repeats, groups.values()), key=lambda r: SEVERITIES.index(r.first.severity))
+    return sorted(groups.values(), key=lambda group: SEVERITIES.index(group[0].severity))
 
 
 def plan_verdict(plan: Plan) -> str:
@@ -111,25 +103,26 @@ def _caveats(plan: Plan, *others: str) -> str:
     return f" Also see {listed(caveats)}." if caveats else ""
 
 
-def upgrade_summary(plan: Plan) -> str:
-    """The cluster, and from which versions to which."""
+def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
+    """The cluster, and from which versions to which. `shown` can shorten a version."""
     name = plan.cluster.name or plan.cluster.config or "Cluster"
     if plan.request.exit:
-        old = f"RKE1 {plan.current.get('kubernetes', '')}".strip()
-        return f"{name}: {old} → a new cluster on {plan.target['kubernetes']}"
+        old = f"RKE1 {shown(plan.current.get('kubernetes', ''))}".strip()
+        return f"{name}: {old} → a new cluster on {shown(plan.target['kubernetes'])}"
     spans: list[str] = []
     for id in dict.fromkeys(["kubernetes", "rancher", *plan.request.to]):
         start, end = plan.current.get(id), plan.target.get(id)
         if start and id != "rke" and (start != end or not spans):
-            spans.append(f"{TITLES.get(id, id)} {start}" + (f" → {end}" if start != end else ""))
+            onward = f" → {shown(end)}" if end and start != end else ""
+            spans.append(f"{TITLES.get(id, id)} {shown(start)}{onward}")
     return f"{name}: {listed(spans)}"
 
 
-def headline(plan: Plan) -> str:
+def headline(plan: Plan, shown: Callable[[str], str] = str) -> str:
     """For where there is no verdict to count the steps."""
     steps = f" in {counted(len(plan.steps), 'step')}" if plan.steps else ", no steps"
     aside = f"; {count} ignored" if (count := ignored(plan.findings)) else ""
-    return upgrade_summary(plan) + steps + aside
+    return upgrade_summary(plan, shown) + steps + aside
 
 
 def manual_blockers(findings: Iterable[Finding]) -> list[Finding]:
@@ -143,6 +136,10 @@ def ignored(findings: Iterable[Finding]) -> int:
 def ignored_by_reason(findings: Iterable[Finding]) -> list[str]:
     counts = Counter((each.rule, each.ignored_because) for each in findings if each.ignored_because)
     return [f"{rule}, {counted(n, 'finding')}: {reason}" for (rule, reason), n in counts.items()]
+
+
+def findings_at(plan: Plan, step: int | None) -> list[Finding]:
+    return [each for each in plan.findings if each.step == step and each.status != "ignored"]
 
 
 def reportable(plan: Plan) -> list[Finding]:
@@ -162,8 +159,7 @@ def sentence(finding: Finding) -> str:
 
 
 def gap(unassessed: Unassessed) -> str:
-    words = f"{unassessed.reason} {unassessed.remedy}"
-    return ": ".join(filter(None, (place_of(unassessed), words)))
+    return at_place(unassessed, f"{unassessed.reason} {unassessed.remedy}")
 
 
 def shortfall(plan: Plan) -> str:
@@ -171,17 +167,15 @@ def shortfall(plan: Plan) -> str:
     return f"The target ({asked or 'the latest Kubernetes'}) cannot be reached."
 
 
-def moved(move: Move) -> str:
-    if move.to is None:
-        return f"{move.component} removed"
-    old = f"{move.from_.removeprefix('v')} → " if move.from_ else ""
-    return f"{move.component} {old}{move.to.removeprefix('v')}"
-
-
 def addon_moves(step: Step) -> list[str]:
     """Those that come along with Kubernetes. A step of its own has the move in its title."""
-    is_platform = any(move.component in PLATFORM for move in step.moves)
-    return [moved(move) for move in step.moves if is_platform and move.component not in PLATFORM]
+    moves = step.moves if step.moves_platform else ()
+    return [_moved(move) for move in moves if move.component not in PLATFORM]
+
+
+def _moved(move: Move) -> str:
+    versions = " → ".join(each.removeprefix("v") for each in (move.from_, move.to) if each)
+    return f"{move.component} {versions if move.to else 'removed'}"
 
 
 def reasons(findings: Iterable[Finding]) -> list[str]:
@@ -189,11 +183,10 @@ def reasons(findings: Iterable[Finding]) -> list[str]:
     return [finding.message for finding in findings if finding.rule in _REASONS]
 
 
-def why(plan: Plan, step: Step, findings: Iterable[Finding]) -> list[str]:
+def why(plan: Plan, step: Step, findings: Sequence[Finding]) -> list[str]:
     """The reason for any step, also one that was asked for."""
-    own = [finding for finding in findings if finding.rule in _REASONS]
-    is_forced = any(finding.rule == FORCED_MOVE.id for finding in own)
-    return [*([] if is_forced else _purpose(plan, step)), *reasons(own)]
+    is_forced = any(finding.rule == FORCED_MOVE.id for finding in findings)
+    return [*([] if is_forced else _purpose(plan, step)), *reasons(findings)]
 
 
 def _purpose(plan: Plan, step: Step) -> list[str]:
@@ -219,6 +212,12 @@ def without_reasons(findings: Iterable[Finding]) -> list[Finding]:
 
 def images_of(step: Step) -> list[str]:
     return [artifact for artifact in step.artifacts if "://" not in artifact]
+
+
+def command_sections(step: Step) -> Iterator[tuple[str, list[str]]]:
+    """The title and the shell lines of each phase."""
+    for phase, commands in groupby(step.commands, key=lambda command: command.phase):
+        yield _PHASES[phase], "\n".join(command.run for command in commands).split("\n")
 
 
 def tally(findings: Iterable[Finding]) -> list[str]:

@@ -172,10 +172,10 @@ class Browser(Screen[None]):
             self._show_change(step, change)
         elif step.step:
             self.page.border_title = f"Step {step.step.number} of {len(review.plan.steps)}"
-            self.page.show(lambda width: list(step_page(review.plan, step, width)))
+            self.page.show(partial(step_page, review.plan, step))
         else:
             self.page.border_title = "Overview"
-            self.page.show(lambda width: list(overview(review.plan, step.findings, width)))
+            self.page.show(partial(overview, review.plan, step.findings))
 
     @work(group="page", exclusive=True)
     async def _show_change(self, step: StepRow, row: ChangeRow) -> None:

@@ -28,7 +28,7 @@ def prose(text: str, files: Mapping[str, Sequence[object]] = {}) -> View:
             for name in names:
                 yield from paragraph(str(name), width, 2)
 
-    return lambda width: list(lines(width))
+    return lines
 
 
 class Question(ModalScreen[str | None]):
@@ -57,7 +57,7 @@ class Question(ModalScreen[str | None]):
         room = max(1, self.size.height - 5)
         for most in (_WIDTH, _WIDEST):
             width = min(most, self.size.width)
-            if (lines := len(self.body(width - _FRAME))) <= room:
+            if (lines := len(list(self.body(width - _FRAME)))) <= room:
                 break
         dialog = self.query_one(".dialog")
         dialog.styles.width = width
@@ -79,9 +79,8 @@ class WhereTo(ModalScreen[Path | None]):
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = "Where should the plan directory go?"
             yield Input(str(self.path), compact=True)
-            yield Static(
-                words(("Enter shows the files first. Escape cancels.", MUTED)), classes="hint"
-            )
+            hint = words(("Enter shows the files first. Escape cancels.", MUTED))
+            yield Static(hint, classes="hint")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if text := event.value.strip():

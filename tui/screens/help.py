@@ -41,13 +41,10 @@ KEYS: dict[str, list[tuple[str, str, str | None]]] = {
 }
 
 
-def help_lines(width: int) -> list[Content]:
-    return list(_lines(width))[1:]
-
-
-def _lines(width: int) -> Iterator[Content]:
-    for title, keys in KEYS.items():
-        yield from (BLANK, words((title, "bold underline")))
+def help_lines(width: int) -> Iterator[Content]:
+    for number, (title, keys) in enumerate(KEYS.items()):
+        yield from [BLANK] if number else []
+        yield words((title, "bold underline"))
         for key, meaning, _ in keys:
             for line in paragraph(meaning, width, mark=f"{key:<9}"):
                 yield line.stylize("bold", 0, 9)

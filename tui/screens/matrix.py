@@ -24,7 +24,7 @@ class Matrix(Screen[str | None]):
     """Gives the id of the step to go to."""
 
     BINDINGS = [
-        Binding("enter", "choose", "Go to step", priority=True),
+        Binding("enter", "table('select_cursor')", "Go to step", priority=True),
         Binding("j", "table('cursor_down')", show=False),
         Binding("k", "table('cursor_up')", show=False),
         Binding("h,left", "turn(-1)", "Earlier columns", key_display="←", priority=True),
@@ -80,22 +80,17 @@ class Matrix(Screen[str | None]):
 
     def _columns(self) -> list[Column]:
         plan = self.plan
-        bundled = {each.id for each in plan.installs if each.comes_with_kubernetes}
-        own = [each.id for each in plan.installs if each.id not in bundled]
+        own = [each.id for each in plan.installs if not each.comes_with_kubernetes]
         states = [plan.current, *(step.state for step in plan.steps)]
         present = [id for state in states for id in state]
-        ids = [
-            id
-            for id in dict.fromkeys(["kubernetes", "rke", "rancher", *own, *present])
-            if id in present
-        ]
         return [
             [
                 Text(printable(id)),
                 Text(printable(f"  {short(plan.current.get(id, '-'))}")),
                 *(self._cell(step, id) for step in plan.steps),
             ]
-            for id in ids
+            for id in dict.fromkeys(["kubernetes", "rke", "rancher", *own, *present])
+            if id in present
         ]
 
     def _cell(self, step: Step, id: str) -> Text:
@@ -108,8 +103,5 @@ class Matrix(Screen[str | None]):
         await self.table.run_action(action)
 
     def on_data_table_row_selected(self) -> None:
-        self.action_choose()
-
-    def action_choose(self) -> None:
         row = self.table.cursor_row
         self.dismiss(self.plan.steps[row - 1].id if row else "")

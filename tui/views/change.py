@@ -55,15 +55,14 @@ class ChangePage:
         diffs = [(preview.file, hunks_of(preview, context)) for preview in found]
         return page(diffs, [text for each in found for text in (each.before, each.after)])
 
-    def lines(self, form: Form, width: int) -> list[Line]:
-        body = self._operations(width) if form == "JSON Patch" else self._diffs(form, width)
-        lines = [*self._header(width), *body]
+    def lines(self, form: Form, width: int) -> Iterator[Line]:
+        yield from self._header(width)
+        yield from self._operations(width) if form == "JSON Patch" else self._diffs(form, width)
         if len({(p.file, p.document) for p in self.patches}) > len(self.diffs) > 0:
             more = f"These are the first {_MOST_DOCUMENTS} documents. Each change has its own diff."
-            lines += [BLANK, *paragraph(more, width, style="bold")]
+            yield from [BLANK, *paragraph(more, width, style="bold")]
         if self.findings:
-            lines += [*heading("Why"), *findings_in(self.findings, width)]
-        return lines
+            yield from [*heading("Why"), *findings_in(self.findings, width)]
 
     def _header(self, width: int) -> Iterator[Line]:
         change = self.row.changes[0]

@@ -71,18 +71,18 @@ Hunk: TypeAlias = list[list[Pair]]
 def hunks_of(preview: Preview, context: int) -> list[Hunk]:
     """The real lines are compared, and the masked ones shown."""
     old, new = (_lines(text) for text in (preview.before, preview.after))
-    shown = [_lines(masked(text)) for text in (preview.before, preview.after)]
+    shown_old, shown_new = (_lines(masked(text)) for text in (preview.before, preview.after))
+    first = preview.first_line
 
     def pair(i: int | None, j: int | None, is_same: bool) -> Pair:
-        left, right = (
-            None if n is None else side[n] for side, n in zip(shown, (i, j), strict=True)
-        )
+        left = None if i is None else shown_old[i]
+        right = None if j is None else shown_new[j]
         if is_same:
             assert i is not None and j is not None and left is not None
-            return Cell(" ", preview.first_line + i, left), Cell(" ", preview.first_line + j, left)
+            return Cell(" ", first + i, left), Cell(" ", first + j, left)
         return (
-            None if i is None else Cell("-", preview.first_line + i, left or "", right),
-            None if j is None else Cell("+", preview.first_line + j, right or "", left),
+            None if i is None else Cell("-", first + i, left or "", right),
+            None if j is None else Cell("+", first + j, right or "", left),
         )
 
     return [

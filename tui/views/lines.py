@@ -1,7 +1,7 @@
 """Styled text that is never read as markup, and prose that wraps to a pane."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from textual.content import Content
@@ -10,7 +10,7 @@ from planner.output.wording import printable
 
 Line: TypeAlias = Content | Callable[[], Content]
 """A function is called only when its line comes on screen."""
-View: TypeAlias = Callable[[int], Sequence[Line]]
+View: TypeAlias = Callable[[int], Iterable[Line]]
 """Gives the lines for a width."""
 
 MUTED, GOOD, ACCENT = "$foreground 70%", "$text-success", "$text-accent"

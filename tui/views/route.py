@@ -71,14 +71,11 @@ class ChangeRow:
 
 
 def step_rows(review: Review) -> list[StepRow]:
-    by_step: dict[int | None, list[Finding]] = {}
-    for finding in review.plan.findings:
-        by_step.setdefault(finding.step, []).append(finding)
-    steps = (
-        StepRow(step, by_step.get(step.number, []), review.mark_of(step) or "")
-        for step in review.plan.steps
-    )
-    return [StepRow(None, by_step.get(None, [])), *steps]
+    def row(step: Step | None) -> StepRow:
+        findings = [f for f in review.plan.findings if f.step == (step.number if step else None)]
+        return StepRow(step, findings, (review.mark_of(step) or "") if step else "")
+
+    return [row(step) for step in (None, *review.plan.steps)]
 
 
 def draw_step(row: StepRow, width: int) -> Content:
@@ -126,9 +123,9 @@ def effect_of(change: Change) -> str:
 
 
 def _moves(step: Step) -> str:
-    main = step.move_of("kubernetes") or next(iter(step.moves), None)
+    main = step.main_move
     if main is None or main.to is None or step.id == "build":  # a new cluster is no upgrade
-        return step.title.partition(":")[0]
+        return step.title
     old, new = (short(text) for text in (main.from_ or "?", main.to))
     binary = step.move_of("rke") if main.component == "kubernetes" else None
     along = f", RKE {short(binary.to or '')}" if binary else ""

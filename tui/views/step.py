@@ -34,8 +34,7 @@ def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Co
     if plan.unassessed:
         yield from heading("Not assessed", str(len(plan.unassessed)))
     for each in plan.unassessed:
-        said = ": ".join(filter(None, (wording.place_of(each), each.reason)))
-        yield from paragraph(said, width, mark="? ")
+        yield from paragraph(wording.at_place(each, each.reason), width, mark="? ")
         yield from paragraph(each.remedy, width, 2, MUTED, "→ ")
     yield from heading("Today", wording.scanned(plan))
     for name, version, origin in wording.evidence_for(plan):
@@ -69,8 +68,8 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
 
 
 def findings_in(findings: Sequence[Finding], width: int) -> Iterator[Content]:
-    for number, group in enumerate(wording.repeats(findings)):
-        first = group.first
+    for number, group in enumerate(wording.grouped(findings)):
+        first = group[0]
         yield from [BLANK] if number else []
         yield words(
             (f"{SIGNS[first.severity]} {first.severity}", STYLES[first.severity]),
@@ -79,7 +78,7 @@ def findings_in(findings: Sequence[Finding], width: int) -> Iterator[Content]:
         )
         yield from paragraph(first.message, width, 2)
         yield from paragraph(first.remedy, width, 2, mark="→ ")
-        for place in group.places(_FEW if first.status == "patched" else None):
+        for place in wording.places(group, _FEW if first.status == "patched" else None):
             yield from paragraph(place, width, 2, MUTED)
         for source in first.sources:
             yield from paragraph(source, width, 2, MUTED)
@@ -104,9 +103,9 @@ def _patches(row: StepRow, width: int) -> Iterator[Content]:
 
 
 def _commands(step: Step, width: int) -> Iterator[Content]:
-    for phase, commands in groupby(step.commands, key=lambda command: command.phase):
-        yield from heading(wording.PHASES[phase])
-        for line in (line for command in commands for line in command.run.splitlines()):
+    for title, lines in wording.command_sections(step):
+        yield from heading(title)
+        for line in lines:
             if line.startswith("# "):
                 yield from paragraph(line[2:], width, 2, MUTED, "# ")
             else:

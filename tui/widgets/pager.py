@@ -42,7 +42,7 @@ class Pager(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         width = self.scrollable_content_region.width
         if width and width != self._width:
-            self._width, self._lines = width, self._view(width)
+            self._width, self._lines = width, list(self._view(width))
             self.virtual_size = Size(0, len(self._lines))
             self.refresh(layout=True)
 

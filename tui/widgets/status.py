@@ -1,6 +1,5 @@
 """The top line: which plan this is, and whether it is current and saved."""
 
-import re
 from time import monotonic
 
 from textual.content import Content
@@ -8,9 +7,8 @@ from textual.widget import Widget
 
 from planner.output import wording
 from tui.session import Session
-from tui.views.lines import spread, words
+from tui.views.lines import short, spread, words
 
-_BUILD = re.compile(r"\bv(?=\d)|-rancher[\d-]+")
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
@@ -30,7 +28,7 @@ class StatusBar(Widget):
         plan = review.plan
         states = [] if plan.reached else ["target out of reach"]
         states.append("saved" if review.is_saved else "unsaved" if review.saved else "not written")
-        text = _BUILD.sub("", wording.headline(plan))
+        text = wording.headline(plan, short)
         if session.said:
             text = f"{text}  │  {session.said}" if self.size.width >= 160 else session.said
         return spread(words((f" {text}", "bold")), words(f"{' · '.join(states)} "), self.size.width)
