@@ -12,9 +12,9 @@ from textual.screen import Screen
 from planner.errors import UpgradePlanError
 from planner.model.plan import Step
 from planner.review.state import Review
-from tui.finishing import Finishing
+from tui.plan_actions import PlanActions
 from tui.screens.browser import Browser
-from tui.screens.dialogs import Held, Question, prose
+from tui.screens.dialogs import Busy, Question, prose
 from tui.screens.help import KEYS, help_lines
 from tui.screens.matrix import Matrix
 from tui.screens.target import Target
@@ -32,7 +32,7 @@ class ReviewApp(App[None]):
         self.opening = opening
         self.session = Session(self, lambda: self.browser.catch_up(), self._failed)
         self.browser = Browser(self.session)
-        self.finishing = Finishing(self, self.session, knows_where)
+        self.plan_actions = PlanActions(self, self.session, knows_where)
         self.failure: Exception | None = None
 
     async def on_mount(self) -> None:
@@ -88,27 +88,29 @@ class ReviewApp(App[None]):
     async def action_retarget(self) -> None:
         review = await self.session.settled()
         if review and (chosen := await self.push_screen_wait(Target(review))):
-            self.session.aim(*chosen)
+            self.session.set_target(*chosen)
 
     def action_write(self) -> None:
-        self._finish(self.finishing.write)
+        self._run_plan_action(self.plan_actions.write)
 
     def action_apply(self) -> None:
-        self._finish(self.finishing.apply)
+        self._run_plan_action(self.plan_actions.apply)
 
     def action_done(self) -> None:
-        self._finish(self.finishing.done)
+        self._run_plan_action(self.plan_actions.done)
 
     async def action_quit(self) -> None:
         """Over a dialog it only cancels that, and while files are written it does nothing."""
         screen = self.screen
-        if screen is not self.browser and not isinstance(screen, Held):
+        if screen is not self.browser and not isinstance(screen, Busy):
             screen.dismiss(None)
         if not screen.is_modal:
-            self._finish(self.finishing.may_quit)
+            self._run_plan_action(self.plan_actions.may_quit)
 
     @work(group="screen", exclusive=True)
-    async def _finish(self, flow: Callable[[], Awaitable[Review | Step | bool | None]]) -> None:
+    async def _run_plan_action(
+        self, flow: Callable[[], Awaitable[Review | Step | bool | None]]
+    ) -> None:
         try:
             outcome = await flow()
         except (UpgradePlanError, OSError) as error:

@@ -26,9 +26,9 @@ class Session:
     ) -> None:
         self._app, self._changed, self._failed = app, changed, failed
         self.review: Review | None = None
-        self.doing: str | None = None
+        self.activity: str | None = None
         """What the planner is at, while it works."""
-        self.said = ""
+        self.message = ""
         """The last thing that happened."""
         self._history: list[tuple[Choices, str]] = []
         """The first entry is where undo ends, and the last is what the plan has to follow."""
@@ -47,20 +47,20 @@ class Session:
     def has_unsaved_choices(self) -> bool:
         return bool(self._history) and self._history[-1][0] != self._kept
 
-    def take(self, review: Review, said: str, *, can_undo: bool) -> None:
+    def take(self, review: Review, message: str, *, can_undo: bool) -> None:
         """A review that is as it is on disk."""
-        self.review, self.said, self._kept = review, said, review.choices
+        self.review, self.message, self._kept = review, message, review.choices
         self._history = self._history if can_undo else [(review.choices, "")]
         self._app.workers.cancel_group(self._app, "plan")
-        self.doing = None
+        self.activity = None
         if self._history[-1][0] != review.choices:  # a key came before the question was up
-            self.replan(said)
+            self.replan(message)
         self._changed()
 
-    def decide(self, decision: Decision, said: str) -> None:
-        self._choose(self._history[-1][0].deciding(decision), said)
+    def decide(self, decision: Decision, message: str) -> None:
+        self._choose(self._history[-1][0].deciding(decision), message)
 
-    def aim(self, id: str, requested: str | None) -> None:
+    def set_target(self, id: str, requested: str | None) -> None:
         self._choose(
             self._history[-1][0].aiming(id, requested), f"Aimed {id} at {requested or 'no version'}"
         )
@@ -69,38 +69,38 @@ class Session:
         if self.can_undo:
             self.replan(f"Undid: {self._history.pop()[1]}")
 
-    def replan(self, said: str) -> None:
+    def replan(self, message: str) -> None:
         if review := self.review:
-            choices, self.said = self._history[-1][0], said
+            choices, self.message = self._history[-1][0], message
             self.plan(lambda on_progress: review.with_choices(choices, on_progress))
 
     async def settled(self) -> Review | None:
         """Wait until the plan follows the choices."""
-        while self.doing and self._worker:
+        while self.activity and self._worker:
             with suppress(WorkerCancelled):
                 await self._worker.wait()
         return self.review
 
-    def _choose(self, choices: Choices, said: str) -> None:
+    def _choose(self, choices: Choices, message: str) -> None:
         if choices == self._history[-1][0]:
-            self.said = "That is so already"
+            self.message = "That is so already"
             self._changed()
         else:
-            self._history.append((choices, said))
-            self.replan(said)
+            self._history.append((choices, message))
+            self.replan(message)
 
     def plan(self, job: Job) -> None:
-        self.doing = "Planning"
+        self.activity = "Planning"
         self._worker = self._app.run_worker(self._run(job), group="plan", exclusive=True)
         self._changed()
 
     async def _run(self, job: Job) -> None:
         worker = get_current_worker()
 
-        def on_progress(doing: str) -> None:
+        def on_progress(activity: str) -> None:
             if worker.is_cancelled:
                 raise _SupersededError
-            self.doing = doing
+            self.activity = activity
 
         try:
             self.review = await asyncio.to_thread(job, on_progress)
@@ -108,15 +108,15 @@ class Session:
             self._fall_back()
             self._failed(error)
         else:
-            said = self._history[-1][1] if self._history else ""
-            self._history[-1:] = [(self.review.choices, said)]
+            message = self._history[-1][1] if self._history else ""
+            self._history[-1:] = [(self.review.choices, message)]
             self._kept = self._kept or self.review.choices
-        self.doing = None
+        self.activity = None
         self._changed()
 
     def _fall_back(self) -> None:
         """To the choices that the plan on screen follows."""
-        self.said = ""
+        self.message = ""
         if self.review:
             while self.can_undo and self._history[-1][0] != self.review.choices:
                 self._history.pop()

@@ -75,5 +75,5 @@ def _patches(name: str, old: Step, new: Step) -> Iterator[str]:
 def _gone(old: PlanDirectory, new: PlanDirectory) -> Iterator[str]:
     still = {each.id for each in new.plan.findings if each.needs_person}
     gone = [e for e in old.plan.findings if e.needs_person and e.id not in still]
-    if words := wording.tally(each for each in gone if each.severity != "note"):
+    if words := wording.manual_counts(each for each in gone if each.severity != "note"):
         yield f"No longer found: {listed(words)}."

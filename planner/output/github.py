@@ -14,10 +14,10 @@ def render_github(plan: Plan, root: Path, summary: str) -> str:
     places, lines = FileUris(plan, root), []
     for each in wording.worst_first(plan):
         level, file = _COMMANDS[each.severity], each.file and places.path(each.file)
-        message = wording.sentence(each)
+        message = wording.finding_text(each)
         lines.append(_command(level, message, file=file, line=each.line, title=each.rule))
     for item in plan.unassessed:
-        lines.append(_command("notice", wording.gap(item), title="Not assessed"))
+        lines.append(_command("notice", wording.unassessed_text(item), title="Not assessed"))
     # The summary comes last and may begin with a user's text, which must not be read as a command.
     return "".join(f"{line}\n" for line in [*lines, f"upgrade-plan: {_data(summary)}"])
 

@@ -37,9 +37,9 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
         yield "## Findings for the whole plan"
         yield finding_list(others)
     yield "## Current versions"
-    if today := wording.evidence_for(plan):
+    if today := wording.current_versions(plan):
         yield _table(("Component", "Version", "Read from"), today)
-    if addons := wording.addons_today(plan):
+    if addons := wording.bundled_addons(plan):
         yield f"Bundled add-ons: {text(', '.join(addons))}."
     if plan.steps:
         yield "## Route"
@@ -73,8 +73,8 @@ def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
 
 
 def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
-    manual = wording.tally(wording.without_reasons(wording.findings_at(plan, step.number)))
-    own = [id for id, _, _ in wording.evidence_for(plan) if id in step.state]
+    manual = wording.manual_counts(wording.without_reasons(wording.findings_at(plan, step.number)))
+    own = [id for id, _, _ in wording.current_versions(plan) if id in step.state]
     doubts = [
         f"{support}: {', '.join(ids)}"
         for support in ("unsupported", "unknown")
@@ -92,7 +92,7 @@ def _assessed(plan: Plan) -> Iterator[str]:
         yield "\n".join(f"- {text(each)}" for each in ignored)
     if plan.unassessed:
         yield "Not assessed:"
-        yield "\n".join(f"- {text(wording.gap(each))}" for each in plan.unassessed)
+        yield "\n".join(f"- {text(wording.unassessed_text(each))}" for each in plan.unassessed)
 
 
 def _step(step: Step, findings: list[Finding]) -> Iterator[str]:

@@ -7,9 +7,9 @@ from planner.model.plan import Finding, Plan
 from planner.output import wording
 from planner.output.markdown_escape import bullet, code, text
 
-_ROOM = 60_000
+_MAX_LENGTH = 60_000
 """GitHub takes 65,536 characters."""
-_PLACES = 5
+_MAX_PLACES = 5
 
 
 def render_comment(check: Plan) -> str:
@@ -17,7 +17,7 @@ def render_comment(check: Plan) -> str:
     manual = [each for each in check.findings if each.needs_person]
     patched = [each for each in check.findings if each.status == "patched"]
     ignored = [f"- {text(each)}" for each in wording.ignored_by_reason(check.findings)]
-    unassessed = [f"- {text(wording.gap(each))}" for each in check.unassessed]
+    unassessed = [f"- {text(wording.unassessed_text(each))}" for each in check.unassessed]
     sections = [
         (f"To fix or check by hand: {len(manual)}", list(_items(manual)), True),
         (f"A plan would patch: {len(patched)}", list(_items(patched)), not manual),
@@ -26,7 +26,7 @@ def render_comment(check: Plan) -> str:
     ]
     sections = [section for section in sections if section[1]]
     for title, items, is_open in sections:
-        body = "\n".join(_fitting(items, _ROOM // len(sections)))
+        body = "\n".join(_fitting(items, _MAX_LENGTH // len(sections)))
         parts.append(
             f"<details{' open' * is_open}><summary>{title}</summary>\n\n{body}\n\n</details>\n"
         )
@@ -35,7 +35,7 @@ def render_comment(check: Plan) -> str:
 
 def _items(findings: Sequence[Finding]) -> Iterator[str]:
     for group in wording.grouped(findings):
-        places = (f"  - {code(place)}" for place in wording.places(group, _PLACES))
+        places = (f"  - {code(place)}" for place in wording.places(group, _MAX_PLACES))
         yield "\n".join([*bullet(group[0]), *places])
 
 

@@ -16,7 +16,7 @@ from planner.output.json import indented
 
 LEVELS = {"blocker": "error", "warning": "warning", "note": "note"}
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
-_MOST_RESULTS, _LONGEST_TEXT = 25_000, 1024
+_MAX_RESULTS, _MAX_TEXT = 25_000, 1024
 
 
 def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
@@ -24,7 +24,10 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
     rules = list(dict.fromkeys(finding.rule for finding in findings))
     places = FileUris(plan, root)
     notes = [
-        {"level": "note", "message": {"text": _text(f"Not assessed: {wording.gap(each)}")}}
+        {
+            "level": "note",
+            "message": {"text": _text(f"Not assessed: {wording.unassessed_text(each)}")},
+        }
         for each in plan.unassessed
     ]
     descriptors = [_rule(rule, catalog) for rule in rules]
@@ -33,7 +36,7 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
-        "results": [_result(each, rules, places) for each in findings[:_MOST_RESULTS]],
+        "results": [_result(each, rules, places) for each in findings[:_MAX_RESULTS]],
         "properties": {"ignored": wording.ignored(plan.findings)},
     }
     return indented({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
@@ -67,8 +70,8 @@ def _rule(id: str, catalog: Catalog) -> Json:
     more = f"`upgrade-plan explain {id}` has more."
     return {
         "id": id,
-        "shortDescription": {"text": title[:_LONGEST_TEXT]},
-        "fullDescription": {"text": why[:_LONGEST_TEXT]},
+        "shortDescription": {"text": title[:_MAX_TEXT]},
+        "fullDescription": {"text": why[:_MAX_TEXT]},
         "help": {
             "text": "\n".join([why, more, *links]),
             "markdown": "\n\n".join([why, more, *(f"<{link}>" for link in links)]),
@@ -87,7 +90,7 @@ def _result(finding: Finding, rules: list[str], places: FileUris) -> Json:
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),
         "level": LEVELS[finding.severity],
-        "message": {"text": _text(wording.sentence(finding))},
+        "message": {"text": _text(wording.finding_text(finding))},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         "partialFingerprints": {"findingId/v1": finding.id},
         "properties": {"status": finding.status, "step": finding.step},

@@ -9,7 +9,7 @@ from planner.output.wording import printable
 
 WIDTH = 100
 STYLES = {"blocker": "bold red", "warning": "yellow", "note": "cyan"}
-_KEEP = "\ue000"  # stands in for a space at which a line must not break
+_NO_BREAK = "\ue000"  # stands in for a space at which a line must not break
 
 
 class Page:
@@ -43,11 +43,11 @@ class Page:
             break_on_hyphens=False,
         )
         for line in lines:
-            self.line((line.replace(_KEEP, " "), style))
+            self.line((line.replace(_NO_BREAK, " "), style))
 
     def series(self, items: Sequence[str], indent: int = 0, style: str = "") -> None:
         """Items with commas between, broken only between items."""
-        self.paragraph(", ".join(item.replace(" ", _KEEP) for item in items), indent, style)
+        self.paragraph(", ".join(item.replace(" ", _NO_BREAK) for item in items), indent, style)
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]], indent: int = 2) -> None:
         """The last column wraps."""
@@ -55,4 +55,4 @@ class Page:
         for row in (header, *rows) if any(header) else rows:
             start = "".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False))
             style = "dim" if row is header else ""
-            self.paragraph(row[-1] or _KEEP, indent, style, mark=start)
+            self.paragraph(row[-1] or _NO_BREAK, indent, style, mark=start)

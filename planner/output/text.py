@@ -10,7 +10,7 @@ from planner.output import wording
 from planner.output.new_cluster import key_counts, key_rows
 from planner.output.terminal import STYLES, Page
 
-_FEW = 3
+_MAX_SHOWN = 3
 
 
 def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
@@ -41,7 +41,7 @@ def print_headline(page: Page, plan: Plan) -> None:
     """For a plan that is under way, whose blockers may be resolved by now."""
     page.paragraph(wording.headline(plan), style="bold")
     if not plan.reached:
-        page.paragraph(wording.shortfall(plan), style=STYLES["blocker"])
+        page.paragraph(wording.unreachable_text(plan), style=STYLES["blocker"])
 
 
 def print_check(page: Page, result: Plan, *, verbose: bool) -> None:
@@ -55,7 +55,7 @@ def _route_step(page: Page, step: Step, findings: list[Finding], verbose: bool) 
     counts += [counted(len(images), "image")] if (images := wording.images_of(step)) else []
     pieces = [(", ".join(counts), "dim")] if counts else []
     for severity in ("blocker", "warning"):
-        for words in wording.tally(each for each in findings if each.severity == severity):
+        for words in wording.manual_counts(each for each in findings if each.severity == severity):
             pieces.append(((", " if pieces else "") + words, STYLES[severity]))
     page.line(f"  {step.number:>2}  ", (step.title.ljust(48), "bold"), "  ", *pieces)
     page.series(wording.addon_moves(step), indent=6)
@@ -85,7 +85,7 @@ def print_findings(
         page.heading("Blockers to fix by hand")
         _groups(page, blockers, {}, verbose)
     if manual:
-        page.heading("To check by hand", ", ".join(wording.tally(manual)))
+        page.heading("To check by hand", ", ".join(wording.manual_counts(manual)))
         _groups(page, manual, {}, verbose)
     if patched:
         title = "Fixed by the plan's patches" if steps else "A plan would patch"
@@ -99,7 +99,7 @@ def _groups(
 ) -> None:
     for group in wording.grouped(findings, summaries):
         first, count = group[0], len(group)
-        places = wording.places(group, None if verbose else _FEW)
+        places = wording.places(group, None if verbose else _MAX_SHOWN)
         labels = [f"step {first.step}"] if first.step else []
         labels += [f"{count} times"] if count > 1 else []
         is_short = len(places) == 1 and len(places[0]) < page.width - 50
@@ -130,9 +130,9 @@ def _routine_patches(page: Page, steps: Sequence[Step]) -> None:
 
 def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
     page.heading("Scanned", wording.scanned(plan))
-    if rows := wording.evidence_for(plan):
+    if rows := wording.current_versions(plan):
         page.table(("", "", ""), [(name, at, f"from {origin}") for name, at, origin in rows])
-    if addons := wording.addons_today(plan):
+    if addons := wording.bundled_addons(plan):
         page.series([f"add-ons: {addons[0]}", *addons[1:]], indent=2)
     if plan.catalog_date:
         page.line((f"  The catalog is from {plan.catalog_date}.", "dim"))
@@ -146,7 +146,7 @@ def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
     for each in plan.unassessed:
         by_remedy.setdefault(each.remedy, []).append(each)
     for remedy, group in by_remedy.items():
-        shown = group if verbose or len(group) <= _FEW + 1 else group[:_FEW]
+        shown = group if verbose or len(group) <= _MAX_SHOWN + 1 else group[:_MAX_SHOWN]
         for each in shown:
             page.paragraph(wording.at_place(each, each.reason), 2, mark="- ")
         if len(shown) < len(group):

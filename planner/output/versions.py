@@ -14,7 +14,7 @@ from planner.errors import UpgradePlanError
 from planner.output.terminal import Page
 from planner.output.wording import did_you_mean
 
-_BASES = {
+_CONFIDENCE = {
     "tag": "confirmed: its source",
     "release-notes": "confirmed: its notes",
     "imported": "imported by you",
@@ -97,7 +97,7 @@ def _rke(page: Page, catalog: Catalog) -> None:
         (
             release.version.text,
             release.date or "",
-            "inferred" if release.expected and not release.lists else _BASES[release.basis],
+            "inferred" if release.expected and not release.lists else _CONFIDENCE[release.basis],
             " ".join(f"{b}{'*' if b == release.default else ''}" for b in release.offers),
         )
         for release in catalog.releases.values()

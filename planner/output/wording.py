@@ -64,7 +64,9 @@ def plan_verdict(plan: Plan) -> str:
         blocked += f"{', the first' if blockers[1:] else ''} at step {first}"
     if not plan.reached:
         extent = f"stops after {steps}" if plan.steps else "has no steps"
-        lead = f"{shortfall(plan)} The plan {extent}{f', with {blocked}' if blockers else ''}."
+        lead = (
+            f"{unreachable_text(plan)} The plan {extent}{f', with {blocked}' if blockers else ''}."
+        )
     elif blockers:
         lead = f"Not ready: {steps}, with {blocked}."
     else:
@@ -72,7 +74,7 @@ def plan_verdict(plan: Plan) -> str:
         lead = (
             f"{state}{', as far as assessed' * bool(plan.unassessed)}: no blockers to fix by hand."
         )
-    warnings = tally(each for each in plan.findings if each.severity == "warning")
+    warnings = manual_counts(each for each in plan.findings if each.severity == "warning")
     return lead + _caveats(plan, *warnings)
 
 
@@ -91,7 +93,7 @@ def check_verdict(check: Plan) -> str:
     else:
         levels = listed(SEVERITIES[SEVERITIES.index(worst) :], "or")
         lead = f"No blockers, but {found} The check fails only with --fail-on {levels}."
-    return lead + ("" if check.reached else f" {shortfall(check)}") + _caveats(check)
+    return lead + ("" if check.reached else f" {unreachable_text(check)}") + _caveats(check)
 
 
 def _caveats(plan: Plan, *others: str) -> str:
@@ -150,7 +152,7 @@ def worst_first(plan: Plan) -> list[Finding]:
     return sorted(reportable(plan), key=lambda finding: SEVERITIES.index(finding.severity))
 
 
-def sentence(finding: Finding) -> str:
+def finding_text(finding: Finding) -> str:
     """For where a finding stands alone."""
     subject = f"{finding.object}: " if finding.object else ""
     step = f" It is due by step {finding.step}." if finding.step else ""
@@ -158,11 +160,11 @@ def sentence(finding: Finding) -> str:
     return f"{subject}{finding.message} {finding.remedy}{step}{patch}"
 
 
-def gap(unassessed: Unassessed) -> str:
+def unassessed_text(unassessed: Unassessed) -> str:
     return at_place(unassessed, f"{unassessed.reason} {unassessed.remedy}")
 
 
-def shortfall(plan: Plan) -> str:
+def unreachable_text(plan: Plan) -> str:
     asked = listed(f"{name} {version}" for name, version in plan.request.to.items())
     return f"The target ({asked or 'the latest Kubernetes'}) cannot be reached."
 
@@ -220,7 +222,7 @@ def command_sections(step: Step) -> Iterator[tuple[str, list[str]]]:
         yield _PHASES[phase], "\n".join(command.run for command in commands).split("\n")
 
 
-def tally(findings: Iterable[Finding]) -> list[str]:
+def manual_counts(findings: Iterable[Finding]) -> list[str]:
     """Counts those that no patch fixes."""
     return _by_severity(finding for finding in findings if finding.needs_person)
 
@@ -230,7 +232,7 @@ def _by_severity(findings: Iterable[Finding]) -> list[str]:
     return [counted(severities.count(s), s) for s in SEVERITIES if s in severities]
 
 
-def evidence_for(plan: Plan) -> list[tuple[str, str, str]]:
+def current_versions(plan: Plan) -> list[tuple[str, str, str]]:
     """Component, version and origin, for all but the bundled add-ons."""
     rows = []
     for install in plan.installs:
@@ -243,7 +245,7 @@ def evidence_for(plan: Plan) -> list[tuple[str, str, str]]:
     return rows
 
 
-def addons_today(plan: Plan) -> list[str]:
+def bundled_addons(plan: Plan) -> list[str]:
     return [
         f"{install.id} {(install.version or '').removeprefix('v')}"
         + (" (pinned)" if install.evidence[0].source.startswith("system_images") else "")

@@ -39,7 +39,7 @@ _VALUES_FILE = re.compile(r"[\w./-]+\.(?:ya?ml|gotmpl|json)")
 _COMMENT = re.compile(r"(?:^|[ \t])#[^\r\n]*", re.MULTILINE)
 
 
-class _Place(Struct, frozen=True):
+class _KeyPath(Struct, frozen=True):
     names: tuple[str, ...] = ()
     """The keys that lead here. A `value` goes by the name beside it, an argument by its flag."""
     values_from: int | None = None
@@ -53,7 +53,7 @@ class _Place(Struct, frozen=True):
     def key(self) -> str:
         return self.names[-1] if self.names else ""
 
-    def under(self, name: str, *, may_be_values: bool = True) -> "_Place":
+    def under(self, name: str, *, may_be_values: bool = True) -> "_KeyPath":
         names = (*self.names, name)
         opens = self.values_from is None and may_be_values and name in _VALUES
         return replace(self, names=names, values_from=len(names) if opens else self.values_from)
@@ -99,8 +99,8 @@ def _without(secrets: set[str], key: str, value: Json) -> Json:
     return value
 
 
-def _spans(text: str, place: _Place | None = None) -> list[Span]:
-    place = place or _Place()
+def _spans(text: str, place: _KeyPath | None = None) -> list[Span]:
+    place = place or _KeyPath()
     try:
         documents = parse(text)
     except ParseError:
@@ -122,7 +122,7 @@ class _Finder:
         self.text = text
         self.anchors: dict[str | None, Node] = {}
 
-    def spans(self, node: Node, place: _Place) -> Iterator[Span]:
+    def spans(self, node: Node, place: _KeyPath) -> Iterator[Span]:
         if node.shape is Shape.ALIAS:  # its value is written elsewhere, maybe under a plain name
             if (target := self.anchors.get(node.anchor)) and target.end <= node.start:
                 yield from _Finder(self.text).spans(target, place)
@@ -147,7 +147,7 @@ class _Finder:
                     yield _content(self.text, items[index - len(program)])
 
 
-def _place_of(entry: Entry, before: Entry | None, holder: Json, place: _Place) -> _Place:
+def _place_of(entry: Entry, before: Entry | None, holder: Json, place: _KeyPath) -> _KeyPath:
     if not entry.key:
         flag = before.node.value if before else None
         is_argument = isinstance(flag, str) and re.fullmatch(r"--?[\w-]+", flag)
@@ -169,7 +169,7 @@ def _place_of(entry: Entry, before: Entry | None, holder: Json, place: _Place) -
     )
 
 
-def _in_scalar(text: str, node: Node, place: _Place) -> Iterator[Span]:
+def _in_scalar(text: str, node: Node, place: _KeyPath) -> Iterator[Span]:
     if node.value is None or isinstance(node.value, bool):
         return
     start, end = _content(text, node)
@@ -210,7 +210,7 @@ def _in_text(text: str, node: Node) -> Iterator[Span]:
             yield from found if len(found) >= value.count(secret) else [(start, end)]
 
 
-def _is_plain(place: _Place, value: str) -> bool:
+def _is_plain(place: _KeyPath, value: str) -> bool:
     """Any text among a chart's values could be a secret, unless it is known for something else."""
     names = [name for name in place.names[place.values_from :] if name]
     if not names:  # Helmfile lists files there too

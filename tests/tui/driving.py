@@ -39,7 +39,7 @@ class Driver:
         while quiet < 2 and self.app.is_running:
             await self.pilot.pause()
             running = [worker for worker in self.app.workers if not worker.is_finished]
-            waits = type(self.app.screen).__name__ not in ("Browser", "Held")
+            waits = type(self.app.screen).__name__ not in ("Browser", "Busy")
             quiet = quiet + 1 if all(w.group == "screen" and waits for w in running) else 0
 
     @property

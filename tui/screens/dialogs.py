@@ -68,7 +68,7 @@ class Question(ModalScreen[str | None]):
         self.dismiss(event.button.name)
 
 
-class WhereTo(ModalScreen[Path | None]):
+class DirectoryPrompt(ModalScreen[Path | None]):
     BINDINGS = [Binding("escape", "dismiss(None)", show=False)]
 
     def __init__(self, path: Path) -> None:
@@ -87,6 +87,6 @@ class WhereTo(ModalScreen[Path | None]):
             self.dismiss(Path(text).expanduser() if text.startswith("~/") else Path(text))
 
 
-class Held(ModalScreen[None]):
+class Busy(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         yield Static("Checking and writing…\n", classes="dialog")

@@ -20,7 +20,7 @@ from tui.views.route import ChangeRow, StepRow, effect_of
 from tui.views.step import EFFECTS, findings_in
 
 Form: TypeAlias = Literal["unified", "side by side", "JSON Patch"]
-_MOST_DOCUMENTS = 40
+_MAX_DOCUMENTS = 40
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class ChangePage:
     diffs: Sequence[tuple[str, list[Hunk]]] = ()
     texts: Sequence[str] = ()
     """All that was read of the files, in which the patches' secrets are recognised."""
-    trouble: str = ""
+    problem: str = ""
 
     @classmethod
     def load(cls, previews: Previews, at: StepRow, row: ChangeRow, context: int) -> Self:
@@ -47,11 +47,11 @@ class ChangePage:
         answered = set() if row.file else {patch.finding for patch in patches}
         page = partial(cls, row, patches, [f for f in at.findings if f.id in answered], is_rejected)
         if at.mark:
-            return page(trouble="This step is in the files already, so its diff is git's to show.")
+            return page(problem="This step is in the files already, so its diff is git's to show.")
         try:
-            found = list(islice(previews.of(step, patches), _MOST_DOCUMENTS))
+            found = list(islice(previews.of(step, patches), _MAX_DOCUMENTS))
         except UpgradePlanError as error:
-            return page(trouble=f"{error} Ctrl+R plans again from today's files.")
+            return page(problem=f"{error} Ctrl+R plans again from today's files.")
         diffs = [(preview.file, hunks_of(preview, context)) for preview in found]
         return page(diffs, [text for each in found for text in (each.before, each.after)])
 
@@ -59,7 +59,7 @@ class ChangePage:
         yield from self._header(width)
         yield from self._operations(width) if form == "JSON Patch" else self._diffs(form, width)
         if len({(p.file, p.document) for p in self.patches}) > len(self.diffs) > 0:
-            more = f"These are the first {_MOST_DOCUMENTS} documents. Each change has its own diff."
+            more = f"These are the first {_MAX_DOCUMENTS} documents. Each change has its own diff."
             yield from [BLANK, *paragraph(more, width, style="bold")]
         if self.findings:
             yield from [*heading("Why"), *findings_in(self.findings, width)]
@@ -76,9 +76,9 @@ class ChangePage:
             yield from paragraph(patch.summary, width, style="bold")
             yield from paragraph(" · ".join(filter(None, facts)), width, style=MUTED)
             if self.is_rejected:
-                said = "Rejected, and left to a person. This is what it would have done."
-                yield from paragraph(said, width, style=STYLES["blocker"], mark="✗ ")
-        yield from paragraph(self.trouble, width, style=STYLES["warning"])
+                message = "Rejected, and left to a person. This is what it would have done."
+                yield from paragraph(message, width, style=STYLES["blocker"], mark="✗ ")
+        yield from paragraph(self.problem, width, style=STYLES["warning"])
 
     def _diffs(self, form: Form, width: int) -> Iterator[Line]:
         for number, (file, hunks) in enumerate(self.diffs):
@@ -87,19 +87,19 @@ class ChangePage:
             yield from diff_lines(hunks, width, is_split=form == "side by side")
 
     def _operations(self, width: int) -> Iterator[Line]:
-        shown = list(dict.fromkeys((p.file, p.document) for p in self.patches))[:_MOST_DOCUMENTS]
-        if self.trouble:
-            said = (
+        shown = list(dict.fromkeys((p.file, p.document) for p in self.patches))[:_MAX_DOCUMENTS]
+        if self.problem:
+            message = (
                 "Without the file's text, secrets cannot be told apart, so all values are masked."
             )
-            yield from paragraph(said, width, style=MUTED)
+            yield from paragraph(message, width, style=MUTED)
         for patch in (p for p in self.patches if (p.file, p.document) in shown):
             place = [patch.file, patch.action]
             place += [] if patch.document is None else [f"document {patch.document}"]
             place += [f"in the text of {patch.within.pointer}"] if patch.within else []
             yield from paragraph(", ".join(place), width, style="underline")
             operations = masked_operations(patch.operations, self.texts)
-            if self.trouble:
+            if self.problem:
                 operations = [op | {"value": MASK} if "value" in op else op for op in operations]
             for line in _as_json(operations, width):
                 yield from _wrapped(line, width)

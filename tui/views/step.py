@@ -19,7 +19,7 @@ EFFECTS = {
     "recreate": "the object has to be made anew",
     "delete": "deletes from the cluster",
 }
-_FEW = 5
+_MAX_SHOWN = 5
 
 
 def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Content]:
@@ -37,9 +37,9 @@ def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Co
         yield from paragraph(wording.at_place(each, each.reason), width, mark="? ")
         yield from paragraph(each.remedy, width, 2, MUTED, "→ ")
     yield from heading("Today", wording.scanned(plan))
-    for name, version, origin in wording.evidence_for(plan):
+    for name, version, origin in wording.current_versions(plan):
         yield from paragraph(f"{name} {version}, from {origin}", width, mark="- ")
-    if addons := wording.addons_today(plan):
+    if addons := wording.bundled_addons(plan):
         yield from paragraph(f"bundled: {', '.join(addons)}", width, mark="- ")
 
 
@@ -57,7 +57,7 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
         yield from _commands(step, width)
     findings = wording.without_reasons(row.findings)
     if left := [finding for finding in findings if finding.needs_person]:
-        yield from heading("To fix or check by hand", ", ".join(wording.tally(left)))
+        yield from heading("To fix or check by hand", ", ".join(wording.manual_counts(left)))
         yield from findings_in(left, width)
     yield from _patches(row, width)
     if patched := [finding for finding in findings if finding.status == "patched"]:
@@ -78,7 +78,7 @@ def findings_in(findings: Sequence[Finding], width: int) -> Iterator[Content]:
         )
         yield from paragraph(first.message, width, 2)
         yield from paragraph(first.remedy, width, 2, mark="→ ")
-        for place in wording.places(group, _FEW if first.status == "patched" else None):
+        for place in wording.places(group, _MAX_SHOWN if first.status == "patched" else None):
             yield from paragraph(place, width, 2, MUTED)
         for source in first.sources:
             yield from paragraph(source, width, 2, MUTED)

@@ -18,17 +18,17 @@ class StatusBar(Widget):
         self.session = session
 
     def on_mount(self) -> None:
-        self.set_interval(0.1, lambda: self.session.doing and self.refresh())
+        self.set_interval(0.1, lambda: self.session.activity and self.refresh())
 
     def render(self) -> Content:
         session, review = self.session, self.session.review
-        if session.doing or review is None:
+        if session.activity or review is None:
             spinner = _SPINNER[int(10 * monotonic()) % len(_SPINNER)]
-            return words((f" {spinner} {session.doing or ''}", "bold"))
+            return words((f" {spinner} {session.activity or ''}", "bold"))
         plan = review.plan
         states = [] if plan.reached else ["target out of reach"]
         states.append("saved" if review.is_saved else "unsaved" if review.saved else "not written")
         text = wording.headline(plan, short)
-        if session.said:
-            text = f"{text}  │  {session.said}" if self.size.width >= 160 else session.said
+        if session.message:
+            text = f"{text}  │  {session.message}" if self.size.width >= 160 else session.message
         return spread(words((f" {text}", "bold")), words(f"{' · '.join(states)} "), self.size.width)

@@ -12,14 +12,14 @@ from planner.errors import UpgradePlanError
 from planner.files.stored_plans import PROGRESS
 from planner.model.plan import Step, files_of
 from planner.review.state import Review
-from tui.screens.dialogs import Held, Question, WhereTo, prose
+from tui.screens.dialogs import Busy, DirectoryPrompt, Question, prose
 from tui.session import Session
 from tui.views.lines import View
 from tui.views.step import findings_in
 
 
 @dataclass
-class Finishing:
+class PlanActions:
     """Each method gives None if the reviewer backs out, and raises UpgradePlanError."""
 
     app: App[None]
@@ -31,7 +31,7 @@ class Finishing:
             return None
         path = review.directory.path
         if not (self.knows_where or review.saved):
-            if (chosen := await self.app.push_screen_wait(WhereTo(path))) is None:
+            if (chosen := await self.app.push_screen_wait(DirectoryPrompt(path))) is None:
                 return None
             path = chosen
         written, deleted = await asyncio.to_thread(review.files_for, path)
@@ -42,7 +42,7 @@ class Finishing:
         body = prose(f"{why}None of your own files changes.", files)
         if not await self._ask(f"Write the plan directory {path}/?", body, "Write"):
             return None
-        review = await self._while_held(partial(review.written, path))
+        review = await self._while_busy(partial(review.written, path))
         self.session.take(review, f"Wrote {path}/", can_undo=True)
         return review
 
@@ -65,9 +65,9 @@ class Finishing:
         )
         if not await self._ask(f"Apply step {step.number}?", body, "Apply"):
             return None
-        review = await self._while_held(partial(review.applied, resolved))
-        said = f"Applied step {step.number}. Commit, run its commands, then press d"
-        self.session.take(review, said, can_undo=False)
+        review = await self._while_busy(partial(review.applied, resolved))
+        message = f"Applied step {step.number}. Commit, run its commands, then press d"
+        self.session.take(review, message, can_undo=False)
         return step
 
     async def done(self) -> Step | None:
@@ -84,7 +84,7 @@ class Finishing:
         )
         if not await self._ask(f"Mark step {step.number} done?", body, "It is done"):
             return None
-        review = await self._while_held(partial(review.marked_done, resolved))
+        review = await self._while_busy(partial(review.marked_done, resolved))
         self.session.take(review, f"Step {step.number} is done", can_undo=False)
         return review.directory.next_step or step
 
@@ -102,20 +102,20 @@ class Finishing:
         return await self.write(why) if review and not review.is_saved else review
 
     async def _resolved(self, review: Review, step: Step) -> list[str] | None:
-        gates = review.gates_of(step)
-        for number, gate in enumerate(gates, start=1):
-            title = f"Step {step.number} waits for a person ({number} of {len(gates)})"
-            if not await self._ask(title, partial(findings_in, [gate]), "This is dealt with"):
+        blockers = review.gates_of(step)
+        for number, blocker in enumerate(blockers, start=1):
+            title = f"Step {step.number} waits for a person ({number} of {len(blockers)})"
+            if not await self._ask(title, partial(findings_in, [blocker]), "This is dealt with"):
                 return None
-        return [gate.id for gate in gates]
+        return [blocker.id for blocker in blockers]
 
     async def _ask(self, title: str, body: View, yes: str) -> bool:
         return bool(await self.app.push_screen_wait(Question(title, body, {"y": yes})))
 
-    async def _while_held(self, act: Callable[[], Review]) -> Review:
+    async def _while_busy(self, act: Callable[[], Review]) -> Review:
         """No key is taken while files are written."""
-        await self.app.push_screen(held := Held())
+        await self.app.push_screen(busy := Busy())
         try:
             return await asyncio.to_thread(act)
         finally:
-            await held.dismiss()
+            await busy.dismiss()
