@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from compat.grouping import grouped
-from compat.records import replace
 from migrations.chart_pin import Caveat, Written
 from migrations.chart_values import ValuesLayer, set_path, set_value
 from migrations.documents.values import KeyPath
@@ -95,20 +94,17 @@ class BuiltObjects(Objects):
 
     def _possible_pieces(self, path: KeyPath, original: Subject, known: list[Piece]) -> list[Piece]:
         """What an overlay that may build on the object would write there."""
-        if not self.builds.possible_builds(original):
+
+        def pieces_in(builds: Sequence[Build]) -> Iterator[Piece]:
+            for each in builds:
+                if each.result:
+                    yield from pieces_of(each.result.root.at(path), original, each)
+
+        if not (possible := [build for _, build in self.builds.possible_builds(original)]):
             return []
-        seen = {Spot.of(each.at) for each in known}
-        for build in self.builds.builds_of(original):
-            if build.result:
-                own = pieces_of(build.result.root.at(path), original, build)
-                seen |= {Spot.of(each.at) for each in own}
-        return [
-            replace(piece, is_literal=False, is_known=False)
-            for _, build in self.builds.possible_builds(original)
-            if build.result
-            for piece in pieces_of(build.result.root.at(path), original, build)
-            if Spot.of(piece.at) not in seen and piece.at.subject is not original
-        ]
+        seen = {Spot.of(e.at) for e in (*known, *pieces_in(self.builds.builds_of(original)))}
+        new = (each for each in pieces_in(possible) if Spot.of(each.at) not in seen)
+        return [Piece(e.at, e.under, False, False) for e in new if e.at.subject is not original]
 
     def spot_of(self, field: Field) -> Spot:
         """The line that has the last word on a field, which may be in an overlay's patch."""

@@ -27,30 +27,23 @@ def read_pins(builds: Builds, asked_for: Collection[str]) -> Pins:
     git: list[tuple[str, Written]] = []
     for deployer in DEPLOYERS:
         for subject in (each for kind in deployer.kinds for each in objects.of_kind(kind)):
-            pins = deployer.chart_pins(subject, objects)
-            charts += [_in_its_build(pin, deployer.name, subject, objects) for pin in pins]
+            build = objects.build_of(subject)
+            for pin in deployer.chart_pins(subject, objects):
+                consumers = pin.consumers or ([build.top.title] if build else [])
+                held = replace(pin, consumers=consumers, deployer=deployer.name, holder=subject)
+                charts.append(_as_synced(held, subject, objects))
             if objects.is_asked_for(subject):
                 git += deployer.git_pins(subject, objects)
     umbrellas = [each for kind in ChartDependencies.kinds for each in objects.of_kind(kind)]
-    for umbrella, pin in list(dependency_pins(umbrellas, charts, objects)):
-        warnings = [*pin.warnings, *_sync_warnings(umbrella.address.file, builds)]
-        charts.append(replace(pin, warnings=warnings, is_asked_for=objects.is_asked_for(umbrella)))
+    dependencies = dependency_pins(umbrellas, charts, objects)
+    charts += [_as_synced(pin, umbrella, objects) for umbrella, pin in dependencies]
     return Pins(charts, git)
 
 
-def _in_its_build(
-    pin: ChartPin, deployer: str, subject: Subject, objects: BuiltObjects
-) -> ChartPin:
-    """With what the overlays and the controllers around its object mean for it."""
-    build = objects.build_of(subject)
-    return replace(
-        pin,
-        warnings=[*pin.warnings, *_sync_warnings(subject.address.file, objects.builds)],
-        consumers=pin.consumers or ([build.top.title] if build else []),
-        is_asked_for=objects.is_asked_for(subject),
-        deployer=deployer,
-        holder=subject,
-    )
+def _as_synced(pin: ChartPin, subject: Subject, objects: BuiltObjects) -> ChartPin:
+    """With the warnings about the controllers that sync its object."""
+    warnings = [*pin.warnings, *_sync_warnings(subject.address.file, objects.builds)]
+    return replace(pin, warnings=warnings, is_asked_for=objects.is_asked_for(subject))
 
 
 def _sync_warnings(file: str, builds: Builds) -> Iterator[Caveat]:

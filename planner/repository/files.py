@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -160,6 +160,14 @@ def directories_of(files: Iterable[str]) -> set[str]:
         while (above := above.rpartition("/")[0] or ".") not in found:
             found.add(above)
     return found
+
+
+def upwards(path: str) -> Iterator[str]:
+    """The path, and then each directory above it."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+    yield "."
 
 
 def is_below(path: str, directory: str) -> bool:

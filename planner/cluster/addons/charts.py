@@ -10,11 +10,7 @@ from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.spots import Spot
 from migrations.subjects import Field
 from migrations.wording import listed
-from planner.cluster.addons.image_overrides import (
-    overridden_version,
-    pins_in_patches,
-    pins_in_values,
-)
+from planner.cluster.addons.image_overrides import pins_in_patches, pins_in_values
 from planner.cluster.addons.installed import InstalledAddon, VersionPin
 from planner.cluster.view import ClusterView
 from planner.repository.files import home_of
@@ -74,23 +70,12 @@ def add_releases(
 
 
 def add_found(installed: InstalledAddon, found: Sequence[VersionPin | Caveat]) -> None:
-    add_pins(installed, [each for each in found if isinstance(each, VersionPin)])
-    installed.warnings += dict.fromkeys(each for each in found if isinstance(each, Caveat))
-
-
-def add_pins(installed: InstalledAddon, pins: Sequence[VersionPin]) -> None:
     """Of two pins on one line, the one that has to be changed by hand wins."""
+    installed.warnings += dict.fromkeys(each for each in found if isinstance(each, Caveat))
+    pins = (each for each in found if isinstance(each, VersionPin))
     known = {pin.spot for pin in installed.pins}
     ordered = sorted(pins, key=lambda pin: pin.counts is None)
     installed.pins += {pin.spot: pin for pin in ordered if pin.spot not in known}.values()
-
-
-def running_version(addon: Addon, releases: Releases, app: Version) -> Version:
-    if addon.is_rancher_chart:
-        return app
-    # Where overlays differ, the route has to start from the oldest.
-    asked_for = [pin for pin in releases if pin.is_asked_for]
-    return min(overridden_version(pin) or app for pin in asked_for)
 
 
 def patches_of(kustomization: Kustomization) -> Iterator[Field]:

@@ -21,7 +21,7 @@ from migrations.subjects import CLUSTER_CONFIG, KUSTOMIZATION_FILE, Field
 from migrations.wording import is_placeholder
 from planner.cluster.addons import charts
 from planner.cluster.addons.charts import Releases, version_line
-from planner.cluster.addons.image_overrides import pins_in_patches
+from planner.cluster.addons.image_overrides import pins_in_patches, running_version
 from planner.cluster.addons.installed import Counts, InstalledAddon, VersionPin
 from planner.cluster.view import ClusterView
 from planner.model.findings import Location, unassessed
@@ -191,7 +191,9 @@ class AddonDetector(Struct, dict=True):
             counts: Counts = "chart" if owner.chart_version == pinned else None
             owner.pins.append(replace(pin, form="crds", counts=counts))
         else:
-            running = charts.running_version(addon, releases, app)
+            # Where overlays differ, the route has to start from the oldest.
+            tags = (running_version(each, app) for each in releases if each.is_asked_for)
+            running = app if addon.is_rancher_chart else min(tags)
             installed = InstalledAddon(
                 addon, running, "", first.namespace, first.release, chart, pinned, [pin]
             )
@@ -249,13 +251,10 @@ class AddonDetector(Struct, dict=True):
 
     # CRDs
 
-    @cached_property
-    def _by_annotation(self) -> dict[str, Addon]:
-        return {e.version_annotation: e for e in self.addons.values() if e.version_annotation}
-
     def _crd(self, annotations: Field) -> None:
-        for key, addon in self._by_annotation.items():
-            if (release := maybe_version(annotations[key].text)) is None:
+        for addon in self.addons.values():
+            key = addon.version_annotation
+            if not key or (release := maybe_version(annotations[key].text)) is None:
                 continue
             installed, at = self._find_or_add(addon, release, None), Spot.of(annotations[key])
             if all(pin.spot.address.file != at.address.file for pin in installed.pins):
@@ -310,9 +309,8 @@ class AddonDetector(Struct, dict=True):
             elif named and is_release and (is_whole or addon.version_annotation):
                 installed = self._find_or_add(addon, named, None)
             if installed:
-                charts.add_pins(
-                    installed, [VersionPin(tag.at, "crds", counts, obstacles=tag.obstacles)]
-                )
+                pin = VersionPin(tag.at, "crds", counts, obstacles=tag.obstacles)
+                charts.add_found(installed, [pin])
                 return installed
         return None
 

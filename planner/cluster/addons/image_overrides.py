@@ -41,10 +41,11 @@ class _Value(Struct, frozen=True):
         return self.beside["repository"].text or self.beside["image"].text
 
 
-def overridden_version(pin: ChartPin) -> Version | None:
+def running_version(pin: ChartPin, app: Version) -> Version:
+    """The tag that the values give the main image, or else the chart's own appVersion."""
     whole = field_of(merged_values(pin.values))
     tags = (maybe_version(whole.at(path).text) for path in _MAIN_TAGS)
-    return min(filter(None, tags), default=None)
+    return min(filter(None, tags), default=app)
 
 
 def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[VersionPin | Caveat]:

@@ -1,5 +1,6 @@
 """All that is known of each deployer, in a module of its own."""
 
+from compat.grouping import grouped
 from migrations.documents.values import Json
 from migrations.subjects import Field, Subject
 from planner.repository.deployers.argocd import ArgoCD
@@ -21,13 +22,9 @@ DEPLOYERS: tuple[Deployer, ...] = (
     ChartDependencies(),
 )
 BY_NAME = {each.name: each for each in DEPLOYERS}
-KINDS = dict.fromkeys(kind for each in DEPLOYERS for kind in each.kinds).keys()
-_BY_KIND = {kind: [each for each in DEPLOYERS if kind in each.kinds] for kind in KINDS}
+_BY_KIND = grouped((kind, each) for each in DEPLOYERS for kind in each.kinds)
+KINDS = _BY_KIND.keys()
 _MARKS = [mark for each in DEPLOYERS for mark in each.marks]
-
-
-def deployers_of(subject: Subject) -> list[Deployer]:
-    return _BY_KIND.get(subject.kind, [])
 
 
 def kind_of(file: str, document: Json) -> str | None:
@@ -46,4 +43,5 @@ def may_deploy(file: str, text: str) -> bool:
 
 
 def kustomize_settings(subject: Subject) -> list[Field]:
-    return [field for each in deployers_of(subject) for field in each.kustomize_settings(subject)]
+    deployers = _BY_KIND.get(subject.kind, ())
+    return [field for each in deployers for field in each.kustomize_settings(subject)]

@@ -35,11 +35,8 @@ class HelmController(Deployer):
             cause = "chartContent holds the chart itself, and outranks the version."
             remedy = "Replace it with the new chart's archive."
             version = with_obstacle(version, Spot.of(packed), cause, remedy)
-        configs = [
-            each
-            for config in objects.named(_CONFIG, *where)
-            for each in variations(_values(config["spec"], objects))
-        ]
+        specs = (config["spec"] for config in objects.named(_CONFIG, *where))
+        configs = [layers for each in specs for layers in variations(_values(each, objects))]
         settings = [objects.setting(each.key, each) for each in spec["set"].entries()]
         for layers in variations([*_values(spec, objects), configs or [[]]]):
             yield ChartPin(
@@ -55,14 +52,11 @@ class HelmController(Deployer):
 def _values(spec: Field, objects: Objects) -> list[Alternatives]:
     # `values` is recent, so a new value is not put there unless the file has it already.
     own = objects.mapping(spec["values"]) if spec["values"].exists else []
-    return [
-        [[*objects.text(spec["valuesContent"]), *own]],
-        *(
-            objects.stored("Secret", entry["name"].text, key, entry, spec.subject.namespace)
-            for entry in spec["valuesSecrets"].items()
-            for key in entry["keys"].words()
-        ),
-    ]
+    choices = [[[*objects.text(spec["valuesContent"]), *own]]]
+    for entry in spec["valuesSecrets"].items():
+        name, keys = entry["name"].text, entry["keys"].words()
+        choices += [objects.stored("Secret", name, k, entry, spec.subject.namespace) for k in keys]
+    return choices
 
 
 def _of_bundled_chart(config: Subject, objects: Objects) -> Iterator[ChartPin]:

@@ -12,7 +12,7 @@ from migrations.subjects import FIXED_VALUE, Address, Field, Subject
 from planner.files.checkout import Checkout
 from planner.repository.deployers import DEPLOYERS
 from planner.repository.deployers.deployer import Sync
-from planner.repository.files import Files
+from planner.repository.files import Files, upwards
 from planner.repository.kustomize.kustomizations import Kustomization, kustomizations_in
 from planner.repository.kustomize.object_build import Build, Chain, Passage, build_of
 from planner.repository.kustomize.possible_overlays import (
@@ -155,7 +155,7 @@ class Builds:
         stacked = [each for chain in self.chains_of(file) for each in chain]
         found = [each.sync for each in stacked if each.sync]
         for name in (file, *(each.file for each in stacked)) if self._plain_syncs else ():
-            for directory in _upwards(name.rpartition("/")[0]):
+            for directory in upwards(name.rpartition("/")[0]):
                 syncs = self._plain_syncs.get(directory, ())
                 found += [each for each in syncs if name == file or each.revision]
         return list(dict.fromkeys(found))
@@ -173,8 +173,7 @@ class Builds:
     def chains_of(self, file: str) -> list[Chain]:
         """For each build, the kustomizations that work on the file, the innermost first."""
         if file not in self._chains:
-            is_loose = file not in self._patch_files and file not in self._own_files
-            holders = self._holders(file, is_loose)
+            holders = self._holders(file, is_loose=file not in self._kustomize_files)
             self._chains[file] = [chain for each in holders for chain in self._from(each, ())]
         return self._chains[file]
 
@@ -189,7 +188,7 @@ class Builds:
         """A controller deploys every file in its directory that is not below a kustomization."""
         if directory not in self._syncing_in:
             found: list[Kustomization] = []
-            for depth, path in enumerate(_upwards(directory)):
+            for depth, path in enumerate(upwards(directory)):
                 found += self._post_renderers.get(path, ())
                 if path in self._at:
                     break
@@ -224,14 +223,11 @@ class Builds:
                 yield each
 
     @cached_property
-    def _own_files(self) -> set[str]:
-        return {each.file for each in self._at.values()}
-
-    @cached_property
-    def _patch_files(self) -> set[str]:
+    def _kustomize_files(self) -> set[str]:
+        """Kustomizations and patch files, which a controller does not deploy as manifests."""
         inline = {each.file for each in self.kustomizations if each.sync}
-        patches = (stage for stage in self.stages if isinstance(stage, KustomizePatch))
-        return {patch.file for patch in patches} - inline
+        patches = {each.file for each in self.stages if isinstance(each, KustomizePatch)}
+        return (patches - inline) | {each.file for each in self._at.values()}
 
     @property
     def stages(self) -> Iterator[Stage]:
@@ -361,13 +357,6 @@ class Builds:
     @cached_property
     def _written_in(self) -> dict[Address, list[Kustomization]]:
         return grouped((each.settings.subject.address, each) for each in self.kustomizations)
-
-
-def _upwards(directory: str) -> Iterator[str]:
-    while directory:
-        yield directory
-        directory = directory.rpartition("/")[0]
-    yield "."
 
 
 def _writes(stage: Stage) -> bool:

@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from migrations.subjects import Subject
 from planner.repository.kustomize.kustomizations import Kustomization
-from planner.repository.kustomize.patches import PatchFailedError, is_deletion
 from planner.repository.kustomize.selector import Resource
-from planner.repository.kustomize.transformers import MergePatch, NameReference, Stage
+from planner.repository.kustomize.transformers import NameReference, Stage
 
 Chain = tuple[Kustomization, ...]
 
@@ -44,7 +43,7 @@ class Build(Struct, frozen=True, eq=False):
 
     @property
     def is_deleted(self) -> bool:
-        return self.result is None and _deletes(self.passages[-1].stage)
+        return self.result is None and self.passages[-1].stage.deletes
 
 
 def build_of(subject: Subject, chain: Chain) -> Build:
@@ -61,8 +60,10 @@ def _passages(built: Resource, kustomization: Kustomization) -> Iterator[Passage
     pending = _stages_for(built, kustomization, -1)
     while pending:
         stage = kustomization.stages[number := pending.pop()]
-        is_aimed = stage.selector.matches(built)
-        after = _through(stage, built) if is_aimed else built
+        after: Resource | None = built
+        if is_aimed := stage.selector.matches(built):
+            value = None if stage.deletes else stage.apply(built.value)
+            after = None if value is None else built.becomes(value)
         yield Passage(stage, built, after, is_aimed)
         if after is None:
             return
@@ -81,14 +82,3 @@ def _stages_for(built: Resource, kustomization: Kustomization, done: int) -> lis
         if number > done
     }
     return sorted(numbers, reverse=True)
-
-
-def _deletes(stage: Stage) -> bool:
-    return isinstance(stage, MergePatch) and is_deletion(stage.body.value)
-
-
-def _through(stage: Stage, built: Resource) -> Resource | None:
-    try:
-        return None if _deletes(stage) else built.becomes(stage.apply(built.value))
-    except PatchFailedError:
-        return None

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import jsonpatch
 import jsonpointer
 
+from compat.apis import group_of
 from migrations.documents.values import Json, KeyPath, Operation, copied, same
 
 Leaf: TypeAlias = tuple[KeyPath, str]
@@ -25,7 +26,7 @@ _MERGE_KEYS = {
 _JSON_PATCH_ERRORS = (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException)
 
 
-class PatchFailedError(Exception):
+class PatchError(Exception):
     """A JSON patch does not apply, so the build fails."""
 
 
@@ -34,9 +35,14 @@ def merge_key(name: str | int, items: Json) -> str | None:
     return next((k for k in keys if all(isinstance(i, dict) and k in i for i in items)), None)
 
 
-def merged(value: Json, fragment: Json, *, by_key: bool) -> Json:
-    """A strategic merge, which keeps the object's identity. `by_key` merges lists' items too."""
-    result = _merged(value, fragment, "", by_key)
+def is_built_in(value: Json) -> bool:
+    group = group_of(str(value.get("apiVersion")))
+    return "." not in group or (group.endswith(".k8s.io") and group != "certmanager.k8s.io")
+
+
+def merged(value: Json, fragment: Json, *, has_schema: bool = True) -> Json:
+    """A strategic merge, which keeps the object's identity. Lists merge only with a schema."""
+    result = _merged(value, fragment, "", has_schema and is_built_in(value))
     if not isinstance(result.get("metadata"), dict) or not isinstance(value.get("metadata"), dict):
         return result
     identity = {key: value["metadata"].get(key) for key in ("name", "namespace")}
@@ -73,7 +79,7 @@ def is_deletion(patch: Json) -> bool:
 
 
 def json_patched(value: Json, operations: Sequence[Operation]) -> Json:
-    """Raises PatchFailedError. Unlike RFC 6902, Kustomize lets `replace` set a missing key."""
+    """Raises PatchError. Unlike RFC 6902, Kustomize lets `replace` set a missing key."""
     result = copied(value)
     try:
         for operation in copied(list(operations)):
@@ -82,9 +88,9 @@ def json_patched(value: Json, operations: Sequence[Operation]) -> Json:
                 operation["op"] = "add"
             result = jsonpatch.apply_patch(result, [operation], in_place=True)
     except (*_JSON_PATCH_ERRORS, LookupError, TypeError, AttributeError):
-        raise PatchFailedError from None
+        raise PatchError from None
     if not isinstance(result, dict) or {"apiVersion", "kind"} & value.keys() - result.keys():
-        raise PatchFailedError
+        raise PatchError
     return result
 
 

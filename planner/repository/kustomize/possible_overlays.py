@@ -15,7 +15,7 @@ from compat.records import replace
 from migrations.addresses import public_address
 from migrations.subjects import FIXED_VALUE, Subject
 from planner.files.checkout import may_be_among
-from planner.repository.files import Files, pattern_of
+from planner.repository.files import Files, pattern_of, upwards
 from planner.repository.kustomize.kustomizations import Kustomization, is_remote
 from planner.repository.kustomize.object_build import Build, Chain
 from planner.repository.kustomize.transformers import JsonPatch
@@ -64,9 +64,7 @@ class PossibleOverlays:
 
 
 def _paths_to(file: str, files: Files) -> list[str]:
-    """The file, and each directory above it."""
-    names = (name.split("/") for name in files.checkout.names_of(file))
-    return [".", *("/".join(parts[: n + 1]) for parts in names for n in range(len(parts)))]
+    return [path for name in files.checkout.names_of(file) for path in upwards(name)]
 
 
 def possible_overlays(

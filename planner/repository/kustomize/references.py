@@ -19,7 +19,8 @@ def named_files(
     root, found, missing = source.roots[0], [], []
     for path, entry in Kustomization(root, home_of(root.subject), files).named_paths.items():
         # A directory stands for its own kustomization.
-        for choice in [path] if path in known else [*_kustomizations_at(path), path]:
+        inside = (f"{path}/{name}".removeprefix("./") for name in KUSTOMIZATION_NAMES)
+        for choice in [path] if path in known else [*inside, path]:
             if choice in known or os.path.isfile(f"{files.checkout.root}/{choice}"):  # noqa: PTH113
                 found.append(choice)
                 break
@@ -31,7 +32,3 @@ def named_files(
 def _is_reported(entry: Field) -> bool:
     """A patch is reported with its build instead, whatever kept it from being read."""
     return is_plain_path(entry.text) and not str(entry.path[0]).startswith("patches")
-
-
-def _kustomizations_at(directory: str) -> list[str]:
-    return [f"{directory}/{name}".removeprefix("./") for name in KUSTOMIZATION_NAMES]

@@ -1,6 +1,7 @@
 """The things that a kustomization does to an object, one after another."""
 
 import posixpath
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from migrations.kubernetes.pods import image_name, pod_in
 from migrations.kubernetes.scopes import has_namespace
 from migrations.subjects import Field, field_of
 from planner.repository.kustomize.field_paths import resolve
-from planner.repository.kustomize.patches import json_patched, merged
+from planner.repository.kustomize.patches import PatchError, is_deletion, json_patched, merged
 from planner.repository.kustomize.selector import Resource, Selector, images_below
 
 _NEVER_PREFIXED = ("APIService", "CustomResourceDefinition", "Namespace")
@@ -64,8 +65,12 @@ class Stage(Struct, frozen=True, eq=False):
         """Whether it is the target of a replacement, which writes a value that is not known."""
         return isinstance(self, NameReference) and self.writes
 
+    @property
+    def deletes(self) -> bool:
+        return isinstance(self, MergePatch) and is_deletion(self.body.value)
+
     def apply(self, value: Json) -> Json:
-        """Raises PatchFailedError."""
+        """None if the stage fails on the object."""
         return value
 
 
@@ -79,12 +84,13 @@ class KustomizePatch(Stage, frozen=True, eq=False):
 
 class MergePatch(KustomizePatch, frozen=True):
     def apply(self, value: Json) -> Json:
-        return merged(value, self.body.value, by_key=is_built_in(value))
+        return merged(value, self.body.value)
 
 
 class JsonPatch(KustomizePatch, frozen=True):
     def apply(self, value: Json) -> Json:
-        return json_patched(value, self.body.value)
+        with suppress(PatchError):
+            return json_patched(value, self.body.value)
 
 
 class Opaque(Stage, frozen=True, eq=False):
@@ -207,8 +213,3 @@ class NameReference(Stage, frozen=True, eq=False):
     """Whether Kustomize looks at the path only once the whole build is done."""
     source: "NameReference | None" = None
     """Where a replacement takes what it writes."""
-
-
-def is_built_in(value: Json) -> bool:
-    group = group_of(str(value.get("apiVersion")))
-    return "." not in group or (group.endswith(".k8s.io") and group != "certmanager.k8s.io")

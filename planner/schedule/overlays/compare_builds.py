@@ -22,13 +22,7 @@ from migrations.subjects import Address, Field, Subject, field_of
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.field_paths import resolve, respelled, respelled_jq
 from planner.repository.kustomize.object_build import Passage
-from planner.repository.kustomize.patches import (
-    PatchFailedError,
-    changes,
-    is_deletion,
-    json_patched,
-    merged,
-)
+from planner.repository.kustomize.patches import PatchError, changes, json_patched, merged
 from planner.repository.kustomize.selector import Resource, Selector, exactly, images_below
 from planner.repository.kustomize.transformers import (
     IgnoreDifferences,
@@ -41,7 +35,6 @@ from planner.repository.kustomize.transformers import (
     Opaque,
     Rename,
     Stage,
-    is_built_in,
 )
 from planner.schedule.overlays.rewrite_patch import amended_fragment, amended_operations
 
@@ -56,6 +49,9 @@ _OLD_WORKLOAD = re.compile(r"extensions/v1beta1|apps/v1beta\d")
 
 class TangledError(Exception):
     """The overlays cannot be updated safely. The message says why, and what to do."""
+
+    def __init__(self, cause: str, remedy: str = BY_HAND) -> None:
+        super().__init__(f"{cause} {remedy}")
 
 
 class EntryValue(Struct):
@@ -103,7 +99,8 @@ class OverlayEdits(Struct):
             whom = f"{first.of.label} and {of.label}" if first.of is not of else "several builds"
             raise TangledError(
                 f"One Kustomize entry in {stage.file} serves {whom}, which now need different "
-                "things of it. Give each its own entry, and refresh the plan."
+                "things of it.",
+                "Give each its own entry, and refresh the plan.",
             )
 
 
@@ -129,7 +126,8 @@ class Comparison(Struct):
                 if stage.selector.matches(built):
                     raise TangledError(
                         f"A Kustomize entry in {stage.file} that misses it today would then match "
-                        "it. Narrow that entry, and refresh the plan."
+                        "it.",
+                        "Narrow that entry, and refresh the plan.",
                     )
                 continue
             if isinstance(stage, Opaque):
@@ -139,17 +137,17 @@ class Comparison(Struct):
                 self.unrenamed.setdefault(stage.selector.at, built)
             self._retarget(stage, built)
             if passage.after is None:
-                if isinstance(stage, MergePatch) and is_deletion(stage.body.value):
+                if isinstance(stage, MergePatch) and stage.deletes:
                     self._need(stage, stage.body, self._relabelled(stage, new))
                     return
-                raise TangledError(f"The patch in {stage.file} does not fit it. Repair that first.")
+                raise TangledError(
+                    f"The patch in {stage.file} does not fit it.", "Repair that first."
+                )
             new = self._stage(stage, passage.before.value, passage.after.value, built)
 
     def _opaque(self, stage: Opaque) -> None:
         if stage.may_patch:
-            raise TangledError(
-                f"{stage.file} may patch it with {stage.name}, which was not read. {BY_HAND}"
-            )
+            raise TangledError(f"{stage.file} may patch it with {stage.name}, which was not read.")
         self.edits.remarks[stage.file, stage.name] = Problem(
             stage.selector.at,
             "warning",
@@ -166,9 +164,7 @@ class Comparison(Struct):
         if isinstance(stage, Image):
             return
         if not (stage.selector if isinstance(stage, Rename) else selector).matches(built):
-            raise TangledError(
-                f"A Kustomize entry in {stage.file} picks it by what this changes. {BY_HAND}"
-            )
+            raise TangledError(f"A Kustomize entry in {stage.file} picks it by what this changes.")
         if (selector.group, selector.version) != (stage.selector.group, stage.selector.version):
             self.edits.selectors[stage] = selector
         is_own_target = isinstance(stage, KustomizePatch) and stage.selector.at is stage.body
@@ -188,23 +184,20 @@ class Comparison(Struct):
             return self._image(stage, old, new)
         if after["apiVersion"] != old["apiVersion"]:
             raise TangledError(
-                f"The patch in {stage.file} changes its apiVersion. See what is left to do with "
-                "`kustomize build DIR | upgrade-plan check -`."
+                f"The patch in {stage.file} changes its apiVersion.",
+                "See what is left to do with `kustomize build DIR | upgrade-plan check -`.",
             )
-        try:
-            actual = stage.apply(new)
-        except PatchFailedError:
-            actual = None
+        actual = stage.apply(new)
         is_renamed = isinstance(stage, Rename) and (stage.prefix or stage.suffix)
         if is_renamed and self.is_conversion and self.subject.kind in _REFERRED_TO_IN_V1:
             raise TangledError(
                 f"After the change, {stage.file} would put its new name into the objects that "
-                f"refer to it, which it leaves alone today. {BY_HAND}"
+                f"refer to it, which it leaves alone today."
             )
         if isinstance(stage, Rename) and _values_set(old, after) != _values_set(new, actual):
             raise TangledError(
                 f"After the change, {stage.file} would set its namespace on a service that it "
-                f"leaves alone today. {BY_HAND}"
+                f"leaves alone today."
             )
         is_untouched = actual is not None and (
             self._is_unaffected(old, new, after, actual)
@@ -250,7 +243,7 @@ class Comparison(Struct):
             if self.edits.is_alone and isinstance(stage, JsonPatch):
                 return value, ()
         cause = f" There: {problem.message}" if problem else ""
-        raise TangledError(f"{stage.file} changes the same fields.{cause} {BY_HAND}")
+        raise TangledError(f"{stage.file} changes the same fields.{cause}")
 
     def _relabelled(self, stage: MergePatch, new: Json) -> Json:
         body = stage.body.value
@@ -263,14 +256,16 @@ class Comparison(Struct):
         body = self._relabelled(stage, new)
         if not is_right:
             body = amended_fragment(body, new, wanted)
-            self._require(same(merged(new, body, by_key=is_built_in(new)), wanted), stage)
+            self._require(same(merged(new, body), wanted), stage)
         self._need(stage, stage.body, body)
         was_unknown = self.is_conversion and _OLD_WORKLOAD.fullmatch(old["apiVersion"])
-        if was_unknown and not same(stage.apply(old), merged(old, stage.body.value, by_key=False)):
+        if was_unknown and not same(
+            stage.apply(old), merged(old, stage.body.value, has_schema=False)
+        ):
             raise TangledError(
                 f"Recent Kustomize has no schema of {old['apiVersion']}, and lets the patch in "
                 f"{stage.file} replace whole lists. In apps/v1 it would merge their items by name, "
-                f"as old releases did. {BY_HAND}"
+                f"as old releases did."
             )
 
     def _json_patch(
@@ -281,7 +276,7 @@ class Comparison(Struct):
             try:
                 body = amended_operations(body, old, new, lambda each: self._migrated(each, stage))
                 self._require(bool(body) and same(json_patched(new, body), wanted), stage)
-            except PatchFailedError:
+            except PatchError:
                 self._require(False, stage)
         self._need(stage, stage.body, body)
 
@@ -293,7 +288,7 @@ class Comparison(Struct):
         if not same(mended.value, wanted):
             raise TangledError(
                 f"After the change, {stage.file} would add its labels to a pod selector that it "
-                f"leaves alone today, so that would select other pods. {BY_HAND}"
+                f"leaves alone today, so that would select other pods."
             )
         self._require(bool(selector), stage)
         built = self.unrenamed.get(stage.selector.at, built)
@@ -345,7 +340,7 @@ class Comparison(Struct):
             if is_port and not (str(text).endswith("number") and self._writes_number(stage)):
                 raise TangledError(
                     f"A replacement in {stage.file} writes its port, and may write a name where "
-                    f"the new API wants a number, or the reverse. {BY_HAND}"
+                    f"the new API wants a number, or the reverse."
                 )
             self._need(stage, path, text)
 
@@ -374,7 +369,7 @@ class Comparison(Struct):
 
     def _require(self, holds: bool, stage: Stage) -> None:
         if not holds:
-            raise TangledError(f"What {stage.file} does to it cannot be carried over. {BY_HAND}")
+            raise TangledError(f"What {stage.file} does to it cannot be carried over.")
 
 
 def _values_set(before: Json, after: Json) -> int:

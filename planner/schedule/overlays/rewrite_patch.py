@@ -5,8 +5,13 @@ from collections.abc import Callable, Sequence
 from migrations.documents.difference import difference, key_path, moved
 from migrations.documents.values import Json, KeyPath, Operation, copied, same
 from migrations.subjects import Field, field_of
-from planner.repository.kustomize.patches import PatchFailedError, json_patched, merge_key, merged
-from planner.repository.kustomize.transformers import is_built_in
+from planner.repository.kustomize.patches import (
+    PatchError,
+    is_built_in,
+    json_patched,
+    merge_key,
+    merged,
+)
 
 Migrate = Callable[[Json], tuple[Json, Sequence[Operation]]]
 """Applies the fix to an object as an overlay builds it. Gives the result and the operations."""
@@ -15,7 +20,7 @@ Migrate = Callable[[Json], tuple[Json, Sequence[Operation]]]
 def amended_fragment(fragment: Json, base: Json, wanted: Json) -> Json:
     by_key = is_built_in(base)
     draft, goal = field_of(copied(fragment)), field_of(wanted)
-    actual = field_of(merged(base, fragment, by_key=by_key))
+    actual = field_of(merged(base, fragment))
     for operation in difference(actual.value, wanted):
         for end in ("from", "path"):
             if end in operation:
@@ -81,7 +86,7 @@ def _redirected(operation: Operation, value: Json, moves: Sequence[Operation]) -
 def _gives(value: Json, operation: Operation, wanted: Json) -> bool:
     try:
         return same(json_patched(value, [operation]), wanted)
-    except PatchFailedError:
+    except PatchError:
         return False
 
 

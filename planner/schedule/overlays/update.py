@@ -8,12 +8,11 @@ from migrations.rule import Fix, Problem
 from migrations.subjects import Field, Subject, field_of
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.object_build import Build
-from planner.repository.kustomize.patches import changes, merged
+from planner.repository.kustomize.patches import changes, is_built_in, merged
 from planner.repository.kustomize.possible_overlays import PossibleOverlay
 from planner.repository.kustomize.selector import Selector
-from planner.repository.kustomize.transformers import KustomizePatch, Opaque, Stage, is_built_in
+from planner.repository.kustomize.transformers import KustomizePatch, Opaque, Stage
 from planner.schedule.overlays.compare_builds import (
-    BY_HAND,
     Comparison,
     OverlayEdits,
     Redo,
@@ -25,7 +24,9 @@ from planner.schedule.overlays.rewrite_patch import rewrite
 def followed(fix: Fix, builds: Builds, redo: Redo, *, converts: bool) -> Fix:
     """The fix, with the edits to overlays and to the objects that share their patches."""
     if fix.creates and fix.beside and builds.is_fragment(fix.beside):
-        raise TangledError("It needs new objects, and it is a Kustomize patch. Add them by hand.")
+        raise TangledError(
+            "It needs new objects, and it is a Kustomize patch.", "Add them by hand."
+        )
     for value in fix.creates if fix.beside else ():
         _require_same_in_builds(value, fix, builds)
     if not any(map(builds.works_on, fix.subjects)):
@@ -47,13 +48,13 @@ def _require_same_in_builds(value: Json, fix: Fix, builds: Builds) -> None:
             may_patch = isinstance(stage, Opaque) and stage.may_patch
             if may_patch or isinstance(stage, KustomizePatch):
                 raise TangledError(
-                    f"It needs a new {new.kind}, which {stage.file} would patch. Add it by hand."
+                    f"It needs a new {new.kind}, which {stage.file} would patch.", "Add it by hand."
                 )
             if is_named and after and after.ids[-1][1] != new.name:
                 raise TangledError(
                     f"It needs a new {new.kind}, which {stage.file} would rename while other new "
-                    "objects still refer to the old name. Add them by hand, with the names that "
-                    "the build gives them."
+                    "objects still refer to the old name.",
+                    "Add them by hand, with the names that the build gives them.",
                 )
 
 
@@ -106,7 +107,7 @@ class _OverlayUpdate:
         if len({each.ids for each in passing if selector.matches(each)}) > 1:
             raise TangledError(
                 f"{stage.file} needs a patch that keeps its selector, and no target tells it "
-                f"from another object of that name. {BY_HAND}"
+                f"from another object of that name."
             )
 
     def _draft_of(self, field: Field) -> Field:
@@ -119,7 +120,8 @@ class _OverlayUpdate:
                 if self.edits.selectors.get(stage, stage.selector).matches(passage.before):
                     raise TangledError(
                         f"Its Kustomize entry in {stage.file} would come to match {subject.label} "
-                        "too. Narrow that entry, and refresh the plan."
+                        "too.",
+                        "Narrow that entry, and refresh the plan.",
                     )
             elif subject not in self.compared:
                 self.compared.add(subject)
@@ -154,7 +156,7 @@ class _OverlayUpdate:
         if needed & stages:
             raise TangledError(
                 f"{overlay.kustomization.title} may have an entry for it, and was not followed "
-                f"because {overlay.why_uncertain}. {BY_HAND}"
+                f"because {overlay.why_uncertain}."
             )
         self.edits.remarks |= trial.remarks
 
@@ -165,13 +167,13 @@ class _OverlayUpdate:
         passages = [e for s in stages for e in self.builds.passages_through(s) if e[2].is_aimed]
         if not passages:
             raise TangledError(
-                "It is a Kustomize patch, and no object here is what it patches. Change it "
-                "by hand, together with that."
+                "It is a Kustomize patch, and no object here is what it patches.",
+                "Change it by hand, together with that.",
             )
         for base, build, passage in passages:
             old, after = passage.before.value, passage.after
-            new = merged(old, draft.whole, by_key=is_built_in(old))
+            new = merged(old, draft.whole)
             if not after or changes(after.value, new) != changes(fragment.value, draft.whole):
-                raise TangledError(f"It patches the same fields of {base.address.file}. {BY_HAND}")
+                raise TangledError(f"It patches the same fields of {base.address.file}.")
             rest = build.passages[build.passages.index(passage) + 1 :]
             Comparison(self.edits, base, base.value, ()).through(rest, new)
