@@ -7,7 +7,7 @@ import jsonpatch
 import jsonpointer
 
 from compat.apis import group_of
-from migrations.documents.values import Json, KeyPath, Operation, copied, same
+from migrations.documents.values import Json, KeyPath, Operation, copied
 
 Leaf: TypeAlias = tuple[KeyPath, str]
 """A scalar with its path, in which a list's item goes by its merge key or by none."""
@@ -96,21 +96,8 @@ def json_patched(value: Json, operations: Sequence[Operation]) -> Json:
 
 def changes(old: Json, new: Json) -> tuple[set[Leaf], set[Leaf]]:
     """The leaves that are removed and those that are added, whatever the order of the lists."""
-    old, new = _without_common_keys(old, new)
     before, after = set(leaves(old)), set(leaves(new))
     return before - after, after - before
-
-
-def _without_common_keys(old: Json, new: Json) -> tuple[Json, Json]:
-    if type(old) is not dict or type(new) is not dict:
-        return old, new
-    old, new = old.copy(), new.copy()
-    for key in old.keys() & new.keys():
-        if same(old[key], new[key]):
-            del old[key], new[key]
-        else:
-            old[key], new[key] = _without_common_keys(old[key], new[key])
-    return old, new
 
 
 def leaves(value: Json, path: KeyPath = ()) -> Iterator[Leaf]:
