@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from compat.catalog import Catalog
 from compat.grouping import grouped
@@ -98,10 +99,15 @@ class _Search:
         """A helper or a value gives it to a template, and the finding stands there."""
         charts = self.view.charts.charts
         own = (c for c in charts if c.directory == "." or file.startswith(f"{c.directory}/"))
-        found = (
-            e for chart in own for name in chart.templates for e in self.findings.get(name, ())
-        )
-        return any(api in each.message for each in found)
+        return any((name, api) in self._reported for chart in own for name in chart.templates)
+
+    @cached_property
+    def _reported(self) -> set[tuple[str, str]]:
+        """The file and the apiVersion of each object that has a finding."""
+        objects = {(each.file, each.object) for own in self.findings.values() for each in own}
+        subjects = (each for alike in self.view.subjects.values() for each in alike)
+        found = (each for each in subjects if (each.address.file, each.label) in objects)
+        return {(each.address.file, each.api_version) for each in found}
 
     def _is_guarded(self, mention: Mention, api: str, guards: Guards) -> bool:
         """Whether the template asks the cluster first, and has another answer for a newer one."""
