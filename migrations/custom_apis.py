@@ -73,12 +73,12 @@ def _unserved(context: Context, api_version: str, kind: str) -> Unserved | None:
         message += f"{_shown(coming[0])}."
     else:
         message = f"{addon} {_shown(release)} does not serve {what}."
-    doubt = _doubt(api_version, table, api, failing, after, context)
+    caveat = _caveat(api_version, table, api, failing, after, context)
     return Unserved(
         addon,
         api,
-        "warning" if doubt else "blocker",
-        f"{message} {doubt}".strip(),
+        "warning" if caveat else "blocker",
+        f"{message} {caveat}".strip(),
         bool(ended),
         choices,
         (early or successors)[-1] if successors and ended else None,
@@ -102,7 +102,7 @@ def _serves(table: Served, new: str, kind: str, old: CustomApi, releases: list[V
     )
 
 
-def _doubt(
+def _caveat(
     api_version: str,
     table: Served,
     api: CustomApi,
@@ -119,8 +119,8 @@ def _doubt(
             for each in failing
         ):
             return f"Only the chart's value {reprieve.value} keeps it served for now."
-    is_news = any(api.is_served(each.previous) for each in failing)
-    if not is_news and (rest := [each for each in releases if not _lacks(table, api, each)]):
+    was_served = any(api.is_served(each.previous) for each in failing)
+    if not was_served and (rest := [each for each in releases if not _lacks(table, api, each)]):
         return f"The files also have {_shown(rest[0])}, and do not say which of them gets this."
     return ""
 

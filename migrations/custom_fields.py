@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from compat.addon_apis import Difference, Guide
+from migrations.field_paths import children, select
 from migrations.subjects import Field
 from migrations.validation_rules import is_sure_to_hold
 from migrations.wording import listed
@@ -26,12 +27,12 @@ def carry_over(draft: Field, differences: Sequence[Difference], guide: Guide | N
         f"{field} is not a field of the old version, and would take effect"
         for each in differences
         if each.how == "added"
-        for field in _select(draft, each.path)
+        for field in select(draft, each.path)
         if field.value is not None
     ]
     for each in differences:
         if each.how == "removed":
-            for field in _select(draft, each.path):
+            for field in select(draft, each.path):
                 found += _without(field, each.path, guide)
         elif each.how == "default":
             for field in _places(draft, each.path):
@@ -40,27 +41,18 @@ def carry_over(draft: Field, differences: Sequence[Difference], guide: Guide | N
         if each.how == "required":
             found += [f"{e} is required" for e in _places(draft, each.path) if e.value is None]
         else:
-            given = (field for field in _select(draft, each.path) if field.value is not None)
-            found += [f"{field} {fault}" for field in given if (fault := _fault(field, each))]
+            given = (field for field in select(draft, each.path) if field.value is not None)
+            found += [
+                f"{field} {violation}" for field in given if (violation := _violation(field, each))
+            ]
     return list(dict.fromkeys(found))
-
-
-def _select(root: Field, path: str) -> list[Field]:
-    fields = [root]
-    for key in filter(None, path.split(".")):
-        fields = [inner for each in fields for inner in _below(each, key) if inner.exists]
-    return fields
-
-
-def _below(field: Field, key: str) -> list[Field]:
-    return field.items() if key == "*" else field.entries() if key == "?" else [field[key]]
 
 
 def _places(root: Field, path: str) -> list[Field]:
     """Where the field is or would be, in each mapping that the object has for it."""
     holder, _, key = path.rpartition(".")
-    holders = (each for each in _select(root, holder) if isinstance(each.value, dict))
-    return [field for each in holders for field in _below(each, key)]
+    holders = (each for each in select(root, holder) if isinstance(each.value, dict))
+    return [field for each in holders for field in children(each, key)]
 
 
 def _without(field: Field, path: str, guide: Guide | None) -> Iterator[str]:
@@ -81,7 +73,7 @@ def _without(field: Field, path: str, guide: Guide | None) -> Iterator[str]:
         yield f"{field} is removed"
 
 
-def _fault(field: Field, difference: Difference) -> str | None:
+def _violation(field: Field, difference: Difference) -> str | None:
     value, wanted = field.value, difference.detail
     match difference.how:
         case "type" if type(value) not in _TYPES.get(wanted[0], ()):

@@ -2,24 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from msgspec import Struct
-
-from migrations.deployed import Deployed
+from migrations.kubernetes.pods import spec_around
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context
 from migrations.subjects import Field, Subject
-
-
-def may_share_namespace(one: str | None, other: str | None) -> bool:
-    """An object that names no namespace gets one when it is applied."""
-    return not one or not other or one == other
-
-
-def containers_running(deployed: Deployed, context: Context) -> list[Field]:
-    return context.at(deployed.containers)
-
-
-def spec_around(container: Field) -> Field:
-    return container.parent.parent
 
 
 def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> list[Field]:
@@ -37,20 +23,14 @@ def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> lis
     ]
 
 
-class ServiceAccount(Struct, frozen=True):
-    """The service account of a pod."""
+class ServiceAccount:
+    """The service account that a container runs as."""
 
-    name: str
-    namespace: str | None
-    context: Context
-    binding_kinds: tuple[str, ...]
-
-    @classmethod
-    def of(cls, container: Field, context: Context, *, cluster_wide: bool) -> "ServiceAccount":
+    def __init__(self, container: Field, context: Context, *, cluster_wide: bool) -> None:
         spec = spec_around(container)
-        name = spec["serviceAccountName"].text or spec["serviceAccount"].text or "default"
-        kinds = ("ClusterRoleBinding",) if cluster_wide else ("ClusterRoleBinding", "RoleBinding")
-        return cls(name, container.subject.namespace, context, kinds)
+        self.name = spec["serviceAccountName"].text or spec["serviceAccount"].text or "default"
+        self.namespace, self.context = container.subject.namespace, context
+        self.binding_kinds = ["ClusterRoleBinding", *([] if cluster_wide else ["RoleBinding"])]
 
     def may(self, allows: Callable[[Subject], object]) -> bool:
         """Whether a bound role allows it, in each copy of that role that the files hold."""
@@ -94,17 +74,17 @@ class ServiceAccount(Struct, frozen=True):
             if kind == "ClusterRole" or may_share_namespace(role.namespace, binding.namespace)
         ]
 
-    def _is(self, holder: Field) -> bool:
-        kind, name = holder["kind"].text, holder["name"].text
+    def _is(self, subject: Field) -> bool:
+        kind, name = subject["kind"].text, subject["name"].text
         if kind == "User":
             return name == f"system:serviceaccount:{self.namespace}:{self.name}"
-        is_here = may_share_namespace(holder["namespace"].text, self.namespace)
+        is_here = may_share_namespace(subject["namespace"].text, self.namespace)
         return (kind, name) == ("ServiceAccount", self.name) and is_here
 
-    def _is_in(self, holder: Field) -> bool:
+    def _is_in(self, subject: Field) -> bool:
         groups = ("authenticated", "serviceaccounts", f"serviceaccounts:{self.namespace}")
         names = [f"system:{group}" for group in groups]
-        return holder["kind"].text == "Group" and holder["name"].text in names
+        return subject["kind"].text == "Group" and subject["name"].text in names
 
 
 def _takes_part_in_aggregation(role: Subject) -> bool:

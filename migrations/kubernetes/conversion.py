@@ -8,7 +8,7 @@ from compat.catalog import Catalog
 from compat.hazards import Severity
 from compat.versions import Version
 from migrations.documents.values import Json
-from migrations.rule import ANY_VERSION, Context, Fix, Problem
+from migrations.rule import ANY_VERSION, Context, Effect, Fix, Problem
 from migrations.subjects import Field
 from migrations.wording import listed
 
@@ -72,7 +72,7 @@ class Conversion:
         )
 
 
-class _Course(NamedTuple):
+class _ApiStatus(NamedTuple):
     """What is to become of a kind in one apiVersion."""
 
     rule: str
@@ -81,12 +81,12 @@ class _Course(NamedTuple):
     successor: str | None
 
 
-def _course(context: Context, old: str, kind: str) -> _Course | None:
+def _api_status(context: Context, old: str, kind: str) -> _ApiStatus | None:
     api, lineage = context.catalog.api(old, kind), context.catalog.lineage(old, kind)
     if api is None or lineage is None:
         return None
     removed = api.removed if api.is_removed(context.minor) else None
-    return _Course(lineage.rule, removed, successor(old, kind, context))
+    return _ApiStatus(lineage.rule, removed, successor(old, kind, context))
 
 
 def converted(
@@ -95,19 +95,20 @@ def converted(
     rule: str,
     restructure: Callable[[Conversion], None] | None = None,
     leftovers: Callable[[Field], list[Field]] | None = None,
+    effect: Effect = "none",
 ) -> Iterator[Problem]:
     """Convert the object at `root`, if `rule` is the one for it and it needs converting.
 
     `leftovers` finds what shows that an object has a new apiVersion and the old structure.
     """
     old, kind = root["apiVersion"].text, root["kind"].text
-    course = context.once(_course, old, kind)
-    if course is None or course.rule != rule or context.overlays.follows_base(root.subject):
+    status = context.once(_api_status, old, kind)
+    if status is None or status.rule != rule or context.overlays.follows_base(root.subject):
         return
-    if course.removed:
-        if (new := course.successor) is None:
+    if status.removed:
+        if (new := status.successor) is None:
             return  # unserved-api reports it
-        message = f"{old} {kind} is removed in {course.removed}."
+        message = f"{old} {kind} is removed in {status.removed}."
         if context.is_partial(root.subject):
             remedy = f"Convert the template to {new}. `upgrade-plan explain {rule}` shows how."
             yield Problem(root["apiVersion"], "blocker", message, remedy, topic=old)
@@ -126,19 +127,14 @@ def converted(
     conversion.root["apiVersion"].set(new)
     if restructure:
         restructure(conversion)
-    yield from _outcome(conversion, root, message)
-
-
-def _outcome(conversion: Conversion, root: Field, message: str) -> Iterator[Problem]:
-    new, at = conversion.new, root["apiVersion"]
     for place, cause, choice in conversion.obstacles:
         remedy = f"{choice} Then refresh the plan, and it converts the rest."
         yield Problem(place, "blocker", f"{message} {cause}", remedy, topic=cause)
     if conversion.obstacles:
         return
-    summary = f"Convert to {new}" if new != conversion.old else f"Finish the conversion to {new}"
+    summary = f"Convert to {new}" if new != old else f"Finish the conversion to {new}"
     if conversion.kept:
         summary += f", and write out the old {listed(dict.fromkeys(conversion.kept))}"
-    works_from = served_from(new, conversion.kind, conversion.context)
-    fix = Fix(summary, "none", [conversion.root], works_from, conversion.remarks)
-    yield Problem(at, "blocker", message, f"Use {new}.", fix, topic=conversion.old)
+    works_from = served_from(new, kind, context)
+    fix = Fix(summary, effect, [conversion.root], works_from, conversion.remarks)
+    yield Problem(root["apiVersion"], "blocker", message, f"Use {new}.", fix, topic=old)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from migrations.booleans import TRUE
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Among, ByKind, Context
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
@@ -34,7 +35,7 @@ class NginxController(Struct, frozen=True):
     context: Context
 
     @property
-    def is_in_view(self) -> bool:
+    def is_complete(self) -> bool:
         """Whether a setting that is not found here can be taken to be unset."""
         if self.deployed.is_bundled:
             return True
@@ -79,7 +80,7 @@ class NginxController(Struct, frozen=True):
                 namespace, _, name = reference.rpartition("/")
                 meant = container.subject.namespace if is_placeholder(namespace) else namespace
                 for config in self.context.named("ConfigMap", name):
-                    if not (meant and config.namespace) or config.namespace == meant:
+                    if may_share_namespace(config.namespace, meant):
                         yield config
 
     @property

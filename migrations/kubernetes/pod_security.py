@@ -30,7 +30,7 @@ _ONLY_PRIVILEGED = (
     "hostPorts",
     "allowedUnsafeSysctls",
 )
-_NO_OPINION = (
+_NOT_IN_ANY_LEVEL = (
     *("readOnlyRootFilesystem", "allowedHostPaths", "allowedFlexVolumes", "allowedCSIDrivers"),
     *("forbiddenSysctls", "runtimeClass", "defaultAddCapabilities", "requiredDropCapabilities"),
 )
@@ -85,7 +85,7 @@ def _forbids_root(user: Field) -> bool:
 def beyond_pod_security(policy: Subject) -> list[str]:
     """What the policy checks or fills in, and no level does."""
     spec = policy["spec"]
-    found = [key for key in _NO_OPINION if spec[key].value]
+    found = [key for key in _NOT_IN_ANY_LEVEL if spec[key].value]
     found += ["defaultAllowPrivilegeEscalation"] * spec["defaultAllowPrivilegeEscalation"].exists
     for key in ("runAsUser", "runAsGroup", "fsGroup", "supplementalGroups", "seLinux"):
         found += [key] if spec[key]["rule"].text in ("MustRunAs", "MayRunAs") else []
@@ -95,27 +95,27 @@ def beyond_pod_security(policy: Subject) -> list[str]:
     return found
 
 
-class Audience(Struct):
+class PolicyUsers(Struct):
     namespaces: set[str] = set()
     everywhere: bool = False
-    unplaced: bool = False
+    in_unknown_namespace: bool = False
     """It is also bound to people, or in a namespace that the manifest does not name."""
 
 
-def audience_of(context: Context, policy: str) -> Audience:
-    audiences = context.once(_audiences)
-    own, of_all = (audiences.get(name, Audience()) for name in (policy, _ANY_POLICY))
-    return Audience(
+def users_of(context: Context, policy: str) -> PolicyUsers:
+    by_policy = context.once(_users_by_policy)
+    own, of_all = (by_policy.get(name, PolicyUsers()) for name in (policy, _ANY_POLICY))
+    return PolicyUsers(
         own.namespaces | of_all.namespaces,
         own.everywhere or of_all.everywhere,
-        own.unplaced or of_all.unplaced,
+        own.in_unknown_namespace or of_all.in_unknown_namespace,
     )
 
 
-def _audiences(context: Context) -> dict[str, Audience]:
-    audiences: dict[str, Audience] = {}
+def _users_by_policy(context: Context) -> dict[str, PolicyUsers]:
+    by_policy: dict[str, PolicyUsers] = {}
     for binding, policy in _grants(context):
-        audience = audiences.setdefault(policy, Audience())
+        users = by_policy.setdefault(policy, PolicyUsers())
         for who in binding["subjects"].items():
             kind, name = who["kind"].text, who["name"].text
             namespace = binding.namespace if binding.kind == "RoleBinding" else None
@@ -126,13 +126,13 @@ def _audiences(context: Context) -> dict[str, Audience]:
             elif name.startswith(("system:serviceaccounts:", "system:serviceaccount:")):
                 namespace = name.split(":")[2]
             elif name in _EVERYONE:
-                audience.everywhere = True
+                users.everywhere = True
                 continue
             if namespace:
-                audience.namespaces.add(namespace)
+                users.namespaces.add(namespace)
             else:
-                audience.unplaced = True
-    return audiences
+                users.in_unknown_namespace = True
+    return by_policy
 
 
 def _grants(context: Context) -> Iterator[tuple[Subject, str]]:

@@ -43,6 +43,10 @@ def containers_of(pod: Field) -> list[Field]:
     return pod.select("spec.initContainers.*") + pod.select("spec.containers.*")
 
 
+def spec_around(container: Field) -> Field:
+    return container.parent.parent
+
+
 def images_of(pod: Field) -> list[Field]:
     return [container["image"] for container in containers_of(pod)]
 
@@ -97,9 +101,9 @@ def rename_key(old: Field, new_key: str) -> bool:
     return True
 
 
-def rename_label(draft: Field, selector: Field, terms: Sequence[Field], new: str) -> bool:
-    """In a node selector and in affinity terms. False where `rename_key` is."""
-    is_clear = not selector.exists or rename_key(draft.beside(selector), new)
+def rename_role(draft: Field, selectors: list[Field], terms: list[Field]) -> bool:
+    """To control-plane, in node selectors and affinity terms. False if `rename_key` fails."""
+    is_clear = all(rename_key(draft.beside(each), CONTROL_PLANE_ROLE) for each in selectors)
     for key in terms:
-        draft.beside(key).set(new)
+        draft.beside(key).set(CONTROL_PLANE_ROLE)
     return is_clear

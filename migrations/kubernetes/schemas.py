@@ -60,20 +60,19 @@ class Repair(Struct):
         """A schema may say nothing of an object's metadata but its name."""
         if not schema.exists:
             return
+        properties = schema["properties"].entries()
         names = [schema["properties"][name] for name in ("name", "generateName")]
-        kept = [name for name in names if isinstance(name.value, dict)]
+        kept = {name.key: name for name in names if isinstance(name.value, dict)}
         extras = [entry for entry in schema.entries() if entry.key != "type"]
         if kept:
             extras = [entry for entry in extras if entry.key != "properties"]
-            extras += [
-                e for e in schema["properties"].entries() if e.path not in [k.path for k in kept]
-            ]
+            extras += [entry for entry in properties if entry.key not in kept]
         if any(entry.key not in _PROSE and entry.value for entry in extras):
             self.cut_metadata = schema
         for entry in extras:
             entry.remove()
         schema["type"].set("object")
-        for name in kept:
+        for name in kept.values():
             name["type"].set("string")
             self._node(name, name.value)
 
@@ -109,12 +108,12 @@ class Repair(Struct):
         if not keys.isdisjoint(_JUNCTORS):
             self._junctors(schema)
 
-    def strays(self, schema: Field) -> None:
+    def drop_unknown_keys(self, schema: Field) -> None:
         """All that a schema needs if it is structural already."""
         self._keywords(schema)
         for child in _children(schema):
             if not _is_plain_leaf(child.value):
-                self.strays(child)
+                self.drop_unknown_keys(child)
 
     def _list_type(self, schema: Field) -> None:
         """The server has to be able to tell the items of a set or a map apart."""
@@ -125,14 +124,11 @@ class Repair(Struct):
                 item["type"].text != "object" or item["x-kubernetes-map-type"].text == "atomic"
             )
         else:
-            is_sound = kind.text != "map" or (
-                bool(keys.words())
-                and all(item["properties"][key].exists for key in keys.words())
-                and all(
-                    key in item["required"].words() or item["properties"][key]["default"].exists
-                    for key in keys.words()
-                )
-            )
+            fields, required = [item["properties"][key] for key in keys.words()], item["required"]
+            is_always_set = [
+                e.exists and (required.has_any(e.key) or e["default"].exists) for e in fields
+            ]
+            is_sound = kind.text != "map" or (bool(fields) and all(is_always_set))
         if not is_sound:
             self.loosened.append(kind)
             kind.remove()
@@ -227,13 +223,9 @@ def _nested(branch: Field, outer: Field) -> Iterator[tuple[Field, Field]]:
 
 
 def _checks_only_values(branch: Field, outer: Field) -> bool:
-    if (
-        not outer.exists
-        or not isinstance(branch.value, dict)
-        or branch["properties"]["metadata"].exists
-    ):
+    if not outer.exists or not isinstance(branch.value, dict):
         return False
-    if not branch.value.keys() <= _VALUE_CHECKS | _PROSE:
+    if branch["properties"]["metadata"].exists or not branch.value.keys() <= _VALUE_CHECKS | _PROSE:
         return False
     return all(_checks_only_values(inner, own) for inner, own in _nested(branch, outer))
 

@@ -10,3 +10,8 @@ _WITHOUT_NAMESPACE = (
 
 def has_namespace(kind: str) -> bool:
     return kind not in _WITHOUT_NAMESPACE
+
+
+def may_share_namespace(one: str | None, other: str | None) -> bool:
+    """An object that names no namespace gets one when it is applied."""
+    return not one or not other or one == other

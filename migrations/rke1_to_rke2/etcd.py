@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import partial
 
 from migrations.rke1_to_rke2.account import is_blank
 from migrations.rke1_to_rke2.blueprint import Blueprint
@@ -15,13 +16,12 @@ _EVEN_INTERVALS = [
     *(60 * hours for hours in range(1, 25) if 24 % hours == 0),
 ]
 """Those that cron can keep."""
+_CHECK = "Check etcd-snapshot-schedule-cron and etcd-snapshot-retention."
 _S3 = {"bucket_name": "bucket", "region": "region", "endpoint": "endpoint", "folder": "folder"}
 
 
 def translate_etcd(new: Blueprint) -> None:
-    def key(name: str) -> Field:
-        return new.config[f"services.etcd.{name}"]
-
+    key = partial(new.config.within, new.config["services.etcd"])
     backup, switch = key("backup_config"), key("snapshot")
     legacy = [switch, key("creation"), key("retention")]
     has_backup = isinstance(backup.value, dict)
@@ -53,16 +53,14 @@ def translate_etcd(new: Blueprint) -> None:
 def _count(new: Blueprint, field: Field) -> int:
     if re.fullmatch(r"\d{0,9}", field.text, re.ASCII):
         return int(field.text or 0)
-    remedy = "Check etcd-snapshot-schedule-cron and etcd-snapshot-retention."
-    new.account.leave(field, "It is not a whole number, so RKE1's default was taken.", remedy)
+    new.account.leave(field, "It is not a whole number, so RKE1's default was taken.", _CHECK)
     return 0
 
 
 def _minutes(new: Blueprint, field: Field) -> int:
     if _PART.sub("", field.text):
         why = "It is not a duration in h, m and s, so RKE1's default was taken."
-        remedy = "Check etcd-snapshot-schedule-cron and etcd-snapshot-retention."
-        new.account.leave(field, why, remedy)
+        new.account.leave(field, why, _CHECK)
         return 0
     return math.ceil(sum(float(n) * _MINUTES[unit] for n, unit in _PART.findall(field.text)))
 
@@ -89,10 +87,7 @@ def _s3(new: Blueprint, section: Field, timeout: Field) -> None:
     if is_blank(section.value):
         new.account.enter(timeout, "obsolete", "RKE2 has a timeout only for S3.")
         return
-
-    def key(name: str) -> Field:
-        return new.config[f"services.etcd.backup_config.s3backupconfig.{name}"]
-
+    key = partial(new.config.within, section)
     new.settings["etcd-s3"] = True
     for name, setting in _S3.items():
         if key(name).text:

@@ -113,9 +113,9 @@ def _given_hosts(new: Blueprint) -> list[_Host]:
                     "Take that node out of the old cluster and wipe it first, or use another host.",
                 )
     for node in config["nodes"].items():
-        heirs = [host.name for host in hosts if host.field and host.field.path == node.path]
-        if heirs:
-            new.account.translated(node["role"], f"The roles of {listed(heirs, most=4)}")
+        replacements = [host.name for host in hosts if host.field and host.field.path == node.path]
+        if replacements:
+            new.account.translated(node["role"], f"The roles of {listed(replacements, most=4)}")
         elif node["labels"].value or node["taints"].value:
             why = f"No new host replaces {name_of(config, node)}, so none has its labels or taints."
             new.account.leave(node, why, "If pods need those, name it under a host's `replaces`.")

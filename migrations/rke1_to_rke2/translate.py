@@ -96,9 +96,5 @@ def _note_edits(new: Blueprint, found: list[tuple[Rule, Problem]]) -> None:
             entries[path] = KeyOutcome(known.outcome, f"{known.detail} {done}")
         elif not new.config.subject.root.at(path).exists:
             is_renamed = any(each["op"] == "move" for each in problem.fix.drafts[0].operations)
-            outcome = (
-                KeyOutcome("translated", done)
-                if is_renamed
-                else KeyOutcome("obsolete", problem.message)
-            )
-            entries[path] = outcome
+            removed = KeyOutcome("obsolete", problem.message)
+            entries[path] = KeyOutcome("translated", done) if is_renamed else removed

@@ -4,15 +4,10 @@ from collections.abc import Iterator
 
 from compat.images import image_version
 from compat.versions import Range, version
-from migrations.kubernetes.accounts import (
-    ServiceAccount,
-    containers_running,
-    may_share_namespace,
-    rules_granting,
-    spec_around,
-)
+from migrations.kubernetes.accounts import ServiceAccount, rules_granting
 from migrations.kubernetes.command_line import CommandLine, Flag, rollout
-from migrations.kubernetes.pods import POD_KINDS
+from migrations.kubernetes.pods import POD_KINDS, spec_around
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context, Fix, Problem, at, installed, rule
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder, listed
@@ -132,7 +127,7 @@ def addon_resizer_rbac(subject: Subject, context: Context) -> Iterator[Problem]:
     need = "addon-resizer changes deployments through the group apps from 1.8.7"
     remedy = "Grant it get and update on deployments in apps."
     if installs and (old := _old_rules(subject)):
-        containers = [each for one in installs for each in containers_running(one, context)]
+        containers = context.at(spot for each in installs for spot in each.containers)
         if any(subject in _roles_to_extend(each, context) for each in containers):
             draft = subject["rules"].draft()
             for entry in old:
@@ -167,7 +162,7 @@ def _resizes(role: Subject, group: str, container: Field) -> bool:
 
 
 def _may_resize(container: Field, context: Context) -> bool:
-    account = ServiceAccount.of(container, context, cluster_wide=False)
+    account = ServiceAccount(container, context, cluster_wide=False)
     return account.may(lambda role: _allows(role, "apps", container, "get")) and account.may(
         lambda role: _allows(role, "apps", container, "update", "patch")
     )
@@ -178,6 +173,6 @@ def _roles_to_extend(container: Field, context: Context) -> list[Subject]:
         return []
     return [
         role
-        for role in ServiceAccount.of(container, context, cluster_wide=False).own_roles()
+        for role in ServiceAccount(container, context, cluster_wide=False).own_roles()
         if _resizes(role, "extensions", container) and not _resizes(role, "apps", container)
     ]

@@ -1,6 +1,7 @@
 """cert-manager's two changes of API: a new group at 0.11, and v1 alone from 1.6."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from migrations.deployed import Deployed
 from migrations.rule import ByKind, Context, Fix, Problem, at, of_kinds, rule, words
@@ -61,16 +62,12 @@ def _installs(release: str, subject: Subject, context: Context) -> list[Deployed
     is_part = subject.name.startswith("cert-manager-webhook") or subject.name.endswith(_OLD_GROUP)
     if is_part and subject.address.file in context.once(_own_files):
         return []
-    return context.once(_reaching, release)
+    return [each for each in context.deployed("cert-manager") if each.reaches(release)]
 
 
 def _own_files(context: Context) -> set[str]:
     installs = context.deployed("cert-manager")
     return {spot.address.file for each in installs for spot in each.containers}
-
-
-def _reaching(context: Context, release: str) -> list[Deployed]:
-    return [each for each in context.deployed("cert-manager") if each.reaches(release)]
 
 
 def _annotated(subjects: ByKind, context: Context) -> list[Subject]:
@@ -95,11 +92,12 @@ def _old_acme(subject: Subject) -> list[Field]:
     return [field for field in fields if field.exists]
 
 
-@rule(
+_rule = partial(rule, due=at(), components=["cert-manager"])
+
+
+@_rule(
     "cert-manager-acme",
     kinds=["Certificate", "ClusterIssuer", "Issuer"],
-    due=at(),
-    components=["cert-manager"],
     versions="cert-manager 0.11",
     sources=[_GUIDES, f"{_CODE}/v0.11.0/pkg/apis/acme/v1alpha2"],
 )
@@ -124,11 +122,9 @@ def cert_manager_acme(subject: Subject, context: Context) -> Iterator[Problem]:
     )
 
 
-@rule(
+@_rule(
     "cert-manager-group",
     kinds=[*_WRITTEN, *_GENERATED],
-    due=at(),
-    components=["cert-manager"],
     versions="cert-manager 0.11",
     sources=[_GUIDES, "https://github.com/rancher/rancher/issues/26674"],
 )
@@ -160,13 +156,11 @@ def _generated(subject: Subject, message: str) -> Problem:
     return Problem(subject["apiVersion"], "blocker", message, remedy)
 
 
-@rule(
+@_rule(
     "cert-manager-annotation",
     kinds=None,
     mentions=words(_OLD_GROUP),
     among=_annotated,
-    due=at(),
-    components=["cert-manager"],
     versions="cert-manager 0.11",
     sources=[_GUIDES, f"{_CODE}/v0.11.0/pkg/apis/certmanager/v1alpha2"],
 )
@@ -179,7 +173,7 @@ def cert_manager_annotation(subject: Subject, context: Context) -> Iterator[Prob
     """
     if not (installs := _installs("0.11", subject, context)):
         return
-    is_news = any(each.crosses("0.11") for each in installs)
+    is_crossing = any(each.crosses("0.11") for each in installs)
     own = subject["metadata"]["annotations"]
     nested = _annotations_below(subject["spec"]) if _holds_values(subject, context) else ()
     for annotations in (own, *nested):
@@ -195,7 +189,7 @@ def cert_manager_annotation(subject: Subject, context: Context) -> Iterator[Prob
                 topic="solver",
             )
         if old := [entry for entry in entries if _lacks_successor(entry)]:
-            yield _rename_annotations(old, is_own=annotations is own, is_news=is_news)
+            yield _rename_annotations(old, is_own=annotations is own, is_crossing=is_crossing)
 
 
 def _annotations_below(field: Field) -> Iterator[Field]:
@@ -213,11 +207,11 @@ def _lacks_successor(annotation: Field) -> bool:
     return not any(annotation.parent[key].exists for key in successors)
 
 
-def _rename_annotations(old: list[Field], *, is_own: bool, is_news: bool) -> Problem:
+def _rename_annotations(old: list[Field], *, is_own: bool, is_crossing: bool) -> Problem:
     first = old[0]
     message = f"cert-manager 0.11 and later ignore {listed(each.key for each in old)}."
     remedy = f"Use {listed(_ANNOTATIONS[each.key] for each in old)}."
-    if not is_news and (first.subject.kind == "Ingress" or not is_own):
+    if not is_crossing and (first.subject.kind == "Ingress" or not is_own):
         remedy += " If the certificate now comes from elsewhere, only delete the old name."
         return Problem(first, "warning", message, remedy)
     if not is_own:
@@ -229,11 +223,9 @@ def _rename_annotations(old: list[Field], *, is_own: bool, is_news: bool) -> Pro
     return Problem(first, "blocker", message, remedy, fix)
 
 
-@rule(
+@_rule(
     "cert-manager-api",
     kinds=[*_WRITTEN, *_GENERATED],
-    due=at(),
-    components=["cert-manager"],
     versions="cert-manager 1.6; patched from 1.0",
     sources=[_GUIDES, f"{_CODE}/v1.5.0/pkg/apis"],
 )
@@ -278,10 +270,7 @@ def _renames(root: Field) -> list[tuple[Field, Field, tuple[str, ...]]]:
     spec = root["spec"]
     found: list[tuple[Field, Field, tuple[str, ...]]] = []
     for old, (path, versions) in _RENAMES.get(root.subject.kind, {}).items():
-        new = spec
-        for key in path.split("."):
-            new = new[key]
-        found.append((spec[old], new, versions))
+        found.append((spec[old], spec.at(tuple(path.split("."))), versions))
     for solver in spec.select("acme.solvers.*.dns01"):
         found += [(solver[old], solver[new], _BEFORE_V1) for old, new in _PROVIDERS.items()]
     return [each for each in found if each[0].exists]

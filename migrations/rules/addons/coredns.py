@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct
 
 from compat.hazards import Severity
 from migrations.deployed import Deployed
-from migrations.kubernetes.accounts import may_share_namespace
 from migrations.kubernetes.pods import POD_KINDS, pod_of
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context, Fix, Problem, installed, rule
 from migrations.subjects import Field, Subject
 from migrations.wording import listed
@@ -119,11 +120,11 @@ def _mounts(workload: Subject, config_map: Subject, context: Context) -> bool:
     return any(name.text == config_map.name for name in names)
 
 
-@rule(
+_rule = partial(rule, kinds=None, among=installed(_NAME, also=["ConfigMap"]), components=[_NAME])
+
+
+@_rule(
     "coredns-options",
-    kinds=None,
-    among=installed("coredns", also=["ConfigMap"]),
-    components=[_NAME],
     versions="CoreDNS 1.7, which RKE deploys from Kubernetes 1.19",
     sources=["https://github.com/traefik/mesh/issues/685", _MIGRATIONS],
 )
@@ -164,11 +165,8 @@ def _without(text: str, statements: Sequence[_Statement]) -> str | None:
     return text
 
 
-@rule(
+@_rule(
     "coredns-plugins",
-    kinds=None,
-    among=installed("coredns", also=["ConfigMap"]),
-    components=[_NAME],
     versions="CoreDNS 1.5 for proxy; 1.7 for federation; 1.8 for transfer",
     sources=[_MIGRATIONS, "https://github.com/coredns/coredns/tree/4b26cced3271/notes"],
 )

@@ -1,6 +1,7 @@
 """Custom resources, and what names them, on an API that their add-on does not serve."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from compat.addon_apis import conversions, origins, owner_of, served_apis
 from compat.apis import group_of
@@ -32,15 +33,20 @@ def _works_from(gap: Unserved, context: Context) -> str | None:
     return context.before.kubernetes.line.text if gap.is_early else None
 
 
-@rule(
-    "custom-resource-api",
+_rule = partial(
+    rule,
     kinds=None,
-    among=lambda subjects, context: of_kinds(subjects, context.once(_own_kinds)),
     due=at(),
     components=_ADDONS,
     prepares=True,
     versions="the release of the add-on that stops serving the API",
     sources=[_VERSIONING],
+)
+
+
+@_rule(
+    "custom-resource-api",
+    among=lambda subjects, context: of_kinds(subjects, context.once(_own_kinds)),
 )
 def custom_resource_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """A custom resource is on an API version that its add-on does not serve.
@@ -50,7 +56,7 @@ def custom_resource_api(subject: Subject, context: Context) -> Iterator[Problem]
     the upgrade if the old release serves the new version too.
     """
     old, place = subject.api_version, subject["apiVersion"]
-    if (gap := unserved(old, subject.kind, context)) is None or _is_settled(subject, gap, context):
+    if (gap := unserved(old, subject.kind, context)) is None or _is_covered(subject, gap, context):
         return
     guide = conversions().guide(group_of(old), subject.kind)
     message, remedy, severity, fix = gap.message, gap.remedy, gap.severity, None
@@ -73,7 +79,7 @@ def custom_resource_api(subject: Subject, context: Context) -> Iterator[Problem]
     yield Problem(place, severity, message, remedy, fix, old, sources)
 
 
-def _is_settled(subject: Subject, gap: Unserved, context: Context) -> bool:
+def _is_covered(subject: Subject, gap: Unserved, context: Context) -> bool:
     if gap.has_ended:
         return gap.addon == "cert-manager"  # whose conversions are rules of their own
     return (subject.api_version, subject.kind) in context.once(_defined)
@@ -96,7 +102,7 @@ def _ended(context: Context) -> list[str]:
     return sorted({old for old, gap in gaps if gap and gap.has_ended})
 
 
-def _naming(subjects: ByKind, context: Context) -> list[Subject]:
+def _referring(subjects: ByKind, context: Context) -> list[Subject]:
     if not (ended := context.once(_ended)):
         return []
     overlaid, groups = context.overlays.additions, {group_of(each) for each in ended}
@@ -108,16 +114,7 @@ def _naming(subjects: ByKind, context: Context) -> list[Subject]:
     ]
 
 
-@rule(
-    "custom-resource-reference",
-    kinds=None,
-    among=_naming,
-    due=at(),
-    components=_ADDONS,
-    prepares=True,
-    versions="the release of the add-on that stops serving the API",
-    sources=[_VERSIONING],
-)
+@_rule("custom-resource-reference", among=_referring)
 def custom_resource_reference(subject: Subject, context: Context) -> Iterator[Problem]:
     """An object names a custom resource by an API version that its add-on no longer serves.
 
@@ -136,7 +133,7 @@ def custom_resource_reference(subject: Subject, context: Context) -> Iterator[Pr
         for field in subject.root.select(each.path)
     }
     stale: dict[tuple[str, str], list[Field]] = {}
-    for field in _naming_below(subject.root) if subject.may_mention(context.once(_ended)) else ():
+    for field in _references(subject.root) if subject.may_mention(context.once(_ended)) else ():
         old, kind = field["apiVersion"].text, field["kind"].text
         if (gap := unserved(old, kind, context)) is None or not gap.has_ended:
             continue
@@ -160,15 +157,15 @@ def custom_resource_reference(subject: Subject, context: Context) -> Iterator[Pr
         )
 
 
-def _naming_below(field: Field) -> Iterator[Field]:
+def _references(field: Field) -> Iterator[Field]:
     """Each mapping with an apiVersion and a kind. Patches follow the objects that they patch."""
     for inner in field.entries() or field.items():
-        if isinstance(inner.value, dict | list) and not _is_passed_over(inner):
+        if isinstance(inner.value, dict | list) and not _is_skipped(inner):
             yield from [inner] * bool(inner["apiVersion"].text and inner["kind"].text)
-            yield from _naming_below(inner)
+            yield from _references(inner)
 
 
-def _is_passed_over(field: Field) -> bool:
+def _is_skipped(field: Field) -> bool:
     return field.key.startswith("patches") or field.path in (("status",), ("metadata",))
 
 

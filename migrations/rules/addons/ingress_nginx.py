@@ -47,19 +47,19 @@ def ingress_nginx_class(subject: Subject, context: Context) -> Iterator[Problem]
     if not controllers:
         return
     message = "This Ingress names no class, so ingress-nginx 1.0 and later ignore it."
-    doubt = ""
+    caveat = ""
     if _has_default_class(controllers, context):
         if not any(each.deployed.crosses("1.0") for each in controllers):
             return
-        doubt = " The default IngressClass covers it only if it was created after that class."
+        caveat = " The default IngressClass covers it only if it was created after that class."
     elif file := context.overlays.patch_for(subject):
-        doubt = f" Kustomize may give it one, from {file}."
-    elif not all(each.is_in_view for each in controllers):
-        doubt = " Not all of the controller's settings are here, and they may say otherwise."
+        caveat = f" Kustomize may give it one, from {file}."
+    elif not all(each.is_complete for each in controllers):
+        caveat = " Not all of the controller's settings are here, and they may say otherwise."
     yield Problem(
         subject["spec"]["ingressClassName"],
-        "warning" if doubt else "blocker",
-        message + doubt,
+        "warning" if caveat else "blocker",
+        message + caveat,
         "Set spec.ingressClassName to the controller's IngressClass. Or run the controller with "
         "--watch-ingress-without-class=true, in the chart controller.watchIngressWithoutClass.",
     )
@@ -133,7 +133,7 @@ def _snippet_problems(annotations: Field, controller: NginxController) -> Iterat
                 )
             continue
         is_plain = texts and not any(is_met) and not any(map(is_placeholder, texts))
-        is_sure = is_plain and controller.is_in_view and controller.serves(annotations.subject)
+        is_sure = is_plain and controller.is_complete and controller.serves(annotations.subject)
         value = '"true"' if chart_value else "Critical"
         yield Problem(
             snippets[0],

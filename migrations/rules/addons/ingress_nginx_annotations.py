@@ -55,7 +55,7 @@ def ingress_nginx_annotation(subject: Subject, context: Context) -> Iterator[Pro
             }
             for problem in _problems(named, controller):
                 if not controller.serves(subject):
-                    problem = _in_doubt(problem, "if it is what serves this Ingress")
+                    problem = _qualified(problem, "if it is what serves this Ingress")
                 key = problem.at.key, problem.topic
                 if problem.severity == "blocker" or key not in problems:
                     problems[key] = problem
@@ -80,12 +80,12 @@ def _problems(named: dict[str, Field], controller: NginxController) -> Iterator[
     switch = controller.flag("enable-annotation-validation")
     if switch and all(text.lower() in FALSE for text in switch):
         return
-    is_sure = controller.is_in_view and all(text.lower() in TRUE for text in switch)
+    is_sure = controller.is_complete and all(text.lower() in TRUE for text in switch)
     for validator in facts.validators:
         if validator.releases is None or deployed.version in validator.releases:
             for name in (each for each in validator.annotations if each in read):
                 if problem := _invalid(name, read[name], validator, controller):
-                    yield problem if is_sure else _in_doubt(problem, "unless validation is off")
+                    yield (problem if is_sure else _qualified(problem, "unless validation is off"))
 
 
 def _is_read(name: str, named: dict[str, Field]) -> bool:
@@ -95,7 +95,7 @@ def _is_read(name: str, named: dict[str, Field]) -> bool:
     return not _FILLED_IN.search(named[name].text)
 
 
-def _in_doubt(problem: Problem, condition: str) -> Problem:
+def _qualified(problem: Problem, condition: str) -> Problem:
     severity: Severity = "note" if problem.severity == "note" else "warning"
     return replace(problem, severity=severity, message=f"{problem.message} That holds {condition}.")
 
@@ -157,8 +157,8 @@ def _other_namespace(name: str, field: Field, controller: NginxController) -> It
     )
     if not ours or is_placeholder(ours):
         # Such an Ingress nearly always names the namespace that it is going to get.
-        yield _in_doubt(replace(problem, severity="note"), "if this Ingress goes to another one")
-    elif controller.is_in_view and all(text in (*FALSE, "") for text in texts):
+        yield _qualified(replace(problem, severity="note"), "if this Ingress goes to another one")
+    elif controller.is_complete and all(text in (*FALSE, "") for text in texts):
         yield problem
     else:
-        yield _in_doubt(problem, f"unless {_CROSS_NAMESPACE} is on")
+        yield _qualified(problem, f"unless {_CROSS_NAMESPACE} is on")

@@ -10,8 +10,9 @@ from compat.versions import version
 from migrations.deployed import Deployed
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError, load
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context, Fix, Problem, at, installed, rule
-from migrations.subjects import PLAIN_DOCUMENT, Field, Subject
+from migrations.subjects import Field, Subject, field_of
 from migrations.wording import listed
 
 _TREE = "https://github.com/metallb/metallb/blob/7938d3f89b8b"
@@ -117,10 +118,8 @@ def metallb_config(subject: Subject, context: Context) -> Iterator[Problem]:
     Passwords, node selectors, BFD and the chart's configInline are left to a person.
     """
     installs = [each for each in context.deployed("metallb") if each.reaches("0.13")]
-    inline = [
-        values["configInline"] for each in installs for values in context.values_of(each, subject)
-    ]
-    for field in (field for field in inline if field.value):
+    charts = [values for each in installs for values in context.values_of(each, subject)]
+    for field in (values["configInline"] for values in charts if values["configInline"].value):
         yield Problem(
             field,
             "blocker",
@@ -135,10 +134,8 @@ def metallb_config(subject: Subject, context: Context) -> Iterator[Problem]:
 def _is_config(subject: Subject) -> bool:
     if subject.kind != "ConfigMap" or not (text := subject["data"]["config"].text):
         return False
-    return bool(_MARK.search(text)) or (subject.name, subject.namespace) == (
-        "config",
-        "metallb-system",
-    )
+    is_stock = subject.name == "config" and subject.namespace == "metallb-system"
+    return is_stock or bool(_MARK.search(text))
 
 
 def _replace(config: Field, installs: list[Deployed], context: Context) -> Iterator[Problem]:
@@ -174,8 +171,7 @@ def _parsed(config: Field) -> Field:
         documents = load(config.text)
     except ParseError:
         documents = []
-    value = documents[0] if len(documents) == 1 else None
-    return Subject(config.subject.address, PLAIN_DOCUMENT, value).root
+    return field_of(documents[0] if len(documents) == 1 else None)
 
 
 def _resources_beside(subject: Subject, context: Context) -> list[Subject]:
@@ -186,7 +182,7 @@ def _resources_beside(subject: Subject, context: Context) -> list[Subject]:
         for each in context.of_kind(*_KINDS)
         if each.api_version.startswith("metallb.io/")
         and (each.address.file == subject.address.file or each.address.file not in files)
-        and (each.namespace == subject.namespace or None in (each.namespace, subject.namespace))
+        and may_share_namespace(each.namespace, subject.namespace)
     ]
 
 

@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from math import ceil
 
 from compat.hazards import Severity
 from compat.versions import Range
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
-from migrations.kubernetes.accounts import (
-    ServiceAccount,
-    containers_running,
-    may_share_namespace,
-    rules_granting,
-    spec_around,
-)
+from migrations.kubernetes.accounts import ServiceAccount, rules_granting
 from migrations.kubernetes.command_line import CommandLine, rollout
+from migrations.kubernetes.pods import spec_around
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context, Fix, Problem, at, installed, rule
 from migrations.subjects import Field, Subject
 from migrations.wording import listed
@@ -42,10 +39,11 @@ _SECONDS = {"h": 3600, "m": 60, "s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 _MAY_BIND_LOW_PORTS = Range("<0.3.7 || 0.5.0 || 0.5.1")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _HEALTH_PATHS = ("/livez", "/readyz")
+_rule = partial(rule, kinds=None, among=installed(_NAME), due=at(), components=[_NAME])
 
 
-def _own(context: Context) -> list[Deployed]:
-    return [each for each in context.deployed(_NAME) if not each.is_bundled]
+def _installs(context: Context, since: str) -> list[Deployed]:
+    return [each for each in context.deployed(_NAME) if not each.is_bundled and each.reaches(since)]
 
 
 def _command_lines(
@@ -59,12 +57,9 @@ def _command_lines(
         yield values.home, line, values
 
 
-@rule(
+@_rule(
     "metrics-server-rbac",
-    kinds=None,
     among=installed(_NAME, also=["ClusterRole"]),
-    due=at(),
-    components=[_NAME],
     versions="metrics-server 0.6",
     sources=[
         f"{_REPOSITORY}/pull/937",
@@ -78,12 +73,12 @@ def metrics_server_rbac(subject: Subject, context: Context) -> Iterator[Problem]
     The patch adds it to the role that grants nodes/stats, if nobody else holds that role, and
     leaves nodes/stats for the pods that are still on the old image.
     """
-    installs = [each for each in _own(context) if each.reaches("0.6")]
+    installs = _installs(context, "0.6")
     need = "metrics-server reads nodes/metrics from 0.6"
     remedy = "Grant get on nodes/metrics, or every scrape is refused."
     if subject.kind == "ClusterRole" and _reads(subject, "nodes/stats"):
-        containers = [each for one in installs for each in containers_running(one, context)]
-        accounts = [ServiceAccount.of(each, context, cluster_wide=True) for each in containers]
+        containers = context.at(spot for each in installs for spot in each.containers)
+        accounts = [ServiceAccount(each, context, cluster_wide=True) for each in containers]
         if any(subject in _roles_to_extend(each) for each in accounts):
             grant = {"apiGroups": [""], "resources": ["nodes/metrics"], "verbs": ["get"]}
             draft = subject["rules"].draft().append(grant)
@@ -93,7 +88,7 @@ def metrics_server_rbac(subject: Subject, context: Context) -> Iterator[Problem]
     # What runs 0.6 already may well have the permission from a role that is kept elsewhere.
     for deployed in (each for each in installs if each.crosses("0.6")):
         for container in deployed.containers_in(subject):
-            account = ServiceAccount.of(container, context, cluster_wide=True)
+            account = ServiceAccount(container, context, cluster_wide=True)
             if not account.may(_reads_metrics) and not _roles_to_extend(account):
                 message = (
                     f"{need}, and no ClusterRole in these files gives that to its service "
@@ -120,12 +115,8 @@ def _roles_to_extend(account: ServiceAccount) -> list[Subject]:
     return [role for role in roles if _reads(role, "nodes/stats") and not _reads_metrics(role)]
 
 
-@rule(
+@_rule(
     "metrics-server-flags",
-    kinds=None,
-    among=installed(_NAME),
-    due=at(),
-    components=[_NAME],
     versions="metrics-server 0.3 for --source; 0.7 for the klog flags",
     sources=[_FLAGS, f"{_REPOSITORY}/tree/v0.3.0/cmd/metrics-server"],
 )
@@ -135,9 +126,9 @@ def metrics_server_flags(subject: Subject, context: Context) -> Iterator[Problem
     It exits at once. The patch drops the klog flags. What --source said about reaching the
     kubelets has to be said again with other flags, which is left to you.
     """
-    for deployed in _own(context):
+    for deployed in _installs(context, "0.3"):
         for holder, line, _ in _command_lines(subject, deployed, context):
-            if deployed.reaches("0.3") and (source := line.last("source")):
+            if source := line.last("source"):
                 remedy = (
                     "Remove it, and carry its settings over to --kubelet-port, "
                     "--kubelet-insecure-tls and --kubelet-preferred-address-types."
@@ -152,19 +143,14 @@ def metrics_server_flags(subject: Subject, context: Context) -> Iterator[Problem
                     for _ in line.named("log-dir", "log-file")[:1]
                 ]
                 draft = flags[0].at.draft()
-                fix = None
-                if line.remove(draft, flags):
-                    fix = rollout(f"Remove {names}", draft, remarks)
+                is_removed = line.remove(draft, flags)
+                fix = rollout(f"Remove {names}", draft, remarks) if is_removed else None
                 message = f"metrics-server refuses {names} from 0.7."
                 yield Problem(flags[0].at, "blocker", message, f"Remove {names}.", fix, "klog")
 
 
-@rule(
+@_rule(
     "metrics-server-resolution",
-    kinds=None,
-    among=installed(_NAME),
-    due=at(),
-    components=[_NAME],
     versions="metrics-server 0.5 and 0.7",
     sources=[_FLAGS, f"{_REPOSITORY}/blob/v0.7.2/cmd/metrics-server/app/options/options.go"],
 )
@@ -175,7 +161,7 @@ def metrics_server_resolution(subject: Subject, context: Context) -> Iterator[Pr
     that must also cover --kubelet-request-timeout. The patch sets the shortest time that passes.
     Where you have set the timeout too, which of the two gives way is your choice.
     """
-    for deployed in (each for each in _own(context) if each.reaches("0.5")):
+    for deployed in _installs(context, "0.5"):
         for _, line, values in _command_lines(subject, deployed, context):
             flag = line.last("metric-resolution")
             timeout = line.last("kubelet-request-timeout") if deployed.reaches("0.7") else None
@@ -218,12 +204,8 @@ def _seconds(duration: str) -> float | None:
     return sum(float(number) * _SECONDS[unit] for number, unit in parts)
 
 
-@rule(
+@_rule(
     "metrics-server-secure-port",
-    kinds=None,
-    among=installed(_NAME),
-    due=at(),
-    components=[_NAME],
     versions="metrics-server 0.3.7 and 0.5.2; its chart 3.10.0",
     sources=[_FLAGS, _VALUES, "https://github.com/k0sproject/k0s/issues/1396"],
 )
@@ -234,7 +216,7 @@ def metrics_server_secure_port(subject: Subject, context: Context) -> Iterator[P
     The chart's default became 10250, which the kubelet holds on the host's network. There is no
     patch, because firewalls and network policies have to let the API server reach the new port.
     """
-    for deployed in (each for each in _own(context) if each.reaches("0.3.7")):
+    for deployed in _installs(context, "0.3.7"):
         for holder, line, values in _command_lines(subject, deployed, context):
             flag = line.last("secure-port")
             if values:
@@ -250,7 +232,7 @@ def metrics_server_secure_port(subject: Subject, context: Context) -> Iterator[P
                     "Service's targetPort with it."
                 )
                 yield Problem(flag.at if flag else holder, "blocker", message, remedy, topic="low")
-            for what in _aimed_elsewhere(holder, port, context):
+            for what in _pointing_at_other_ports(holder, port, context):
                 message = f"metrics-server listens on {port}, but {what} points at another port."
                 remedy = "Make --secure-port, the containerPort and what refers to it agree."
                 yield Problem(holder, "blocker", message, remedy, topic=what)
@@ -283,7 +265,7 @@ def _cannot_bind_low_ports(container: Field, deployed: Deployed) -> bool:
     return deployed.version not in _MAY_BIND_LOW_PORTS and is_new_or_certain
 
 
-def _aimed_elsewhere(container: Field, port: str, context: Context) -> Iterator[str]:
+def _pointing_at_other_ports(container: Field, port: str, context: Context) -> Iterator[str]:
     spec = spec_around(container)
     ports = spec.select("containers.*.ports.*")
     numbers = {each["name"].text: each["containerPort"].text for each in ports}
@@ -310,12 +292,8 @@ def _aimed_elsewhere(container: Field, port: str, context: Context) -> Iterator[
             yield f"the Service {service.name}"
 
 
-@rule(
+@_rule(
     "metrics-server-probes",
-    kinds=None,
-    among=installed(_NAME),
-    due=at(),
-    components=[_NAME],
     versions="metrics-server 0.4 and 0.5, on Kubernetes below 1.16",
     sources=[f"{_REPOSITORY}/blob/v0.7.2/README.md", _VALUES],
 )
@@ -326,14 +304,13 @@ def metrics_server_probes(subject: Subject, context: Context) -> Iterator[Proble
     the pod never becomes ready. The patch exempts those two and whatever else the probes ask for.
     """
     name = "authorization-always-allow-paths"
-    for deployed in _own(context):
-        if context.reaches("1.16") or not deployed.reaches("0.4") or deployed.reaches("0.6"):
+    for deployed in _installs(context, "0.4"):
+        if context.reaches("1.16") or deployed.reaches("0.6"):
             continue
         for holder, line, values in _command_lines(subject, deployed, context):
-            is_chart = values is not None
             paths = [holder[probe]["httpGet"]["path"].text.partition("?")[0] for probe in _PROBES]
             allowed = {path for flag in line.named(name) for path in flag.value.split(",")}
-            probed = [path for path in _HEALTH_PATHS if is_chart or path in paths]
+            probed = [path for path in _HEALTH_PATHS if values or path in paths]
             if not (refused := [path for path in probed if path not in allowed]):
                 continue
             wanted = dict.fromkeys(each for each in (*_HEALTH_PATHS, *paths) if each)

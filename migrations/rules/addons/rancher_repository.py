@@ -42,12 +42,12 @@ def rancher_chart_repository(subject: Subject, context: Context) -> Iterator[Pro
             continue
         for pin in rancher.releases:
             is_here = pin.declared.address == subject.address and not pin.chart.directory
-            if is_here and (found := _objection(pin.chart.repository, release)):
+            if is_here and (found := _finding(pin.chart.repository, release)):
                 topic = f"{release.version} {pin.chart.repository}"
                 yield Problem(pin.declared.within(subject), *found, topic=topic)
 
 
-def _objection(source: str, release: RancherRelease) -> tuple[Severity, str, str] | None:
+def _finding(source: str, release: RancherRelease) -> tuple[Severity, str, str] | None:
     number = release.version.text.removeprefix("v")
     by_address = _ADDRESS.fullmatch(source)
     match = by_address or _NAME.fullmatch(source)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from compat.records import replace
+from migrations.field_paths import select
 from migrations.kubernetes.conversion import CONFIG_FILE, Conversion, converted, removals
-from migrations.rule import Context, Problem, at, rule
+from migrations.rule import Context, Problem, rule
+from migrations.rules.declare import rule_at
 from migrations.subjects import CLUSTER_CONFIG, Subject
 
 _SCHEDULER = "KubeSchedulerConfiguration"
 
 
-@rule(
+@rule_at(
+    "1.24",
     "audit-policy-api",
     kinds=["Policy", "ConfigMap", CLUSTER_CONFIG],
-    due=at("1.24"),
-    versions="1.24",
     sources=["https://github.com/rancher/rke2/issues/3813"],
 )
 def audit_policy_api(subject: Subject, context: Context) -> Iterator[Problem]:
@@ -26,8 +26,8 @@ def audit_policy_api(subject: Subject, context: Context) -> Iterator[Problem]:
     root = subject.root
     if subject.kind == CLUSTER_CONFIG:
         root = context.cluster["services.kube-api.audit_log.configuration.policy"]
-    yield from map(_restarting, converted(root, context, "audit-policy-api"))
-    yield from _out_of_reach(subject, "Policy", context)
+    yield from converted(root, context, "audit-policy-api", effect="restart")
+    yield from _in_nested_text(subject, "Policy", context)
 
 
 @rule(
@@ -46,10 +46,10 @@ def scheduler_config_api(subject: Subject, context: Context) -> Iterator[Problem
     Plugins were renamed, merged and removed between the versions, so a file that names those is
     left to a person. A second scheduler follows the version of its own image instead.
     """
-    yield from map(
-        _restarting, converted(subject.root, context, "scheduler-config-api", _scheduler)
+    yield from converted(
+        subject.root, context, "scheduler-config-api", _scheduler, effect="restart"
     )
-    yield from _out_of_reach(subject, _SCHEDULER, context)
+    yield from _in_nested_text(subject, _SCHEDULER, context)
 
 
 def _scheduler(conversion: Conversion) -> None:
@@ -64,12 +64,10 @@ def _scheduler(conversion: Conversion) -> None:
         for field in (found for path in paths for found in root.select(path) if found.value):
             conversion.refuse(field, f"What {field.key} can hold has changed.", by_hand)
     elif conversion.new.endswith("/v1"):
-        for points in root.select("profiles.*.plugins"):
-            for point in points.entries():
-                for name in point.select("enabled.*.name"):
-                    if name.text == "SelectorSpread":
-                        cause = "It enables SelectorSpread, which v1 does not have."
-                        conversion.refuse(name, cause, "PodTopologySpread does the same job.")
+        for name in select(root, "profiles.*.plugins.?.enabled.*.name"):
+            if name.text == "SelectorSpread":
+                cause = "It enables SelectorSpread, which v1 does not have."
+                conversion.refuse(name, cause, "PodTopologySpread does the same job.")
     for address in (root["healthzBindAddress"], root["metricsBindAddress"]):
         if address.value:
             cause = f"Later versions have no {address.key}."
@@ -94,11 +92,7 @@ def _scheduler(conversion: Conversion) -> None:
         )
 
 
-def _restarting(problem: Problem) -> Problem:
-    return replace(problem, fix=replace(problem.fix, effect="restart")) if problem.fix else problem
-
-
-def _out_of_reach(subject: Subject, kind: str, context: Context) -> Iterator[Problem]:
+def _in_nested_text(subject: Subject, kind: str, context: Context) -> Iterator[Problem]:
     """A patch reaches into one string. In a ConfigMap under `addons`, the file is two deep."""
     if subject.kind == "ConfigMap" and subject.address.within:
         for field in subject["data"].entries():

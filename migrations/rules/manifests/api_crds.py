@@ -5,7 +5,8 @@ import msgspec
 from migrations.documents.values import Json
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
 from migrations.kubernetes.schemas import Repair, missing_types
-from migrations.rule import Context, Problem, at, rule
+from migrations.rule import Context, Problem
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
@@ -18,11 +19,10 @@ _MOST_ANNOTATION_BYTES = 256 * 1024
 _APPROVAL = "api-approved.kubernetes.io"
 
 
-@rule(
+@rule_at(
+    "1.22",
     "crd-api",
     kinds=["CustomResourceDefinition"],
-    due=at("1.22"),
-    versions="1.22",
     sources=[
         GUIDE,
         "https://github.com/kubernetes/apiextensions-apiserver/tree/v0.34.0/pkg/apiserver/schema",
@@ -69,7 +69,7 @@ def _restructure(conversion: Conversion) -> None:
     _schemas(conversion, versions)
     for old, new in _SHARED.items():
         if (shared := spec[old]).exists:
-            _hand_down(shared, [version[new] for version in versions])
+            _move_to_versions(shared, [version[new] for version in versions])
     if spec["conversion"].exists:
         _conversion_webhook(conversion, spec["conversion"])
     _approval(conversion)
@@ -87,7 +87,7 @@ def _size(value: Json) -> int:
     return len(msgspec.json.encode(value))
 
 
-def _hand_down(shared: Field, places: list[Field]) -> None:
+def _move_to_versions(shared: Field, places: list[Field]) -> None:
     """The first version takes the text itself, comments and all. The others get a copy."""
     free = [place for place in places if place.value is None]
     if not shared.value or not free:
@@ -112,7 +112,7 @@ def _schemas(conversion: Conversion, versions: list[Field]) -> None:
     gaps = (gap for schema in schemas for gap in missing_types(schema))
     if spec["preserveUnknownFields"].value is False and not next(gaps, None):
         for schema in schemas:
-            repair.strays(schema)
+            repair.drop_unknown_keys(schema)
     else:
         spec["preserveUnknownFields"].remove()
         conversion.kept.append("keeping of unknown fields")

@@ -2,7 +2,8 @@ import re
 from collections.abc import Iterator
 
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
-from migrations.rule import Context, Problem, at, rule
+from migrations.rule import Context, Problem
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
 
@@ -10,11 +11,10 @@ _SERVICE_NAME = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 _SECRET_NAME = re.compile(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
 
 
-@rule(
+@rule_at(
+    "1.22",
     "ingress-api",
     kinds=["Ingress"],
-    due=at("1.22"),
-    versions="1.22",
     sources=[GUIDE, "https://github.com/kubernetes/kubectl/issues/1287"],
 )
 def ingress_api(subject: Subject, context: Context) -> Iterator[Problem]:

@@ -4,19 +4,14 @@ from collections.abc import Iterator
 
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted, removals
 from migrations.rule import Context, Problem, at, rule
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _NO_POD = "pdb.kubernetes.io/deprecated-v1beta1-empty-selector-match"
 
 
-@rule(
-    "disruption-budget-api",
-    kinds=["PodDisruptionBudget"],
-    due=at("1.25"),
-    versions="1.25",
-    sources=[GUIDE],
-)
+@rule_at("1.25", "disruption-budget-api", kinds=["PodDisruptionBudget"], sources=[GUIDE])
 def disruption_budget_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta API of PodDisruptionBudget is removed.
 
@@ -79,13 +74,7 @@ def flow_control_api(subject: Subject, context: Context) -> Iterator[Problem]:
 _TOPOLOGY = {"kubernetes.io/hostname": "nodeName", "topology.kubernetes.io/zone": "zone"}
 
 
-@rule(
-    "endpoint-slice-api",
-    kinds=["EndpointSlice"],
-    due=at("1.25"),
-    versions="1.25",
-    sources=[GUIDE],
-)
+@rule_at("1.25", "endpoint-slice-api", kinds=["EndpointSlice"], sources=[GUIDE])
 def endpoint_slice_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta API of EndpointSlice is removed.
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 
 from compat.apis import group_of
 from compat.hazards import Severity
@@ -26,42 +27,29 @@ def _served(context: Context) -> dict[str, list[str]]:
     return served
 
 
-@rule(
-    "renamed-api",
-    kinds=None,
-    among=_not_served,
-    due=removals,
-    versions="1.16 to 1.32, by kind",
-    sources=[GUIDE],
-)
+_rule = partial(rule, kinds=None, among=_not_served, due=removals, sources=[GUIDE])
+
+
+@_rule("renamed-api", versions="1.16 to 1.32, by kind")
 def renamed_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """An API is removed, and its successor has the same fields and defaults.
 
     This covers RBAC, CronJob, the storage kinds, NetworkPolicy, FlowSchema and their like.
     """
-    lineage = context.catalog.lineage(subject.api_version, subject.kind)
-    if lineage and lineage.rule == "renamed-api":
-        yield from converted(subject.root, context, "renamed-api")
+    yield from converted(subject.root, context, "renamed-api")
 
 
-@rule(
-    "unserved-api",
-    kinds=None,
-    among=_not_served,
-    due=removals,
-    versions="1.15 and later",
-    sources=[GUIDE],
-)
+@_rule("unserved-api", versions="1.15 and later")
 def unserved_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """A built-in API is not served, and no conversion leads from it.
 
     It has no successor, has not arrived yet, or is an alpha API that only a flag turns on.
     """
-    if complaint := context.once(_complaint, subject.api_version, subject.kind):
-        yield Problem(subject["apiVersion"], *complaint)
+    if finding := context.once(_finding, subject.api_version, subject.kind):
+        yield Problem(subject["apiVersion"], *finding)
 
 
-def _complaint(context: Context, name: str, written_kind: str) -> tuple[Severity, str, str] | None:
+def _finding(context: Context, name: str, written_kind: str) -> tuple[Severity, str, str] | None:
     catalog, minor, kind = context.catalog, context.minor, written_kind.removesuffix("List")
     api = catalog.api(name, kind)
     if (api and api.is_served(minor)) or minor < catalog.options.first:

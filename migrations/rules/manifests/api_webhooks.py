@@ -1,19 +1,14 @@
 from collections.abc import Iterator
 
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
-from migrations.rule import Context, Problem, at, rule
+from migrations.rule import Context, Problem
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 
 WEBHOOK_KINDS = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"]
 
 
-@rule(
-    "webhook-api",
-    kinds=WEBHOOK_KINDS,
-    due=at("1.22"),
-    versions="1.22",
-    sources=[GUIDE],
-)
+@rule_at("1.22", "webhook-api", kinds=WEBHOOK_KINDS, sources=[GUIDE])
 def webhook_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta API of admission webhooks is removed.
 

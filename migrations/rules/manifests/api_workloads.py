@@ -1,18 +1,18 @@
 from collections.abc import Iterator
 
 from migrations.kubernetes.conversion import GUIDE, Conversion, converted
-from migrations.rule import Context, Problem, at, rule
+from migrations.rule import Context, Problem
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 
 _DROPPED = ("rollbackTo", "templateGeneration")
 _REPLACED_ON_DELETE = (("extensions/v1beta1", "DaemonSet"), ("apps/v1beta1", "StatefulSet"))
 
 
-@rule(
+@rule_at(
+    "1.16",
     "workload-api",
     kinds=["Deployment", "DaemonSet", "ReplicaSet", "StatefulSet"],
-    due=at("1.16"),
-    versions="1.16",
     sources=[GUIDE],
 )
 def workload_api(subject: Subject, context: Context) -> Iterator[Problem]:
@@ -55,10 +55,10 @@ def _restructure(conversion: Conversion) -> None:
         if spec["strategy"]["type"].text != "Recreate":
             conversion.keep(spec["strategy"]["rollingUpdate"]["maxSurge"], 1)
             conversion.keep(spec["strategy"]["rollingUpdate"]["maxUnavailable"], 1)
-        _housekeeping(conversion, "revisionHistoryLimit", "no limit", "10")
-        _housekeeping(conversion, "progressDeadlineSeconds", "no deadline", "600")
+        _note_new_default(conversion, "revisionHistoryLimit", "no limit", "10")
+        _note_new_default(conversion, "progressDeadlineSeconds", "no deadline", "600")
     elif (old, kind) == ("apps/v1beta1", "Deployment"):
-        _housekeeping(conversion, "revisionHistoryLimit", "2", "10")
+        _note_new_default(conversion, "revisionHistoryLimit", "2", "10")
     elif (old, kind) in _REPLACED_ON_DELETE and not spec["updateStrategy"]["type"].text:
         conversion.keep(spec["updateStrategy"]["type"], "OnDelete")
     if old.endswith("v1beta1") and not conversion.root["metadata"]["labels"].value:
@@ -95,7 +95,7 @@ def _selector(conversion: Conversion) -> None:
         )
 
 
-def _housekeeping(conversion: Conversion, key: str, old: str, new: str) -> None:
+def _note_new_default(conversion: Conversion, key: str, old: str, new: str) -> None:
     if conversion.spec[key].value is None:
         message = f"The default of a Deployment's {key} goes from {old} to {new}."
         conversion.remark("note", conversion.spec[key], message, "Set it if you relied on that.")

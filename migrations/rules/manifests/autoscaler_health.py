@@ -4,24 +4,23 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 
 from migrations.kubernetes.pods import POD_KINDS, containers_of, pod_of
+from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context, Problem, at, rule
-from migrations.subjects import Field, Subject
+from migrations.subjects import Field, Subject, field_of
 from migrations.wording import is_placeholder, listed
 
-_KIND = ["HorizontalPodAutoscaler"]
 _ZERO = re.compile(r"0+(\.0*)?[A-Za-z]*")
 _THREAD = "https://github.com/kubernetes-incubator/kube-aws/issues/549"
+_rule = partial(
+    rule, kinds=["HorizontalPodAutoscaler"], due=at(), versions="every version", sources=[_THREAD]
+)
 
 
-def _same_namespace(one: Subject, other: Subject) -> bool:
-    """One that names none gets its namespace when it is applied, so it could be any."""
-    return one.namespace == other.namespace or None in (one.namespace, other.namespace)
-
-
-def _nearness(one: Subject, other: Subject) -> int:
+def _shared_directories(one: Subject, other: Subject) -> int:
     paths = (each.address.file.split("/") for each in (one, other))
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(*paths, strict=False)))
 
@@ -32,9 +31,10 @@ def _targets(autoscaler: Subject, context: Context) -> list[Subject]:
         return []
     reference = autoscaler["spec"]["scaleTargetRef"]
     ranks = {
-        each: (each.namespace == autoscaler.namespace, _nearness(autoscaler, each))
+        each: (each.namespace == autoscaler.namespace, _shared_directories(autoscaler, each))
         for each in context.named(reference["kind"].text, reference["name"].text)
-        if _same_namespace(autoscaler, each) and not context.overlays.is_fragment(each)
+        if may_share_namespace(autoscaler.namespace, each.namespace)
+        and not context.overlays.is_fragment(each)
     }
     best = max(ranks.values(), default=None)
     return [each for each, rank in ranks.items() if rank == best]
@@ -45,7 +45,7 @@ def _metrics(autoscaler: Subject) -> list[Field]:
     held = autoscaler["metadata"]["annotations"]["autoscaling.alpha.kubernetes.io/metrics"]
     if autoscaler.api_version == "autoscaling/v1" and held.text:
         with suppress(ValueError, RecursionError):
-            return Subject(autoscaler.address, autoscaler.kind, json.loads(held.text)).root.items()
+            return field_of(json.loads(held.text)).items()
     return autoscaler["spec"]["metrics"].items()
 
 
@@ -62,13 +62,7 @@ def _utilisation_targets(autoscaler: Subject) -> Iterator[tuple[str, str]]:
                 yield source["name"].text, source["container"].text
 
 
-@rule(
-    "autoscaler-requests",
-    kinds=_KIND,
-    due=at(),
-    versions="every version",
-    sources=[_THREAD],
-)
+@_rule("autoscaler-requests")
 def autoscaler_requests(subject: Subject, context: Context) -> Iterator[Problem]:
     """A container has no request for the resource that an autoscaler scales on.
 
@@ -95,16 +89,16 @@ def autoscaler_requests(subject: Subject, context: Context) -> Iterator[Problem]
             defaults = _with_default(resource, target, context)
             if any(each.namespace == target.namespace for each in defaults):
                 continue
-            giver = context.overlays.patch_for(target) or next((d.label for d in defaults), None)
+            setter = context.overlays.patch_for(target) or next((d.label for d in defaults), None)
             is_zero = all(_ZERO.fullmatch(_request(each, resource)) for each in measured)
             for container in measured:
                 if is_zero or not _request(container, resource):
                     name = container["name"].text
                     message = f"The container {name} has no {resource} request, {outcome}"
                     remedy = f"Set resources.requests.{resource}"
-                    remedy += f", unless {giver} does." if giver else "."
+                    remedy += f", unless {setter} does." if setter else "."
                     yield Problem(
-                        container, "note" if giver else "warning", message, remedy, topic=topic
+                        container, "note" if setter else "warning", message, remedy, topic=topic
                     )
 
 
@@ -118,20 +112,14 @@ def _with_default(resource: str, workload: Subject, context: Context) -> list[Su
     return [
         limit_range
         for limit_range in context.of_kind("LimitRange")
-        if _same_namespace(limit_range, workload)
+        if may_share_namespace(limit_range.namespace, workload.namespace)
         for limit in limit_range["spec"]["limits"].items()
         for key in ("defaultRequest", "default", "max", "min")
         if limit["type"].text == "Container" and limit[key][resource].text
     ]
 
 
-@rule(
-    "autoscaler-target",
-    kinds=_KIND,
-    due=at(),
-    versions="every version",
-    sources=[_THREAD],
-)
+@_rule("autoscaler-target")
 def autoscaler_target(subject: Subject, context: Context) -> Iterator[Problem]:
     """An autoscaler's target is missing, or its selector takes in other workloads' pods.
 
@@ -231,13 +219,7 @@ _APIS = {
 }
 
 
-@rule(
-    "autoscaler-metrics",
-    kinds=_KIND,
-    due=at(),
-    versions="every version",
-    sources=[_THREAD],
-)
+@_rule("autoscaler-metrics")
 def autoscaler_metrics(subject: Subject, context: Context) -> Iterator[Problem]:
     """Nothing serves the metrics API that an autoscaler needs.
 
@@ -254,13 +236,11 @@ def autoscaler_metrics(subject: Subject, context: Context) -> Iterator[Problem]:
             continue
         if context.once(_is_provided, api, providers):
             continue
-        need = f"A HorizontalPodAutoscaler needs the API {api}"
+        message = f"A HorizontalPodAutoscaler needs the API {api}, and nothing here serves it."
         remedy = f"Run {listed(providers, 'or')}, unless it is installed from somewhere else."
         if is_bundled:
-            message = f"{provider} is {provider.text}. {need}, and nothing here serves it."
-            yield Problem(provider, "warning", message, remedy)
+            yield Problem(provider, "warning", f"{provider} is {provider.text}. {message}", remedy)
         else:
-            message = f"{need}, and nothing here serves it."
             yield Problem(
                 subject["spec"], "warning" if config.exists else "note", message, remedy, topic=api
             )

@@ -1,6 +1,5 @@
 """The one rule behind the `fields` of field-changes.yaml."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -8,39 +7,27 @@ from compat.apis import group_of
 from compat.field_changes import POD, FieldChange, Outcome, field_changes
 from compat.hazards import Severity
 from migrations.changed_values import is_affected, is_ambiguous_address, is_gated_off, matches
+from migrations.field_paths import keys_of, select
 from migrations.kubernetes.pods import POD_KINDS, template_fix, template_of
 from migrations.rule import ByKind, Context, Fix, Problem, rule
 from migrations.subjects import CLUSTER_CONFIG, Field, Subject
 
 _OUTCOMES: dict[Outcome, tuple[Severity, str]] = {
-    "removed": ("blocker", "Kubernetes {since} removes {field}, so the manifest fails validation."),
+    "removed": (
+        "blocker",
+        "Kubernetes {since} removes {the}{field}, so the manifest fails validation.",
+    ),
     "refused": ("blocker", "From {since}, Kubernetes refuses this {field}."),
     "refused-if-new": (
         "warning",
         "From {since}, a {kind} with this {field} cannot be created, as on a restore.",
     ),
-    "ignored": ("blocker", "From {since}, Kubernetes ignores {field}."),
+    "ignored": ("blocker", "From {since}, Kubernetes ignores {the}{field}."),
     "deprecated": ("note", "From {since}, this {field} is deprecated. It still works."),
     "differs": ("note", "Kubernetes {since} changes what this {field} does."),
 }
 _EMBEDDED = {"EncryptionConfiguration": "services.kube-api.secrets_encryption_config.custom_config"}
 """The configuration files that RKE writes from a part of cluster.yml."""
-
-
-@cache
-def _keys(path: str) -> tuple[str, ...]:
-    return tuple(quoted or plain for quoted, plain in re.findall(r"\[(.+?)\]|([^.\[]+)", path))
-
-
-def _select(start: Field, path: str) -> list[Field]:
-    found = [start]
-    for key in _keys(path):
-        if key == "*":
-            found = [item for each in found for item in each.items()]
-        else:
-            inner = (each[int(key) if key.isdigit() else key] for each in found)
-            found = [each for each in inner if each.exists]
-    return found
 
 
 @cache
@@ -52,7 +39,7 @@ def _changes_of(kind: str) -> list[FieldChange]:
 def _words(context: Context, kind: str) -> set[str]:
     """The longest key of each path, as the one that the fewest objects hold."""
     return {
-        max(_keys(start) + _keys(path), key=len)
+        max(keys_of(start) + keys_of(path), key=len)
         for change in _changes_of(kind)
         if _is_in_force(change, context)
         for start in change.within
@@ -63,7 +50,7 @@ def _words(context: Context, kind: str) -> set[str]:
 def _among(subjects: ByKind, context: Context) -> list[Subject]:
     found, additions = list(subjects.get(CLUSTER_CONFIG, ())), context.overlays.additions
     for kind, objects in subjects.items():
-        if " " not in kind and (words := _words(context, kind)):
+        if objects and objects[0].is_object and (words := _words(context, kind)):
             found += [each for each in objects if each.may_mention(words) or each in additions]
     return found
 
@@ -92,8 +79,8 @@ def changed_field(subject: Subject, context: Context) -> Iterator[Problem]:
     for change, root in _candidates(subject, context):
         if not _is_in_force(change, context):
             continue
-        for start in (each for path in change.within for each in _select(root, path)):
-            fields = (each for path in change.paths for each in _select(start, path))
+        for start in (each for path in change.within for each in select(root, path)):
+            fields = (each for path in change.paths for each in select(start, path))
             for field in fields:
                 if _holds(change, start, field) and not is_gated_off(change, context.cluster):
                     yield _problem(change, start, field, context)
@@ -113,12 +100,12 @@ def _candidates(subject: Subject, context: Context) -> Iterator[tuple[FieldChang
 
 def _holds(change: FieldChange, start: Field, field: Field) -> bool:
     def has(path: str, pattern: str) -> bool:
-        found = _select(start, path)
+        found = select(start, path)
         return any(each.value is not None and matches(pattern, each.text) for each in found)
 
     if field.value is None and change.outcome != "removed":  # an unknown key fails even so
         return False
-    others = _select(start, change.unless_same_as) if change.unless_same_as else []
+    others = select(start, change.unless_same_as) if change.unless_same_as else []
     return (
         is_affected(change, field.text)
         and (not change.is_ambiguous_address or is_ambiguous_address(field.text))
@@ -132,23 +119,23 @@ def _problem(change: FieldChange, start: Field, field: Field, context: Context) 
     subject = field.subject
     usual, sentence = _OUTCOMES[change.outcome]
     severity = change.severity or usual
-    name = f"annotation {field.key}" if field.path[-2:-1] == ("annotations",) else str(field)
-    if name != str(field) and "this {field}" not in sentence:
-        name = f"the {name}"
-    message = sentence.format(since=change.since, field=name, kind=subject.kind)
-    doubt = _doubt(change, subject, context)
+    is_annotation = field.path[-2:-1] == ("annotations",)
+    name = f"annotation {field.key}" if is_annotation else str(field)
+    the = "the " if is_annotation else ""
+    message = sentence.format(since=change.since, the=the, field=name, kind=subject.kind)
+    caveat = _caveat(change, subject, context)
     return Problem(
         field,
-        "warning" if doubt and severity == "blocker" else severity,
-        " ".join(filter(None, [message, change.what, doubt])),
+        "warning" if caveat and severity == "blocker" else severity,
+        " ".join(filter(None, [message, change.what, caveat])),
         change.remedy,
-        None if doubt else _fix(change, start, field),
+        None if caveat else _fix(change, start, field),
         change.id,
         change.sources,
     )
 
 
-def _doubt(change: FieldChange, subject: Subject, context: Context) -> str:
+def _caveat(change: FieldChange, subject: Subject, context: Context) -> str:
     if change.unless and (context.overlays.is_fragment(subject) or context.is_partial(subject)):
         return "This is only a part of the object, and the rest may settle it."
     if change.unless and (file := context.overlays.patch_for(subject)):
@@ -162,7 +149,7 @@ def _fix(change: FieldChange, start: Field, field: Field) -> Fix | None:
     if (successor := change.becomes) is None:
         return None
     old = field.draft()
-    new = old.beside(start).at(_keys(successor.path))
+    new = old.beside(start).at(keys_of(successor.path))
     if new.path != old.path and new.exists:
         return None
     new.set(old.value if successor.value is None else successor.value)

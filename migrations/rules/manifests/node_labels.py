@@ -10,7 +10,7 @@ from migrations.kubernetes.pods import (
     node_affinity_terms,
     pod_of,
     rename_key,
-    rename_label,
+    rename_role,
     template_fix,
     topology_keys,
     with_recreation,
@@ -131,11 +131,12 @@ def master_role(subject: Subject, context: Context) -> Iterator[Problem]:
         for each in ([] if has_new else tolerations.items())
         if each["key"].text == _MASTER and each["effect"].text in ("", "NoSchedule")
     ]
-    labels = [selector] * selector.exists + terms
+    selectors = [selector] if selector.exists else []
+    labels = selectors + terms
     if not (labels or untolerated) or selector.text == "true" or not _may_be_kubeadm(context):
         return
     draft = pod.draft()
-    is_clear = rename_label(draft, selector, terms, CONTROL_PLANE_ROLE)
+    is_clear = rename_role(draft, selectors, terms)
     for toleration in untolerated:
         draft.beside(tolerations).append(toleration.value | {"key": CONTROL_PLANE_ROLE})
     if labels:

@@ -11,7 +11,8 @@ from migrations.kubernetes.pods import (
     template_fix,
     with_recreation,
 )
-from migrations.rule import Context, Problem, at, rule, words
+from migrations.rule import Context, Problem, words
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 
 _KEYS = "https://github.com/kubernetes/api/blob/v0.36.0/core/v1/annotation_key_constants.go"
@@ -26,12 +27,11 @@ _PROFILES = {
 }
 
 
-@rule(
+@rule_at(
+    "1.27",
     "seccomp-annotation",
     kinds=POD_KINDS,
     mentions=words(_SECCOMP_POD, _SECCOMP),
-    due=at("1.27"),
-    versions="1.27",
     sources=["https://github.com/kubernetes/kubernetes/pull/114947", _KEYS],
 )
 def seccomp_annotation(subject: Subject, context: Context) -> Iterator[Problem]:
@@ -46,14 +46,7 @@ def seccomp_annotation(subject: Subject, context: Context) -> Iterator[Problem]:
             yield from _to_field(pod, key, owner, "seccompProfile", "1.19", "blocker", effect)
 
 
-@rule(
-    "apparmor-annotation",
-    kinds=POD_KINDS,
-    mentions=words(_APPARMOR),
-    due=at("1.30"),
-    versions="1.30",
-    sources=[_KEYS],
-)
+@rule_at("1.30", "apparmor-annotation", kinds=POD_KINDS, mentions=words(_APPARMOR), sources=[_KEYS])
 def apparmor_annotation(subject: Subject, context: Context) -> Iterator[Problem]:
     """The AppArmor annotation is deprecated.
 
@@ -91,12 +84,11 @@ def _profile(text: str) -> Json:
     return {"type": _PROFILES[text]} if text in _PROFILES else None
 
 
-@rule(
+@rule_at(
+    "1.16",
     "critical-pod",
     kinds=POD_KINDS,
     mentions=words(_CRITICAL),
-    due=at("1.16"),
-    versions="1.16",
     sources=["https://github.com/kubernetes/kubernetes/tree/v1.34.3/pkg/api/pod"],
 )
 def critical_pod(subject: Subject, context: Context) -> Iterator[Problem]:

@@ -7,23 +7,24 @@ from compat.apis import VolumePlugin
 from migrations.kubernetes.pods import (
     POD_KINDS,
     containers_of,
+    images_of,
     pod_of,
     template_fix,
     with_recreation,
 )
 from migrations.rule import ANY_VERSION, Context, Problem, at, rule, words
+from migrations.rules.declare import rule_at
 from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _FROZEN, _REGISTRY = "k8s.gcr.io/", "registry.k8s.io/"
 
 
-@rule(
+@rule_at(
+    "1.25",
     "frozen-registry",
     kinds=POD_KINDS,
     mentions=words(_FROZEN),
-    due=at("1.25"),
-    versions="1.25",
     sources=[
         "https://github.com/kubernetes-sigs/metrics-server/issues/1197",
         "https://github.com/kubernetes/website/pull/34163",
@@ -36,7 +37,7 @@ def frozen_registry(subject: Subject, context: Context) -> Iterator[Problem]:
     redirects to the new one until it is shut down.
     """
     pod = pod_of(subject, context) if context.reaches("1.25") else None
-    images = [each["image"] for each in containers_of(pod)] if pod else []
+    images = images_of(pod) if pod else []
     if not (frozen := [image for image in images if image.text.startswith(_FROZEN)]):
         return
     draft = frozen[0].draft()
@@ -52,12 +53,11 @@ _READS_TOKEN = re.compile(r"\.secrets\[[0*]?\]|index \.secrets 0")
 _GENERATED = re.compile(r"(.+)-token-[bcdfghjklmnpqrstvwxz2456789]{5}")
 
 
-@rule(
+@rule_at(
+    "1.24",
     "service-account-token",
     kinds=[*POD_KINDS, "ConfigMap"],
     mentions=words(".secrets", "-token-"),
-    due=at("1.24"),
-    versions="1.24",
     sources=[
         "https://github.com/PacktPublishing/Rancher-Deep-Dive/issues/11",
         "https://github.com/rancher/fleet/pull/850",

@@ -4,13 +4,14 @@ from migrations.kubernetes.conversion import GUIDE
 from migrations.kubernetes.pod_security import (
     LEVELS,
     MAPPING,
-    Audience,
-    audience_of,
+    PolicyUsers,
     beyond_pod_security,
     closest_level,
     still_forbidden,
+    users_of,
 )
-from migrations.rule import Context, Fix, Problem, at, rule
+from migrations.rule import Context, Fix, Problem
+from migrations.rules.declare import rule_at
 from migrations.subjects import Subject
 from migrations.wording import listed
 
@@ -29,19 +30,13 @@ def _levels(context: Context) -> dict[str | None, dict[str, set[str]]]:
             by_name.setdefault(policy.name, set()).add(closest_level(policy)[0])
     usable: dict[str | None, dict[str, set[str]]] = {}
     for name, levels in by_name.items():
-        audience = audience_of(context, name)
-        for namespace in [None] if audience.everywhere else audience.namespaces:
+        users = users_of(context, name)
+        for namespace in [None] if users.everywhere else users.namespaces:
             usable.setdefault(namespace, {})[name] = levels
     return usable
 
 
-@rule(
-    "pod-security-policy",
-    kinds=["PodSecurityPolicy"],
-    due=at("1.25"),
-    versions="1.25",
-    sources=[GUIDE, MAPPING],
-)
+@rule_at("1.25", "pod-security-policy", kinds=["PodSecurityPolicy"], sources=[GUIDE, MAPPING])
 def pod_security_policy(subject: Subject, context: Context) -> Iterator[Problem]:
     """PodSecurityPolicy is removed, and has no successor object.
 
@@ -52,11 +47,11 @@ def pod_security_policy(subject: Subject, context: Context) -> Iterator[Problem]
     if not _is_removed(subject, context):
         return
     level, allowed = closest_level(subject)
-    audience = audience_of(context, subject.name)
+    users = users_of(context, subject.name)
     message = f"{subject.api_version} PodSecurityPolicy is removed in 1.25. "
     message += f"This one is closest to the Pod Security level {level}"
     message += f", since it allows {listed(allowed, most=4)}. " if allowed else ". "
-    message += _used_by(audience)
+    message += _used_by(users)
     if beyond := beyond_pod_security(subject):
         message += f" Pod Security cannot express or fill in its {listed(beyond)}."
     remedy = "Delete the policy from the cluster and from this file."
@@ -78,22 +73,16 @@ def pod_security_policy(subject: Subject, context: Context) -> Iterator[Problem]
     yield Problem(subject["apiVersion"], "blocker", message, remedy)
 
 
-def _used_by(audience: Audience) -> str:
-    if audience.everywhere:
+def _used_by(users: PolicyUsers) -> str:
+    if users.everywhere:
         return "Every namespace can use it."
-    places = [listed(sorted(audience.namespaces))] if audience.namespaces else []
-    if audience.unplaced:
+    places = [listed(sorted(users.namespaces))] if users.namespaces else []
+    if users.in_unknown_namespace:
         places.append("namespaces that its bindings do not name")
     return f"It is used in {' and in '.join(places)}." if places else "No binding here grants it."
 
 
-@rule(
-    "pod-security-labels",
-    kinds=["Namespace"],
-    due=at("1.25"),
-    versions="1.25",
-    sources=[MAPPING],
-)
+@rule_at("1.25", "pod-security-labels", kinds=["Namespace"], sources=[MAPPING])
 def pod_security_labels(subject: Subject, context: Context) -> Iterator[Problem]:
     """A namespace that used a PodSecurityPolicy has no Pod Security level.
 

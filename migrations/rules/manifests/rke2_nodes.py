@@ -8,7 +8,7 @@ from compat.records import replace
 from migrations.documents.values import pointer
 from migrations.documents.yaml.parse import ParseError, parse
 from migrations.kubernetes.placement import Uses, uses_of
-from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, POD_KINDS, RKE1_ROLE, pod_of, rename_key
+from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, POD_KINDS, RKE1_ROLE, pod_of, rename_role
 from migrations.rule import Context, Effect, Fix, Problem, at, rule, words
 from migrations.subjects import (
     CLUSTER_CONFIG,
@@ -45,13 +45,13 @@ def controlplane_role(subject: Subject, context: Context) -> Iterator[Problem]:
     if subject.kind in _PLACE_NO_POD or context.once(_has_old_role):
         return
     uses = uses_of(RKE1_ROLE, subject.root)
-    yield from _respelt(uses, context, "This pod" if pod_of(subject, context) else "")
+    yield from _role_problems(uses, context, is_pod=pod_of(subject, context) is not None)
     for field in uses.others:
-        if not _is_judged_in_a_build(field, context):
+        if not _is_checked_in_a_build(field, context):
             yield from _in_text(field, context)
 
 
-def _respelt(uses: Uses, context: Context, who: str = "") -> Iterator[Problem]:
+def _role_problems(uses: Uses, context: Context, *, is_pod: bool = False) -> Iterator[Problem]:
     labels = uses.selectors + uses.terms
     untolerated = [
         key
@@ -62,9 +62,7 @@ def _respelt(uses: Uses, context: Context, who: str = "") -> Iterator[Problem]:
         return
     first = (labels + untolerated)[0]
     draft = first.subject.root.draft()
-    is_clear = all(rename_key(draft.beside(each), CONTROL_PLANE_ROLE) for each in uses.selectors)
-    for key in uses.terms:
-        draft.beside(key).set(CONTROL_PLANE_ROLE)
+    is_clear = rename_role(draft, uses.selectors, uses.terms)
     for key in untolerated:
         if context.cluster.exists:  # on the way out of RKE1, where the taints are ours to write
             draft.beside(key).set(CONTROL_PLANE_ROLE)
@@ -73,8 +71,8 @@ def _respelt(uses: Uses, context: Context, who: str = "") -> Iterator[Problem]:
     # A live one of these cannot be changed so, but the new cluster has none of them yet.
     is_fixed = first.subject.kind in ("Job", "Pod", "PersistentVolume")
     effect: Effect = "recreate" if is_fixed else "restart"
-    if who:
-        said = f"{who} {'is placed by' if labels else 'tolerates'}"
+    if is_pod:
+        said = f"This pod {'is placed by' if labels else 'tolerates'}"
     else:
         said = f"These settings {'select nodes by' if labels else 'tolerate'}"
     yield Problem(
@@ -95,7 +93,7 @@ def _in_text(field: Field, context: Context) -> Iterator[Problem]:
             continue
         uses = uses_of(RKE1_ROLE, document.root)
         has_others = has_others or bool(uses.others)
-        for problem in _respelt(uses, context):
+        for problem in _role_problems(uses, context):
             # The editor goes one string deep.
             fix = None if field.subject.address.within else problem.fix
             yield replace(problem, at=field, fix=fix, topic=f"text {document.address.within}")
@@ -130,7 +128,7 @@ def _addresses(context: Context) -> set[Address]:
     return {each.address.outer for each in context.of_kind(*context.subjects)}
 
 
-def _is_judged_in_a_build(field: Field, context: Context) -> bool:
+def _is_checked_in_a_build(field: Field, context: Context) -> bool:
     """Whether it is a Kustomize patch for an object that is here, and so is seen in that."""
     target = field.parent["target"]
     aimed_at = context.named(target["kind"].text, target["name"].text)

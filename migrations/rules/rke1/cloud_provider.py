@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from migrations.rke1.config import RKE_SOURCE, ClusterConfig
-from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.rule import Context, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Field, Subject
 
 
-@rule(
+@config_rule(
     "in-tree-cloud-provider",
-    kinds=[CLUSTER_CONFIG],
     versions="1.26 for OpenStack, 1.27 for AWS, 1.29 for the others",
     sources=[
         "https://github.com/rancher/rancher/issues/45930",

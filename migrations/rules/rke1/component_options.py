@@ -7,8 +7,9 @@ from msgspec import Struct
 from compat.components import Option, OptionKind, Removal
 from migrations.booleans import BOOLEANS
 from migrations.rke1.config import RKE_SOURCE, Argument
-from migrations.rule import Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.rule import Context, Fix, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Field, Subject
 from migrations.wording import closest, is_placeholder
 
 _LISTS: dict[str, OptionKind] = {
@@ -106,12 +107,7 @@ def _gone(use: Use) -> str:
     return f"From {use.option.removed}, {use.argument.component} does not start with the {use}."
 
 
-@rule(
-    "removed-flag",
-    kinds=[CLUSTER_CONFIG],
-    versions="the minor that removes the flag",
-    sources=[_PASSED_AS_IS],
-)
+@config_rule("removed-flag", versions="the minor that removes the flag", sources=[_PASSED_AS_IS])
 def removed_flag(_: Subject, context: Context) -> Iterator[Problem]:
     """A component no longer has a flag from extra_args.
 
@@ -147,12 +143,7 @@ def _renamed(use: Use, successor: str) -> Problem:
     return Problem(field, "blocker", message, remedy, fix, use.name, use.option.sources)
 
 
-@rule(
-    "feature-gate",
-    kinds=[CLUSTER_CONFIG],
-    versions="the minor that locks or removes the gate",
-    sources=[_GATES],
-)
+@config_rule("feature-gate", versions="the minor that locks or removes the gate", sources=[_GATES])
 def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
     """A feature gate is removed, or locked to the other value.
 
@@ -166,13 +157,13 @@ def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
         final = {True: "true", False: "false", None: None}[option.final]
         state = "on" if option.final else "off"
         if use.value == final:
-            loss = None if option.locked or not option.final else _withdrawn(option)
+            loss = None if option.locked or not option.final else _never_locked(option)
         elif use.removal:
             loss = use.removal.loses
         elif option.locked:
             loss = f"You set it to {use.value}, and from {option.locked} it is always {state}."
         else:
-            loss = _withdrawn(option)
+            loss = _never_locked(option)
         is_locked = option.locked and option.locked <= context.minor
         if _is_removed(use, context):
             yield from _refused(use, _gone(use), loss)
@@ -184,18 +175,15 @@ def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
             yield from _refused(use, message, loss)
 
 
-def _withdrawn(option: Option) -> str:
+def _never_locked(option: Option) -> str:
     return (
         "The gate went without ever being locked, so what it switched may have gone with it: see "
         f"the release notes of {option.removed}."
     )
 
 
-@rule(
-    "admission-plugin",
-    kinds=[CLUSTER_CONFIG],
-    versions="the minor that removes the plugin",
-    sources=[_PASSED_AS_IS],
+@config_rule(
+    "admission-plugin", versions="the minor that removes the plugin", sources=[_PASSED_AS_IS]
 )
 def admission_plugin(_: Subject, context: Context) -> Iterator[Problem]:
     """An admission plugin is removed.
@@ -210,12 +198,7 @@ def admission_plugin(_: Subject, context: Context) -> Iterator[Problem]:
             yield from _refused(use, _gone(use), loss if was_on else None)
 
 
-@rule(
-    "unknown-option",
-    kinds=[CLUSTER_CONFIG],
-    versions="1.15 and later",
-    sources=[_PASSED_AS_IS],
-)
+@config_rule("unknown-option", versions="1.15 and later", sources=[_PASSED_AS_IS])
 def unknown_option(_: Subject, context: Context) -> Iterator[Problem]:
     """A flag, feature gate or admission plugin is not on record for its component.
 

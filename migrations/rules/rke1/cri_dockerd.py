@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from compat.versions import version
 from migrations.rke1.config import RKE_SOURCE
-from migrations.rule import Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Fix, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 
 
-@rule(
+@config_rule(
     "cri-dockerd",
-    kinds=[CLUSTER_CONFIG],
     versions="below 1.21, and 1.24 and later",
     sources=[
         "https://github.com/rancher/rancher/issues/38160",

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from compat.field_changes import FlagChange, field_changes
 from migrations.changed_values import is_affected, is_gated_off
 from migrations.rke1.config import RKE_SOURCE, Argument
-from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 
 
-@rule(
-    "flag-value",
-    kinds=[CLUSTER_CONFIG],
-    versions="1.16 to 1.32, by value",
-    sources=[f"{RKE_SOURCE}/cluster/plan.go"],
+@config_rule(
+    "flag-value", versions="1.16 to 1.32, by value", sources=[f"{RKE_SOURCE}/cluster/plan.go"]
 )
 def flag_value(_: Subject, context: Context) -> Iterator[Problem]:
     """A component keeps a flag from extra_args, but no longer starts with its value.

@@ -4,16 +4,16 @@ from compat.rke1.config import unstyled
 from compat.versions import version
 from migrations.rke1.config import COMPONENTS, RKE_SOURCE
 from migrations.rke1.config_keys import Match, is_no_setting, likely_key, matched_keys
-from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Field, Subject
+from migrations.rule import Context, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Field, Subject
 from migrations.wording import listed
 
 _OWN_RULE = ("pod_security_policy",)
 
 
-@rule(
+@config_rule(
     "ignored-key",
-    kinds=[CLUSTER_CONFIG],
     versions="every version",
     sources=[f"{RKE_SOURCE}/cluster/cluster.go", f"{RKE_SOURCE}/types/rke_types.go"],
 )

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
-from migrations.rule import Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Fix, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 from migrations.wording import listed
 
 
-@rule(
+@config_rule(
     "ingress-defaults",
-    kinds=[CLUSTER_CONFIG],
     versions="the move to 1.21",
     sources=[
         "https://github.com/rancher/rancher/issues/35943",

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from compat.versions import maybe_version
-from migrations.rule import Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Fix, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 from migrations.wording import is_placeholder
 
 
-@rule(
+@config_rule(
     "kubernetes-version",
-    kinds=[CLUSTER_CONFIG],
     versions="every step",
     sources=[
         "https://github.com/rancher-archives/rke/issues/2833",

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 
 from compat.versions import version
-from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 
 
-@rule(
+@config_rule(
     "pod-security-setting",
-    kinds=[CLUSTER_CONFIG],
     versions="1.25 and later; below 1.23 for its successor",
     sources=[
         "https://github.com/rancher/rancher/issues/39995",

@@ -3,16 +3,16 @@ from collections.abc import Iterator
 from compat.images import image_version
 from migrations.rke1.config import RKE_SOURCE
 from migrations.rke1.system_images import ImagePin, pins, stock_images_at
-from migrations.rule import Context, Fix, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Fix, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 from migrations.wording import counted, listed
 
 ETCD_POLICY = "https://etcd.io/docs/v3.6/upgrades/upgrading-etcd"
 
 
-@rule(
+@config_rule(
     "system-images",
-    kinds=[CLUSTER_CONFIG],
     versions="every Kubernetes move",
     sources=[
         "https://github.com/rancher-archives/rke/issues/2711",
@@ -55,9 +55,9 @@ def system_images(_: Subject, context: Context) -> Iterator[Problem]:
 
 
 def _drop(
-    dropped: list[ImagePin], wanted: dict[str, str], in_use: set[str], ctx: Context
+    dropped: list[ImagePin], wanted: dict[str, str], in_use: set[str], context: Context
 ) -> Problem:
-    section = ctx.cluster["system_images"].draft()
+    section = context.cluster["system_images"].draft()
     if len(dropped) == len(section.entries()):
         section.remove()
     else:
@@ -67,13 +67,13 @@ def _drop(
     if stale:
         message = (
             f"system_images pins {listed(stale)} to stock images of another version, which would "
-            f"keep running under the templates of {ctx.after.kubernetes}."
+            f"keep running under the templates of {context.after.kubernetes}."
         )
     else:
         keys = listed((pin.key for pin in dropped), most=4)
         message = f"system_images only repeats RKE's own choice for {keys}, and would go stale."
     remedy = "Delete the pins, so that kubernetes_version chooses the images."
-    registry = ctx.cluster.default_registry
+    registry = context.cluster.default_registry
     if registry and not all(pin.image.startswith(f"{registry}/") for pin in dropped):
         message += f" Without the pins they are pulled from {registry}, your default registry."
     summary = f"Remove {counted(len(dropped), 'stock image')} from system_images"

@@ -1,15 +1,13 @@
 from collections.abc import Iterator
 
 from migrations.rke1.config import RKE_SOURCE
-from migrations.rule import Context, Problem, rule
-from migrations.subjects import CLUSTER_CONFIG, Subject
+from migrations.rule import Context, Problem
+from migrations.rules.declare import config_rule
+from migrations.subjects import Subject
 
 
-@rule(
-    "weave-deprecated",
-    kinds=[CLUSTER_CONFIG],
-    versions="1.27 to 1.29",
-    sources=[f"{RKE_SOURCE}/cluster/validation.go"],
+@config_rule(
+    "weave-deprecated", versions="1.27 to 1.29", sources=[f"{RKE_SOURCE}/cluster/validation.go"]
 )
 def weave_deprecated(_: Subject, context: Context) -> Iterator[Problem]:
     """Weave is deprecated.
