@@ -1,4 +1,4 @@
-"""Whether a value is one that an entry of field-changes.yaml speaks of."""
+"""Whether an entry of field-changes.yaml applies to a value."""
 
 import re
 from ipaddress import IPv6Address, ip_interface
@@ -15,14 +15,14 @@ def matches(pattern: str, text: str) -> bool:
 
 
 def is_affected(change: VersionedChange, text: str) -> bool:
-    """A value that another tool fills in is given the benefit of the doubt."""
+    """A value that another tool fills in is assumed to be valid."""
     if change.matching is not None and not matches(change.matching, _FILLED_IN.sub("x", text)):
         return False
     return change.valid is None or not (matches(change.valid, text) or is_placeholder(text))
 
 
 def is_ambiguous_address(text: str) -> bool:
-    """What is no address at all is not, since no minor ever took that."""
+    """False for text that is not an address at all, since no version ever accepted that."""
     text = text.strip()
     plain = re.sub(r"(?<![\da-fA-F])0+(?=\d+(\.|/|$))", "", text) if "." in text else text
     try:

@@ -14,13 +14,13 @@ from migrations.subjects import Subject
 class ChartSource(Struct, frozen=True):
     name: str
     repository: str = ""
-    """Its address without any secret or, failing that, the name that the files call it by."""
+    """Its URL without credentials or, if there is none, its name in the files."""
     directory: str | None = None
     """For a chart of this repository."""
 
     @property
     def publishers(self) -> set[str]:
-        """The words that can tell whose it is: those of the host, and the first of the path."""
+        """Words that can identify the publisher: the host's parts and the first path segment."""
         host, _, path = self.repository.rpartition("://")[2].partition("/")
         if "." not in host:
             return {host, *re.split("[-_@]", host)}
@@ -28,7 +28,7 @@ class ChartSource(Struct, frozen=True):
 
 
 class Caveat(Struct, frozen=True):
-    """Something in the files that bears on a change of version."""
+    """Something in the files that affects a change of version."""
 
     at: Spot
     cause: str
@@ -59,7 +59,7 @@ class ChartPin(Struct, frozen=True, eq=False):
     has_defaults: bool = True
     """False where the first layers stand in for the chart's own values.yaml."""
     post_renderers: Sequence[Spot] = ()
-    """What lists Kustomize patches and images for the chart's output."""
+    """Where Kustomize patches and images for the chart's output are listed."""
     warnings: Sequence[Caveat] = ()
     consumers: Sequence[str] = ()
     """The overlays or the groups of clusters that get this release, where it has any."""

@@ -1,4 +1,4 @@
-"""A chart's values: the layers in which they are written, and what Helm makes of those."""
+"""A chart's values: the layers in which they are written, and how Helm merges them."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,14 +19,14 @@ class ValuesLayer(Struct, frozen=True):
     value: Json
     """As Helm gets it."""
     under: KeyPath = ()
-    """Where that stands among the values. Empty for a whole file of them."""
+    """Its path among the values. Empty for a whole file of them."""
     is_editable: bool = True
     """False where `value` is not what is written `at`, as in base64."""
     unread: str | None = None
     """For values that were not seen, what they are, as in "the Secret shop-values"."""
 
     def below(self, key: str) -> "ValuesLayer | None":
-        """What a subchart gets of it."""
+        """The part of this layer that a subchart gets."""
         if self.under:
             return replace(self, under=self.under[1:]) if self.under[0] == key else None
         if self.unread:
@@ -47,7 +47,7 @@ def set_path(name: str) -> KeyPath:
 
 
 def set_value(text: str) -> Json:
-    """As `helm --set` types it."""
+    """With the type that `helm --set` gives it."""
     if text.startswith("{") and text.endswith("}") and not text.startswith("{{"):
         return [set_value(each) for each in text[1:-1].split(",")]
     if re.fullmatch(r"0|-?[1-9]\d{0,17}", text):
@@ -88,7 +88,7 @@ def _leaf_paths(value: Json, path: KeyPath) -> Iterator[KeyPath]:
 
 
 class ChartValues:
-    """One release's values for a rule. Each is found in the layer that decides it."""
+    """One release's values for a rule. Each is looked up in the last layer that sets it."""
 
     def __init__(
         self, declared: Spot, layers: Sequence[ValuesLayer], find: Callable[[Spot], Field]

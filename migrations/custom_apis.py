@@ -25,7 +25,7 @@ class Unserved(NamedTuple):
     choices: list[str]
     """The apiVersions of the kind that every install serves then."""
     successor: str | None
-    """The one of those to convert to."""
+    """The choice to convert to."""
     is_early: bool
     """Whether every install serves the successor before the step too."""
     sources: tuple[str, ...]
@@ -35,12 +35,15 @@ class Unserved(NamedTuple):
         if self.successor or self.choices:
             return f"Use {self.successor or listed(self.choices, 'or')}."
         if self.has_ended:
-            return "No other version of it is served by all that runs then. Replace or delete it."
-        return f"Upgrade {self.addon} before this is applied."
+            return (
+                "No other version is served by every install after this step. Replace or delete "
+                "the object."
+            )
+        return f"Upgrade {self.addon} before you apply this object."
 
 
 def unserved(api_version: str, kind: str, context: Context) -> Unserved | None:
-    """None also where that is not known."""
+    """None if the API is served, or if that is not known."""
     return context.once(_unserved, api_version, kind)
 
 
@@ -88,7 +91,7 @@ def _unserved(context: Context, api_version: str, kind: str) -> Unserved | None:
 
 
 def _lacks(table: Served, api: CustomApi, release: Version) -> bool:
-    """Of a release that is newer than the table, only what has ended is known."""
+    """For a release newer than the table, only the removals are known."""
     return bool(api.ended(release)) or (table.covers(release) and not api.is_served(release))
 
 
@@ -112,7 +115,7 @@ def _caveat(
 ) -> str:
     """Why the object may be fine after all."""
     if all(each.last and api.is_served(each.last) for each in failing):
-        return "A later step brings that release."
+        return "A later step installs that release."
     for reprieve in conversions().reprieves:
         if reprieve.api_version == api_version and all(
             each.version >= reprieve.since and _is_set(reprieve.value, each, context)
@@ -121,7 +124,7 @@ def _caveat(
             return f"Only the chart's value {reprieve.value} keeps it served for now."
     was_served = any(api.is_served(each.previous) for each in failing)
     if not was_served and (rest := [each for each in releases if not _lacks(table, api, each)]):
-        return f"The files also have {_shown(rest[0])}, and do not say which of them gets this."
+        return f"The files also install {_shown(rest[0])}, and this object may be for that install."
     return ""
 
 

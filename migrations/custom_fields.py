@@ -1,4 +1,4 @@
-"""Carry a custom resource's fields over to a newer schema, or say which are in the way."""
+"""Carry a custom resource's fields over to a newer schema, or say which ones prevent it."""
 
 import json
 import re
@@ -21,8 +21,8 @@ _TYPES: dict[str, tuple[type, ...]] = {
 
 
 def carry_over(draft: Field, differences: Sequence[Difference], guide: Guide | None) -> list[str]:
-    """Writes to `draft`. Gives a clause for each field in the way, with none of its values."""
-    # What the old version never had is looked for before a move can put something there.
+    """Writes to `draft`. Returns a clause for each field that blocks it, without the value."""
+    # Look for fields that the old version never had before a move can create them.
     found = [
         f"{field} is not a field of the old version, and would take effect"
         for each in differences
@@ -85,7 +85,7 @@ def _violation(field: Field, difference: Difference) -> str | None:
         case "pattern" if not _matches(wanted[0], field.text):
             return f"has to match {wanted[0]}"
         case "limit" if _exceeds(field, wanted[0], float(wanted[1])):
-            return f"has to keep to {wanted[0]} {wanted[1]}"
+            return f"has to respect {wanted[0]} {wanted[1]}"
         case "rule" if not is_sure_to_hold(wanted[0], field):
             return f"has to meet the rule `{' '.join(wanted[0].split())}`"
     return None
@@ -94,7 +94,7 @@ def _violation(field: Field, difference: Difference) -> str | None:
 def _matches(pattern: str, text: str) -> bool:
     try:
         return bool(re.search(pattern, text))
-    except re.error:  # one that only Go reads
+    except re.error:  # syntax that only Go supports
         return False
 
 

@@ -23,7 +23,7 @@ class Deployed(Struct, frozen=True):
     is_bundled: bool = False
     """RKE deploys it."""
     hazards: Sequence[str] = ()
-    """The ids of those that are sure to hold, if the route leaves it on this release."""
+    """The ids of the hazards that certainly apply if the route leaves it on this release."""
     others: Sequence[Version] = ()
     """In its own step, the versions of the other installs of the same component."""
     last: Version | None = None

@@ -18,7 +18,7 @@ _Step: TypeAlias = tuple[str, KeyPath, Json]
 
 _MAY_BE_SECRET = re.compile(r"pass|pwd|secret(?!s\b)|token(?!rev)|credential|key=|://\S*@", re.I)
 _IDENTIFYING_KEYS = ("name", "host", "path", "key", "topologyKey", "type", "kind")
-"""None holds a secret but in an address, which matters because a guard is copied into the plan."""
+"""Guards are copied into the plan. These keys hold no secret, except possibly in a URL."""
 
 
 def text_of(value: Json) -> str:
@@ -78,7 +78,7 @@ class Draft(Struct, eq=False, gc=False):
         return holder
 
     def operations(self, start: KeyPath) -> list[Operation]:
-        """The guards come of doing it all again, since a check never asks for them."""
+        """Replays the writes to add the guards. That is done late, since a check needs none."""
         guards, found = _Guards(Draft(self.original, self.original)), []
         for verb, path, given in self._log:
             steps = [*guards.before(verb, path, given), (verb, path, given)]
@@ -104,7 +104,7 @@ def _identifies(value: Json) -> bool:
 
 
 class _Guards:
-    """They make a stale patch fail, instead of editing the wrong thing."""
+    """`test` operations that make a stale patch fail instead of editing the wrong thing."""
 
     def __init__(self, state: Draft) -> None:
         self.state = state

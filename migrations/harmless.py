@@ -1,4 +1,4 @@
-"""Settings that are no secret, where any other text could be one."""
+"""Settings that are clearly not secrets, in places where other text could be one."""
 
 import re
 
@@ -27,7 +27,7 @@ _ANYWHERE = re.compile(
 
 
 def is_harmless(name: str, text: str) -> bool:
-    """Whether its form, or else both its name and its form, show what it is."""
+    """Whether the value's form, or its name and form together, show that it is no secret."""
     if is_secret_name(name):
         return False
     text = _VARIABLE.sub("", text)
@@ -42,7 +42,7 @@ def is_harmless(name: str, text: str) -> bool:
 
 
 def is_ordinary_word(text: str) -> bool:
-    """No sentence, no script, nothing random, and no address with more to it than a place."""
+    """Not a sentence, a script, a random string or a URL with private parts."""
     return (
         bool(_ONE_WORD.fullmatch(text)) and not looks_random(text) and public_address(text) == text
     )

@@ -21,7 +21,7 @@ class Overlays(Protocol):
         """The file of some patch that is aimed at this object."""
 
     def gets_selector(self, subject: Subject, *, at_once: bool) -> bool:
-        """Whether some build gives it one or, `at_once`, each kustomization that lists it."""
+        """Whether any build adds a selector. With `at_once`, each kustomization listing it."""
 
     def idle_targets(self, subject: Subject) -> Iterable[tuple[Field, str, str, str]]:
         """Its targets that name a version and match nothing here: place, group, version, kind."""

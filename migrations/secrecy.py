@@ -1,4 +1,4 @@
-"""What a secret looks like: by the name that it stands under, or inside a text."""
+"""What a secret looks like: by the name of its key, or inside a text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -91,7 +91,7 @@ _UNNAMED = re.compile(
 
 
 def sounds_secret(name: str) -> bool:
-    """Also where it only says which secret is meant."""
+    """True also for a name that only refers to a secret."""
     return bool(_SECRET_NAME.search(name))
 
 

@@ -1,4 +1,4 @@
-"""Tokens that show by their own shape, whatever they stand under."""
+"""Tokens that are recognisable by their shape, whatever their key is called."""
 
 import re
 
@@ -23,7 +23,7 @@ _HEX = re.compile(r"(?=.*[a-f])[0-9a-f]+", re.IGNORECASE)
 
 
 def looks_random(text: str) -> bool:
-    """Whether some stretch of it was drawn by a machine, and not written by a person."""
+    """Whether some part of the text looks randomly generated."""
     return any(map(_is_random, _LONG_WORD.findall(text)))
 
 
@@ -47,7 +47,7 @@ def _is_choppy(word: str) -> bool:
 
 
 def _lacks_vowels(run: str) -> bool:
-    """The longer it is, the surer that English would have had more."""
+    """The longer the run, the more vowels English text would have."""
     letters = [char for char in run.lower() if char.isalpha()]
     least = 0.3 if len(letters) > 27 else 0.2
     return len(letters) > 11 and sum(char in "aeiouy" for char in letters) < least * len(letters)

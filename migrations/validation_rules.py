@@ -1,4 +1,4 @@
-"""The plainest of a CRD's validation rules, which are written in CEL."""
+"""Evaluate the simplest of a CRD's CEL validation rules."""
 
 import ast
 import re
@@ -19,7 +19,7 @@ def is_sure_to_hold(rule: str, field: Field) -> bool:
 
 
 def _truth(node: ast.expr, field: Field) -> bool | None:
-    """None where it cannot be told."""
+    """None if the result is unknown."""
     match node:
         case ast.BoolOp(op, values):
             parts, decisive = [_truth(each, field) for each in values], isinstance(op, ast.Or)

@@ -1,5 +1,5 @@
-# What the makers say of converting their custom resources. How the schemas differ is derived, in
-# addon-apis.json. A removed field that is not named here is left to a person.
+# What upstream says about converting its custom resources. How the schemas differ is derived, in
+# addon-apis.json. A removed field that is not named here has to be converted by hand.
 guides:
   - group: helm.toolkit.fluxcd.io
     kinds: [HelmRelease]
@@ -47,13 +47,13 @@ guides:
       - https://github.com/kubernetes-sigs/gateway-api/blob/v1.6.1/CHANGELOG/1.1-CHANGELOG.md
   - group: gateway.networking.x-k8s.io
     kinds: [XListenerSet]
-    advice: ListenerSet, in gateway.networking.k8s.io/v1, takes its place.
+    advice: Use ListenerSet, in gateway.networking.k8s.io/v1, instead.
     sources:
       - https://github.com/kubernetes-sigs/gateway-api/blob/v1.6.1/CHANGELOG/1.5-CHANGELOG.md
 
   - group: metallb.io
     kinds: [AddressPool]
-    advice: An IPAddressPool with an L2Advertisement or a BGPAdvertisement takes its place.
+    advice: Use an IPAddressPool with an L2Advertisement or a BGPAdvertisement instead.
     sources:
       - https://github.com/metallb/metallb/blob/v0.16.1/website/content/release-notes/_index.md
 
@@ -69,8 +69,8 @@ guides:
       - TLSStore
       - TraefikService
     advice: >-
-      The cluster needs the CRDs and the RBAC of traefik.io first. This makes a new object, so
-      delete the old one if nothing prunes it.
+      The cluster needs the CRDs and the RBAC of traefik.io first. The conversion creates a new
+      object, so delete the old one if nothing prunes it.
     sources:
       - https://github.com/traefik/traefik/blob/v3.0.4/docs/content/migration/v2.md
 

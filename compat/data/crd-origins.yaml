@@ -1,4 +1,4 @@
-# Where the makers keep their CRDs. compat/importers/crds.py reads these into addon-apis.json.
+# Where each project keeps its CRDs. compat/importers/crds.py reads these into addon-apis.json.
 cert-manager:
   repository: https://github.com/cert-manager/cert-manager
   first: "0.6"

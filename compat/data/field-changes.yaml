@@ -67,7 +67,7 @@ fields:
     kinds: [Service]
     paths: [spec.topologyKeys]
     outcome: removed
-    what: Traffic is no longer kept to a node or zone by it.
+    what: It no longer keeps traffic within a node or zone.
     remedy: >-
       Delete it. To keep traffic on the node, set spec.internalTrafficPolicy to Local. To keep it in
       the zone, use topology-aware routing.
@@ -86,7 +86,7 @@ fields:
     kinds: [NetworkPolicy]
     paths: [status]
     outcome: removed
-    remedy: Delete it. It has no bearing on the policy.
+    remedy: Delete it. It has no effect on the policy.
     known: Notes and the API's types. Binaries; 1.25 takes it and 1.29 refuses it.
     sources: [*notes-1-28, *types-1-28]
   - id: volume-claim-claims
@@ -230,7 +230,7 @@ fields:
     when: {"metadata.annotations[service.kubernetes.io/topology-aware-hints]": .*}
     unless_same_as: metadata.annotations[service.kubernetes.io/topology-aware-hints]
     outcome: refused
-    what: It has to be the same as the annotation topology-aware-hints, letter for letter.
+    what: Its value has to be exactly the same as that of the annotation topology-aware-hints.
     remedy: Give both annotations the same value.
     known: Notes. Binaries; 1.25 takes it and 1.29 refuses it.
     sources: [*notes-1-27]
@@ -272,7 +272,7 @@ fields:
     paths: [spec.serviceName]
     valid: "([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?)?"
     outcome: refused-if-new
-    what: It is not a name that a Service can have, so the StatefulSet cannot create pods.
+    what: It is not a valid Service name, so the StatefulSet cannot create pods.
     remedy: Create the StatefulSet again with the bare name of its Service.
     known: Notes. Binaries; 1.32 takes it and 1.33 refuses it.
     sources: [*notes-1-33]
@@ -297,7 +297,8 @@ fields:
       An address may not have leading zeros or be IPv4 written as IPv6, and a CIDR may not have bits
       set beyond its prefix.
     remedy: &address-remedy >-
-      Write what you mean: 10.0.0.5 for 010.0.0.5, and 10.0.0.0/24 or 10.0.0.5/32 for 10.0.0.5/24.
+      Use an unambiguous form: 10.0.0.5 instead of 010.0.0.5, and 10.0.0.0/24 or 10.0.0.5/32 instead
+      of 10.0.0.5/24.
     known: &strict-addresses Notes and the proposal's list of fields. The binary of 1.34 warns of it.
     sources: &address-sources
       - *notes-1-36
@@ -332,7 +333,9 @@ fields:
     matching: Block
     outcome: differs
     severity: warning
-    what: The kubelet keeps raw block volumes at other paths, so it cannot be upgraded under their pods.
+    what: >-
+      The kubelet keeps raw block volumes at other paths, so it cannot be upgraded while pods use
+      them.
     remedy: Drain each node before its kubelet is upgraded.
     known: Notes.
     sources: [*notes-1-17]
@@ -395,7 +398,7 @@ fields:
     kinds: [ServiceAccount]
     paths: ["metadata.annotations[kubernetes.io/enforce-mountable-secrets]"]
     outcome: deprecated
-    remedy: Keep Secrets apart by namespace.
+    remedy: Use separate namespaces to isolate Secrets.
     known: Notes. The binary of 1.34 warns of it.
     sources: [*notes-1-32]
   - id: prefer-close
@@ -414,7 +417,7 @@ fields:
     paths: [spec.externalIPs]
     when: {spec.externalIPs.0: .*}
     outcome: deprecated
-    remedy: Plan another way in, such as a Service of type LoadBalancer.
+    remedy: Plan another way to expose it, such as a Service of type LoadBalancer.
     known: Notes.
     sources: [*notes-1-36]
 
@@ -620,7 +623,8 @@ flags:
     components: [kube-apiserver]
     flags: [audit-log-version, audit-webhook-version]
     matching: audit\.k8s\.io/v1(alpha|beta)1
-    remedy: Set it to audit.k8s.io/v1, once whatever reads the audit events can take that.
+    remedy: >-
+      Set it to audit.k8s.io/v1, once everything that reads the audit events supports that version.
     known: Notes. The binary of 1.24 exits.
     sources: [*notes-1-24]
   - id: unanchored-origin

@@ -50,10 +50,10 @@ backups:
     cleanups:
       - across: "2.14.0"
         why: >-
-          Rancher 2.14.0 takes the Cluster API CRDs to v1beta2, and the backup's CRDs cannot
-          replace them while v1beta2 objects exist. To go back from Rancher Turtles to the embedded
-          Cluster API controllers as well may take more work by hand. The commands below are
-          Rancher's for 2.6.4 and 2.7.7, and are not confirmed for 2.14.0.
+          Rancher 2.14.0 takes the Cluster API CRDs to v1beta2, and the backup's CRDs cannot replace
+          them while v1beta2 objects exist. Going back from Rancher Turtles to the embedded Cluster
+          API controllers may need more manual work. The commands below are Rancher's for 2.6.4 and
+          2.7.7, and are not confirmed for 2.14.0.
         sources:
           - https://github.com/rancher/rancher-product-docs/blob/24048183fa83/versions/v2.14/modules/en/pages/installation-and-upgrade/rollbacks.adoc
           - https://ranchermanager.docs.rancher.com/v2.14/getting-started/installation-and-upgrade/install-upgrade-on-a-kubernetes-cluster/rollbacks

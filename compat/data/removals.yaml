@@ -230,7 +230,7 @@
 # Feature gates that need more than the rule's own words.
 - kind: gate
   names: [RemoveSelfLink]
-  loses: Objects have no metadata.selfLink, on which nfs-client-provisioner and its like rely.
+  loses: Objects have no metadata.selfLink, on which nfs-client-provisioner and similar tools rely.
   harmless_values: ["true"]
   replace_with: Upgrade whatever reads selfLink, such as an old storage provisioner.
   sources:
@@ -267,11 +267,11 @@
     - https://github.com/rancher/rancher/issues/39995
 - kind: plugin
   names: [DenyEscalatingExec, DenyExecOnPrivileged, SecurityContextDeny]
-  loses: The requests that it denies are admitted.
+  loses: Requests that the plugin used to deny are now admitted.
   replace_with: Deny the same requests with RBAC, Pod Security admission or a policy engine.
 - kind: plugin
   names: [PodPreset]
-  loses: Pods no longer get what PodPreset objects add to them.
+  loses: PodPreset objects no longer add anything to pods.
   replace_with: Write what each PodPreset adds into the workloads themselves.
 - kind: plugin
   names: [PersistentVolumeLabel]

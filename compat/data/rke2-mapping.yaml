@@ -1,5 +1,5 @@
 # cluster.yml to RKE2. The pairings are a reading of both projects' sources: they have not run on a
-# cluster. What takes more than a table is in migrations/rke2.
+# cluster. What takes more than a table is in migrations/rke1_to_rke2.
 sources:
   - https://github.com/rancher/rke/tree/v1.6.2
   - https://github.com/rancher/rke2/tree/6ce1a8019e9d
@@ -97,7 +97,7 @@ without_counterpart:
   - names: [services.kube-api.secrets_encryption_config.enabled]
     why: RKE2 always encrypts Secrets.
   - names: [restore, rotate_certificates, rotate_encryption_key]
-    why: It asks RKE1 for a single operation. RKE2 has commands for those.
+    why: It triggers a one-time operation in RKE1. RKE2 has commands for those.
   - names: [services.kube-api.secrets_encryption_config.custom_config]
     why: RKE2 makes its own encryption keys, with aescbc or secretbox.
     remedy: If you need a KMS or your own keys, set that up before any Secret reaches the new cluster.
@@ -142,7 +142,7 @@ without_counterpart:
     remedy: Put the variables in /etc/default/rke2-server or /etc/default/rke2-agent on each node.
   - names: [network.weave_network_provider, network.aci_network_provider]
     why: RKE2 has neither Weave nor ACI.
-    remedy: Set up the like, such as encryption, in the new network plugin.
+    remedy: Set up equivalent features, such as encryption, in the new network plugin.
 
 flag_settings:
   kube-apiserver service-cluster-ip-range: service-cidr
@@ -159,7 +159,8 @@ reserved_flags:
             kubelet cgroup-driver, kubelet image-service-endpoint]
     why: RKE2 sets up the kubelet for its own containerd.
   - names: [kubelet pod-manifest-path]
-    why: RKE2 runs its control plane from a directory of its own, and this would hide that.
+    why: >-
+      RKE2 runs its control plane from its own static pod directory, which this flag would replace.
     remedy: Run your static pods as a DaemonSet, or put them in RKE2's directory.
   - names: [kubelet node-labels, kubelet register-with-taints, kubelet node-ip, "* hostname-override"]
     why: RKE2 sets it from each node's own keys.
@@ -175,13 +176,15 @@ reserved_flags:
             etcd initial-advertise-*, etcd initial-cluster*, etcd listen-client-urls,
             etcd listen-peer-urls, etcd advertise-client-urls, etcd listen-client-http-urls,
             etcd discovery*, etcd force-new-cluster, etcd config-file]
-    why: RKE2 joins its components together itself, and this would undo that.
-    remedy: Check that RKE2's own value will do.
+    why: RKE2 connects its components itself, and this flag would override that.
+    remedy: Check that RKE2's own value suits you.
   - names: ["etcd *-file", "etcd *client-cert-auth", "etcd *auto-tls", "etcd *-cert-allowed-*"]
     why: RKE2 makes etcd's certificates, and sets up its TLS itself.
-    remedy: Check that RKE2's own setup will do.
+    remedy: Check that RKE2's own setup suits you.
   - names: [etcd listen-metrics-urls]
-    why: RKE2 checks etcd's health on its own metrics port, 2381, and this could take that away.
+    why: >-
+      RKE2 checks etcd's health on its own metrics port, 2381, and this flag could disable that
+      port.
     remedy: "To reach the metrics from other hosts, set etcd-expose-metrics: true on the servers."
   - names: [etcd wal-dir]
     why: RKE2 mounts only etcd's data directory, so the log would be lost with the pod.

@@ -9,7 +9,7 @@ from migrations.subjects import Field, Subject
 
 
 def rules_granting(role: Subject, group: str, resource: str, *verbs: str) -> list[Field]:
-    """Those that allow any of the verbs."""
+    """The role's rules that allow any of the verbs."""
     subresource = resource.partition("/")[2]
     resources = {resource, "*", *([f"*/{subresource}"] if subresource else [])}
     if not role.may_mention(resources):

@@ -63,7 +63,7 @@ class CommandLine:
         return [flag for flag in self.flags if flag.name in names]
 
     def last(self, name: str) -> Flag | None:
-        """The one that counts."""
+        """The last occurrence, which is the one that takes effect."""
         return next(reversed(self.named(name)), None)
 
     @property
@@ -90,6 +90,6 @@ class CommandLine:
 def rollout(
     summary: str, draft: Field, remarks: Sequence[Problem] = (), creates: Sequence[Json] = ()
 ) -> Fix | None:
-    """A change to running pods that lands with the step. None where they would refuse it."""
+    """A fix that restarts pods with the step. None if the pod spec is immutable."""
     fix = template_fix(summary, draft, ANY_VERSION, remarks)
     return fix and replace(fix, works_from=None, creates=creates)

@@ -1,4 +1,4 @@
-"""The frame of every conversion from a removed apiVersion. Each rule adds the structure."""
+"""What all conversions from a removed apiVersion share. Each rule converts its own fields."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ def removals(catalog: Catalog) -> set[Version | None]:
 
 
 def successor(old: str, kind: str, context: Context) -> str | None:
-    """The newest that is served on both sides of the move, so that it can go out ahead of it."""
+    """Prefers the newest apiVersion served before and after the step, to roll it out early."""
     return context.once(_successor, old, kind)
 
 
@@ -41,7 +41,7 @@ def served_from(api_version: str, kind: str, context: Context) -> str:
 
 
 class Conversion:
-    """One object on its way from `old` to `new`. They are equal where only fields are behind."""
+    """One object on its way from `old` to `new`. They are equal if only its fields are outdated."""
 
     def __init__(self, root: Field, old: str, new: str, context: Context) -> None:
         self.root, self.old, self.new, self.context = root, old, new, context
@@ -61,7 +61,7 @@ class Conversion:
         self.remarks.append(Problem(at, severity, message, remedy, topic=message))
 
     def refuse(self, at: Field, cause: str, choice: str) -> None:
-        """There is no equivalent, so there will be no patch."""
+        """Report that there is no equivalent, and so no patch. `cause` is part of the id."""
         self.obstacles.append((at, cause, choice))
 
     def refuse_as_partial(self, lacks: str) -> None:
@@ -73,11 +73,11 @@ class Conversion:
 
 
 class _ApiStatus(NamedTuple):
-    """What is to become of a kind in one apiVersion."""
+    """Whether a kind's apiVersion is removed, and what replaces it."""
 
     rule: str
     removed: Version | None
-    """Only if that is by the end of the move."""
+    """Set only if the removal happens by the end of the step."""
     successor: str | None
 
 
@@ -119,7 +119,10 @@ def converted(
         leftovers and (stale := leftovers(root)) and not context.overlays.is_fragment(root.subject)
     ):
         signs = dict.fromkeys(each.key if each.exists else f"no {each.key}" for each in stale)
-        new, message = old, f"This {kind} says {old} but has the old layout, with {listed(signs)}."
+        new, message = (
+            old,
+            f"This {kind} declares {old} but has the old layout, with {listed(signs)}.",
+        )
     else:
         return
 
@@ -128,7 +131,7 @@ def converted(
     if restructure:
         restructure(conversion)
     for place, cause, choice in conversion.obstacles:
-        remedy = f"{choice} Then refresh the plan, and it converts the rest."
+        remedy = f"{choice} Then refresh the plan to get a patch for the rest."
         yield Problem(place, "blocker", f"{message} {cause}", remedy, topic=cause)
     if conversion.obstacles:
         return

@@ -1,4 +1,4 @@
-"""The record that Helm keeps of a release. It holds the user's values, which go no further."""
+"""The record that Helm keeps of a release. The user's values in it are never passed on."""
 
 import binascii
 import json

@@ -52,7 +52,7 @@ class NginxController(Struct, frozen=True):
         """Where a setting is made, as the end of a sentence."""
         if self.deployed.is_bundled:
             return "under ingress.options in cluster.yml"
-        return f"in the controller's ConfigMap, in the chart controller.{chart_value}"
+        return f"in the controller's ConfigMap (controller.{chart_value} in the chart)"
 
     def flag(self, name: str) -> list[str]:
         if self.deployed.is_bundled:
@@ -65,7 +65,7 @@ class NginxController(Struct, frozen=True):
         return found or (self.chart_values(_VALUE_OF_FLAG[name]) if name in _VALUE_OF_FLAG else [])
 
     def setting(self, key: str, chart_value: str | None = None) -> list[str]:
-        """In lower case, from each source in view: "" where it leaves the default."""
+        """In lower case, from each source in the files: "" where it keeps the default."""
         if self.deployed.is_bundled:
             return [self.context.cluster["ingress.options"][key].text.lower()]
         found = [config["data"][key].text for config in self._config_maps()]
@@ -89,7 +89,7 @@ class NginxController(Struct, frozen=True):
         return bool(texts) and all(text.lower() in TRUE for text in texts)
 
     def serves(self, ingress: Subject) -> bool | None:
-        """None where the repository does not show."""
+        """None if the repository does not tell."""
         watched = self.flag("watch-namespace")
         is_scoped = ingress.namespace and watched and not any(map(is_placeholder, watched))
         if is_scoped and not {"", ingress.namespace} & set(watched):
@@ -140,7 +140,7 @@ def _all_controllers(context: Context) -> list[NginxController]:
 def controllers_of(
     ingress: Subject, context: Context, release: str, *, with_bundled: bool = True
 ) -> list[NginxController]:
-    """Those at `release` or later that serve the Ingress, or failing that, that may."""
+    """The controllers at `release` or later that serve the Ingress or, if none does, may."""
     controllers = context.once(_all_controllers)
     controllers = [each for each in controllers if with_bundled or not each.deployed.is_bundled]
     if not any(each.deployed.reaches(release) for each in controllers):

@@ -1,4 +1,4 @@
-"""Where a node label stands in a document, whatever kind of document that is.
+"""Where a node label appears in a document, whatever kind of document that is.
 
 Charts and operators take Kubernetes' own types for placing a pod, at paths of their choosing.
 """
@@ -29,7 +29,7 @@ class Uses(Struct, frozen=True):
     tolerations: list[Field] = []
     """Their keys."""
     others: list[Field] = []
-    """Keys and texts that have it in no known shape."""
+    """Keys and strings that mention the label in any other way."""
 
 
 def uses_of(label: str, root: Field) -> Uses:

@@ -39,7 +39,7 @@ _EVERYONE = ("system:authenticated", "system:serviceaccounts")
 
 
 def closest_level(policy: Subject) -> tuple[Level, list[str]]:
-    """The strictest level that admits what the policy admits, and what keeps it from the next.
+    """The strictest level that admits what the policy admits, and why none stricter does.
 
     SELinux, seccomp and AppArmor are left out. Nearly every policy allows any of those, which would
     make them all privileged, while few pods set them.
@@ -64,7 +64,7 @@ def closest_level(policy: Subject) -> tuple[Level, list[str]]:
 
 
 def still_forbidden(policy: Subject) -> list[str]:
-    """What is lost when a policy gives way to the level privileged."""
+    """The restrictions that are lost when the level privileged replaces the policy."""
     spec = policy["spec"]
     is_forbidden = {
         "privileged containers": not spec["privileged"].value,
@@ -99,7 +99,7 @@ class PolicyUsers(Struct):
     namespaces: set[str] = set()
     everywhere: bool = False
     in_unknown_namespace: bool = False
-    """It is also bound to people, or in a namespace that the manifest does not name."""
+    """The policy is also bound to users, or in a namespace that the manifest does not name."""
 
 
 def users_of(context: Context, policy: str) -> PolicyUsers:

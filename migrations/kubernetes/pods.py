@@ -67,7 +67,7 @@ def template_fix(
 
 def with_recreation(remedy: str, subject: Subject) -> str:
     if subject.kind in _IMMUTABLE:
-        return f"{remedy} A live {subject.kind} cannot be changed so, and has to be created again."
+        return f"{remedy} A live {subject.kind} does not allow this change, so create it again."
     return remedy
 
 

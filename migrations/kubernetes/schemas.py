@@ -32,12 +32,12 @@ _NOT_RE2 = re.compile(r"(?<!\\)\(\?<?[=!]|(?<!\\)\\[1-9](?![0-7])")
 
 
 class Repair(Struct):
-    """Edits the draft that it is given, and keeps what the operator has to hear of it."""
+    """Edits the draft that it is given, and records what to report."""
 
     loosened: list[Field] = []
     """Checks that v1 cannot express, and that were taken out."""
     ignored: list[Field] = []
-    """Keys that are no schema keywords. The old server dropped them, and a new one refuses them."""
+    """Keys that are not keywords. The old server dropped them, and a new one rejects them."""
     unsupported: list[Field] = []
     cut_metadata: Field | None = None
 
@@ -57,7 +57,7 @@ class Repair(Struct):
         self._node(schema, schema.value, skip="metadata")
 
     def _metadata(self, schema: Field) -> None:
-        """A schema may say nothing of an object's metadata but its name."""
+        """In an object's metadata, a schema may constrain only the name."""
         if not schema.exists:
             return
         properties = schema["properties"].entries()
@@ -165,7 +165,7 @@ class Repair(Struct):
                         junctor.remove()
 
     def _junctors(self, schema: Field) -> None:
-        """One that says more than v1 lets it goes whole, since half could refuse good data."""
+        """Removes a whole junctor if v1 forbids part of it: half could reject valid data."""
         for name in _JUNCTORS:
             junctor = schema[name]
             is_allowed = name == "anyOf" and junctor.value == _INTEGER_OR_STRING
@@ -214,7 +214,7 @@ def _branches(junctor: Field) -> list[Field]:
 
 
 def _nested(branch: Field, outer: Field) -> Iterator[tuple[Field, Field]]:
-    """Each schema directly inside a branch, with the one outside that it speaks of."""
+    """Each schema directly inside a branch, with the outer schema that it constrains."""
     for name in _JUNCTORS:
         yield from ((inner, outer) for inner in _branches(branch[name]))
     yield from ((child, outer["properties"][child.key]) for child in branch["properties"].entries())

@@ -5,7 +5,7 @@ _WITHOUT_NAMESPACE = (
     *("RuntimeClass", "StorageClass", "ValidatingWebhookConfiguration"),
     *("CertificateSigningRequest", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
 )
-"""The built-in kinds of that scope that people keep in files."""
+"""The built-in cluster-scoped kinds that people keep in files."""
 
 
 def has_namespace(kind: str) -> bool:

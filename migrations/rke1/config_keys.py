@@ -19,7 +19,7 @@ class Match(NamedTuple):
 
 
 def matched_keys(config: ClusterConfig) -> Iterator[Match]:
-    """Every key that is set to something, down to where RKE stops defining keys."""
+    """Every key that has a value, down to where RKE stops defining keys."""
     children: dict[str, dict[str, ConfigKey]] = {}
     for path, key in config.catalog.config_keys.items():
         *parents, name = path.split(".")

@@ -1,4 +1,4 @@
-"""The images that `system_images` pins: whose they are, and what a move does to each."""
+"""The images that `system_images` pins: where each is from, and how an upgrade affects it."""
 
 import re
 from typing import Literal
@@ -41,7 +41,7 @@ class ImagePin(Struct, frozen=True):
         return stock if self.image.endswith(self.stock) else stock.rpartition("/")[2]
 
     def is_ahead_of(self, wanted: str, minor: Version, catalog: Catalog) -> bool:
-        """Whether it was taken from a later minor on purpose, so that dropping it would go back."""
+        """Whether it is from a later minor version, so that removing the pin would downgrade."""
         mine, theirs = image_version(self.stock), image_version(wanted)
         from_later = catalog.stock_images.get(self.stock, minor) > minor
         return self.key != "kubernetes" and from_later and bool(mine and theirs and mine > theirs)

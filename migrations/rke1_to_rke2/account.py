@@ -1,4 +1,4 @@
-"""What became of each key of cluster.yml, and what a person has to know about it."""
+"""What became of each key of cluster.yml, and what the operator has to know about it."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
@@ -15,7 +15,7 @@ Outcome: TypeAlias = Literal["translated", "default", "manual", "obsolete"]
 
 
 class KeyOutcome(NamedTuple):
-    """It covers all that lies under its key. It never quotes a value, which could be a secret."""
+    """Covers everything under its key. It never quotes a value, which could be a secret."""
 
     outcome: Outcome
     detail: str
@@ -27,7 +27,7 @@ class Remark(Struct, frozen=True):
     message: str
     remedy: str
     is_left: bool = False
-    """Whether it is about a key that was left to a person, and not about how RKE2 differs."""
+    """Whether it is about a key that needs manual work, and not about how RKE2 differs."""
 
 
 def is_blank(value: Json) -> bool:
@@ -38,12 +38,12 @@ def is_blank(value: Json) -> bool:
 
 
 def is_set(field: Field) -> bool:
-    """For keys where `false` says something."""
+    """For keys where `false` differs from unset."""
     return field.value is False or bool(field.value)
 
 
 class Account:
-    """The first word on a key counts."""
+    """The first outcome recorded for a key wins. A remark's message is part of its finding's id."""
 
     def __init__(self) -> None:
         self.entries: dict[KeyPath, KeyOutcome] = {}
@@ -69,7 +69,7 @@ class Account:
         self.remarks.append(Remark(at, severity, message, remedy))
 
     def close(self, config: ClusterConfig) -> list[tuple[KeyPath, KeyOutcome]]:
-        """In the order of the file. What nothing has spoken for is left to a person."""
+        """In the order of the file. A key with no outcome yet needs manual work."""
         matches = {match.field.path: match for match in matched_keys(config)}
         opened = {path[:n] for path in (*self.entries, *matches) for n in range(len(path))}
 
@@ -88,17 +88,17 @@ class Account:
             self.enter(field, "obsolete", "It is not a setting.")
         elif match and not match.key and not is_blank(field.value):
             why = "RKE has no such key, so it has never been in effect."
-            remedy = "If you want what it was meant to do, set that up in RKE2."
+            remedy = "If you still want that setting, configure it in RKE2."
             if likely := likely_key(match, config.catalog):
-                remedy = f"If you meant {likely} and want it, correct it and run this again."
+                remedy = f"If you meant {likely} and want it, correct the key and run this again."
             self.leave(field, why, remedy)
         elif is_blank(field.value):
             self.enter(field, "default", "It is empty or off.")
         else:
-            why = "No setting of RKE2 is on record for it."
+            why = "No equivalent RKE2 setting is known."
             self.leave(field, why, "Look for one in RKE2's config or its charts' values.")
 
 
 def _in_general(field: Field) -> str:
-    """Without a node's number, so that what holds for each of them is said once."""
+    """Without a node's number, so that a remark about every node is made once."""
     return str(field).replace(f"nodes[{field.path[1]}]", "nodes[]") if field.path[1:] else field.key

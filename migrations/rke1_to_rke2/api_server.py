@@ -56,7 +56,7 @@ def _audit(new: Blueprint) -> None:
             section,
             "note",
             f"Auditing is kept on, and RKE2 writes the log to {AUDIT_LOG}.",
-            "Point whatever collects /var/log/kube-audit there.",
+            "If you collect logs from /var/log/kube-audit, use the new path.",
         )
 
 

@@ -1,4 +1,4 @@
-"""The new cluster, as the translation draws it."""
+"""The configuration of the new cluster, which the translation fills in."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class NewNode(Struct):
     role: Role
     config: dict[str, Json]
     late_labels: list[str] = []
-    """Those that a kubelet may not give itself."""
+    """Labels that a kubelet may not set on its own node."""
 
 
 class Blueprint(Struct):
@@ -33,7 +33,7 @@ class Blueprint(Struct):
     release: Version
     today: Version | None
     hosts: Sequence[NewHost] = ()
-    """Empty where the new nodes are to be as the old ones."""
+    """Empty if the new nodes mirror the old ones."""
     account: Account = field(default_factory=Account)
     placeholders: Placeholders = field(default_factory=Placeholders)
     settings: dict[str, Json] = {}
@@ -62,7 +62,7 @@ class Blueprint(Struct):
         return self.config.setting(dotted_key, self.today or self.release)
 
     def set(self, key: str, value: Json, origin: Field) -> None:
-        """RKE2 only warns of a key that it does not know, so none may be written."""
+        """Never writes a key that this RKE2 lacks, since RKE2 would only warn about it."""
         if not self.takes(key):
             why = f"RKE2 {self.release.line} has no {key}."
             self.account.leave(origin, why, "Choose a later release with --to.", "blocker")

@@ -69,13 +69,13 @@ def _flag(new: Blueprint, argument: Argument) -> None:
         hint = f"Did you mean {likely}? " if likely and likely != name else ""
         account.leave(
             field,
-            f"{component} {new.release.line} is not on record with it, and exits on an "
+            f"{component} {new.release.line} is not known to have this flag, and exits on an "
             "unknown flag.",
             f"{hint}If `{component} --help` has it, add it to {component}-arg.",
         )
     elif any(map(_RKE1_WRITES.search, texts)):
         why = "It names a file that RKE1 writes, which an RKE2 node does not have."
-        account.leave(field, why, f"If RKE2's own will not do, add it to {component}-arg.")
+        account.leave(field, why, f"If you need your own file, add the flag to {component}-arg.")
     elif key := new.mapping.flag_settings.get(f"{component} {name}"):
         new.set(key, {"true": True, "false": False}.get(texts[-1], texts[-1]), field)
     elif name in new.flags[component]:
@@ -97,8 +97,8 @@ def _carry(new: Blueprint, argument: Argument, texts: list[str]) -> None:
             field,
             "blocker",
             f"{field} names a file on the old nodes, which was not checked or copied.",
-            f"Check it against {new.release.line}, and put it on each new node that runs "
-            f"{component}, at the path that it has on the old hosts.",
+            f"Check that the file works on {new.release.line}. Copy it to each new node that runs "
+            f"{component}, at the same path as on the old hosts.",
         )
 
 
@@ -111,8 +111,8 @@ def _known_names(
     if others := [names[word] for word in words if word not in known]:
         new.account.leave(
             argument.field,
-            f"That goes for {listed(others)} in it: {argument.component} {new.release.line} is not "
-            "on record with that, and exits on an unknown name.",
+            f"This applies only to {listed(others)}, which {argument.component} {new.release.line} "
+            "is not known to have. It exits on an unknown name.",
             f"If `{argument.component} --help` has it, add it to {argument.component}-arg.",
         )
     return [",".join(known)] if known else []
@@ -126,7 +126,7 @@ def _is_known(new: Blueprint, component: str, kind: OptionKind, name: str) -> bo
 
 
 def path_on_host(new: Blueprint, path: str) -> str:
-    """Of a path in RKE1's kube-apiserver container."""
+    """The host path behind a path in RKE1's kube-apiserver container."""
     for bind in new.config["services.kube-api.extra_binds"].words():
         host, _, rest = bind.partition(":")
         inner = rest.partition(":")[0]
@@ -136,7 +136,7 @@ def path_on_host(new: Blueprint, path: str) -> str:
 
 
 def translate_containers(new: Blueprint) -> None:
-    """After the flags, since RKE2 mounts what those name."""
+    """Runs after the flags, since RKE2 mounts the files that they name."""
     for service, component in _SERVICES.items():
         for bind in new.config[f"services.{service}.extra_binds"].items():
             _bind(new, component, bind)
@@ -158,11 +158,11 @@ def _bind(new: Blueprint, component: str, bind: Field) -> None:
     if component == "kubelet" and is_in_place:
         new.account.enter(bind, "obsolete", "RKE2's kubelet runs on the host, and sees its paths.")
     elif component == "kubelet":
-        why = "RKE2's kubelet runs on the host, and sees a path only where the host has it."
-        new.account.leave(bind, why, "If something needs it under the other name, link it there.")
+        why = "RKE2's kubelet runs on the host, so it sees only the host path."
+        new.account.leave(bind, why, "If the container path is needed, link it to the host path.")
     elif not (host.startswith("/") and inner.startswith("/")) or options - {"ro"}:
-        why = "RKE2 mounts only a host's path, with no option but ro."
-        new.account.leave(bind, why, f"Write it so in {component}-extra-mount.")
+        why = "RKE2 mounts only host paths, and ro is the only option."
+        new.account.leave(bind, why, f"Add the mount to {component}-extra-mount in that form.")
     elif PurePosixPath(host) in _mounted(new, component) and is_in_place:
         new.account.enter(bind, "default", "RKE2 mounts it by itself.")
     else:

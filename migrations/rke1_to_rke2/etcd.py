@@ -15,7 +15,7 @@ _EVEN_INTERVALS = [
     *(minutes for minutes in range(1, 60) if 60 % minutes == 0),
     *(60 * hours for hours in range(1, 25) if 24 % hours == 0),
 ]
-"""Those that cron can keep."""
+"""The intervals that cron can express."""
 _CHECK = "Check etcd-snapshot-schedule-cron and etcd-snapshot-retention."
 _S3 = {"bucket_name": "bucket", "region": "region", "endpoint": "endpoint", "folder": "folder"}
 
@@ -44,7 +44,7 @@ def translate_etcd(new: Blueprint) -> None:
     else:
         new.account.enter(switch, "default", "RKE2 takes snapshots too.")
         if has_backup:
-            new.account.enter(backup, "obsolete", "It is off, so snapshot applies.")
+            new.account.enter(backup, "obsolete", "It is off, so the key snapshot applies.")
         interval = _minutes(new, key("creation")) or _USUAL_INTERVAL
         span = _minutes(new, key("retention")) or _USUAL_INTERVAL * _USUAL_COUNT
         _schedule(new, interval, math.ceil(span / interval), key("creation"), key("retention"))
@@ -77,8 +77,8 @@ def _schedule(new: Blueprint, interval: int, count: int, every: Field, keep: Fie
         new.account.remark(
             every,
             "warning",
-            f"cron cannot keep the interval of {every}, so snapshots are taken more often "
-            f"({cron}), and {count} are kept to reach as far back.",
+            f"cron cannot express the interval in {every}. Snapshots are taken more often "
+            f"({cron}), and {count} are kept to cover the same period.",
             "Check that the servers have room for them.",
         )
 
@@ -129,6 +129,6 @@ def _external(new: Blueprint) -> None:
             urls,
             "blocker",
             "datastore-endpoint names the etcd that the old cluster still runs on.",
-            "Give the new cluster an etcd of its own, and name that instead. Or take the "
-            "datastore keys out, so that the servers run etcd themselves.",
+            "Give the new cluster its own etcd, and set datastore-endpoint to it. Or remove the "
+            "datastore keys, so that the servers run etcd themselves.",
         )

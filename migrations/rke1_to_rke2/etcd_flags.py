@@ -23,7 +23,7 @@ _READ_DIRECTLY = "ETCD_UNSUPPORTED_ARCH"
 
 
 def flag_of_variable(name: str) -> str | None:
-    """None for a variable that stands for no flag, and so still has its effect."""
+    """None for a variable that has no matching flag, and so still takes effect."""
     if name == _READ_DIRECTLY or not re.fullmatch("ETCD_[A-Z0-9_]+", name):
         return None
     return name.removeprefix("ETCD_").lower().replace("_", "-")
@@ -39,8 +39,8 @@ def translate_etcd_flag(new: Blueprint, name: str, texts: list[str], field: Fiel
     elif kind is None:
         account.leave(
             field,
-            f"RKE2 starts etcd with a config file, and {name} is not on record as a key of that "
-            f"file in {new.release}. etcd ignores a key that it does not know.",
+            f"RKE2 starts etcd with a config file, and {name} is not a known key of that file in "
+            f"{new.release}. etcd ignores a key that it does not know.",
             "If etcd's config file has such a key, add it to etcd-arg.",
         )
     elif (value := _as_rke2_takes_it(kind, texts)) is None:
@@ -62,7 +62,7 @@ def translate_etcd_flag(new: Blueprint, name: str, texts: list[str], field: Fiel
 
 
 def finish_compaction(new: Blueprint) -> None:
-    """Once all flags are in, since the mode says what a bare number counts."""
+    """Runs after all flags, since the mode decides the unit of a bare number."""
     flags = new.flags["etcd"]
     if _RETENTION not in flags:
         return

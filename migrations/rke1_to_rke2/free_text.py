@@ -1,4 +1,4 @@
-"""What is copied into the new cluster's files, and could hold a secret that does not show."""
+"""Text that is copied into the new cluster's files and could hold an undetected secret."""
 
 import re
 from collections.abc import Container, Iterator
@@ -39,7 +39,7 @@ def free_text_in(document: Json, built_in_groups: Container[str]) -> Iterator[st
 
 
 def _in(value: Json, key: str, sort: str, *, is_object: bool) -> Iterator[str]:
-    """`sort` is what any text is here that is not plainly harmless."""
+    """`sort` is the category for any text here that is not clearly harmless."""
     if _REFERENCE.search(key) and isinstance(value, dict | list):
         sort = ""
     elif key.endswith("-extra-env"):

@@ -42,8 +42,8 @@ def translate_ingress(new: Blueprint) -> None:
         "warning",
         "RKE2 runs ingress-nginx in kube-system, and has no namespace ingress-nginx. The "
         "controller is retired upstream, and deprecated in RKE2.",
-        "Correct what names that namespace, such as network policies, tcp-services or a default "
-        "certificate. Plan its successor after the move.",
+        "Update references to that namespace, such as in network policies, tcp-services or a "
+        "default certificate. After the move, plan to replace the controller.",
     )
 
 
@@ -67,7 +67,7 @@ def _allows_snippets(new: Blueprint) -> bool:
 
 
 def _snippet_switch(new: Blueprint) -> None:
-    """Older charts always write this key themselves, so that one in `config` would be a second."""
+    """Older charts always write this key themselves, so one in `config` would be a duplicate."""
     controller = new.charts[NGINX]["controller"]
     if controller.get("config", {}).pop(_ALLOW, None) is not None:
         controller["allowSnippetAnnotations"] = _allows_snippets(new)
@@ -86,6 +86,6 @@ def check_snippets(new: Blueprint, ingresses: Iterable[Subject]) -> None:
                 snippet,
                 "blocker",
                 f"The ingress-nginx of RKE2 {new.release} {cause}, and refuses this Ingress.",
-                "Do without the snippet. Or, if you trust everyone who can write an Ingress, set "
+                "Remove the snippet. Or, if you trust everyone who can write an Ingress, set "
                 f"{listed(lacking)} in manifests/{NGINX}-config.yaml.",
             )

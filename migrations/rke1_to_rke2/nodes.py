@@ -23,7 +23,7 @@ _TAINTS = {
     "etcd": "node-role.kubernetes.io/etcd=true:NoExecute",
 }
 _FOR_AGENTS = ("kubelet-", "kube-proxy-", "cloud-provider-", "node-", "protect-", "resolv-")
-"""How the settings start that every node needs. The others are for servers."""
+"""Prefixes of the settings that every node needs. The others are for servers."""
 _RESERVED = re.compile(r"([\w.-]+\.)?(kubernetes|k8s)\.io/")
 _KUBELETS_OWN = re.compile(
     r"([\w.-]+\.)?(kubelet|node)\.kubernetes\.io/.*|kubernetes\.io/(hostname|arch|os)"
@@ -39,7 +39,7 @@ class _Host(Struct):
     field: Field | None = None
     """The old node whose labels and taints it has."""
     machine: Field | None = None
-    """What has its addresses, as a node of cluster.yml. None if it stands for all of its role."""
+    """Its addresses, in the form of a cluster.yml node. None in a template for a whole role."""
 
     @property
     def role(self) -> Role:
@@ -118,7 +118,7 @@ def _given_hosts(new: Blueprint) -> list[_Host]:
             new.account.translated(node["role"], f"The roles of {listed(replacements, most=4)}")
         elif node["labels"].value or node["taints"].value:
             why = f"No new host replaces {name_of(config, node)}, so none has its labels or taints."
-            new.account.leave(node, why, "If pods need those, name it under a host's `replaces`.")
+            new.account.leave(node, why, "If pods need them, name the node in a host's `replaces`.")
         else:
             new.account.enter(node, "obsolete", "No new host replaces it.")
         for key in ("address", "internal_address", "hostname_override"):
@@ -137,8 +137,10 @@ def _hosts(new: Blueprint) -> list[_Host]:
             new.account.leave(field, why, "Correct it, and run this again.", "blocker")
             continue
         if roles - _ROLES:
-            why = "That goes for the roles in it other than controlplane, etcd and worker."
-            new.account.leave(field["role"], why, "If they are meant as labels, add them as such.")
+            why = "This applies only to roles other than controlplane, etcd and worker."
+            new.account.leave(
+                field["role"], why, "If they are meant as labels, add them as labels."
+            )
         hosts.append(_Host(name, roles & _ROLES, field, field))
         taints = "" if "worker" in roles else ", tainted as in RKE1"
         kind = "A server" if hosts[-1].role == "server" else "An agent"
@@ -169,9 +171,9 @@ def _check_servers(new: Blueprint, servers: list[_Host], is_external: bool) -> N
             new.account.remark(nodes, "blocker", message, "Give one that role, and run this again.")
     if members and members % 2 == 0 and (nodes.items() or new.hosts) and not is_external:
         message = (
-            f"{counted(members, 'server')} run etcd, which bear no more failures than one fewer."
+            f"{counted(members, 'server')} run etcd. One fewer would tolerate as many failures."
         )
-        new.account.remark(nodes, "warning", message, "Keep an odd number of them.")
+        new.account.remark(nodes, "warning", message, "Use an odd number of etcd servers.")
 
 
 def _join_url(new: Blueprint, first: _Host | None) -> str:
@@ -246,7 +248,7 @@ def _disabled(roles: set[str], is_external: bool) -> dict[str, Json]:
 
 
 def _taints(new: Blueprint, host: _Host) -> list[str]:
-    """RKE1 taints a node that is no worker, and RKE2 would run workloads on it."""
+    """RKE1 taints nodes without the worker role. RKE2 would run workloads on them."""
     roles = [] if "worker" in host.roles else sorted(host.roles)
     taints = [_TAINTS[role] for role in roles]
     for taint in host.field["taints"].items() if host.field else ():

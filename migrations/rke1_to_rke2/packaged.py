@@ -44,8 +44,8 @@ def _plugin(new: Blueprint) -> None:
         new.account.leave(
             field,
             f"RKE2 {new.release.line} does not have that plugin, so the files say canal.",
-            "Choose before the first start, since cni cannot change after it: canal, calico, "
-            "cilium, or none and your own.",
+            "Set cni before the first start, since it cannot change later: canal, calico, cilium, "
+            "or none to install your own.",
             "blocker",
         )
         name = "canal"
@@ -53,7 +53,7 @@ def _plugin(new: Blueprint) -> None:
     new.charts |= {} if name == "none" else {f"rke2-{name}": {}}
     if name == "calico":
         message = "RKE2's Calico is run by an operator, with VXLAN and without BGP."
-        remedy = "Open UDP 4789 between the nodes, and set up any BGP peering anew."
+        remedy = "Open UDP 4789 between the nodes, and set up any BGP peering again."
         new.account.remark(field, "warning", message, remedy)
 
 
@@ -73,7 +73,7 @@ def _disable(new: Blueprint, chart: str, origin: Field) -> None:
 
 
 def translate_charts(new: Blueprint) -> None:
-    """What the mapping's table cannot say. It comes after the table."""
+    """The chart values that the mapping table cannot express. Runs after the table."""
     _tolerate_taints(new)
     for chart, keys, translate in (
         ("rke2-flannel", ["network.options.flannel_iface"], _flannel),

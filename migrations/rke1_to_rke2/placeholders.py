@@ -14,7 +14,7 @@ from migrations.tokens import looks_random
 
 PREFIX = "REPLACE_WITH_"
 FIRST_SERVER = f"{PREFIX}FIRST_SERVER_ADDRESS"
-"""No secret, so it is never filled in."""
+"""Not a secret, so it is never filled in."""
 _PLAIN = re.compile(r"true|false|(\d+(ms|[hms]))+|\d{1,4}|/[\w.-]+/[\w./-]+|", re.IGNORECASE)
 """A switch, a duration, a count or a path, whatever it is called."""
 VARIABLE = re.compile(r"\$\{\w+\}|\$\(\w+\)|\{\{[\w .]*\}\}|__[A-Z_]{1,80}__")
@@ -39,7 +39,7 @@ class Placeholders(Struct):
         return found
 
     def hidden(self, value: Json, name: str, origin: str, key: str = "") -> Json:
-        """With a placeholder for all that looks like a secret. `name` says whose it is."""
+        """The value with a placeholder for anything that looks secret. `name` is its owner."""
         if isinstance(value, list):
             return self._words(value, name, origin, key)
         if isinstance(value, dict):

@@ -73,7 +73,7 @@ def translate_cloud(new: Blueprint) -> None:
         new.account.leave(each, why, "Write them into that controller's config or chart values.")
     if name in _BUNDLED:
         new.set("cloud-provider-name", _BUNDLED[name], field)
-        remedy = "Write the values of its controller's and its CSI driver's charts to manifests/."
+        remedy = "Add chart values for the cloud controller and the CSI driver to manifests/."
     else:
         new.set("cloud-provider-name", "external", field)
         new.settings["disable-cloud-controller"] = True

@@ -42,7 +42,7 @@ def _check_addresses(new: Blueprint) -> None:
     ranges = str(new.settings.get("service-cidr", "10.43.0.0/16")).split(",")
     if ranges[1:]:
         message = "The cluster is dual-stack, and the files give each node one address."
-        new.account.remark(None, "warning", message, "Add its other address to each node-ip.")
+        new.account.remark(None, "warning", message, "Add the second address to each node-ip.")
     try:
         dns = ip_address(new.settings["cluster-dns"])
         is_outside = all(dns not in ip_network(each.strip(), strict=False) for each in ranges)
@@ -52,7 +52,7 @@ def _check_addresses(new: Blueprint) -> None:
         del new.settings["cluster-dns"]
         field = new.config["services.kubelet.cluster_dns_server"]
         new.account.entries.pop(field.path, None)
-        why = "It lies outside service-cidr, where RKE2 needs it."
+        why = "RKE2 needs this address to be inside service-cidr, and it is not."
         new.account.leave(field, why, "Let RKE2 choose, or set cluster-dns inside that range.")
 
 

@@ -50,7 +50,7 @@ def translate(new: Blueprint, context: Context) -> list[tuple[Rule, Problem]]:
 
 
 def account_for_rancher(new: Blueprint, settings: Subject) -> list[tuple[KeyPath, KeyOutcome]]:
-    """The keys that stand around the RKE config in Rancher's cluster YAML."""
+    """The keys outside the RKE config in Rancher's cluster YAML."""
     account = Account()
     for field in (each for each in settings.root.entries() if each.key != RANCHER_KEY):
         if is_blank(field.value):
@@ -58,7 +58,7 @@ def account_for_rancher(new: Blueprint, settings: Subject) -> list[tuple[KeyPath
         elif field.key == "docker_root_dir":
             account.enter(field, "obsolete", "RKE2 brings containerd, and does not use Docker.")
         else:
-            remedy = "Set it on the new cluster in Rancher, if that still has it."
+            remedy = "Set it on the new cluster in Rancher, if Rancher still offers it."
             severity: Severity = "note" if field.key in ("name", "description") else "warning"
             account.leave(field, "It is a setting of Rancher's, not of RKE's.", remedy, severity)
     new.account.remarks += account.remarks
@@ -86,7 +86,7 @@ def _migrate(new: Blueprint, context: Context) -> Iterator[tuple[Rule, Problem]]
 
 
 def _note_edits(new: Blueprint, found: list[tuple[Rule, Problem]]) -> None:
-    """A key that a rule has changed, or taken out, is accounted for with that rule's words."""
+    """For a key that a rule changed or removed, record that rule's message as the outcome."""
     entries = new.account.entries
     for _, problem in found:
         if problem.fix is None:

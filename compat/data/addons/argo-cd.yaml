@@ -78,8 +78,8 @@ changes:
     what: >-
       The bundled Kustomize moves to version 4, and the image is no longer published on Docker Hub.
     remedy: >-
-      Pull from quay.io. In your build options, write --load-restrictor LoadRestrictionsNone for
-      --load_restrictor=none.
+      Pull from quay.io. In your build options, replace --load_restrictor=none with
+      --load-restrictor LoadRestrictionsNone.
     sources:
       - https://github.com/argoproj/argo-cd/tree/37ee0097cf85/docs/operator-manual/upgrading/1.8-2.0.md
       - https://github.com/argoproj/argo-cd/tree/37ee0097cf85/docs/operator-manual/upgrading/2.0-2.1.md
@@ -194,8 +194,8 @@ changes:
   - version: "2.10.1"
     what: Chart 6 drops server.config and server.rbacConfig, and reshapes the server's Ingress.
     remedy: >-
-      Move those values to configs.cm and configs.rbac. Write hostname for hosts, and path for
-      paths.
+      Move those values to configs.cm and configs.rbac. Replace hosts with hostname, and paths with
+      path.
     sources:
       - https://github.com/argoproj/argo-helm/tree/af0a9310bacb/charts/argo-cd/README.md
   - version: "2.11.3"
@@ -215,7 +215,8 @@ changes:
   - version: "3.0.0"
     what: Argo CD no longer reads repositories or their credentials from argocd-cm.
     remedy: >-
-      Move what repositories, repository.credentials and helm.repositories hold into Secrets first.
+      First move the entries of repositories, repository.credentials and helm.repositories into
+      Secrets.
     due: before
     when:
       - object: ConfigMap
@@ -317,7 +318,8 @@ changes:
       Charts are rendered with Helm 4, which reaches an OCI registry over plain HTTP only when told
       to. Impersonation now also covers what is done in the UI and the API.
     remedy: >-
-      Register each such registry, also those of dependencies, with --insecure-oci-force-http. If
-      you use impersonation, give its service accounts the rights for logs, events and actions.
+      Register each such registry, including those of chart dependencies, with
+      --insecure-oci-force-http. If you use impersonation, give its service accounts the rights for
+      logs, events and actions.
     sources:
       - https://github.com/argoproj/argo-cd/tree/37ee0097cf85/docs/operator-manual/upgrading/3.4-3.5.md

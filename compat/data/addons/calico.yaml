@@ -157,7 +157,7 @@ changes:
   - version: "3.23.0"
     what: >-
       The Helm release moves from the namespace default to tigera-operator, so a plain helm upgrade
-      does not do.
+      is not enough.
     remedy: >-
       If Helm installs Calico, set the annotation meta.helm.sh/release-namespace to tigera-operator
       on the resources that the guide lists. Install the chart in that namespace, then delete the

@@ -341,7 +341,7 @@ changes:
     sources:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/upgrading-1.12.md
   - version: "1.13.0"
-    what: Upgrading from an early patch of 1.12 can issue some certificates again.
+    what: Upgrading from an early patch release of 1.12 can reissue some certificates.
     remedy: Run 1.12.17 before this step. To plan that, add --via cert-manager=1.12.17.
     sources:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/upgrading-1.12.md
@@ -352,8 +352,8 @@ changes:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/upgrading-1.13-1.14.md
   - version: "1.15.0"
     what: >-
-      A flag now turns on Gateway API support. In the chart, installCRDs gives way to crds.enabled
-      and crds.keep.
+      A flag now turns on Gateway API support. In the chart, crds.enabled and crds.keep replace
+      installCRDs.
     remedy: >-
       Pass --enable-gateway-api where you used the ExperimentalGatewayAPISupport feature gate. Set
       crds.enabled: true where you had installCRDs: true.
@@ -362,7 +362,7 @@ changes:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/release-notes/release-notes-1.15.md
   - version: "1.16.0"
     what: The chart now validates the values you give it with a schema.
-    remedy: Clear your Helm values of keys that are mistyped or that the chart does not know.
+    remedy: Remove mistyped and unknown keys from your Helm values.
     sources:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/upgrading-1.15-1.16.md
   - version: "1.16.0"
@@ -377,7 +377,7 @@ changes:
     what: Certificates with RSA keys of 3072 or 4096 bits are now signed with SHA-384 or SHA-512.
     remedy: >-
       Check that their clients accept those hashes. Stop setting the ValidateCAA feature gate, which
-      goes in 1.18.
+      is removed in 1.18.
     sources:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/upgrading-1.16-1.17.md
   - version: "1.18.0"
@@ -406,7 +406,7 @@ changes:
   - version: "1.19.6"
     what: >-
       The cert-manager-edit role no longer lets users create Challenges, or create or change Orders.
-      In 1.20 that holds from 1.20.3.
+      In 1.20 this applies from 1.20.3.
     remedy: If a tool of yours writes those objects itself, give it a role of its own.
     sources:
       - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/upgrading-1.18-1.19.md

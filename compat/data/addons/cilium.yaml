@@ -8,7 +8,7 @@ owners: [cilium]
 rule: one-minor
 leaves_from_latest: true
 advice: >-
-  Set upgradeCompatibility to the Cilium that was first installed, and do not use Helm's
+  Set upgradeCompatibility to the Cilium version that was first installed, and do not use Helm's
   --reuse-values.
 repository: https://github.com/cilium/cilium
 endoflife: cilium
@@ -113,8 +113,8 @@ changes:
   - version: "1.9.0"
     what: The chart is rewritten, and most of its values have new names.
     remedy: >-
-      Rename your values by the table in the upgrade guide. Most only lose the prefix global, agent
-      or config.
+      Rename your values following the table in the upgrade guide. Most only lose the prefix global,
+      agent or config.
     due: before
     only_with: {names: [cilium]}
     sources:
@@ -214,7 +214,7 @@ changes:
       - https://github.com/cilium/cilium/blob/v1.16.8/Documentation/operations/upgrade.rst
   - version: "1.16.0"
     what: A CiliumLoadBalancerIPPool now hands out its first and last address by default.
-    remedy: To keep them out, turn allowFirstLastIPs off before the upgrade.
+    remedy: To keep those addresses unused, turn allowFirstLastIPs off before the upgrade.
     when:
       - {object: CiliumLoadBalancerIPPool}
     sources:

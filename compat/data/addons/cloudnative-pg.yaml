@@ -4,7 +4,7 @@ sources:
   - https://github.com/cloudnative-pg/cloudnative-pg/tree/a95a534dbe08/docs/src/installation_upgrade.md
 images: [cloudnative-pg/cloudnative-pg]
 owners: [cloudnative-pg]
-# The makers recommend that no version is skipped.
+# Upstream recommends that no version is skipped.
 rule: one-minor
 advice: >-
   By default a new operator restarts every PostgreSQL instance, so applications have to reconnect.

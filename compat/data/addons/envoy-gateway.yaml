@@ -62,8 +62,8 @@ changes:
   - version: "1.1.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -76,8 +76,8 @@ changes:
   - version: "1.2.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -98,8 +98,8 @@ changes:
   - version: "1.3.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -121,8 +121,8 @@ changes:
   - version: "1.4.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -140,8 +140,8 @@ changes:
   - version: "1.5.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -154,8 +154,8 @@ changes:
   - version: "1.6.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -177,8 +177,8 @@ changes:
   - version: "1.7.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     is_about_crds: true
     command: |-
@@ -198,8 +198,8 @@ changes:
   - version: "1.8.0"
     what: Helm does not upgrade this chart's CRDs, and the new controller needs the new ones.
     remedy: >-
-      Apply them first. The command also applies the Gateway API's experimental CRDs, so leave those
-      out if you use the standard channel or something else manages them.
+      Apply the new CRDs first. The command also applies the Gateway API's experimental CRDs, so
+      leave those out if you use the standard channel or something else manages them.
     due: before
     each_minor: true
     is_about_crds: true

@@ -125,7 +125,8 @@ changes:
     what: >-
       ExternalDNS does not start without --policy, and the chart no longer has a default for policy.
     remedy: >-
-      Set it, if you have not. The default was sync for the program, and upsert-only for the chart.
+      Set the policy if you have not already. The default was sync for the program, and upsert-only
+      for the chart.
     due: before
     unless: {sets: [policy]}
     sources:

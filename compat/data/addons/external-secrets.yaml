@@ -7,7 +7,7 @@ charts:
   - {name: external-secrets, index: "https://charts.external-secrets.io/index.yaml"}
 owners: [external-secrets]
 rule: one-minor
-# Each is the last patch of its minor that has a chart. From 0.14 on, the makers' table names only
+# Each is the last patch of its minor that has a chart. From 0.14 on, the upstream table names only
 # the Kubernetes that their tests run on.
 releases:
   - version: "0.5.9"
@@ -136,8 +136,9 @@ changes:
       The v1alpha1 of ExternalSecret, SecretStore and ClusterSecretStore is removed, and the API
       server refuses the new CRDs while it is among their stored versions.
     remedy: >-
-      If the check fails, write each of those objects again so that it is stored as v1beta1. Then
-      take v1alpha1 out of status.storedVersions of its CRD, as the makers' guide shows.
+      If the check fails, rewrite each of those objects in the cluster so that it is stored as
+      v1beta1. Then take v1alpha1 out of status.storedVersions of its CRD, as the upstream guide
+      shows.
     due: before
     command: |
       stored=$(kubectl get crd externalsecrets.external-secrets.io secretstores.external-secrets.io \
@@ -159,8 +160,7 @@ changes:
     what: >-
       The CRDs no longer have a conversion webhook. Where Helm does not install them, the upgrade
       can fail on the old setting.
-    remedy: >-
-      If you apply the CRDs yourself, follow the makers' guide to 0.16.
+    remedy: If you apply the CRDs yourself, follow the upstream guide to 0.16.
     sources:
       - https://github.com/external-secrets/external-secrets/issues/4662
       - https://github.com/external-secrets/external-secrets/issues/4633

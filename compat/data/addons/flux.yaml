@@ -140,7 +140,7 @@ changes:
       2.7, 2.8 and 2.9 each drop old versions, and the API server refuses their CRDs while one of
       those is stored.
     remedy: >-
-      Let the converted manifests reach the cluster. Then migrate what it has stored, with
+      Apply the converted manifests to the cluster. Then migrate the stored objects, with
       cluster-admin rights and a flux CLI of 2.7.1 or later.
     due: before
     each_minor: true

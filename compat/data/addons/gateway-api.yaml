@@ -10,7 +10,7 @@ advice: Check first that each controller of your Gateways supports the new relea
 stops:
   - {first: "0.6", last: "0.8"}
   - {first: "1.1", last: "1.1"}
-# The makers promise the five newest Kubernetes minors, and name none. These are the floors that
+# Upstream supports the five newest Kubernetes minors, and names none. These are the floors that
 # their notes state.
 releases:
   - version: "0.5.1"
@@ -40,7 +40,7 @@ changes:
   - version: "1.0.0"
     what: >-
       The CRDs of Gateway, GatewayClass and HTTPRoute drop v1alpha2, and the API server refuses them
-      while it is among their stored versions. That is so only in a cluster that once had 0.5 or
+      while it is among their stored versions. This affects only a cluster that once had 0.5 or
       earlier.
     remedy: >-
       If status.storedVersions of one of those CRDs has v1alpha2, write each of its objects again, as
@@ -70,7 +70,7 @@ changes:
       and the API server refuses the CRDs while it is among their stored versions.
     remedy: >-
       Upgrade such controllers first. If the check fails, write each of those objects again, and
-      take v1alpha2 out of status.storedVersions of its CRD, as the makers' notes show.
+      take v1alpha2 out of status.storedVersions of its CRD, as the upstream notes show.
     due: before
     command: |
       stored=$(kubectl get crd --ignore-not-found --output 'jsonpath={..status.storedVersions}' \

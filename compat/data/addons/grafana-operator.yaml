@@ -4,7 +4,7 @@ sources:
   - https://github.com/grafana/grafana-operator/tree/60d3ebd2b21a/deploy/helm/grafana-operator/README.md
 images: [grafana/grafana-operator]
 owners: [grafana]
-# The makers test on whichever Kubernetes minors are maintained, and state no bounds by release.
+# Upstream tests on whichever Kubernetes minors are maintained, and states no bounds by release.
 charts:
   # The chart is numbered as the release. Before 5.21.0 its OCI tags start with a v, and later ones
   # do not. The earlier ones are left out, because a moved pin keeps its v and would name no tag.

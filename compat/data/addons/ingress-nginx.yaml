@@ -291,8 +291,8 @@ changes:
     what: >-
       The leader is no longer elected through a ConfigMap. Only 1.3.0 uses both that and a Lease.
     remedy: >-
-      The makers advise a stop at 1.3.0, so that old and new replicas agree on one leader. To make
-      it, add --via ingress-nginx=1.3.0.
+      The ingress-nginx project advises a stop at 1.3.0, so that old and new replicas agree on one
+      leader. To plan that stop, add --via ingress-nginx=1.3.0.
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
       - https://github.com/kubernetes/ingress-nginx

@@ -4,7 +4,7 @@ sources:
   - https://github.com/intel/intel-device-plugins-for-kubernetes/tree/94a91bc94134/cmd/operator/README.md
 images: [intel/intel-deviceplugin-operator, intel/intel-gpu-plugin]
 owners: [intel]
-# Each release is matched with one Kubernetes minor. The makers say that a newer release should work
+# Each release is matched with one Kubernetes minor. Upstream says that a newer release should work
 # on an older cluster too, so only the upper bound is recorded.
 charts:
   # 0.26.2 has no chart, so 0.26.1 stands for its line below.

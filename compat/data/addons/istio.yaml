@@ -152,7 +152,8 @@ changes:
     sources:
       - https://github.com/istio/istio.io/blob/024eda6f8748/content/en/news/releases/1.10.x/announcing-1.10/upgrade-notes/index.md
   - version: "1.12.0"
-    what: TCP probes of pods with a sidecar used to pass always, and now fail if the port is closed.
+    what: >-
+      TCP probes of pods with a sidecar always passed before, and now fail if the port is closed.
     remedy: Check the port of every TCP probe first.
     sources:
       - https://github.com/istio/istio/blob/1.12.0/releasenotes/notes/33734.yaml
@@ -252,7 +253,7 @@ changes:
     what: >-
       An EnvoyFilter must now use Envoy's canonical filter names, and give each extension a
       typed_config.
-    remedy: Run `istioctl analyze`, and mend each EnvoyFilter that it warns of.
+    remedy: Run `istioctl analyze`, and fix each EnvoyFilter that it warns about.
     due: before
     when:
       - {object: EnvoyFilter}

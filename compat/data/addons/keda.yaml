@@ -125,7 +125,7 @@ changes:
       - https://github.com/kedacore/keda/tree/8b4f083ca8c8/CHANGELOG.md
   - version: "2.12.0"
     what: The deprecated metricName is removed from the metadata of triggers.
-    remedy: Remove it where it only named the metric for KEDA.
+    remedy: Remove metricName wherever it only named the metric for KEDA.
     sources:
       - https://github.com/kedacore/keda/tree/8b4f083ca8c8/CHANGELOG.md
   - version: "2.15.0"

@@ -75,7 +75,7 @@ changes:
       - https://github.com/kubernetes-sigs/kind
   - version: "0.13.0"
     what: Node images of Kubernetes 1.24 or later use the systemd cgroup driver.
-    remedy: Build again any such image that you built with an older kind.
+    remedy: Rebuild any such image that you built with an older kind.
     sources:
       - https://github.com/kubernetes-sigs/kind/releases/tag/v0.14.0
   - version: "0.20.0"

@@ -59,7 +59,7 @@ changes:
       change. The Jsonnet library is also reorganised.
     remedy: >-
       Delete those workloads just before you apply the new manifests. If you build from Jsonnet,
-      move from _config to values as the makers' guide shows.
+      move from _config to values as the upstream guide shows.
     due: before
     command: |-
       kubectl delete --namespace NAMESPACE --ignore-not-found daemonset/node-exporter deployment/grafana \

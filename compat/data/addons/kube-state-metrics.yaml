@@ -68,8 +68,8 @@ changes:
     remedy: >-
       Change --namespace to --namespaces, the collectors flag to resources, and the blacklist and
       whitelist flags to denylist and allowlist, and name the labels you need in
-      --metric-labels-allowlist. Adjust the image, the ports and your queries, writing
-      horizontalpodautoscaler for hpa in metric names.
+      --metric-labels-allowlist. Adjust the image, the ports and your queries, replacing hpa with
+      horizontalpodautoscaler in metric names.
     sources:
       - https://github.com/kubernetes/kube-state-metrics/tree/c92fe0c5ce02/CHANGELOG.md
   - version: "2.8.0"
@@ -87,7 +87,7 @@ changes:
       - https://github.com/kubernetes/kube-state-metrics/tree/c92fe0c5ce02/CHANGELOG.md
   - version: "2.10.0"
     what: The metrics for labels and annotations are no longer served by default.
-    remedy: Name those that your queries join on in the allowlists for labels and annotations.
+    remedy: Add the labels and annotations that your queries join on to the allowlists.
     sources:
       - https://github.com/kubernetes/kube-state-metrics/tree/c92fe0c5ce02/CHANGELOG.md
   - version: "2.14.0"

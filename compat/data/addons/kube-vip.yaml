@@ -5,7 +5,7 @@ sources:
   - https://github.com/kube-vip/website/tree/f5c870bfde67/content/docs/upgrade/_index.md
 images: [kube-vip/kube-vip]
 owners: [kube-vip]
-# The makers state no Kubernetes window and no upgrade rule.
+# Upstream states no Kubernetes window and no upgrade rule.
 advice: >-
   Upgrade one control-plane node at a time, and check after each that the API server answers on the
   virtual IP.

@@ -4,9 +4,9 @@ sources:
   - https://github.com/kubernetes/node-problem-detector/tree/6632ca67148f/README.md
 images: [node-problem-detector/node-problem-detector]
 owners: [kubernetes]
-# The makers state no bounds for Kubernetes and no upgrade rule.
+# Upstream states no bounds for Kubernetes and no upgrade rule.
 charts:
-  # The makers' README points to this chart.
+  # The upstream README points to this chart.
   - name: node-problem-detector
     publishers: [deliveryhero]
     # From the history of https://github.com/deliveryhero/helm-charts/tree/17aac330c35a/stable/node-problem-detector/Chart.yaml

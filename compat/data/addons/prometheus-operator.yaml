@@ -9,7 +9,7 @@ charts:
     index: https://prometheus-community.github.io/helm-charts/index.yaml
   - {name: prometheus-operator, publishers: [stable, kubernetes-charts]}
 owners: [kubernetes, prometheus-community, prometheus-operator]
-# 0.88 watches StatefulSets by narrower selectors, and the makers advise coming from 0.85 or later.
+# 0.88 watches StatefulSets by narrower selectors, and upstream advises coming from 0.85 or later.
 stops: [{first: "0.85", last: "0.87"}]
 repository: https://github.com/prometheus-operator/prometheus-operator
 releases:
@@ -207,7 +207,7 @@ changes:
     what: >-
       Prometheus pods do not start with a config reloader older than 0.43.0. Chart 11 also drops
       tlsProxy.
-    remedy: If you pin the image of prometheus-config-reloader, move it with the operator.
+    remedy: If you pin the image of prometheus-config-reloader, upgrade it with the operator.
     sources:
       - https://github.com/prometheus-operator/prometheus-operator/tree/6adcebc5076c/CHANGELOG.md
       - https://github.com/prometheus-community/helm-charts/tree/cf408a290aec/charts/kube-prometheus-stack/UPGRADE.md
@@ -247,7 +247,7 @@ changes:
       Charts 21 to 24 of kube-prometheus-stack rename ports to http-web and http-metrics, and move
       some values.
     remedy: >-
-      Change what refers to those ports by name. Put the reloader's values under
+      Update any references to those ports by name. Put the reloader's values under
       prometheusConfigReloader, and the ServiceMonitor settings of kube-state-metrics and
       prometheus-node-exporter under prometheus.monitor of each subchart.
     sources:
@@ -258,8 +258,8 @@ changes:
       defaultRules.rules.node, and replace Grafana's ServiceMonitor.
     remedy: >-
       If the cluster enforces PodSecurityPolicies, turn them on again for the chart and each
-      subchart. Use nodeExporterAlerting and nodeExporterRecording for node, and
-      grafana.serviceMonitor.enabled for selfMonitor.
+      subchart. Replace node with nodeExporterAlerting and nodeExporterRecording, and selfMonitor
+      with grafana.serviceMonitor.enabled.
     sources:
       - https://github.com/prometheus-community/helm-charts/tree/cf408a290aec/charts/kube-prometheus-stack/UPGRADE.md
   - version: "0.55.0"
@@ -318,7 +318,9 @@ changes:
     sources:
       - https://github.com/prometheus-operator/prometheus-operator/tree/6adcebc5076c/CHANGELOG.md
   - version: "0.77.0"
-    what: Chart 64 of kube-prometheus-stack takes back the way that chart 63 wrote empty selectors.
+    what: >-
+      Chart 64 of kube-prometheus-stack reverts chart 63's change to how empty selectors are
+      written.
     remedy: >-
       If you changed your values for chart 63, go back to the values that end in
       SelectorNilUsesHelmValues.

@@ -57,8 +57,8 @@ changes:
       Longhorn 1.10 drops longhorn.io/v1beta1, and the upgrade to it fails while one of its CRDs
       lists that as a stored version.
     remedy: >-
-      If this step leaves Longhorn 1.9, first run the storage migration in the important notes of
-      1.10. Go on only when the command shows v1beta2 alone for every CRD.
+      If this step upgrades from Longhorn 1.9, first run the storage migration in the important
+      notes of 1.10. Go on only when the command shows v1beta2 alone for every CRD.
     due: before
     each_minor: true
     command: |-

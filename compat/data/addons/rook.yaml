@@ -25,7 +25,7 @@ manages:
       - {since: "1.16.0", min: "18.2.0"}
       - {since: "1.19.0", min: "19.2.0"}
     remedy: >-
-      Upgrade Ceph first, under the Rook that runs now: set a newer image in the CephCluster's
+      Upgrade Ceph first, with your current Rook version: set a newer image in the CephCluster's
       spec.cephVersion.image, and wait until every daemon runs it and Ceph is healthy. On an older
       Ceph the new operator stops managing the storage cluster.
     sources:
@@ -329,7 +329,7 @@ changes:
       - https://github.com/rook/rook/blob/v1.10.13/Documentation/Upgrade/rook-upgrade.md
   - version: "1.10.0"
     what: Rook needs Ceph-CSI 3.6 or later. Rook 1.11 needs 3.7, and Rook 1.12 needs 3.8.
-    remedy: If you pin the CSI images, move them with the operator.
+    remedy: If you pin the CSI images, upgrade them with the operator.
     sources:
       - https://github.com/rook/rook/blob/v1.10.13/Documentation/Upgrade/rook-upgrade.md
       - https://github.com/rook/rook/blob/v1.11.11/Documentation/Upgrade/rook-upgrade.md

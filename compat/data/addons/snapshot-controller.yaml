@@ -4,7 +4,7 @@ sources:
   - https://github.com/kubernetes-csi/docs/tree/883ce07b8ba2/book/src/snapshot-controller.md
 images: [sig-storage/snapshot-controller]
 charts:
-  # The makers publish no chart. Chart 4.2.0 and 5.0.0 both carry 8.4.0, so what changes with chart
+  # Upstream publishes no chart. Chart 4.2.0 and 5.0.0 both carry 8.4.0, so what changes with chart
   # 5.0 is listed at both 8.4.0 and 8.5.0.
   - name: snapshot-controller
     publishers: [piraeus, piraeusdatastore]
@@ -110,7 +110,7 @@ changes:
   - version: "8.0.0"
     what: >-
       Snapshots are now validated by rules in the CRDs, and no longer by the validation webhook.
-    remedy: Apply the CRDs of the new release with it.
+    remedy: Apply the new release's CRDs with the upgrade.
     sources:
       - https://github.com/kubernetes-csi/external-snapshotter/tree/afb2f0d85e00/CHANGELOG/CHANGELOG-8.0.md
   - version: "8.2.0"

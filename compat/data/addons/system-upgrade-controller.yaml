@@ -4,7 +4,7 @@ sources:
   - https://github.com/rancher/system-upgrade-controller/tree/d357e2302999/README.md
 images: [rancher/system-upgrade-controller]
 owners: [rancher]
-# The makers state no Kubernetes window and no upgrade rule.
+# Upstream states no Kubernetes window and no upgrade rule.
 advice: >-
   The kustomization.yaml in its Git repository names an older image than its tag. If you build on
   that file, set the image's tag too.

@@ -102,8 +102,8 @@ changes:
       The provider plugins have releases of their own, and the makers' procedure moves them together
       with Velero.
     remedy: >-
-      In the same change, set the image of each plugin's init container to the release that goes
-      with this Velero. The plugin's README has the table: Velero 1.18 takes the AWS plugin 1.14,
+      In the same change, set the image of each plugin's init container to the release that matches
+      this Velero version. The plugin's README has the table: Velero 1.18 takes the AWS plugin 1.14,
       for example.
     due: before
     each_minor: true
@@ -114,15 +114,15 @@ changes:
   - version: "1.10.0"
     what: Names that referred to restic now refer to file-system backup in general.
     remedy: >-
-      Use default-volumes-to-fs-backup for default-volumes-to-restic,
-      default-repo-maintain-frequency for default-restic-prune-frequency, and fs-backup-timeout for
-      restic-timeout. Run the node-agent DaemonSet in place of the restic one.
+      Rename default-volumes-to-restic to default-volumes-to-fs-backup,
+      default-restic-prune-frequency to default-repo-maintain-frequency, and restic-timeout to
+      fs-backup-timeout. Run the node-agent DaemonSet in place of the restic one.
     sources:
       - https://github.com/velero-io/velero/tree/d2241adba061/site/content/docs/v1.10/upgrade-to-1.10.md
   - version: "1.10.0"
     what: The restic DaemonSet becomes node-agent, and its command changes with it.
     remedy: >-
-      Create node-agent from the restic DaemonSet as the makers' guide shows, rename the server's
+      Create node-agent from the restic DaemonSet as the upstream guide shows, rename the server's
       restic flags, and delete the old DaemonSet.
     due: before
     when:

@@ -6,7 +6,8 @@ affects:
 symptom: >-
   a server-side sync of the ApplicationSet CRD can fail with "metadata.annotations: Too long"
 remedy: >-
-  Use 3.3.2 or later. Remove ClientSideApplyMigration=false there, if you set it to get round this.
+  Use 3.3.2 or later. If you set ClientSideApplyMigration=false as a workaround, remove it after
+  that upgrade.
 confidence: confirmed-by-fix
 sources:
   - https://github.com/argoproj/argo-cd/tree/37ee0097cf85/docs/operator-manual/upgrading/3.2-3.3.md

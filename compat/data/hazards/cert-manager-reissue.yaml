@@ -1,9 +1,9 @@
 id: cert-manager-reissue
-title: cert-manager 1.19.0 issues certificates again without need
+title: cert-manager 1.19.0 reissues certificates unnecessarily
 severity: warning
 affects:
   releases: {cert-manager: "1.19.0"}
-symptom: certificates can be issued again though nothing has changed
+symptom: certificates can be reissued although nothing has changed
 remedy: Use 1.19.1 or later.
 confidence: confirmed-by-fix
 sources:

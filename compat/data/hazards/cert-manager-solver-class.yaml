@@ -6,7 +6,7 @@ affects:
 symptom: >-
   the Ingress for an HTTP-01 challenge has no kubernetes.io/ingress.class annotation, so challenges
   fail behind Istio, Traefik, ingress-gce and Azure's AGIC
-remedy: Use 1.5.5, 1.6.2, 1.7.1 or a later patch.
+remedy: Use 1.5.5, 1.6.2, 1.7.1 or a later patch release.
 confidence: confirmed-by-fix
 sources:
   - https://github.com/cert-manager/website/tree/776e5dba5651/content/docs/releases/upgrading/ingress-class-compatibility.md

@@ -6,8 +6,8 @@ affects:
   upgrading_from: "<1.26"
 when:
   - {host: containerd, within: "<1.6"}
-symptom: the kubelet needs CRI v1, which containerd lacks before 1.6.0, and exits
-remedy: Take containerd to 1.6 or later on each node before its kubelet.
+symptom: the kubelet exits because it needs CRI v1, which containerd lacks before 1.6.0
+remedy: On each node, upgrade containerd to 1.6 or later before you upgrade the kubelet.
 confidence: maintainer-said
 sources:
   - https://github.com/containerd/containerd/issues/7799

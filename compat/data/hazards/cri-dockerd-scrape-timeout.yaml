@@ -11,7 +11,7 @@ symptom: >-
   it never becomes ready, and dockerd can take most of the CPU
 remedy: Below 1.24 you can also leave enable_cri_dockerd off.
 confidence: confirmed-by-fix
-caveat: Slow scrapes and a busy dockerd were still reported on 1.24.4, with no final fix on record.
+caveat: Slow scrapes and a busy dockerd were still reported on 1.24.4, and no final fix is known.
 sources:
   - https://github.com/rancher-archives/rke/issues/2709
   - https://github.com/rancher-archives/rke/issues/2938

@@ -14,8 +14,8 @@ when:
   - {setting: ingress.options.allow-snippet-annotations, none_of: ["true"]}
 symptom: the bundled ingress controller has snippet annotations turned off, and rejects this Ingress
 remedy: >-
-  Replace the snippets, or set ingress.options.allow-snippet-annotations to "true". They were turned
-  off for security, so that choice is yours.
+  Replace the snippets, or set ingress.options.allow-snippet-annotations to "true". Snippets were
+  turned off for security, so you have to decide.
 confidence: maintainer-said
 sources:
   - https://github.com/rancher/rancher/issues/43976

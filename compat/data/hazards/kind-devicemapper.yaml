@@ -6,7 +6,7 @@ affects:
 when:
   - {host: storage_driver, one_of: [devicemapper]}
 symptom: the runtime inside a kind node does not start, so creating a cluster times out
-remedy: Use kind v0.11.0 or later, or take Docker off devicemapper.
+remedy: Use kind v0.11.0 or later, or move Docker off devicemapper.
 confidence: confirmed-by-fix
 caveat: Reported on v0.10.0 over xfs. v0.9.0 detects the storage in the same way.
 sources:

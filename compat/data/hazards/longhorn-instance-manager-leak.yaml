@@ -7,7 +7,7 @@ symptom: >-
   the instance managers leak connections and memory, and Longhorn's webhook can keep the network
   plugin from labelling a node
 remedy: >-
-  Take a later patch, or use the images longhorn-instance-manager:v1.11.0-hotfix-2 and
+  Use a later patch release, or use the images longhorn-instance-manager:v1.11.0-hotfix-2 and
   longhorn-manager:v1.11.0-hotfix-1.
 confidence: confirmed-by-fix
 sources:

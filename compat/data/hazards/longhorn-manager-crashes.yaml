@@ -5,7 +5,7 @@ affects:
   releases: {longhorn: ">=1.10.0 <=1.10.1"}
 symptom: longhorn-manager can crash on a nil pointer
 remedy: >-
-  Take 1.10.2, or use the image longhorn-manager:v1.10.0-hotfix-1 or v1.10.1-hotfix-2 with the
+  Use 1.10.2, or use the image longhorn-manager:v1.10.0-hotfix-1 or v1.10.1-hotfix-2 with the
   upgrade version check turned off.
 confidence: confirmed-by-fix
 sources:

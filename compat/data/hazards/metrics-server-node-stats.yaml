@@ -11,7 +11,9 @@ symptom: >-
   every kubelet
 remedy: Delete system_images.metrics_server, or pin an image built from v0.6.0 or later.
 confidence: confirmed-by-fix
-caveat: Read from the templates and images. The failure itself was reported on other distributions.
+caveat: >-
+  This is inferred from the templates and images. The failure itself was reported on other
+  distributions.
 sources:
   - https://github.com/kubernetes-sigs/kubespray/issues/9289
   - https://github.com/kubernetes-sigs/metrics-server/pull/937

@@ -11,7 +11,9 @@ symptom: >-
   so it exits
 remedy: Delete system_images.metrics_server, or pin an image built from v0.5.1.
 confidence: confirmed-by-fix
-caveat: Read from the templates and images. The failure itself was reported on other distributions.
+caveat: >-
+  This is inferred from the templates and images. The failure itself was reported on other
+  distributions.
 sources:
   - https://github.com/k0sproject/k0s/issues/1396
   - https://github.com/k3s-io/k3s/issues/4875

@@ -11,7 +11,7 @@ when:
     if_absent: Save `kubectl get authconfig activedirectory -o yaml` to a file under PATH.
 symptom: >-
   Active Directory users get new, wrongly escaped principals, and cannot log in or appear twice
-remedy: 2.7.6 undoes the change and repairs the data.
+remedy: Rancher 2.7.6 reverts the change and repairs the data.
 confidence: confirmed-by-fix
 sources:
   - https://github.com/rancher/rancher/issues/41985

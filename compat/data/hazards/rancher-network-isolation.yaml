@@ -1,5 +1,5 @@
 id: rancher-network-isolation
-title: Rancher relabels ingress pods without end
+title: Rancher relabels ingress pods in an endless loop
 severity: blocker
 affects:
   releases: {rancher: "2.4.9 || 2.4.10 || 2.5.2"}
@@ -8,9 +8,9 @@ when:
     one_of: ["true"]
     if_absent: Save the cluster from Rancher's Edit as YAML to a file under PATH.
 symptom: >-
-  Project Network Isolation has Rancher relabel the ingress pods in a loop, which loads the agent
+  Project Network Isolation makes Rancher relabel the ingress pods in a loop, which loads the agent
   and the API server
-remedy: Turning enable_network_policy off also stops it, at the price of that isolation.
+remedy: You can also stop the loop by turning enable_network_policy off, but you lose the isolation.
 confidence: confirmed-by-fix
 caveat: >-
   One reporter still saw high load on 2.5.3 and 2.5.5 with isolation off, for no known cause.

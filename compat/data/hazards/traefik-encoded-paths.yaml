@@ -4,7 +4,7 @@ severity: warning
 affects:
   releases: {traefik: ">=3.6.4 <3.6.7"}
 symptom: requests whose path has certain encoded characters get 400 Bad Request
-remedy: Take 3.6.7 or later, or allow them under the entry point's encodedCharacters.
+remedy: Use 3.6.7 or later, or allow those characters in the entry point's encodedCharacters.
 confidence: maintainer-said
 sources:
   - https://github.com/traefik/traefik/blob/v3.7.9/docs/content/migrate/v3.md

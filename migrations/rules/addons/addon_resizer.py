@@ -47,7 +47,7 @@ def addon_resizer_config(subject: Subject, context: Context) -> Iterator[Problem
                 yield Problem(
                     container,
                     "blocker",
-                    f"addon-resizer 1.8.1 panics unless --config-dir leads to a {_FILE}.",
+                    f"addon-resizer 1.8.1 panics unless --config-dir contains a {_FILE}.",
                     f"Mount a ConfigMap with a {_FILE} and name its directory in --config-dir, "
                     "or use 1.8.2 or later.",
                     None if flag else _configure(container, line, context),
@@ -118,14 +118,14 @@ def _configure(container: Field, line: CommandLine, context: Context) -> Fix | N
     sources=[f"{_REPOSITORY}/blob/addon-resizer-1.8.7/addon-resizer/nanny/kubernetes_client.go"],
 )
 def addon_resizer_rbac(subject: Subject, context: Context) -> Iterator[Problem]:
-    """addon-resizer may not change deployments in the group apps.
+    """addon-resizer lacks permission to change Deployments in the API group apps.
 
-    From 1.8.7 it no longer goes through the group extensions, so it keeps running and resizes
-    nothing. The patch grants in apps what its own role grants on deployments in extensions.
+    From 1.8.7 it uses apps instead of extensions. Without that permission it runs but resizes
+    nothing. The patch copies its role's rules for deployments from extensions to apps.
     """
     installs = [each for each in context.deployed(_NAME) if each.version in _USES_APPS]
-    need = "addon-resizer changes deployments through the group apps from 1.8.7"
-    remedy = "Grant it get and update on deployments in apps."
+    need = "From 1.8.7, addon-resizer changes Deployments through the API group apps"
+    remedy = "Grant get and update on deployments in the API group apps."
     if installs and (old := _old_rules(subject)):
         containers = context.at(spot for each in installs for spot in each.containers)
         if any(subject in _roles_to_extend(each, context) for each in containers):
@@ -135,7 +135,7 @@ def addon_resizer_rbac(subject: Subject, context: Context) -> Iterator[Problem]:
             fix = Fix("Grant the same on deployments in apps", "none", [draft])
             message = f"{need}, and the {subject.kind} {subject.name} grants only extensions."
             yield Problem(old[0], "blocker", message, remedy, fix)
-    # What runs 1.8.7 already may well have the permission from a role that is kept elsewhere.
+    # An install that is already on 1.8.7 may get the permission from a role kept elsewhere.
     for deployed in (each for each in installs if each.previous not in _USES_APPS):
         for container in deployed.containers_in(subject):
             if not _may_resize(container, context) and not _roles_to_extend(container, context):

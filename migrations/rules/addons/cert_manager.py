@@ -58,7 +58,7 @@ _CAPITALISED = {"keyAlgorithm": ("rsa", "ecdsa"), "keyEncoding": ("pkcs1", "pkcs
 
 
 def _installs(release: str, subject: Subject, context: Context) -> list[Deployed]:
-    """None for a part of cert-manager's own manifest, which is replaced as a whole."""
+    """Empty for a part of cert-manager's own manifest, which is replaced as a whole."""
     is_part = subject.name.startswith("cert-manager-webhook") or subject.name.endswith(_OLD_GROUP)
     if is_part and subject.address.file in context.once(_own_files):
         return []
@@ -102,11 +102,11 @@ _rule = partial(rule, due=at(), components=["cert-manager"])
     sources=[_GUIDES, f"{_CODE}/v0.11.0/pkg/apis/acme/v1alpha2"],
 )
 def cert_manager_acme(subject: Subject, context: Context) -> Iterator[Problem]:
-    """The first way to configure ACME challenges is removed.
+    """cert-manager removes the original way to configure ACME challenges.
 
-    Each Certificate used to say how its names are proved. Now the issuer has a list of solvers,
-    each with a selector. That list has to suit every Certificate of the issuer, in this repository
-    or not, so there is no patch.
+    Each Certificate used to say how its domains are validated. Now the issuer has a list of
+    solvers, each with a selector. That list has to suit every Certificate of the issuer, in this
+    repository or not, so there is no patch.
     """
     group = subject.api_version.partition("/")[0]
     old = _old_acme(subject)
@@ -117,8 +117,8 @@ def cert_manager_acme(subject: Subject, context: Context) -> Iterator[Problem]:
         "blocker",
         f"cert-manager 0.11 and later do not read {listed(old, 'or')}, the old way to say how ACME "
         "challenges are solved.",
-        f"Put the settings in the issuer's spec.acme.solvers, and delete {listed(old)}. "
-        "Solvers work from 0.8, so this can go out first.",
+        f"Put the settings in the issuer's spec.acme.solvers, and delete {listed(old)}. Solvers "
+        "work from 0.8, so you can do this before the upgrade.",
     )
 
 
@@ -141,7 +141,7 @@ def cert_manager_group(subject: Subject, context: Context) -> Iterator[Problem]:
     if subject.kind in _GENERATED:
         yield _generated(subject, message)
     elif old := _old_acme(subject):
-        remedy = f"Replace {listed(old)} first. Then refresh the plan, and it converts the rest."
+        remedy = f"Replace {listed(old)} first. Then refresh the plan to get a patch for the rest."
         yield Problem(place, "blocker", message, remedy)
     else:
         draft = place.draft().set(new)
@@ -152,7 +152,7 @@ def cert_manager_group(subject: Subject, context: Context) -> Iterator[Problem]:
 
 
 def _generated(subject: Subject, message: str) -> Problem:
-    remedy = f"Take it out of the repository: cert-manager makes each {subject.kind} itself."
+    remedy = f"Remove it from the repository: cert-manager creates each {subject.kind} itself."
     return Problem(subject["apiVersion"], "blocker", message, remedy)
 
 
@@ -183,9 +183,9 @@ def cert_manager_annotation(subject: Subject, context: Context) -> Iterator[Prob
                 dropped[0],
                 "warning",
                 f"cert-manager 0.11 and later ignore {listed(each.key for each in dropped)}, and "
-                "no annotation takes over.",
+                "there is no replacement annotation.",
                 "Check that the issuer's spec.acme.solvers selects the right solver for these "
-                "hosts. Then delete what is ignored.",
+                "hosts. Then delete the ignored annotations.",
                 topic="solver",
             )
         if old := [entry for entry in entries if _lacks_successor(entry)]:
@@ -232,9 +232,9 @@ def _rename_annotations(old: list[Field], *, is_own: bool, is_crossing: bool) ->
 def cert_manager_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """cert-manager stops serving v1alpha2, v1alpha3 and v1beta1.
 
-    v1 is there from 1.0. It gathers the settings of the private key, and renames a few other fields
-    and three DNS providers. The patch covers the files: what the cluster has stored needs
-    `cmctl upgrade migrate-api-version` as well.
+    v1 is served from 1.0. It groups the private key's settings, and renames a few other fields and
+    three DNS providers. The patch covers your files. The objects stored in the cluster need `cmctl
+    upgrade migrate-api-version` as well.
     """
     group, _, served = subject.api_version.partition("/")
     is_ours = group == (f"acme.{_GROUP}" if subject.kind in _GENERATED else _GROUP)
@@ -243,7 +243,7 @@ def cert_manager_api(subject: Subject, context: Context) -> Iterator[Problem]:
     draft = subject.root
     if served == "v1":
         for old, new, _versions in _renames(draft):
-            message = f"This {subject.kind} says {_GROUP}/v1, which has no field {old}."
+            message = f"This {subject.kind} declares {_GROUP}/v1, which has no field {old}."
             remedy = f"Use {new}, if the setting is still wanted."
             yield Problem(old, "warning", message, remedy, topic=old.key)
     if served not in _BEFORE_V1:
@@ -290,5 +290,5 @@ def _move(old: Field, new: Field, versions: tuple[str, ...], served: str) -> str
         old.move_to(new)
         new.set(new.text.upper())
     else:
-        return f"Its {old} is not {listed(_CAPITALISED[old.key], 'or')}, and v1 wants capitals."
+        return f"Its {old} is not {listed(_CAPITALISED[old.key], 'or')}, and v1 needs upper case."
     return None

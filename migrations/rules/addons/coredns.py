@@ -74,7 +74,7 @@ class _Config(Struct, frozen=True):
     plugins: Sequence[_Plugin]
     readers: Sequence[Deployed]
     is_certain: bool = True
-    """That one of `readers` loads it."""
+    """Whether one of `readers` is known to load it."""
 
     def reaches(self, release: str) -> bool:
         return any(each.reaches(release) for each in self.readers)
@@ -129,7 +129,7 @@ _rule = partial(rule, kinds=None, among=installed(_NAME, also=["ConfigMap"]), co
     sources=["https://github.com/traefik/mesh/issues/685", _MIGRATIONS],
 )
 def coredns_options(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A Corefile gives the kubernetes plugin upstream or resyncperiod.
+    """A Corefile sets upstream or resyncperiod in the kubernetes plugin.
 
     CoreDNS ignored both for some releases, and from 1.7 does not start with either. The patch
     deletes those lines and leaves the rest of the Corefile as it is.
@@ -147,8 +147,8 @@ def coredns_options(subject: Subject, context: Context) -> Iterator[Problem]:
             if is_safe and rest is not None:
                 fix = Fix(f"Delete {names} from the Corefile", "none", [text.draft().set(rest)])
             message = (
-                f"This Corefile gives the kubernetes plugin {names}, with which CoreDNS does not "
-                "start from 1.7."
+                f"This Corefile sets {names} in the kubernetes plugin, so CoreDNS 1.7 and later do "
+                "not start."
             )
             yield Problem(text, config.severity, message, f"Delete {names}.", fix)
 
@@ -173,8 +173,8 @@ def _without(text: str, statements: Sequence[_Statement]) -> str | None:
 def coredns_plugins(subject: Subject, context: Context) -> Iterator[Problem]:
     """A Corefile uses proxy, federation or the transfer option, which CoreDNS has dropped.
 
-    CoreDNS does not start with it. There is no patch, because what takes their place answers
-    queries differently or needs the server blocks to be laid out anew.
+    CoreDNS does not start with such a Corefile. There is no patch, because the replacements answer
+    queries differently or need different server blocks.
     """
     for config in _configs(subject, context):
         found = {
@@ -184,9 +184,7 @@ def coredns_plugins(subject: Subject, context: Context) -> Iterator[Problem]:
             if config.reaches(release)
         }
         for place, what, release, remedy in found.values():
-            message = (
-                f"This Corefile uses {what}, with which CoreDNS does not start from {release}."
-            )
+            message = f"This Corefile uses {what}, so CoreDNS {release} and later do not start."
             yield Problem(place, config.severity, message, remedy, topic=what)
 
 

@@ -1,4 +1,4 @@
-"""Custom resources, and what names them, on an API that their add-on does not serve."""
+"""Custom resources, and references to them, that use an API their add-on does not serve."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -29,7 +29,7 @@ def _own_kinds(context: Context) -> list[str]:
 
 
 def _works_from(gap: Unserved, context: Context) -> str | None:
-    """Kubernetes has no say in it, so what the add-on serves already works today."""
+    """This does not depend on Kubernetes: an API that the add-on already serves works today."""
     return context.before.kubernetes.line.text if gap.is_early else None
 
 
@@ -51,9 +51,9 @@ _rule = partial(
 def custom_resource_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """A custom resource is on an API version that its add-on does not serve.
 
-    The API server refuses it, which can hold up all that is applied along with it. The patch
-    converts it where the two schemas and the makers' notes leave no choice, and goes out ahead of
-    the upgrade if the old release serves the new version too.
+    The API server rejects it, which can block everything applied with it. The patch converts it if
+    the two schemas and the upstream notes allow only one result. It is rolled out before the
+    upgrade if the old release serves the new version too.
     """
     old, place = subject.api_version, subject["apiVersion"]
     if (gap := unserved(old, subject.kind, context)) is None or _is_covered(subject, gap, context):
@@ -68,7 +68,7 @@ def custom_resource_api(subject: Subject, context: Context) -> Iterator[Problem]
         draft["apiVersion"].set(new)
         if obstacles := carry_over(draft, gap.api.successors[new], guide):
             message += f" It cannot be converted as it is: {listed(obstacles)}."
-            remedy = f"Change that, and refresh the plan. Or convert it to {new} by hand."
+            remedy = f"Fix those fields and refresh the plan, or convert it to {new} by hand."
         else:
             is_other = group_of(new) != group_of(old)
             works_from = _works_from(gap, context)
@@ -86,7 +86,7 @@ def _is_covered(subject: Subject, gap: Unserved, context: Context) -> bool:
 
 
 def _defined(context: Context) -> set[tuple[str, str]]:
-    """What the files' own CRDs serve. They may be ahead of the add-on itself."""
+    """The APIs that the CRDs in the files serve. They may be newer than the add-on itself."""
     return {
         (f"{crd['spec']['group'].text}/{each['name'].text}", crd["spec"]["names"]["kind"].text)
         for crd in context.of_kind(_CRD)
@@ -116,11 +116,11 @@ def _referring(subjects: ByKind, context: Context) -> list[Subject]:
 
 @_rule("custom-resource-reference", among=_referring)
 def custom_resource_reference(subject: Subject, context: Context) -> Iterator[Problem]:
-    """An object names a custom resource by an API version that its add-on no longer serves.
+    """An object refers to a custom resource by an API version that its add-on no longer serves.
 
     The API server does not check references, so nothing fails until a controller follows one.
-    Flux's own references are patched. An object inside another, as in a chart's values, and a
-    Kustomize target that matches nothing in the repository are left to a person.
+    Flux's own references are patched. You have to change embedded objects, as in a chart's values,
+    and Kustomize targets that match nothing in the repository.
     """
     yield from _idle_targets(subject, context)
     if subject.kind == KUSTOMIZATION_FILE or subject.api_version.startswith("kustomize.config."):
@@ -149,7 +149,7 @@ def custom_resource_reference(subject: Subject, context: Context) -> Iterator[Pr
         yield Problem(
             fields[0]["apiVersion"],
             gap.severity if any(known[each.path] for each in fields) else "warning",
-            f"{gap.message} {fields[0]} still names it.",
+            f"{gap.message} {fields[0]} still refers to it.",
             gap.remedy,
             Fix(f"Refer to {gap.successor}", "none", [draft], _works_from(gap, context)),
             f"{old} {kind}",
@@ -174,7 +174,7 @@ def _by_hand(field: Field, gap: Unserved) -> Problem:
     return Problem(
         field["apiVersion"],
         gap.severity if is_object else "warning",
-        f"{gap.message} {field} {'holds such an object' if is_object else 'still names it'}.",
+        f"{gap.message} {field} {'holds such an object' if is_object else 'still refers to it'}.",
         gap.remedy + " Check its fields against that version." * (is_object and bool(gap.choices)),
         topic=field["apiVersion"].text,
         sources=gap.sources,
@@ -189,9 +189,9 @@ def _idle_targets(subject: Subject, context: Context) -> Iterator[Problem]:
             yield Problem(
                 target,
                 "warning",
-                f"{gap.message} This target matches nothing else, and Kustomize drops a patch that "
-                "matches nothing, without an error.",
-                "When what it patches moves to the new API, move the target and its paths along.",
+                f"{gap.message} This target matches only that API. Kustomize silently skips a "
+                "patch that matches nothing.",
+                "When the patched object moves to the new API, update the target and the paths.",
                 topic="target",
                 sources=gap.sources,
             )

@@ -53,15 +53,15 @@ def ingress_nginx_class(subject: Subject, context: Context) -> Iterator[Problem]
             return
         caveat = " The default IngressClass covers it only if it was created after that class."
     elif file := context.overlays.patch_for(subject):
-        caveat = f" Kustomize may give it one, from {file}."
+        caveat = f" The Kustomize patch in {file} may set one."
     elif not all(each.is_complete for each in controllers):
-        caveat = " Not all of the controller's settings are here, and they may say otherwise."
+        caveat = " Controller settings outside these files may change that."
     yield Problem(
         subject["spec"]["ingressClassName"],
         "warning" if caveat else "blocker",
         message + caveat,
         "Set spec.ingressClassName to the controller's IngressClass. Or run the controller with "
-        "--watch-ingress-without-class=true, in the chart controller.watchIngressWithoutClass.",
+        "--watch-ingress-without-class=true (controller.watchIngressWithoutClass in the chart).",
     )
 
 
@@ -91,8 +91,8 @@ def ingress_nginx_snippet(subject: Subject, context: Context) -> Iterator[Proble
     """ingress-nginx turns snippet annotations off.
 
     From 1.9.1 they need allow-snippet-annotations, and from 1.12 annotations-risk-level as well.
-    Both let whoever can write an Ingress write NGINX's configuration. That is a choice about
-    security, so there is no patch.
+    Both let anyone who can edit an Ingress change NGINX's configuration. That is a security
+    decision, so there is no patch.
     """
     annotations = subject["metadata"]["annotations"]
     if not any(entry.key.endswith("-snippet") for entry in annotations.entries()):
@@ -139,9 +139,9 @@ def _snippet_problems(annotations: Field, controller: NginxController) -> Iterat
             snippets[0],
             "blocker" if is_sure else "warning",
             f"ingress-nginx {release} and later {loss} unless {key} is {value}, "
-            + ("and it is not." if is_sure else "and the files here do not settle whether it is."),
-            f"Do without the snippet. Or, if you trust everyone who can write an Ingress, set "
-            f"{key}: {value} {controller.place_of(chart_value or 'config')}.",
+            + ("and it is not." if is_sure else "and these files do not show whether it is."),
+            f"Remove the snippet. Or, if you trust everyone who can write an Ingress, set {key}: "
+            f"{value} {controller.place_of(chart_value or 'config')}.",
             topic=key,
         )
 
@@ -164,7 +164,7 @@ def ingress_nginx_path(subject: Subject, context: Context) -> Iterator[Problem]:
 
     Its admission webhook allows letters, digits, slashes, hyphens and underscores, and from 1.12.6
     and 1.13.2 dots. The controller treats ImplementationSpecific as Prefix, so a Prefix path is
-    patched. An Exact one could come to match more, and is not.
+    patched. An Exact path is not patched, since it could then match more requests.
     """
     paths = subject.root.select("spec.rules.*.http.paths.*")
     paths = [each for each in paths if each["pathType"].text in ("Prefix", "Exact")]
@@ -186,8 +186,8 @@ def ingress_nginx_path(subject: Subject, context: Context) -> Iterator[Problem]:
         if not bad:
             continue
         shown = listed(dict.fromkeys(each["path"].text for each in bad), most=3)
-        message = f"ingress-nginx 1.12 and later refuse to admit {shown} with pathType {path_type}."
-        remedy, fix = "Use ImplementationSpecific, which it matches in the same way.", None
+        message = f"ingress-nginx 1.12 and later reject {shown} with pathType {path_type}."
+        remedy, fix = "Use ImplementationSpecific, which matches the same requests.", None
         if path_type == "Exact":
             remedy = (
                 f'Set {key}: "false" {strict[0].place_of()}. Or use '
@@ -199,7 +199,7 @@ def ingress_nginx_path(subject: Subject, context: Context) -> Iterator[Problem]:
                 draft.beside(each["pathType"]).set("ImplementationSpecific")
             fix = Fix("Use pathType ImplementationSpecific", "none", [draft])
         if not is_ours:
-            remedy = f"First check that ingress-nginx is what serves this Ingress. {remedy}"
+            remedy = f"First check that ingress-nginx serves this Ingress. {remedy}"
         yield Problem(bad[0]["pathType"], severity, message, remedy, fix, path_type)
 
 

@@ -18,11 +18,11 @@ _CROSS_NAMESPACE = "allow-cross-namespace-resources"
 _FILLED_IN = re.compile(r"\{\{|\{%|\$\(|\$\{[A-Za-z_]|\$[A-Z_]{2}|<[\w -]+>")
 _NAMES = {" ": "a space", "\n": "a line break", "\t": "a tab", ",": "a comma", ".": "a dot"}
 _LOSSES: dict[Loss, str] = {
-    "ingress": "It refuses the whole Ingress, and stops serving one that is there already.",
+    "ingress": "It rejects the whole Ingress, and stops serving it if it already exists.",
     "requests": "It then denies every request to this Ingress.",
     "authentication": "It then skips auth-url, and serves this Ingress without that check.",
     "origins": "It then allows every origin.",
-    "annotation": "It goes on as if the annotation were not there.",
+    "annotation": "It ignores the annotation.",
 }
 
 
@@ -38,11 +38,11 @@ _LOSSES: dict[Loss, str] = {
     ],
 )
 def ingress_nginx_annotation(subject: Subject, context: Context) -> Iterator[Problem]:
-    """ingress-nginx drops an annotation, or no longer takes its value.
+    """ingress-nginx drops an annotation, or no longer accepts its value.
 
-    From 1.12 it validates values, and takes no Secret or ConfigMap from another namespace. With
-    some annotations the whole Ingress is lost, and with others only that one, in silence. Turning
-    the checks off is a choice about security, so there is no patch.
+    From 1.12 it validates values, and rejects Secrets and ConfigMaps from other namespaces. Some
+    bad values disable the whole Ingress, and others are silently ignored. Turning the checks off is
+    a security decision, so there is no patch.
     """
     annotations = subject["metadata"]["annotations"].entries()
     problems: dict[tuple[str, str], Problem] = {}
@@ -55,7 +55,7 @@ def ingress_nginx_annotation(subject: Subject, context: Context) -> Iterator[Pro
             }
             for problem in _problems(named, controller):
                 if not controller.serves(subject):
-                    problem = _qualified(problem, "if it is what serves this Ingress")
+                    problem = _qualified(problem, "if it serves this Ingress")
                 key = problem.at.key, problem.topic
                 if problem.severity == "blocker" or key not in problems:
                     problems[key] = problem
@@ -97,7 +97,9 @@ def _is_read(name: str, named: dict[str, Field]) -> bool:
 
 def _qualified(problem: Problem, condition: str) -> Problem:
     severity: Severity = "note" if problem.severity == "note" else "warning"
-    return replace(problem, severity=severity, message=f"{problem.message} That holds {condition}.")
+    return replace(
+        problem, severity=severity, message=f"{problem.message} This applies {condition}."
+    )
 
 
 def _invalid(
@@ -118,21 +120,21 @@ def _invalid(
         others = dict.fromkeys(re.sub(r"[A-Za-z0-9]", "", "".join(texts)))
         if not (bad := [_NAMES.get(each, f"'{each}'") for each in others if each not in allowed]):
             return None
-        fault = f", which holds {listed(bad, most=4)}"
+        fault = f", which contains {listed(bad, most=4)}"
         remedy = f"Use only letters, digits and the characters {' '.join(allowed)} in it."
     facts, loss = nginx_annotations(), validator.annotations[name]
     if controller.deployed.is_bundled:
         switch = 'set enable-annotation-validation: "false" under ingress.extra_args'
     else:
         switch = (
-            "run the controller with --enable-annotation-validation=false, in the chart "
-            "controller.enableAnnotationValidations"
+            "run the controller with --enable-annotation-validation=false "
+            "(controller.enableAnnotationValidations in the chart)"
         )
     return Problem(
         field,
         "blocker",
-        f"ingress-nginx {controller.deployed.version} does not take this value of "
-        f"{name}{fault}. {_LOSSES[loss]}",
+        f"ingress-nginx {controller.deployed.version} does not accept this value of {name}{fault}. "
+        f"{_LOSSES[loss]}",
         f"{remedy} Or, if you trust everyone who can write an Ingress, {switch}.",
         topic=name,
         sources=facts.sources,
@@ -149,7 +151,7 @@ def _other_namespace(name: str, field: Field, controller: NginxController) -> It
         field,
         "blocker",
         f"{name} names an object in the namespace {theirs}. ingress-nginx {facts.validated_from} "
-        f"and later take none from outside the Ingress's own. {_LOSSES['requests']}",
+        f"and later allow only the Ingress's own namespace. {_LOSSES['requests']}",
         "Copy the object to the namespace of the Ingress. Or, if you trust everyone who can write "
         f'an Ingress, set {_CROSS_NAMESPACE}: "true" {controller.place_of()}.',
         topic=f"{name} namespace",
@@ -157,7 +159,7 @@ def _other_namespace(name: str, field: Field, controller: NginxController) -> It
     )
     if not ours or is_placeholder(ours):
         # Such an Ingress nearly always names the namespace that it is going to get.
-        yield _qualified(replace(problem, severity="note"), "if this Ingress goes to another one")
+        yield _qualified(replace(problem, severity="note"), "if the namespaces differ")
     elif controller.is_complete and all(text in (*FALSE, "") for text in texts):
         yield problem
     else:

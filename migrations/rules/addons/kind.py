@@ -32,9 +32,9 @@ _CRI = "io.containerd.grpc.v1.cri"
 def kind_config(subject: Subject, context: Context) -> Iterator[Problem]:
     """kind cannot create a cluster from this configuration.
 
-    From 0.9 it reads only kind.x-k8s.io/v1alpha4, to which the patch converts. Below 0.11 its
-    nodes do not come up where Docker stores on devicemapper. If the route ends on such a release,
-    the patch mounts /dev/mapper in each node and selects containerd's native snapshotter.
+    From 0.9 it reads only kind.x-k8s.io/v1alpha4, to which the patch converts. Below 0.11 its nodes
+    do not come up if Docker uses devicemapper. If the route ends on such a release, the patch
+    mounts /dev/mapper in each node and selects containerd's native snapshotter.
     """
     if not subject.api_version.startswith(("kind.x-k8s.io/", "kind.sigs.k8s.io/")):
         return
@@ -46,13 +46,13 @@ def kind_config(subject: Subject, context: Context) -> Iterator[Problem]:
 
 
 def _convert(subject: Subject) -> Problem:
-    message, remedy = f"kind does not read {subject.api_version} from 0.9.", f"Use {_CURRENT}."
+    message, remedy = f"kind 0.9 and later do not read {subject.api_version}.", f"Use {_CURRENT}."
     unknown = [each.key for each in subject.root.entries() if each.key not in _OLD_KEYS]
     for node in subject["nodes"].items():
         unknown += [each.key for each in node.entries() if each.key not in _OLD_NODE_KEYS]
     fix = None
     if unknown:
-        remedy += f" It refuses keys that it does not know, so check {listed(sorted({*unknown}))}."
+        remedy += f" kind rejects unknown keys, so check {listed(sorted({*unknown}))}."
     elif subject.api_version == _OLD:
         draft = subject.root.draft()
         draft["apiVersion"].set(_CURRENT)
@@ -98,7 +98,7 @@ def _path(field: Field) -> str:
 
 
 def _snapshotter(patches: Field) -> str | None:
-    """The one that the patches leave selected, or "" if that cannot be told."""
+    """The one that the patches leave selected, or "" if that is unknown."""
     chosen = None
     for patch in patches.words():
         try:

@@ -115,7 +115,7 @@ def metallb_config(subject: Subject, context: Context) -> Iterator[Problem]:
 
     Pools, peers and advertisements become resources of their own, and without them no address is
     given out or announced. The patch adds them and keeps the ConfigMap, which a rollback needs.
-    Passwords, node selectors, BFD and the chart's configInline are left to a person.
+    Passwords, node selectors, BFD and the chart's configInline have to be converted by hand.
     """
     installs = [each for each in context.deployed("metallb") if each.reaches("0.13")]
     charts = [values for each in installs for values in context.values_of(each, subject)]
@@ -149,7 +149,7 @@ def _replace(config: Field, installs: list[Deployed], context: Context) -> Itera
         yield Problem(
             config,
             "warning",
-            f"{message} The resources here do not cover what it configures.",
+            f"{message} The MetalLB resources in these files do not cover all of it.",
             f"Compare it with `kubectl get ipaddresspools -A`. For the rest use {_CONVERTER}.",
         )
         return
@@ -214,7 +214,7 @@ def _announces(advertisement: Field, pool: Subject) -> bool:
 def _require_plain(subject: Subject, existing: list[Subject], context: Context) -> None:
     if existing:
         labels = listed((each.label for each in existing), most=3)
-        raise _UnconvertibleError(f"What is here already, {labels}, does not cover all of it.")
+        raise _UnconvertibleError(f"The existing resources ({labels}) do not cover all of it.")
     if context.overlays.is_fragment(subject) or context.overlays.patch_for(subject):
         raise _UnconvertibleError("Kustomize puts it together from more than one file.")
     if subject["sops"].exists:
@@ -229,9 +229,9 @@ def _renamed(value: Json, keys: Mapping[str, tuple[str, _Test]], *required: str)
     given = {key: each for key, each in value.items() if each not in (None, [], {})}
     for key in (*required, *given):
         if key not in keys:
-            raise _UnconvertibleError(f"It sets {key}, which is not converted here.")
+            raise _UnconvertibleError(f"It sets {key}, which upgrade-plan does not convert.")
         if not keys[key][1](given.get(key)):
-            raise _UnconvertibleError(f"One {key} is missing, or cannot be carried over as it is.")
+            raise _UnconvertibleError(f"A value for {key} is missing, or cannot be converted.")
     return {keys[key][0]: each for key, each in given.items()}
 
 
@@ -268,7 +268,7 @@ def _resources(config: Field, installs: list[Deployed]) -> Iterator[tuple[str, s
 
 def _require_communities(values: list[Json]) -> None:
     if not all(isinstance(each, str) and _COMMUNITY.fullmatch(each) for each in values):
-        raise _UnconvertibleError("A community is neither two numbers nor a name for them.")
+        raise _UnconvertibleError("A community is neither NUMBER:NUMBER nor an alias for one.")
 
 
 def _objects(

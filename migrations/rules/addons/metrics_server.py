@@ -67,14 +67,14 @@ def _command_lines(
     ],
 )
 def metrics_server_rbac(subject: Subject, context: Context) -> Iterator[Problem]:
-    """metrics-server may not read nodes/metrics.
+    """metrics-server lacks permission to read nodes/metrics.
 
     From 0.6 it scrapes another endpoint of the kubelets, which answer 403 without that permission.
-    The patch adds it to the role that grants nodes/stats, if nobody else holds that role, and
-    leaves nodes/stats for the pods that are still on the old image.
+    The patch adds it to the role that grants nodes/stats, if nobody else is bound to it, and leaves
+    nodes/stats for the pods that are still on the old image.
     """
     installs = _installs(context, "0.6")
-    need = "metrics-server reads nodes/metrics from 0.6"
+    need = "From 0.6, metrics-server reads nodes/metrics"
     remedy = "Grant get on nodes/metrics, or every scrape is refused."
     if subject.kind == "ClusterRole" and _reads(subject, "nodes/stats"):
         containers = context.at(spot for each in installs for spot in each.containers)
@@ -85,7 +85,7 @@ def metrics_server_rbac(subject: Subject, context: Context) -> Iterator[Problem]
             fix = Fix("Grant get on nodes/metrics", "none", [draft])
             message = f"{need}, which the ClusterRole {subject.name} does not grant."
             yield Problem(subject["rules"], "blocker", message, remedy, fix)
-    # What runs 0.6 already may well have the permission from a role that is kept elsewhere.
+    # An install that is already on 0.6 may get the permission from a role kept elsewhere.
     for deployed in (each for each in installs if each.crosses("0.6")):
         for container in deployed.containers_in(subject):
             account = ServiceAccount(container, context, cluster_wide=True)
@@ -123,8 +123,8 @@ def _roles_to_extend(account: ServiceAccount) -> list[Subject]:
 def metrics_server_flags(subject: Subject, context: Context) -> Iterator[Problem]:
     """metrics-server is given a flag that it no longer has.
 
-    It exits at once. The patch drops the klog flags. What --source said about reaching the
-    kubelets has to be said again with other flags, which is left to you.
+    It exits at once. The patch drops the klog flags. You have to replace the kubelet settings in
+    --source with other flags yourself.
     """
     for deployed in _installs(context, "0.3"):
         for holder, line, _ in _command_lines(subject, deployed, context):
@@ -133,11 +133,11 @@ def metrics_server_flags(subject: Subject, context: Context) -> Iterator[Problem
                     "Remove it, and carry its settings over to --kubelet-port, "
                     "--kubelet-insecure-tls and --kubelet-preferred-address-types."
                 )
-                message = "metrics-server has no --source from 0.3."
+                message = "metrics-server 0.3 and later have no --source flag."
                 yield Problem(source.at, "blocker", message, remedy, topic="source")
             if deployed.reaches("0.7") and (flags := line.named(*_KLOG_FLAGS)):
                 names = listed(dict.fromkeys(map(str, flags)))
-                lost = "From 0.7 metrics-server cannot be told to log to a file."
+                lost = "metrics-server 0.7 and later cannot log to a file."
                 remarks = [
                     Problem(holder, "warning", lost, "Collect the container's output instead.")
                     for _ in line.named("log-dir", "log-file")[:1]
@@ -145,7 +145,7 @@ def metrics_server_flags(subject: Subject, context: Context) -> Iterator[Problem
                 draft = flags[0].at.draft()
                 is_removed = line.remove(draft, flags)
                 fix = rollout(f"Remove {names}", draft, remarks) if is_removed else None
-                message = f"metrics-server refuses {names} from 0.7."
+                message = f"metrics-server 0.7 and later reject {names}."
                 yield Problem(flags[0].at, "blocker", message, f"Remove {names}.", fix, "klog")
 
 
@@ -157,9 +157,9 @@ def metrics_server_flags(subject: Subject, context: Context) -> Iterator[Problem
 def metrics_server_resolution(subject: Subject, context: Context) -> Iterator[Problem]:
     """metrics-server is asked to scrape more often than it accepts.
 
-    It does not start with a --metric-resolution under 10s from 0.5, and from 0.7 nine tenths of
-    that must also cover --kubelet-request-timeout. The patch sets the shortest time that passes.
-    Where you have set the timeout too, which of the two gives way is your choice.
+    From 0.5 it does not start with a --metric-resolution under 10s. From 0.7,
+    --kubelet-request-timeout must also be at most 90% of the resolution. The patch sets the
+    shortest valid resolution. If you set the timeout too, you choose which one to change.
     """
     for deployed in _installs(context, "0.5"):
         for _, line, values in _command_lines(subject, deployed, context):
@@ -172,10 +172,10 @@ def metrics_server_resolution(subject: Subject, context: Context) -> Iterator[Pr
             wait = _seconds(timeout.value if timeout else "10s")
             if resolution is None or wait is None:
                 if deployed.crosses("0.5") or deployed.crosses("0.7"):
-                    message = "How often metrics-server scrapes cannot be read from this file."
+                    message = "This file does not show how often metrics-server scrapes."
                     remedy = (
-                        "See that --metric-resolution is at least 10s, and from 0.7 that nine "
-                        "tenths of it cover --kubelet-request-timeout."
+                        "Check that --metric-resolution is at least 10s and, from 0.7, that "
+                        "--kubelet-request-timeout is at most 90% of it."
                     )
                     yield Problem(first.at, "warning", message, remedy, topic="unread")
                 continue
@@ -210,11 +210,11 @@ def _seconds(duration: str) -> float | None:
     sources=[_FLAGS, _VALUES, "https://github.com/k0sproject/k0s/issues/1396"],
 )
 def metrics_server_secure_port(subject: Subject, context: Context) -> Iterator[Problem]:
-    """metrics-server cannot listen on its port, or is looked for on another.
+    """metrics-server cannot listen on its port, or its probes or Service use another port.
 
-    Without --secure-port it takes 443, which only the images 0.5.0 and 0.5.1 can do without root.
-    The chart's default became 10250, which the kubelet holds on the host's network. There is no
-    patch, because firewalls and network policies have to let the API server reach the new port.
+    Without --secure-port it listens on 443, which only the images 0.5.0 and 0.5.1 can do without
+    root. The chart's default became 10250, which the kubelet uses on the host's network. There is
+    no patch, because firewalls and network policies have to let the API server reach the new port.
     """
     for deployed in _installs(context, "0.3.7"):
         for holder, line, values in _command_lines(subject, deployed, context):
@@ -234,7 +234,7 @@ def metrics_server_secure_port(subject: Subject, context: Context) -> Iterator[P
                 yield Problem(flag.at if flag else holder, "blocker", message, remedy, topic="low")
             for what in _pointing_at_other_ports(holder, port, context):
                 message = f"metrics-server listens on {port}, but {what} points at another port."
-                remedy = "Make --secure-port, the containerPort and what refers to it agree."
+                remedy = "Use one port for --secure-port, the containerPort and references to it."
                 yield Problem(holder, "blocker", message, remedy, topic=what)
 
 
@@ -250,7 +250,7 @@ def _chart_port(values: ChartValues, flag: str, deployed: Deployed) -> Iterator[
             values.home, severity, message, f"Set containerPort to {flag}.", topic="chart"
         )
     elif port == "10250" and values.at("hostNetwork", "enabled").value is True:
-        message = f"The chart takes the port 10250{default}. On the host that is the kubelet's."
+        message = f"The chart uses port 10250{default}. On the host, the kubelet uses that port."
         remedy = "Set containerPort to a port that is free on the nodes, such as 4443."
         yield Problem(values["hostNetwork"], severity, message, remedy, topic="host")
 
@@ -298,7 +298,7 @@ def _pointing_at_other_ports(container: Field, port: str, context: Context) -> I
     sources=[f"{_REPOSITORY}/blob/v0.7.2/README.md", _VALUES],
 )
 def metrics_server_probes(subject: Subject, context: Context) -> Iterator[Problem]:
-    """The kubelet's probes of metrics-server are not let through.
+    """metrics-server rejects the kubelet's health probes.
 
     Below Kubernetes 1.16, /livez and /readyz have to be exempted from authorization by a flag, or
     the pod never becomes ready. The patch exempts those two and whatever else the probes ask for.

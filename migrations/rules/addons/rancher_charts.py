@@ -35,11 +35,11 @@ _SWITCH = "global.cattle.psp.enabled"
     ],
 )
 def rancher_psp_value(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A Rancher chart still creates PodSecurityPolicies on a cluster that has none.
+    """A Rancher chart still creates PodSecurityPolicies on a cluster without that API.
 
     The chart fails to render, and Helm can neither upgrade nor remove a release that holds one.
     Rancher 2.7.2 to 2.7.4 have global.cattle.psp.enabled on unless told otherwise. The patch turns
-    it off, ahead of the move to 1.25 where the chart is there first.
+    it off, before the upgrade to 1.25 if the chart already has that value.
     """
     if not context.reaches("1.25"):
         return
@@ -56,7 +56,7 @@ def _turn_off(values: ChartValues, deployed: Deployed, context: Context) -> Iter
     remedy = f"Set {_SWITCH} to false"
     remedy += ", and upgrade the release before the cluster." if is_move else "."
     if is_placeholder(switch.text):
-        message = f"{chart} fails on 1.25 if what is filled in for {_SWITCH} turns it on."
+        message = f"{chart} fails on 1.25 if the templated value of {_SWITCH} turns it on."
         yield Problem(switch, "warning", message, remedy)
     # To a template the string "false" is true as well.
     elif switch.value or (switch.value is None and is_default):

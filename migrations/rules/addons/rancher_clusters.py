@@ -23,8 +23,8 @@ _MANAGEMENT = "management.cattle.io/"
 def rancher_downstream(subject: Subject, context: Context) -> Iterator[Problem]:
     """A cluster that Rancher manages is too old for the Rancher release.
 
-    Each release manages a window of Kubernetes minors, so every other cluster has to be inside it
-    before Rancher moves. Those clusters need plans of their own.
+    Each release manages a range of Kubernetes minor versions. Every other cluster has to be in that
+    range before you upgrade Rancher. Those clusters need plans of their own.
     """
     configured = subject["spec"]["rancherKubernetesEngineConfig"]["kubernetesVersion"]
     field = _version_of(subject, context)
@@ -44,10 +44,10 @@ def rancher_downstream(subject: Subject, context: Context) -> Iterator[Problem]:
         name = subject["spec"]["displayName"].text or subject.name
         message = f"The cluster {name} is on {running}, and Rancher {release.version} "
         message += f"{'runs on' if is_local else 'manages'} {oldest} and later."
-        remedy = f"Take that cluster to {oldest} first."
+        remedy = f"Upgrade that cluster to {oldest} first."
         is_certain = rancher.previous != rancher.version
         if is_local and context.distribution == "rke2":
-            remedy += " If this plan is for that very cluster, its steps do so."
+            remedy += " If this plan is for that cluster, its steps do that."
             is_certain = False
         severity: Severity = "blocker" if is_certain else "warning"
         yield Problem(field, severity, message, remedy, topic=oldest.text, sources=[release.notes])
@@ -73,7 +73,7 @@ def _reported_names(context: Context) -> set[str]:
 
 
 def _runs_elsewhere(rancher: Deployed, context: Context) -> bool:
-    """Whether the cluster `local` can be another than the one that the route moves."""
+    """Whether the cluster `local` may differ from the cluster that the plan upgrades."""
     is_in_files = bool(rancher.releases or rancher.containers)
     return context.upgrader == "rancher" or (context.distribution == "rke2" and not is_in_files)
 

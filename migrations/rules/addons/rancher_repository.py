@@ -30,11 +30,11 @@ _NAME = re.compile(r"(?:@|alias:)?rancher-(\w+)")
     ],
 )
 def rancher_chart_repository(subject: Subject, context: Context) -> Iterator[Problem]:
-    """The chart repository does not hold the Rancher release of a step.
+    """The chart repository does not have the Rancher release that a step needs.
 
     rancher-latest holds the community releases, and rancher-stable those that were promoted. The
-    late patches of a minor are only in Rancher Prime's repository, and rancher-alpha has only
-    previews. With a version that its repository lacks, Helm cannot upgrade the release.
+    late patch releases of a minor version are only in Rancher Prime's repository, and rancher-alpha
+    has only previews. With a version that its repository lacks, Helm cannot upgrade the release.
     """
     for rancher in context.deployed("rancher"):
         release = nearest_release(context.catalog.rancher, rancher.version)
@@ -67,21 +67,21 @@ def _finding(source: str, release: RancherRelease) -> tuple[Severity, str, str] 
     if is_held is None:
         return (
             "warning" if repository or edition else "note",
-            f"{named} may not hold Rancher {number}{edition}.",
+            f"{named} may not have Rancher {number}{edition}.",
             f"Look for that version there before this step. If it is missing, {switch}.",
         )
     if not by_address:
         return (
             "warning",
-            f"If {source} is Rancher's {repository} repository, it does not hold Rancher "
+            f"If {source} is Rancher's {repository} repository, it does not have Rancher "
             f"{number}{edition}.",
-            f"Check its address. If it is that one, {switch} before this step.",
+            f"Check its URL. If it is that repository, {switch} before this step.",
         )
     remedy = f"Before this step, {switch}."
     if repository == "alpha":
         remedy += " Rancher does not support an upgrade from an alpha release."
     return (
         "blocker",
-        f"{named} does not hold Rancher {number}{edition}, so Helm cannot upgrade the release.",
+        f"{named} does not have Rancher {number}{edition}, so Helm cannot upgrade the release.",
         remedy,
     )

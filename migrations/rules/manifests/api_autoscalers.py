@@ -47,7 +47,7 @@ def _restructure(conversion: Conversion) -> None:
     root = conversion.root
     if (stray := conversion.spec[_V1_TARGET]).exists:
         cause = f"Only autoscaling/v1 reads {_V1_TARGET}, so it has had no effect here."
-        conversion.refuse(stray, cause, "Write it as a cpu metric if it is meant, or take it out.")
+        conversion.refuse(stray, cause, "Write it as a cpu metric if you want it, or remove it.")
     for source in _sources(root):
         if source.key == "object" and source["target"]["kind"].exists:
             source["target"].move_to(source["describedObject"])

@@ -43,8 +43,8 @@ def audit_policy_api(subject: Subject, context: Context) -> Iterator[Problem]:
 def scheduler_config_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The scheduler no longer reads this version of its configuration.
 
-    Plugins were renamed, merged and removed between the versions, so a file that names those is
-    left to a person. A second scheduler follows the version of its own image instead.
+    Plugins were renamed, merged and removed between the versions, so a file that names plugins has
+    to be converted by hand. A second scheduler follows the version of its own image instead.
     """
     yield from converted(
         subject.root, context, "scheduler-config-api", _scheduler, effect="restart"
@@ -71,13 +71,13 @@ def _scheduler(conversion: Conversion) -> None:
     for address in (root["healthzBindAddress"], root["metricsBindAddress"]):
         if address.value:
             cause = f"Later versions have no {address.key}."
-            conversion.refuse(address, cause, "Take it out, and probe the secure port instead.")
+            conversion.refuse(address, cause, "Remove it, and probe the secure port instead.")
         address.remove()
     if (lock := root["leaderElection"]["resourceLock"]).text not in ("", "leases"):
         conversion.refuse(
             lock,
             f"Its resourceLock is {lock.text}, and later schedulers take only leases.",
-            "Move every replica to leases, by way of a lock that holds both if there are several.",
+            "Switch to leases. With several replicas, go through a lock that holds both first.",
         )
     for nested in root.select("profiles.*.pluginConfig.*.args.apiVersion"):
         if nested.text == conversion.old:
@@ -86,8 +86,8 @@ def _scheduler(conversion: Conversion) -> None:
         conversion.remark(
             "note",
             root["apiVersion"],
-            "From v1beta3 the scheduler weighs InterPodAffinity and NodeAffinity 2, and "
-            "TaintToleration 3, where each had 1.",
+            "From v1beta3 the default weights rise from 1 to 2 for InterPodAffinity and "
+            "NodeAffinity, and to 3 for TaintToleration.",
             "Set the weights in the profile if you relied on that.",
         )
 

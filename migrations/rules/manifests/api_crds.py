@@ -32,8 +32,8 @@ def crd_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta API of CustomResourceDefinition is removed.
 
     In v1 every version has its own structural schema, and the server drops any field that the
-    schema does not name. The patch repairs the schema, and marks each object in it so that nothing
-    is dropped that was kept before.
+    schema does not name. The patch repairs the schema, and marks each object in it to preserve
+    unknown fields as before.
     """
     yield from converted(subject.root, context, "crd-api", _restructure, _leftovers)
 
@@ -108,7 +108,7 @@ def _schemas(conversion: Conversion, versions: list[Field]) -> None:
         for version in versions
         if version["schema"].value is not None or shared.value is None
     ]
-    # No server has taken a definition that prunes by a schema that is not structural.
+    # No server accepts a CRD that prunes unless its schema is structural.
     gaps = (gap for schema in schemas for gap in missing_types(schema))
     if spec["preserveUnknownFields"].value is False and not next(gaps, None):
         for schema in schemas:
@@ -120,28 +120,28 @@ def _schemas(conversion: Conversion, versions: list[Field]) -> None:
             repair.root(schema)
     for field in repair.unsupported:
         cause = f"Its schema uses {field.key} in a way that v1 refuses."
-        conversion.refuse(field, cause, "Write that part without it, or leave the check out.")
+        conversion.refuse(field, cause, "Rewrite that part of the schema, or remove the check.")
     if repair.loosened:
         conversion.remark(
             "warning",
             repair.loosened[0],
             f"v1 cannot express the schema's checks at {_places(repair.loosened)}. They are taken "
             "out, so the server admits more than it did.",
-            "Take the definition from a release of its operator that ships a v1 one, if you can.",
+            "If you can, take the CRD from a release of its operator that ships it as v1.",
         )
     if repair.cut_metadata:
         conversion.remark(
             "note",
             repair.cut_metadata,
-            "In v1 a schema can check nothing of metadata but the name, so the rest is taken out.",
+            "In v1 a schema can check only the name in metadata, so the other checks are removed.",
             "The server checks metadata itself. Rules of your own need an admission policy.",
         )
     if repair.ignored:
         conversion.remark(
             "note",
             repair.ignored[0],
-            f"The schema has keys that are no keywords, at {_places(repair.ignored)}. They never "
-            "had an effect, and are taken out because a newer server refuses them.",
+            f"The schema has unknown keywords at {_places(repair.ignored)}. They never had an "
+            "effect, and are removed because a newer server rejects them.",
             "If one was meant as a property, write it under properties.",
         )
 

@@ -50,8 +50,8 @@ def disruption_budget_api(subject: Subject, context: Context) -> Iterator[Proble
 def flow_control_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta APIs of PriorityLevelConfiguration are removed, one after another.
 
-    assuredConcurrencyShares is renamed in v1beta3. Shares of 0 meant 30 until v1, which takes 0 at
-    its word.
+    assuredConcurrencyShares is renamed in v1beta3. Before v1 a value of 0 meant 30. In v1 it means
+    0.
     """
 
     def leftovers(root: Field) -> list[Field]:
@@ -78,7 +78,7 @@ _TOPOLOGY = {"kubernetes.io/hostname": "nodeName", "topology.kubernetes.io/zone"
 def endpoint_slice_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta API of EndpointSlice is removed.
 
-    An endpoint's topology gives way to zone and nodeName, and v1 has no place for its other keys.
+    zone and nodeName replace an endpoint's topology. v1 has no place for its other keys.
     """
 
     def leftovers(root: Field) -> list[Field]:
@@ -159,6 +159,4 @@ def _event(conversion: Conversion) -> None:
         conversion.refuse(root["type"], "v1 knows no such type.", "Use Normal or Warning.")
     for entry in root.entries():
         if entry.key.startswith("deprecated") and entry.value:
-            conversion.refuse(
-                entry, f"v1 refuses {entry.key}.", "Take it out, or delete the event."
-            )
+            conversion.refuse(entry, f"v1 refuses {entry.key}.", "Remove it, or delete the event.")

@@ -34,16 +34,16 @@ _rule = partial(rule, kinds=None, among=_not_served, due=removals, sources=[GUID
 def renamed_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """An API is removed, and its successor has the same fields and defaults.
 
-    This covers RBAC, CronJob, the storage kinds, NetworkPolicy, FlowSchema and their like.
+    This covers RBAC, CronJob, the storage kinds, NetworkPolicy, FlowSchema and similar kinds.
     """
     yield from converted(subject.root, context, "renamed-api")
 
 
 @_rule("unserved-api", versions="1.15 and later")
 def unserved_api(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A built-in API is not served, and no conversion leads from it.
+    """A built-in API is not served, and cannot be converted.
 
-    It has no successor, has not arrived yet, or is an alpha API that only a flag turns on.
+    It has no successor, is not available yet, or is an alpha API that only a flag turns on.
     """
     if finding := context.once(_finding, subject.api_version, subject.kind):
         yield Problem(subject["apiVersion"], *finding)
@@ -57,10 +57,12 @@ def _finding(context: Context, name: str, written_kind: str) -> tuple[Severity, 
     if api is None and group_of(name) not in catalog.built_in_groups:
         return None
     served = context.once(_served).get(kind, [])
-    remedy = f"On {minor}, use {served[0]}." if served else "Delete it, or replace what it does."
+    remedy = f"On {minor}, use {served[0]}." if served else "Delete or replace the object."
     if api is None:
-        message = f"No Kubernetes from {catalog.options.first} serves {name} {kind} by default."
-        is_gone = catalog.is_gone(name, minor)  # and so beyond the reach of any flag
+        message = (
+            f"Kubernetes {catalog.options.first} and later do not serve {name} {kind} by default."
+        )
+        is_gone = catalog.is_gone(name, minor)  # so no flag can turn it on
         return "blocker" if is_gone else "warning", message, remedy
     if not api.is_removed(minor):
         remedy = f"Do not apply it until the cluster is on {api.since}."

@@ -12,9 +12,9 @@ WEBHOOK_KINDS = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration
 def webhook_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta API of admission webhooks is removed.
 
-    By v1's defaults a webhook that is down blocks requests, sees more of them and has less time, so
-    the patch writes the old defaults out. v1 also wants a promise about side effects, which only
-    the webhook's owner can make.
+    With v1's defaults a webhook gets more requests, has a shorter timeout, and blocks requests when
+    it is down. The patch sets the old defaults explicitly. v1 also requires sideEffects, which only
+    the webhook's owner can declare.
     """
     yield from converted(subject.root, context, "webhook-api", _restructure, _leftovers)
 
@@ -40,7 +40,7 @@ def _restructure(conversion: Conversion) -> None:
                 f"A webhook's sideEffects is {effects.text or 'Unknown by default'}, and v1 has no "
                 "equivalent.",
                 "Set sideEffects to None if the webhook changes nothing outside the request, or to "
-                "NoneOnDryRun if it holds such changes back on a dry run.",
+                "NoneOnDryRun if it skips such changes on a dry run.",
             )
         if name in names:
             conversion.refuse(hook["name"], f"Two webhooks are called {name}.", "Rename one.")

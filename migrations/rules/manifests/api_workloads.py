@@ -19,7 +19,7 @@ def workload_api(subject: Subject, context: Context) -> Iterator[Problem]:
     """The beta APIs of the workloads are removed.
 
     apps/v1 needs a selector, which used to default to the pod's labels and cannot be changed once
-    set. It also rolls out differently by default, so the patch writes the old strategy out.
+    set. It also rolls out differently by default, so the patch sets the old strategy explicitly.
     """
 
     def leftovers(root: Field) -> list[Field]:
@@ -91,7 +91,7 @@ def _selector(conversion: Conversion) -> None:
             selector,
             "The selector is written from today's pod labels. If those have changed since the "
             "workload was created, the live selector differs, and the server refuses the update.",
-            "`kubectl diff` shows it. Then copy the live selector instead.",
+            "Check with `kubectl diff`. If the selectors differ, copy the live one.",
         )
 
 

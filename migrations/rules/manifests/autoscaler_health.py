@@ -26,7 +26,7 @@ def _shared_directories(one: Subject, other: Subject) -> int:
 
 
 def _targets(autoscaler: Subject, context: Context) -> list[Subject]:
-    """Of several with that name, as in copies for several environments, the nearest files'."""
+    """If several have that name, as with one copy per environment, those in the nearest files."""
     if context.overlays.is_fragment(autoscaler):
         return []
     reference = autoscaler["spec"]["scaleTargetRef"]
@@ -66,8 +66,8 @@ def _utilisation_targets(autoscaler: Subject) -> Iterator[tuple[str, str]]:
 def autoscaler_requests(subject: Subject, context: Context) -> Iterator[Problem]:
     """A container has no request for the resource that an autoscaler scales on.
 
-    Utilisation is a share of the request, so one container without it, a sidecar too, leaves the
-    whole pod's undefined. How much to request is the owner's decision.
+    Utilisation is a share of the request, so it is undefined for the whole pod if one container,
+    even a sidecar, has no request. How much to request is the owner's decision.
     """
     for target in _targets(subject, context):
         pod = pod_of(target, context) or target["spec"]["template"]
@@ -121,7 +121,7 @@ def _with_default(resource: str, workload: Subject, context: Context) -> list[Su
 
 @_rule("autoscaler-target")
 def autoscaler_target(subject: Subject, context: Context) -> Iterator[Problem]:
-    """An autoscaler's target is missing, or its selector takes in other workloads' pods.
+    """An autoscaler's target is missing, or its selector matches other workloads' pods.
 
     An autoscaler measures every pod that its target's selector matches, whoever owns the pod.
     """
@@ -134,7 +134,7 @@ def autoscaler_target(subject: Subject, context: Context) -> Iterator[Problem]:
         message = "A DaemonSet cannot be scaled, so this autoscaler does nothing."
         yield Problem(reference, "warning", message, "Delete it, or name another workload.")
     elif kind in ("Deployment", "StatefulSet", "ReplicaSet") and "/" not in api_version:
-        message = f"scaleTargetRef does not name the group of its {kind}, which newer servers ask."
+        message = f"scaleTargetRef lacks the API group of its {kind}, which newer servers need."
         yield Problem(reference["apiVersion"], "warning", message, "Set apiVersion: apps/v1.")
     if (target := next(iter(_targets(subject, context)), None)) is None:
         yield Problem(
@@ -236,7 +236,9 @@ def autoscaler_metrics(subject: Subject, context: Context) -> Iterator[Problem]:
             continue
         if context.once(_is_provided, api, providers):
             continue
-        message = f"A HorizontalPodAutoscaler needs the API {api}, and nothing here serves it."
+        message = (
+            f"A HorizontalPodAutoscaler needs the API {api}, and nothing in these files serves it."
+        )
         remedy = f"Run {listed(providers, 'or')}, unless it is installed from somewhere else."
         if is_bundled:
             yield Problem(provider, "warning", f"{provider} is {provider.text}. {message}", remedy)

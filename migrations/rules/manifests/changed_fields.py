@@ -137,11 +137,11 @@ def _problem(change: FieldChange, start: Field, field: Field, context: Context) 
 
 def _caveat(change: FieldChange, subject: Subject, context: Context) -> str:
     if change.unless and (context.overlays.is_fragment(subject) or context.is_partial(subject)):
-        return "This is only a part of the object, and the rest may settle it."
+        return "This is only part of the object, and the rest may fix the problem."
     if change.unless and (file := context.overlays.patch_for(subject)):
-        return f"Kustomize may settle it, from {file}."
+        return f"The Kustomize patch in {file} may fix the problem."
     if change.unless_gate and not context.cluster.exists:
-        return f"That does not hold with the feature gate {change.unless_gate}."
+        return f"This does not apply with the feature gate {change.unless_gate}."
     return ""
 
 

@@ -27,7 +27,7 @@ from migrations.wording import listed
     ],
 )
 def helm_release_api(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A deployed Helm release holds an API that is removed.
+    """A deployed Helm release contains a removed API.
 
     Helm keeps the manifest that it last applied, and reads it again for every upgrade. Once the
     cluster cannot decode that, even an upgrade to a repaired chart fails.
@@ -51,15 +51,15 @@ def helm_release_api(subject: Subject, context: Context) -> Iterator[Problem]:
         repair = f"`helm mapkubeapis {release.name} --namespace {release.namespace}` (a plugin)"
         remedy = (
             f"Before the cluster goes to {removed}, upgrade the release to a chart or values "
-            f"without that. Afterwards it takes {repair}."
+            f"without that API. If you do it later, you need {repair}."
         )
         if context.before.kubernetes.line >= removed and context.before != context.after:
-            remedy = f"Rewrite the record with {repair}, then upgrade to a chart without that."
+            remedy = f"Repair the release with {repair}, then upgrade to a chart without that API."
         yield Problem(
             at,
             "blocker",
-            f"The Helm release {release.namespace}/{release.name} holds {listed(names, most=3)}, "
-            f"which {removed} removes. From there on Helm cannot upgrade it.",
+            f"The Helm release {release.namespace}/{release.name} contains "
+            f"{listed(names, most=3)}, which {removed} removes. Helm then cannot upgrade it.",
             remedy,
             topic=f"{release.namespace}/{release.name} {removed}",
         )

@@ -59,7 +59,7 @@ def _relabel(
     if first.subject.kind not in POD_KINDS:
         return Problem(first, "note", message, f"Use {new} when you next create it.", topic=old)
     if carried is False:
-        remedy = f"Give the nodes {new} first: they do not seem to have it. Then use that."
+        remedy = f"The nodes do not seem to have {new}. Label them first, then use that label."
         return Problem(first, "warning", message, remedy, topic=old)
     draft = first.draft()
     for key in named:
@@ -69,14 +69,14 @@ def _relabel(
     if len(set(spreads)) < len(spreads):
         remedy = f"The pods are spread by {new} as well, so merge the two constraints."
     elif all(rename_key(draft.beside(entry), new) for entry in selected):
-        doubt = f"Nothing here shows that the nodes have the label {new}, which the patch selects."
+        doubt = f"The patch selects the label {new}, but the files do not show that nodes have it."
         check = Problem(first, "warning", doubt, f"Check: `kubectl get nodes -L {new}`.", topic=new)
         fix = template_fix(f"Use {new}", draft, label.since.text, [] if carried else [check])
     return Problem(first, "warning", message, with_recreation(remedy, first.subject), fix, old)
 
 
 def _spreads(draft: Field, context: Context) -> list[tuple[str, str]]:
-    """What the server tells a pod's spread constraints apart by."""
+    """The fields that have to be unique among a pod's spread constraints."""
     pod = pod_of(draft.subject, context)
     constraints = draft.beside(pod).select("spec.topologySpreadConstraints.*") if pod else []
     return [(each["topologyKey"].text, each["whenUnsatisfiable"].text) for each in constraints]

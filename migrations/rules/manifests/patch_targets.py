@@ -14,10 +14,10 @@ from migrations.subjects import Subject
     sources=[GUIDE],
 )
 def patch_target(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A Kustomize patch is aimed at a removed API, in objects that are not in the repository.
+    """A Kustomize patch targets a removed API, in objects that are not in the repository.
 
-    Once the chart or the remote base has moved on, the target matches nothing, and Kustomize drops
-    the patch without an error. A target that matches an object here moves along with it instead.
+    Once the chart or remote base uses the new API, the target matches nothing, and Kustomize
+    silently skips the patch. A target that matches an object in the repository is updated with it.
     """
     for target, group, version, kind in context.overlays.idle_targets(subject):
         apis = {
@@ -31,6 +31,6 @@ def patch_target(subject: Subject, context: Context) -> Iterator[Problem]:
                 target,
                 "warning",
                 f"This target only matches {name}, which is removed in {api.removed}. Kustomize "
-                "drops a patch that matches nothing, without an error.",
-                "When what it patches moves to the new API, move the target and its paths along.",
+                "silently skips a patch that matches nothing.",
+                "When the patched object moves to the new API, update the target and the paths.",
             )

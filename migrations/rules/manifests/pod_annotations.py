@@ -50,7 +50,7 @@ def seccomp_annotation(subject: Subject, context: Context) -> Iterator[Problem]:
 def apparmor_annotation(subject: Subject, context: Context) -> Iterator[Problem]:
     """The AppArmor annotation is deprecated.
 
-    It still works. Its field arrives with 1.30, so the patch lands after that move.
+    It still works. The new field exists from 1.30, so the patch comes after that upgrade.
     """
     if context.reaches("1.30") and (pod := pod_of(subject, context)):
         for container in containers_of(pod):
@@ -94,8 +94,8 @@ def _profile(text: str) -> Json:
 def critical_pod(subject: Subject, context: Context) -> Iterator[Problem]:
     """The critical-pod annotation does nothing.
 
-    A priority class protects a pod now. It also lets the pod push others off a node, and there are
-    two to choose from, so there is no patch.
+    A priority class protects a pod now. It also lets the pod preempt other pods, and there are two
+    to choose from, so there is no patch.
     """
     if context.reaches("1.16") and (pod := pod_of(subject, context)):
         annotation = pod["metadata"]["annotations"][_CRITICAL]

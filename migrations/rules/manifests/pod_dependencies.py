@@ -1,4 +1,4 @@
-"""What a pod counts on from outside itself: a registry, a token, a socket, a volume plugin."""
+"""What a pod depends on outside itself: a registry, a token, a socket, a volume plugin."""
 
 import re
 from collections.abc import Iterator
@@ -125,10 +125,10 @@ def docker_socket(subject: Subject, context: Context) -> Iterator[Problem]:
     for path in pod.select("spec.volumes.*.hostPath.path") if pod else ():
         if context.distribution == "rke2" and path.text.endswith(_DOCKER_SOCKETS):
             message = f"This pod mounts {path.text}, and RKE2 runs its pods in containerd."
-            remedy = "Have it use /run/k3s/containerd/containerd.sock, or work without a runtime."
+            remedy = "Use /run/k3s/containerd/containerd.sock, or do without the socket."
             yield Problem(path, "blocker", message, remedy)
         elif path.text.endswith("/dockershim.sock") and context.reaches("1.24"):
-            message = f"This pod mounts {path.text}, which went with dockershim in 1.24."
+            message = f"This pod mounts {path.text}, which is removed with dockershim in 1.24."
             remedy = "Mount your runtime's socket. Under RKE that is /var/run/cri-dockerd.sock."
             yield Problem(path, "blocker", message, remedy)
         elif path.text.endswith("/docker.sock") and context.distribution == "kubernetes":
@@ -140,7 +140,7 @@ def _without_docker(path: Field, context: Context) -> Iterator[Problem]:
     runtimes = {
         n["status"]["nodeInfo"]["containerRuntimeVersion"].text.partition(":")[0] for n in nodes
     }
-    remedy = "Have it use the runtime's CRI socket, or do its work without a runtime."
+    remedy = "Use the runtime's CRI socket, or do without a socket."
     if others := sorted(runtimes - {"docker", ""}):
         message = f"This pod mounts {path.text}, and there are nodes that run {listed(others)}."
         yield Problem(path, "blocker", message, remedy)
@@ -165,8 +165,8 @@ def _without_docker(path: Field, context: Context) -> Iterator[Problem]:
 def in_tree_volume(subject: Subject, context: Context) -> Iterator[Problem]:
     """An in-tree volume plugin needs a CSI driver, or is gone.
 
-    The cloud plugins hand their work to a driver that you have to install; a CSIDriver object in
-    the repository counts as that. The others stop working, and their data has to move.
+    The cloud plugins delegate to a CSI driver that you have to install. A CSIDriver object in the
+    repository counts as installed. The others stop working, and their data has to move.
     """
     pod, plugins = pod_of(subject, context), context.catalog.manifests.volume_plugins
     volumes = pod.select("spec.volumes.*") if pod else [subject["spec"]]
@@ -193,6 +193,6 @@ def _plugin_ends(
             field,
             "warning" if is_past else "blocker",
             f"From {plugin.ends}, {name} volumes are handed to the CSI driver {plugin.driver}, and "
-            "nothing here installs it.",
+            "nothing in these files installs it.",
             "Install the driver first. `kubectl get csidrivers` shows whether it is there.",
         )

@@ -53,13 +53,13 @@ def pod_security_policy(subject: Subject, context: Context) -> Iterator[Problem]
     message += f", since it allows {listed(allowed, most=4)}. " if allowed else ". "
     message += _used_by(users)
     if beyond := beyond_pod_security(subject):
-        message += f" Pod Security cannot express or fill in its {listed(beyond)}."
+        message += f" Pod Security cannot check or default its {listed(beyond)}."
     remedy = "Delete the policy from the cluster and from this file."
     if level == "privileged" and (limits := still_forbidden(subject)):
         remedy = (
-            f"That level checks nothing, and this policy forbids {listed(limits)}. To keep that, "
-            "use a policy engine, or move the pods that need more to a namespace of their own and "
-            f"enforce baseline on the rest. Then {remedy.lower()}"
+            f"That level checks nothing, and this policy forbids {listed(limits)}. To keep those "
+            "limits, use a policy engine, or move the pods that need more to a namespace of their "
+            f"own and enforce baseline on the rest. Then {remedy.lower()}"
         )
     elif level != "privileged":
         checks = "SELinux, seccomp and AppArmor settings, which this comparison leaves out"
@@ -79,7 +79,11 @@ def _used_by(users: PolicyUsers) -> str:
     places = [listed(sorted(users.namespaces))] if users.namespaces else []
     if users.in_unknown_namespace:
         places.append("namespaces that its bindings do not name")
-    return f"It is used in {' and in '.join(places)}." if places else "No binding here grants it."
+    return (
+        f"It is used in {' and in '.join(places)}."
+        if places
+        else "No binding in these files grants it."
+    )
 
 
 @rule_at("1.25", "pod-security-labels", kinds=["Namespace"], sources=[MAPPING])
@@ -105,6 +109,6 @@ def pod_security_labels(subject: Subject, context: Context) -> Iterator[Problem]
         "warning",
         f"This namespace could use the PodSecurityPolicy {names}, and from 1.25 nothing checks its "
         f"pods. The closest Pod Security level is {level}.",
-        f"Label it for warn and audit, and once those are quiet, set {_LABEL}/enforce.",
+        f"Label it for warn and audit, and once no violations are reported, set {_LABEL}/enforce.",
         Fix(f"Warn and audit at the level {level}", "none", [draft], "1.23"),
     )

@@ -1,4 +1,4 @@
-"""What names a removed API without being in it."""
+"""Objects that refer to a removed API without using it themselves."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,14 +28,14 @@ def _referring(subjects: ByKind, context: Context) -> list[Subject]:
     kinds=None,
     among=_referring,
     due=removals,
-    versions="the minor that removes the API",
+    versions="the minor version that removes the API",
     sources=["https://github.com/kubernetes-sigs/metrics-server/issues/389", GUIDE],
 )
 def object_reference(subject: Subject, context: Context) -> Iterator[Problem]:
     """A reference names an object by an API that is removed.
 
     The API server does not check references, so the object is accepted and its controller then
-    cannot find the target. This covers scaleTargetRef and its like, and ownerReferences.
+    cannot find the target. This covers ownerReferences, scaleTargetRef and similar fields.
     """
     catalog = context.catalog
     paths = [each.path for each in catalog.manifests.references if each.kind == subject.kind]
@@ -56,7 +56,7 @@ def _repoint(references: list[Field], old: str, kind: str, context: Context) -> 
     message = f"{place} names {old} {kind}, which is removed in {api.removed}."
     new = successor(old, kind, context)
     if new is None:
-        return Problem(first, "warning", message, "Take the reference out.")
+        return Problem(first, "warning", message, "Remove the reference.")
     draft = first.draft()
     for reference in references:
         draft.beside(reference)["apiVersion"].set(new)
@@ -120,10 +120,10 @@ def _with_subresources(resource: str) -> list[str]:
     sources=[GUIDE],
 )
 def rbac_group(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A role grants a resource only in the group that it has left.
+    """A role grants a resource only in its old API group.
 
-    Its holder is refused once it uses the new group. The patch grants the same verbs on the same
-    resources there, and nothing else.
+    Clients with this role are denied once they use the new group. The patch grants the same verbs
+    on the same resources there, and nothing else.
     """
     if not subject.api_version.startswith("rbac.authorization.k8s.io/"):
         return
@@ -147,8 +147,8 @@ def rbac_group(subject: Subject, context: Context) -> Iterator[Problem]:
         yield Problem(
             first,
             "warning",
-            f"This role grants {listed(sorted(lacking))} only in the group {_OLD_GROUP}, which "
-            f"does not have that from {since}.",
+            f"This role grants {listed(sorted(lacking))} only in the API group {_OLD_GROUP}, where "
+            f"that is no longer served from {since}.",
             f"Grant the same in {groups}.",
             Fix(f"Grant the same in {groups}", "none", [draft], ANY_VERSION),
             topic=since.text,
@@ -182,7 +182,7 @@ def _is_granted(rules: Field, wanted: Field, group: str, resource: str) -> bool:
 def request_matcher(subject: Subject, context: Context) -> Iterator[Problem]:
     """A webhook or an audit rule watches a resource only under an API that is gone.
 
-    No request matches it any more, so what it checked or logged now passes unseen. There is no
+    No request matches it any more, so those requests are no longer checked or logged. There is no
     patch, because a webhook may not understand the new version's objects.
     """
     moved, root = context.once(_moved_resources), subject.root
@@ -195,10 +195,10 @@ def request_matcher(subject: Subject, context: Context) -> Iterator[Problem]:
                 if names := [name for name in left if not _is_watched(entries, group, name)]:
                     resources = listed(dict.fromkeys(name.partition("/")[0] for name in names))
                     message = f"This rule matches {resources} only in the group {_OLD_GROUP}."
-                    remedy = f"Add the group {group}, or those requests pass unseen."
+                    remedy = f"Add the API group {group}, or the rule misses those requests."
                     yield Problem(entry, "warning", message, remedy, topic=resources)
             if versions := _only_removed_versions(entry, entries, context):
-                message = f"This rule matches only {listed(versions)}, where nothing is served now."
+                message = f"This rule matches only {listed(versions)}, which is no longer served."
                 remedy = "Add the current version, once the webhook understands it."
                 yield Problem(entry["apiVersions"], "warning", message, remedy)
 

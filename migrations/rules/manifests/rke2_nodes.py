@@ -1,4 +1,4 @@
-"""What a pod counts on that an RKE1 node has, and an RKE2 node has not."""
+"""What pods depend on that RKE1 nodes have and RKE2 nodes lack."""
 
 import re
 from collections.abc import Iterator
@@ -37,9 +37,9 @@ _SELECTS = re.compile("selector|affinity", re.IGNORECASE)
 def controlplane_role(subject: Subject, context: Context) -> Iterator[Problem]:
     """RKE2 spells RKE1's node role controlplane as control-plane.
 
-    A pod that selects the old label stays pending, one that avoids it lands on the servers, and
-    one that tolerates only the old taint is kept off them. Node selectors, node affinity and
-    tolerations are patched wherever they stand: in a workload, a custom resource or a chart's
+    A pod that selects the old label stays pending, one that avoids it lands on the servers, and one
+    that tolerates only the old taint is kept off them. Node selectors, node affinity and
+    tolerations are patched wherever they appear: in a workload, a custom resource or a chart's
     values. Any other mention is left to you.
     """
     if subject.kind in _PLACE_NO_POD or context.once(_has_old_role):
@@ -68,7 +68,7 @@ def _role_problems(uses: Uses, context: Context, *, is_pod: bool = False) -> Ite
             draft.beside(key).set(CONTROL_PLANE_ROLE)
         else:
             draft.beside(key.parent.parent).append(key.parent.value | {"key": CONTROL_PLANE_ROLE})
-    # A live one of these cannot be changed so, but the new cluster has none of them yet.
+    # These kinds are immutable once created, but the new cluster has none of them yet.
     is_fixed = first.subject.kind in ("Job", "Pod", "PersistentVolume")
     effect: Effect = "recreate" if is_fixed else "restart"
     if is_pod:
@@ -78,7 +78,7 @@ def _role_problems(uses: Uses, context: Context, *, is_pod: bool = False) -> Ite
     yield Problem(
         first,
         "blocker" if labels else "warning",
-        f"{said} {RKE1_ROLE}, which is RKE1's.",
+        f"{said} {RKE1_ROLE}, which is RKE1's name for the role.",
         f"Use {CONTROL_PLANE_ROLE}.",
         Fix("Follow the role to control-plane", effect, [draft]) if is_clear else None,
     )
@@ -89,7 +89,7 @@ def _in_text(field: Field, context: Context) -> Iterator[Problem]:
     documents = _documents_in(field)
     has_others = documents is None
     for document in documents or ():
-        if document.address in context.once(_addresses):  # it gets a turn of its own
+        if document.address in context.once(_addresses):  # it is checked separately
             continue
         uses = uses_of(RKE1_ROLE, document.root)
         has_others = has_others or bool(uses.others)
@@ -163,9 +163,7 @@ def rke1_host_path(subject: Subject, context: Context) -> Iterator[Problem]:
     for path in pod.select("spec.volumes.*.hostPath.path") if pod else ():
         if found := context.catalog.rke2_mapping.host_path(path.text):
             known, fact = found
-            remedy = (
-                f"RKE2's place for that is {fact.now}." if fact.now else "RKE2 keeps nothing there."
-            )
+            remedy = f"On RKE2 the path is {fact.now}." if fact.now else "RKE2 keeps nothing there."
             yield Problem(
                 path,
                 "warning",
@@ -197,8 +195,9 @@ def rke1_chart_value(subject: Subject, context: Context) -> Iterator[Problem]:
     """A chart's values turn on what works only on RKE1.
 
     rancher-monitoring and rancher-logging have a switch for each distribution, such as rkeEtcd and
-    rke2Etcd. RKE1's look for its node labels, certificates and log files, so on RKE2 the metrics or
-    logs go missing. The settings under a switch may not fit its counterpart, so there is no patch.
+    rke2Etcd. The RKE1 switches rely on RKE1's node labels, certificates and log files, so on RKE2
+    the metrics or logs go missing. The settings under a switch may not fit its counterpart, so
+    there is no patch.
     """
     if subject.kind in _PLACE_NO_POD:
         return
@@ -222,7 +221,7 @@ def _turned_on(field: Field, path: str, context: Context) -> Iterator[tuple[Fiel
         yield field, name or path
     elif "enabled" in field.text:
         for document in _documents_in(field) or ():
-            if document.address not in context.once(_addresses):  # or it gets a turn of its own
+            if document.address not in context.once(_addresses):  # or it is checked separately
                 yield from ((field, inner) for _, inner in _turned_on(document.root, "", context))
     for child in field.entries() or field.items():
         yield from _turned_on(child, f"{path}.{child.key}", context)

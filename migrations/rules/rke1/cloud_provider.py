@@ -31,7 +31,7 @@ def in_tree_cloud_provider(_: Subject, context: Context) -> Iterator[Problem]:
                 field,
                 "warning",
                 f"From {disks.ends}, the volumes of the in-tree {name} provider are handed to the "
-                f"CSI driver {disks.driver}, and nothing here installs it.",
+                f"CSI driver {disks.driver}, and nothing in these files installs it.",
                 "If the cluster has such volumes, install the driver before this step.",
                 topic=f"{name} volumes",
                 sources=["https://github.com/rancher/rancher/issues/40404"],
@@ -39,7 +39,7 @@ def in_tree_cloud_provider(_: Subject, context: Context) -> Iterator[Problem]:
         if context.minor >= provider.stops:
             remedy = (
                 f"Before this step, deploy the external {name} cloud controller and CSI driver, "
-                f"hand over to them, and only then name the provider {provider.external_name}."
+                f"migrate to them, and only then set the provider to {provider.external_name}."
             )
             if field.key == "awsCloudProvider":
                 remedy += " Remove awsCloudProvider too: it selects aws whatever the name says."

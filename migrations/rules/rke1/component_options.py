@@ -77,7 +77,7 @@ def _without(use: Use) -> Field:
 
 
 def _refused(use: Use, message: str, loss: str | None) -> Iterator[Problem]:
-    """The problem with its patch and, where something has to replace the option, that work."""
+    """The problem with its patch, and a second one if something has to replace the option."""
     assert use.option
     field, removal = use.argument.field, use.removal
     sources = [*use.option.sources, *((removal and removal.sources) or ())]
@@ -95,7 +95,7 @@ def _refused(use: Use, message: str, loss: str | None) -> Iterator[Problem]:
         yield Problem(
             field,
             "blocker",
-            f"This step takes the {use} from {use.argument.component}. {loss}",
+            f"This step removes the {use} from {use.argument.component}. {loss}",
             removal.replace_with,
             topic=f"{use.name} successor",
             sources=sources,
@@ -107,7 +107,9 @@ def _gone(use: Use) -> str:
     return f"From {use.option.removed}, {use.argument.component} does not start with the {use}."
 
 
-@config_rule("removed-flag", versions="the minor that removes the flag", sources=[_PASSED_AS_IS])
+@config_rule(
+    "removed-flag", versions="the minor version that removes the flag", sources=[_PASSED_AS_IS]
+)
 def removed_flag(_: Subject, context: Context) -> Iterator[Problem]:
     """A component no longer has a flag from extra_args.
 
@@ -125,7 +127,7 @@ def removed_flag(_: Subject, context: Context) -> Iterator[Problem]:
             harmless = harmless or use.value in removal.harmless_values
             yield from _refused(use, _gone(use), None if harmless else removal.loses)
         else:
-            yield from _refused(use, _gone(use), "What it set can no longer be set with this flag.")
+            yield from _refused(use, _gone(use), "This flag can no longer change that setting.")
 
 
 def _renamed(use: Use, successor: str) -> Problem:
@@ -138,12 +140,14 @@ def _renamed(use: Use, successor: str) -> Problem:
     elif other.value == field.value:
         fix = Fix(f"Remove {use.name}, which {successor} repeats", "restart", [field.remove()])
     else:
-        remedy = f"{successor} is set too, to something else. Keep the right value there."
+        remedy = f"{successor} is also set, to another value. Keep the right value under that name."
     message = f"{_gone(use)} It is now called {successor}."
     return Problem(field, "blocker", message, remedy, fix, use.name, use.option.sources)
 
 
-@config_rule("feature-gate", versions="the minor that locks or removes the gate", sources=[_GATES])
+@config_rule(
+    "feature-gate", versions="the minor version that locks or removes the gate", sources=[_GATES]
+)
 def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
     """A feature gate is removed, or locked to the other value.
 
@@ -177,19 +181,21 @@ def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
 
 def _never_locked(option: Option) -> str:
     return (
-        "The gate went without ever being locked, so what it switched may have gone with it: see "
-        f"the release notes of {option.removed}."
+        "The gate was removed without ever being locked, so its feature may be gone too. See the "
+        f"release notes of {option.removed}."
     )
 
 
 @config_rule(
-    "admission-plugin", versions="the minor that removes the plugin", sources=[_PASSED_AS_IS]
+    "admission-plugin",
+    versions="the minor version that removes the plugin",
+    sources=[_PASSED_AS_IS],
 )
 def admission_plugin(_: Subject, context: Context) -> Iterator[Problem]:
     """An admission plugin is removed.
 
-    kube-apiserver exits on a plugin that it does not know, even one that is to be disabled. Where
-    the plugin guarded something, the step waits until a person has put a successor in place.
+    kube-apiserver exits on a plugin that it does not know, even one that is to be disabled. If the
+    plugin enforced something, the step is blocked until you have set up a replacement.
     """
     for use in _uses(context, "plugin"):
         if _is_removed(use, context):
@@ -200,10 +206,10 @@ def admission_plugin(_: Subject, context: Context) -> Iterator[Problem]:
 
 @config_rule("unknown-option", versions="1.15 and later", sources=[_PASSED_AS_IS])
 def unknown_option(_: Subject, context: Context) -> Iterator[Problem]:
-    """A flag, feature gate or admission plugin is not on record for its component.
+    """A flag, feature gate or admission plugin is not known for its component.
 
-    It may be misspelt, belong to another component, have gone before 1.15 or not have arrived yet.
-    A few hidden flags are missing from the record too, so nothing is patched.
+    It may be misspelt, belong to another component, have been removed before 1.15, or not exist
+    yet. The catalog also lacks a few hidden flags, so nothing is patched.
     """
     if context.minor < context.catalog.options.first:
         return
@@ -217,7 +223,7 @@ def unknown_option(_: Subject, context: Context) -> Iterator[Problem]:
             if since:
                 message = f"{component} does not have the {use} before {since}."
             else:
-                message = f"No {component} on record has the {use}."
+                message = f"No known version of {component} has the {use}."
             remedy = f"Check it against `{component} --help`, and remove it if it is not there."
             names = context.catalog.option_names(component, kind)
             if not since and (likely := closest(use.name.lstrip("-"), names, cutoff=0.85)):

@@ -14,9 +14,9 @@ from migrations.subjects import Subject
     "flag-value", versions="1.16 to 1.32, by value", sources=[f"{RKE_SOURCE}/cluster/plan.go"]
 )
 def flag_value(_: Subject, context: Context) -> Iterator[Problem]:
-    """A component keeps a flag from extra_args, but no longer starts with its value.
+    """A component still has a flag from extra_args, but no longer accepts its value.
 
-    Whatever the value was for has to be done in another way, so there is no patch.
+    There is no patch, since you have to get the same effect in another way.
     """
     for argument in context.cluster.arguments():
         option = context.catalog.option(argument.component, "flag", argument.flag)

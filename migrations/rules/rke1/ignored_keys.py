@@ -34,7 +34,7 @@ def ignored_key(_: Subject, context: Context) -> Iterator[Problem]:
                 field,
                 "warning",
                 f"RKE {rke} does not know {field}, and ignores it.",
-                f"It is read by RKE {match.key.rke}. Expect it to apply only there.",
+                f"Only RKE {match.key.rke} reads this key. Expect no effect with other releases.",
             )
     for service in (*COMPONENTS, "etcd"):
         if (image := config[f"services.{service}.image"]).text:
@@ -46,7 +46,7 @@ def ignored_key(_: Subject, context: Context) -> Iterator[Problem]:
             skip,
             "note",
             f"From v1.1.3, RKE overwrites {skip} with its command-line flag.",
-            "The plan's commands pass that flag for it. Delete the key to have Docker checked.",
+            "The plan's commands pass that flag. Delete the key to have Docker's version checked.",
             sources=["https://github.com/rancher-archives/rke/issues/3181"],
         )
 

@@ -18,7 +18,7 @@ def ingress_defaults(_: Subject, context: Context) -> Iterator[Problem]:
     """Two defaults of the bundled ingress controller change at 1.21.
 
     The controller leaves the host's network and publishes only its HTTP and HTTPS ports, and the
-    default backend is no longer deployed. The patch writes the old defaults out.
+    default backend is no longer deployed. The patch sets the old defaults explicitly.
     """
     config = context.cluster
     if not context.crosses("1.21") or config.setting("ingress.provider", context.minor) != "nginx":

@@ -18,8 +18,9 @@ from migrations.wording import is_placeholder
 def kubernetes_version(_: Subject, context: Context) -> Iterator[Problem | Fix]:
     """kubernetes_version names the version of each step.
 
-    Without it RKE installs the default of whichever binary runs, which can be several minors on.
-    The value has to be one of RKE's version keys; an image tag lacks their last number.
+    Without it RKE installs the default of whichever binary runs, which can be several minor
+    versions newer. The value has to be one of RKE's version keys; an image tag lacks their last
+    number.
     """
     field, target = context.cluster["kubernetes_version"], context.after.kubernetes
     if field.text == target.text:
@@ -40,7 +41,7 @@ def kubernetes_version(_: Subject, context: Context) -> Iterator[Problem | Fix]:
         release = context.catalog.releases.get(context.after.rke) if context.after.rke else None
         outcome = "RKE picks the version itself"
         if release and release.default:
-            outcome = f"RKE {release.version} would go by its default, {release.default}"
+            outcome = f"RKE {release.version} would use its default, {release.default}"
         message = f"{field} is not set, so {outcome}."
         yield Problem(field, "warning", message, remedy, fix, topic="unset")
     elif context.cluster.is_rancher_form and field.text.endswith(".x"):  # Rancher expands it

@@ -37,5 +37,5 @@ def pod_security_setting(_: Subject, context: Context) -> Iterator[Problem]:
             level,
             "blocker",
             f"{level} is set, which RKE refuses below 1.23.",
-            "Take it out until the cluster is on 1.23.",
+            "Remove it until the cluster is on 1.23.",
         )

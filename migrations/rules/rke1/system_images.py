@@ -13,19 +13,18 @@ ETCD_POLICY = "https://etcd.io/docs/v3.6/upgrades/upgrading-etcd"
 
 @config_rule(
     "system-images",
-    versions="every Kubernetes move",
+    versions="every Kubernetes upgrade",
     sources=[
         "https://github.com/rancher-archives/rke/issues/2711",
         f"{RKE_SOURCE}/cluster/defaults.go",
     ],
 )
 def system_images(_: Subject, context: Context) -> Iterator[Problem]:
-    """Pinned images stay behind when Kubernetes moves.
+    """Images pinned in system_images are not upgraded with Kubernetes.
 
     Every key of system_images wins over kubernetes_version, while the add-on templates follow the
-    version, so old images meet new flags, ports and probes. A pin that repeats a stock image is
-    removed, a copy in a mirror is moved along with the version, and a custom image is yours to
-    decide.
+    version, so old images run with new flags, ports and probes. The patch removes pins of stock
+    images and updates pins of mirrored images. Custom images are left to you.
     """
     if context.before.kubernetes == context.after.kubernetes:
         return
@@ -71,7 +70,7 @@ def _drop(
         )
     else:
         keys = listed((pin.key for pin in dropped), most=4)
-        message = f"system_images only repeats RKE's own choice for {keys}, and would go stale."
+        message = f"system_images pins {keys} to RKE's defaults, and would become outdated."
     remedy = "Delete the pins, so that kubernetes_version chooses the images."
     registry = context.cluster.default_registry
     if registry and not all(pin.image.startswith(f"{registry}/") for pin in dropped):
@@ -117,16 +116,16 @@ def _custom(pin: ImagePin, wanted: str | None, context: Context) -> Iterator[Pro
         yield Problem(
             pin.field,
             "warning",
-            f"{pin.field} is your own image, {pin.image}. It is kept, so it will not move with "
-            "Kubernetes, while RKE's template for it does.",
+            f"{pin.field} is your own image, {pin.image}. The pin is kept, so the image stays the "
+            "same while RKE's template for it changes.",
             f"Check at each step that it still fits ({target} uses {wanted}), or delete the pin.",
         )
     elif image_version(pin.image) != image_version(wanted or ""):
         yield Problem(
             pin.field,
             "blocker",
-            f"{pin.field} is your own image, {pin.image}, and decides what runs: with it, "
-            f"Kubernetes does not move to {target}.",
+            f"{pin.field} is your own image, {pin.image}. While it is pinned, Kubernetes is not "
+            f"upgraded to {target}.",
             f"Point it at your build of {wanted}, or delete the pin.",
             topic=target.text,
         )
@@ -136,9 +135,9 @@ def _ahead(pin: ImagePin) -> Problem:
     return Problem(
         pin.field,
         "warning",
-        f"{pin.field} pins {pin.image}, which belongs to a later Kubernetes minor. It is kept "
-        "until the route catches up with it, since dropping it would be a downgrade.",
-        "Check that it works under the template of each step until then.",
+        f"{pin.field} pins {pin.image}, which belongs to a later Kubernetes minor version. The pin "
+        "is kept until the route gets there, since removing it would be a downgrade.",
+        "Until then, check that the image works with RKE's template at each step.",
         topic="ahead",
     )
 
@@ -153,8 +152,8 @@ def _etcd_left_behind(pin: ImagePin, wanted: str) -> Problem:
         pin.field,
         "blocker",
         f"{pin.field} holds etcd at {image_version(pin.stock)}, and without the pin it would jump "
-        f"to {image_version(wanted)}. etcd cannot skip a minor.",
-        "Raise the pin one etcd minor at a time, with an `rke up` for each, then delete it.",
+        f"to {image_version(wanted)}. etcd cannot skip a minor version.",
+        "Raise the pin one minor version at a time, with an `rke up` for each, then delete it.",
         topic="behind",
         sources=[ETCD_POLICY],
     )

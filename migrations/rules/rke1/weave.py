@@ -20,6 +20,6 @@ def weave_deprecated(_: Subject, context: Context) -> Iterator[Problem]:
             plugin,
             "warning",
             f"{plugin} is weave, which RKE deprecates from 1.27.",
-            "The network plugin cannot be changed in place, so it takes a new cluster: see "
+            "The network plugin cannot be changed in place, so you need a new cluster: see "
             "`upgrade-plan exit`.",
         )

@@ -29,13 +29,13 @@ def findings(repo, to="v1.12.1", kubernetes="1.30"):
 @pytest.mark.parametrize(
     ("annotations", "said"),
     [
-        (REWRITE, "holds '?' and '='. It goes on as if"),
-        ({"rewrite-target": "/${1}"}, "holds '{' and '}'"),
-        ({"permanent-redirect": "https://example.com$request_uri"}, "refuses the whole Ingress"),
+        (REWRITE, "contains '?' and '='. It ignores the annotation"),
+        ({"rewrite-target": "/${1}"}, "contains '{' and '}'"),
+        ({"permanent-redirect": "https://example.com$request_uri"}, "rejects the whole Ingress"),
         ({"server-alias": "a.example.com b.example.com"}, "a space"),
-        ({"client-body-buffer-size": "1mb"}, "refuses the whole Ingress"),
+        ({"client-body-buffer-size": "1mb"}, "rejects the whole Ingress"),
         ({"proxy-body-size": "8m\n"}, "ends in a line break"),
-        ({"auth-type": "basic", "auth-realm": "Who's there?"}, "refuses the whole Ingress"),
+        ({"auth-type": "basic", "auth-realm": "Who's there?"}, "rejects the whole Ingress"),
         (AUTH | {"auth-request-redirect": "$scheme://$host"}, "skips auth-url"),
         ({"enable-cors": "true", "cors-allow-origin": "https://" + "a" * 99 + "/"}, "every origin"),
         ({"auth-type": "basic", "auth-secret": "other/users"}, "in the namespace other"),

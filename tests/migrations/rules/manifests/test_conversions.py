@@ -131,7 +131,7 @@ def test_a_selector_that_is_there_is_never_changed(repo):
         (workload("extensions/v1beta1", spec="  selector: {app: a}\n"), "live Deployment"),
         (workload("extensions/v1beta1").replace("labels", "annotations"), "live Deployment"),
         ("apiVersion: apps/v1beta1\nkind: Deployment\nspec: {replicas: 3}\n", "If it is a patch"),
-        (crd("{properties: {a: {pattern: '^(?!x)'}}}"), "Write that part without it"),
+        (crd("{properties: {a: {pattern: '^(?!x)'}}}"), "Rewrite that part"),
         (
             "apiVersion: certificates.k8s.io/v1beta1\nkind: CertificateSigningRequest\n",
             "signerName",
@@ -336,7 +336,7 @@ V1_TARGET = "spec: {targetCPUUtilizationPercentage: 50}"
         (one("autoscaling/v2", "HorizontalPodAutoscaler", V1_TARGET), "no effect"),
         (webhook("v1", "name: a, sideEffects: Some"), "no equivalent"),
         (one("certificates.k8s.io/v1", "CertificateSigningRequest", "spec: {request: a}"), "sign"),
-        (workload("extensions/v1beta1", "StatefulSet"), "No Kubernetes"),
+        (workload("extensions/v1beta1", "StatefulSet"), "and later do not serve"),
     ],
 )
 def test_what_a_patch_would_get_wrong_is_left_to_a_person(repo, text, word):

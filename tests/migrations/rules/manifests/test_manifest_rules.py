@@ -346,7 +346,7 @@ def test_an_immutable_template_gets_a_finding_and_no_patch(repo):
         deployment(annotations=SECCOMP).replace("apps/v1, kind: Deployment", "batch/v1, kind: Job"),
     )
     finding = only(repo.migrate("1.27", "1.26"), "seccomp-annotation")
-    assert (finding.status, "created again" in finding.remedy) == ("manual", True)
+    assert (finding.status, "create it again" in finding.remedy) == ("manual", True)
 
 
 def test_a_beta_label_is_followed_into_affinities(repo):
@@ -504,7 +504,7 @@ IN_ANNOTATION = (
             deployment(container=CPU) + autoscaler(meta=IN_ANNOTATION).replace("/v2", "/v1"),
             "no memory request",
         ),
-        (deployment(container=CPU) + autoscaler().replace("apps/v1", "v1"), "the group"),
+        (deployment(container=CPU) + autoscaler().replace("apps/v1", "v1"), "the API group"),
         (autoscaler().replace("Deployment", "DaemonSet"), "cannot be scaled"),
     ],
 )

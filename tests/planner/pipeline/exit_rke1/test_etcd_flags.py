@@ -44,9 +44,9 @@ def test_each_type(repo, given, written):
         ("cipher-suites", "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256", "1.32", "ECDSA"),
         ("peer-client-cert-auth", "true", "1.32", "certificates"),
         ("listen-metrics-urls", "http://0.0.0.0:9000", "1.32", "2381"),
-        ("force-new-cluster", "true", "1.32", "joins its components"),
-        ("debug", "true", "1.32", "not on record"),
-        ("enable-v2", "true", "1.34", "not on record"),
+        ("force-new-cluster", "true", "1.32", "connects its components"),
+        ("debug", "true", "1.32", "not a known key"),
+        ("enable-v2", "true", "1.34", "not a known key"),
     ],
 )
 def test_what_etcd_would_refuse_or_ignore_is_left_to_a_person(repo, flag, value, minor, why):
