@@ -7,14 +7,14 @@ all pages of a list in memory, and a Helm release's record can be a megabyte.
 """
 
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from compat.records import replace
 from migrations.subjects import Field
 from planner.errors import UpgradePlanError
 from planner.live.kubectl import Kubectl, ReadError
 
-_URL_PATH = re.compile(r'https?://[^/\s"]*([^\s"?#]*)')
+_URL = re.compile(r'https?://[^\s"]*')
 
 
 def addressed(kubectl: Kubectl) -> Kubectl:
@@ -57,15 +57,21 @@ def _server_path(config: Field, context: Field) -> str:
     cluster = _named(config["clusters"], context["context"]["cluster"].text)
     if cluster is None:
         raise ReadError("the kubeconfig does not have the context's cluster")
-    address = cluster["cluster"]["server"].text.split("://", 1)[-1]
-    _, *parts = re.split("[?#]", address)[0].split("/")
+    parts = _path_of(cluster["cluster"]["server"].text).split("/")
     return "".join(f"/{part}" for part in parts if part)
+
+
+def _path_of(address: str) -> str:
+    try:
+        return urlsplit(address if "://" in address else f"//{address}").path
+    except ValueError:  # its text would name the server
+        raise ReadError("the server's address is not valid") from None
 
 
 def _adds_path(kubectl: Kubectl, path: str) -> bool:
     """Once a request for the version, with the path written out, has failed."""
     log = kubectl.run("get", "-v=6", "--raw", f"{path}/version").stderr
-    if asked := {unquote(each) for each in _URL_PATH.findall(log)}:
+    if asked := {unquote(_path_of(each)) for each in _URL.findall(log)}:
         return unquote(f"{path}{path}/version") in asked
     # A wrapper can hide the log. `kubectl version` always keeps the path: if it is answered, the
     # request that failed went elsewhere. The two versions have to agree as well.
