@@ -15,7 +15,6 @@ from click.shell_completion import shell_complete
 from migrations.addresses import without_secret_addresses
 from migrations.wording import closest
 from planner.apply.plan_directory import write_plan
-from planner.catalog.import_metadata import import_metadata
 from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
 from planner.files.paths import require_utf8
@@ -276,6 +275,8 @@ def sources() -> None:
 @click.option("--rke", metavar="VERSION", help="The RKE release that the file comes from.")
 def import_(file: Path, rke: str | None) -> None:
     """Add a KDM data.json (or .xz, .gz) to your own catalog, which every later run reads."""
+    from planner.catalog.import_metadata import import_metadata  # urllib is slow to import
+
     page = Page()
     for sentence in import_metadata(file, rke):
         page.paragraph(sentence)

@@ -3,10 +3,9 @@
 import re
 from datetime import date
 
-import msgspec
-import ryaml
 from msgspec import Struct
 
+from compat.importers.reading import parsed
 from compat.versions import Version, maybe_version
 
 
@@ -24,10 +23,7 @@ def ends_of_life(text: str) -> dict[Version, date]:
     parts = re.split(r"(?m)^---[ \t\r]*$", text, maxsplit=2)
     if len(parts) != 3 or parts[0].strip():
         raise ValueError("it is not a product file of endoflife.date: it has no YAML header")
-    try:
-        cycles = msgspec.convert(ryaml.loads(parts[1]), _Product).releases
-    except (ValueError, msgspec.ValidationError) as error:
-        raise ValueError(f"it is not a product file of endoflife.date: {error}") from None
+    cycles = parsed(parts[1].encode(), _Product, "a product file of endoflife.date").releases
     if not cycles:
         raise ValueError("it lists no release")
     lines = ((maybe_version(each.release_cycle), each.eol) for each in cycles)

@@ -1,24 +1,18 @@
 """Import Rancher's kontainer-driver-metadata (KDM): the data.json that RKE is built with."""
 
-import gzip
-import lzma
 import re
-import zlib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from compat.catalog import Catalog
-from compat.decoding import CatalogError
+from compat.importers.reading import parsed
 from compat.rke1.config import unstyled
 from compat.rke1.releases import KubernetesBuild, RkeRelease
 from compat.versions import Version, maybe_version, version
 
 _SIGNS = {">=": (0, 1), "<=": (-1, 0), ">": (1,), "<": (-1,), "=": (0,), "": (0,)}
-
-_MOST_BYTES = 128 * 2**20
 
 
 class _Limits(Struct):
@@ -40,59 +34,36 @@ class Imported(Struct, frozen=True):
     releases: list[RkeRelease]
 
 
-def import_kdm(file: Path, catalog: Catalog, rke: Version | None = None) -> Imported:
-    """What a data.json adds to the catalog.
+def import_kdm(data: bytes, name: str, catalog: Catalog, rke: Version | None = None) -> Imported:
+    """What a data.json adds to the catalog. Raises ValueError.
 
     The file does not say which RKE release carries it. Given `rke`, that release's lists are
     computed as the binary computes them. Otherwise each build that is new is paired, as an
     inference, with the newest RKE release whose limits let it list that build.
     """
-    metadata, source = _read(file), f"KDM file {file.name}"
+    metadata, source = parsed(data, _Metadata, "KDM's data.json"), f"KDM file {name}"
     keys = {
-        unstyled(name): path.removeprefix("system_images.")
+        unstyled(spelling): path.removeprefix("system_images.")
         for path, key in catalog.config_keys.items()
         if path.startswith("system_images.")
-        for name in (path.removeprefix("system_images."), key.json or "")
+        for spelling in (path.removeprefix("system_images."), key.json or "")
     }
-    try:
-        builds = [
-            KubernetesBuild(
-                build,
-                {keys.get(unstyled(key), key): image for key, image in images.items() if image},
-                dict(_templates(metadata, build)),
-                source,
-            )
-            for name, images in metadata.images.items()
-            if (build := maybe_version(name)) and build.build
-        ]
-        if not builds:
-            raise CatalogError(f"{file} holds no Kubernetes version, so there is nothing to import")
-        versions = [build.version for build in builds]
-        if rke:
-            return Imported(builds, [_release(metadata, versions, rke, source)])
-        return Imported(builds, list(_inferred(metadata, versions, catalog, source)))
-    except ValueError as error:
-        raise CatalogError(f"{file}: {error}") from None
-
-
-def _read(file: Path) -> _Metadata:
-    try:
-        if file.exists() and not file.is_file():
-            raise OSError(0, "it is not a regular file")
-        with file.open("rb") as stream:
-            opener = {b"\xfd7": lzma.open, b"\x1f\x8b": gzip.open}.get(stream.read(2), open)
-        with opener(file, "rb") as stream:  # type: ignore[operator]
-            data = stream.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise OSError(0, f"it holds more than {_MOST_BYTES // 2**20} MiB")
-        return msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=_Metadata)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise CatalogError(f"{file}: {getattr(error, 'strerror', None) or error}") from None
-    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise CatalogError(
-            f"{file} is not a KDM data.json: {error}. "
-            "Take data/data.json from the source of an RKE release."
-        ) from None
+    builds = [
+        KubernetesBuild(
+            build,
+            {keys.get(unstyled(key), key): image for key, image in images.items() if image},
+            dict(_templates(metadata, build)),
+            source,
+        )
+        for text, images in metadata.images.items()
+        if (build := maybe_version(text)) and build.build
+    ]
+    if not builds:
+        raise ValueError("it lists no Kubernetes version")
+    versions = [build.version for build in builds]
+    if rke:
+        return Imported(builds, [_release(metadata, versions, rke, source)])
+    return Imported(builds, list(_inferred(metadata, versions, catalog, source)))
 
 
 def _templates(metadata: _Metadata, build: Version) -> Iterator[tuple[str, str]]:
@@ -100,8 +71,8 @@ def _templates(metadata: _Metadata, build: Version) -> Iterator[tuple[str, str]]
     semantic = build.core.parse(build.text[1:])
     for addon, ranges in metadata.templates.items():
         for bounds, template in ranges.items() if addon != "templateKeys" else ():
-            parsed = re.findall(r"(>=|<=|>|<|=?)\s*(\d\S+)", bounds)
-            if parsed and all(semantic.compare(at) in _SIGNS[sign] for sign, at in parsed):
+            terms = re.findall(r"(>=|<=|>|<|=?)\s*(\d\S+)", bounds)
+            if terms and all(semantic.compare(at) in _SIGNS[sign] for sign, at in terms):
                 yield addon, template
                 break
 
@@ -135,7 +106,10 @@ def _release(metadata: _Metadata, builds: list[Version], rke: Version, source: s
         default=maybe_version(default),
         lists=tuple(_listed(metadata, accepted, rke).values()),
         accepts=frozenset(build.text for build in accepted),
-        docker=docker_series(metadata.docker),
+        docker={
+            line: " ".join(name.removesuffix(".x") for name in series)
+            for line, series in metadata.docker.items()
+        },
     )
 
 
@@ -151,9 +125,3 @@ def _inferred(
         if release.accepts is None and (expected := unpaired.intersection(listed)):
             unpaired -= expected
             yield RkeRelease(rke, "inferred", source, expected=tuple(sorted(expected)))
-
-
-def docker_series(table: Mapping[str, list[str]]) -> dict[str, str]:
-    return {
-        line: " ".join(name.removesuffix(".x") for name in series) for line, series in table.items()
-    }

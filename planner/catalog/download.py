@@ -49,17 +49,18 @@ def reader(form: Form, place: str, deadline: float, path: str) -> bytes:
     try:
         if is_address(place):
             return _unpacked(_before(deadline, _request(place, path, query)))
-        return _unpacked(_local(Path(place) / path))
+        return read_local(Path(place) / path)
     except FileNotFoundError:
         cause = f"it has no {path}" if path else "there is no such file"
         raise FileNotFoundError(errno.ENOENT, cause) from None
 
 
-def _local(file: Path) -> bytes:
+def read_local(file: Path) -> bytes:
+    """Unpacked, if it is gzip or xz. Raises OSError or ValueError."""
     if file.exists() and not file.is_file():
         raise ValueError("it is not a regular file")
     with file.open("rb") as stream:
-        return _limited(stream)
+        return _unpacked(_limited(stream))
 
 
 def _local_refs(clone: Path, deadline: float) -> bytes:

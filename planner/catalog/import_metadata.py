@@ -4,11 +4,11 @@ import hashlib
 from pathlib import Path
 
 from compat.catalog import user_catalog
-from compat.decoding import CatalogError
 from compat.rke1.kdm import import_kdm
 from compat.rke1.releases import dump_releases
 from compat.versions import maybe_version
 from migrations.wording import counted, listed
+from planner.catalog.download import read_local
 from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
 from planner.files.transaction import write_all
@@ -21,9 +21,12 @@ def import_metadata(file: Path, rke: str | None) -> list[str]:
         raise UpgradePlanError(f"--rke {rke}: give the release in full, as in v1.8.5.")
     catalog = open_catalog()
     try:
-        imported = import_kdm(file, catalog, release)
-    except CatalogError as error:
-        raise UpgradePlanError(str(error)) from None
+        imported = import_kdm(read_local(file), file.name, catalog, release)
+    except (OSError, ValueError) as error:
+        raise UpgradePlanError(
+            f"{file} cannot be imported: {getattr(error, 'strerror', None) or error}. "
+            "Take data/data.json from the source of an RKE release."
+        ) from None
     known = catalog.releases.get(release) if release else None
     if (
         known

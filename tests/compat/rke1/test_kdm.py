@@ -3,9 +3,10 @@ import lzma
 
 import pytest
 
-from compat.decoding import CatalogError
 from compat.rke1.kdm import import_kdm
 from compat.versions import version
+from planner.catalog.import_metadata import import_metadata
+from planner.errors import UpgradePlanError
 from tests.support import only, stops
 
 NEW = "v1.32.20-rancher1-1"
@@ -43,16 +44,18 @@ def data(tmp_path):
     return file
 
 
-def test_a_release_lists_the_newest_build_of_each_minor_within_its_limits(data, catalog):
-    (release,) = import_kdm(data, catalog, version("1.8.13")).releases
+def test_a_release_lists_the_newest_build_of_each_minor_within_its_limits(catalog):
+    (release,) = import_kdm(
+        json.dumps(METADATA).encode(), "data.json", catalog, version("1.8.13")
+    ).releases
     assert [b.text for b in release.lists] == ["v1.31.90-rancher1-10", "v1.32.6-rancher1-1"]
     assert "v1.19.90-rancher1-1" in release.accepts
     assert NEW not in release.accepts
     assert release.docker == {"1.32": "27.5 28.0"}
 
 
-def test_images_get_cluster_yml_keys_and_templates_follow_their_ranges(data, catalog):
-    first, *_, last = import_kdm(data, catalog).builds
+def test_images_get_cluster_yml_keys_and_templates_follow_their_ranges(catalog):
+    first, *_, last = import_kdm(json.dumps(METADATA).encode(), "data.json", catalog).builds
     assert last.images["metrics_server"] == "rancher/ms:v0.9.0"
     assert (first.templates, last.templates) == ({"metricsServer": "old"}, {"metricsServer": "new"})
 
@@ -76,10 +79,10 @@ def test_naming_the_release_confirms_the_pairing(data, repo):
 
 
 @pytest.mark.parametrize("content", [b"", b"{}", b"[1]", b"\xff\x00", b"\xfd7zXZ\x00broken"])
-def test_another_file_is_refused_by_name(tmp_path, catalog, content):
+def test_another_file_is_refused_by_name(tmp_path, content):
     (tmp_path / "other.json").write_bytes(content)
-    with pytest.raises(CatalogError, match=r"other\.json"):
-        import_kdm(tmp_path / "other.json", catalog)
+    with pytest.raises(UpgradePlanError, match=r"other\.json"):
+        import_metadata(tmp_path / "other.json", None)
 
 
 def test_a_file_cannot_contradict_a_confirmed_release(data, repo):
