@@ -3,8 +3,7 @@
 What is exported here is the public API. The packages beside this one are internal.
 """
 
-from typing import TYPE_CHECKING
-
+from planner.apply.next_step import Applied
 from planner.errors import UpgradePlanError
 from planner.model.plan import (
     Cluster,
@@ -26,23 +25,7 @@ from planner.model.plan import (
     Within,
 )
 from planner.version import TOOL_VERSION
-
-if TYPE_CHECKING:
-    from planner.apply.next_step import Applied
-    from upgrade_plan.api import apply, check, done, exit, plan, refresh, undo
-else:
-
-    def __getattr__(name: str) -> object:
-        """The planner is loaded on first use, so that `__main__` can prepare the process."""
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from upgrade_plan import api
-
-        return getattr(api, name)
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
-
+from upgrade_plan.api import apply, check, done, exit, plan, refresh, undo
 
 __version__ = TOOL_VERSION
 __all__ = [

@@ -1,14 +1,4 @@
-"""Where the command starts."""
-
-import gc
-
-
-def main() -> None:
-    gc.disable()  # imports leave nothing to collect, and looking takes a twentieth of a short run
-    from upgrade_plan import cli
-
-    cli.main()
-
+from upgrade_plan.cli import main
 
 if __name__ == "__main__":
     main()

@@ -291,7 +291,6 @@ def completion_(shell: str) -> None:
 
 def main() -> None:
     gc.set_threshold(20_000_000)  # a large tree is millions of objects, and nearly all of them stay
-    gc.enable()
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # closed, as by `2>&-`
             setattr(sys, name, Path(os.devnull).open("w", errors="replace"))  # noqa: SIM115
