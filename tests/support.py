@@ -90,7 +90,7 @@ class Repo:
         done = subprocess.run(command, capture_output=True, text=True, check=False, input=stdin)
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr
-        assert "a fault of its own" not in done.stderr
+        assert "Internal error" not in done.stderr
         return done
 
 

@@ -313,9 +313,9 @@ def main() -> None:
         # Its text could quote a secret, and exit code 1 would pass for findings.
         place = traceback.extract_tb(error.__traceback__)[-1]
         Page(sys.stderr).paragraph(
-            f"error: upgrade-plan has a fault of its own: {type(error).__name__} at "
-            f"{Path(place.filename).name}:{place.lineno}. Please report it. UPGRADE_PLAN_DEBUG=1 "
-            "prints more."
+            f"error: Internal error ({type(error).__name__} at {Path(place.filename).name}:"
+            f"{place.lineno}). This is a bug in upgrade-plan. Please report it. For a traceback, "
+            "set UPGRADE_PLAN_DEBUG=1."
         )
         sys.exit(EXIT_UNUSABLE)
     finally:

@@ -56,7 +56,7 @@ def edit(text: str, edits: Sequence[Edit]) -> str:
                 return candidate
         except ParseError:
             continue
-    raise EditError("the edit cannot be written in this file's layout without changing more")
+    raise EditError("the edit would also change other values, because of the file's layout")
 
 
 def written(value: Json) -> str:

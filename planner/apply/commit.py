@@ -40,8 +40,8 @@ def save(
     outside = [p for p in contents if not (is_inside(p, root) or is_inside(p, directory.path))]
     if settings := [each for each in outside if each.name.endswith(".toml")]:
         raise UpgradePlanError(
-            f"{settings[0]} states versions that have changed, and lies outside {root.resolve()}, "
-            f"where nothing is written. Update its `from` by hand to: "
+            f"The versions in {settings[0]} are out of date. The file is outside "
+            f"{root.resolve()}, so it cannot be edited. Set its `from` by hand to: "
             f"{listed(f'{id} {at}' for id, at in directory.done_state.items())}."
         )
     write = partial(write_all, directory.path, contents, root=root, expected=expected)
@@ -113,7 +113,7 @@ def _require_committed(
 
 
 def _described_files(directory: PlanDirectory, git: Git, contents: Contents) -> Iterator[str]:
-    """Those that the uncommitted part of the plan or of its progress is about."""
+    """The files that uncommitted changes to the plan or its progress refer to."""
     plan, marks = directory.plan, directory.progress.steps
     if not (names := git.committable([directory.path / PLAN, directory.path / PROGRESS]))[1:]:
         return
@@ -133,7 +133,7 @@ def _described_files(directory: PlanDirectory, git: Git, contents: Contents) -> 
 
 
 def _pin_files(directory: PlanDirectory, step: Step | None) -> Iterator[str]:
-    """Of the installs that a step moves, or of all."""
+    """The files that pin the versions which a step changes. Without a step, all versions."""
     plan = directory.plan
     if plan.cluster.config and (step is None or step.moves_platform):
         yield plan.cluster.config

@@ -42,7 +42,7 @@ class _Change:
 
 
 def missing_patches(patches: Sequence[Patch], root: Path) -> list[Patch]:
-    """No patch fits its own result, so one that fits is not in the files."""
+    """Those that are not in the files. A patch that still applies has not been applied."""
     found: list[Patch] = []
     for file, own in by_file(patches).items():
         with suppress(ParseError):  # the scan names that
@@ -83,7 +83,7 @@ def lost_patches(step: Step, edits: Edits) -> Iterator[Patch]:
 
 
 def take_out(step: Step, edits: Edits) -> list[str]:
-    """Returns the files whose old layout git did not have, so that only the values are back."""
+    """Returns the files that got their old values back, but not their comments and order."""
     approximate = []
     for file, patches in by_file(step.patches).items():
         data = edits.data_of(file)
@@ -94,9 +94,8 @@ def take_out(step: Step, edits: Edits) -> list[str]:
             made, result = _taken_out(patches, Source(file, text))
         except (EditError, ParseError) as error:
             raise UpgradePlanError(
-                f"{file} has been edited since step {step.number}, so the step cannot be taken "
-                f"out of it: {error}.\nPut that part back by hand, and run this again. Nothing "
-                "was changed."
+                f"{file} has been edited since step {step.number}, so the step cannot be undone: "
+                f"{error}.\nRevert that part by hand, and run this again. Nothing was changed."
             ) from None
         verbs = {operation["op"] for each in made for operation in each.operations}
         exact = result if verbs <= {"test", "replace"} else _from_git(edits.root, file, made, text)

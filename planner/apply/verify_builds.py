@@ -1,4 +1,4 @@
-"""Hold a step's edits against real builds: Kustomize has the last word, and not our emulation."""
+"""Check a step's edits with the real kustomize, in case our emulation of it is wrong."""
 
 import json
 import os
@@ -42,7 +42,7 @@ class _Emulated(Struct, frozen=True):
 def verify_builds(
     builds: Builds, before: Mapping[str, bytes], after: Mapping[str, bytes]
 ) -> BuildCheck:
-    """`tree` is of the files before. Both mappings stand in for what is on disk."""
+    """`builds` is of the files before the step. Both mappings stand in for what is on disk."""
     edited = {file for file, data in after.items() if before.get(file) != data}
     sources = {file: Source(file, decoded(after[file])) for file in edited}
     checkout = builds.files.checkout
@@ -127,13 +127,15 @@ def _unexplained(
         # A replacement can give an object a name that was not followed.
         own = alike.get((kind, name)) or alike.get((kind, None), [])
         if key not in new:
-            yield f"{kind}/{name} would no longer be there"
+            yield f"{kind}/{name} would be missing from the build"
         elif key not in old:
-            yield from [f"{kind}/{name} would be new"] * all(each.old for each in own)
+            yield from [f"{kind}/{name} would be added to the build"] * all(
+                each.old for each in own
+            )
         elif not same(old[key], new[key]):
             is_generated = kind in ("ConfigMap", "Secret") and (kind, name) not in alike
             for path in [] if is_generated else _odd_fields(old[key], new[key], own, copies)[:1]:
-                yield f"{path} of {kind}/{name} would not come out as planned"
+                yield f"{path} of {kind}/{name} would differ from the plan"
 
 
 def _by_identity(objects: Sequence[Json]) -> dict[tuple[str, str, str], Json]:

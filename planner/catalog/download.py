@@ -25,7 +25,7 @@ MOST_BYTES = 64 * 2**20
 PATIENCE = 30.0  # seconds of silence
 
 _FILE = re.compile(r"\.(json|ya?ml|md|adoc|gz|xz)$")
-_TOO_LATE = "the time for the whole update is up. --timeout SECONDS allows more"
+_TOO_LATE = "the update ran out of time. Allow more with --timeout SECONDS"
 
 
 def is_address(place: str) -> bool:
@@ -85,7 +85,7 @@ def _request(address: str, path: str, query: str) -> urllib.request.Request:
     # A bare /, ? or # in a password would make a host of the user's name.
     if not is_usable or "@" in parts.path + parts.query + parts.fragment:
         raise ValueError(
-            "it is no usable http or https address. In a login, write special characters as %XX"
+            "it is not a valid http or https URL. In a password, write special characters as %XX"
         )
     url = parts._replace(
         netloc=parts.netloc.rpartition("@")[2],
@@ -146,7 +146,7 @@ def _download(request: urllib.request.Request) -> bytes:
     except OSError as error:
         cause = error.reason if isinstance(error, urllib.error.URLError) else error
         if isinstance(cause, TimeoutError):
-            raise OSError(0, f"the server was silent for {PATIENCE:g} seconds") from None
+            raise OSError(0, f"the server sent nothing for {PATIENCE:g} seconds") from None
         raise OSError(0, getattr(cause, "strerror", None) or "the connection failed") from None
 
 

@@ -48,10 +48,10 @@ def import_metadata(file: Path, rke: str | None) -> list[str]:
     new = [build.version for build in imported.builds if build.version not in catalog.builds]
     report = [
         f"Read {counted(len(imported.builds), 'Kubernetes version')} from {file}. "
-        + (f"New: {listed(sorted(new), most=8)}." if new else "The catalog had them all.")
+        + (f"New: {listed(sorted(new), most=8)}." if new else "None is new.")
     ]
     for each in imported.releases:
-        verb = "lists" if each.is_confirmed else "is inferred to list"
+        verb = "lists" if each.is_confirmed else "probably lists"
         report.append(f"RKE {each.version} {verb} {listed(each.offers) or 'none of them'}.")
     if not release:
         report.append("If you know which RKE release the file is from, say so with --rke VERSION.")

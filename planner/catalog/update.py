@@ -24,7 +24,7 @@ from planner.on_progress import OnProgress, silent
 
 
 class Choice(Struct, frozen=True):
-    """Which sources to read, and where. A name also takes in those that go on with a dot."""
+    """Which sources to read, and where. `rancher` also selects `rancher.docs` and the like."""
 
     places: Mapping[str, str] = {}
     only: Sequence[str] = ()
@@ -80,7 +80,7 @@ def renewed(
     open_to_us = [each for each in known if each.name in choice.places or not each.needs_login]
     chosen = [each for each in open_to_us if choice.takes(each.name)]
     if not chosen:
-        raise UpgradePlanError("--only and --skip leave no source that can be read.")
+        raise UpgradePlanError("--only and --skip exclude every source that can be read.")
     # Several add-ons share one index.
     files = cache(lambda form, place, path: reader(form, place, deadline, path))
     for source in chosen:
@@ -114,7 +114,7 @@ def update_catalog(choice: Choice, timeout: float, on_progress: OnProgress = sil
         f"Read {counted(len(chosen), 'source')}." + " They have no new release." * (not news),
         *news,
         f"The catalog is from {new.date}."
-        + " Only an update from all sources moves that date." * (new.date < today),
+        + " That date changes only when all sources are read." * (new.date < today),
         f"Stored as {file}",
     ]
 
@@ -144,7 +144,7 @@ def _tried(data: bytes) -> Catalog:
             catalog.generated.tables()
         except CatalogError as error:
             raise UpgradePlanError(
-                "What the sources give is no usable catalog, so the old one stays: "
+                "The downloaded data is not a valid catalog, so the catalog is unchanged: "
                 + str(error).removeprefix(f"{directory}/").removesuffix(WAY_OUT)
             ) from None
     return catalog

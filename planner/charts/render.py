@@ -42,7 +42,7 @@ class Rendered(Source):
 
     def __init__(self, file: str, text: str, template: str) -> None:
         super().__init__(file, text)
-        self.lock = "A chart's template produces it, so change that by hand, or its values."
+        self.lock = "A Helm chart renders this object. Change the template or its values by hand."
         self._template = [line.strip().removeprefix("- ") for line in template.splitlines()]
 
     def line(self, address: Address, path: KeyPath = ()) -> int:
@@ -69,7 +69,7 @@ class Renderer(Struct):
     without_api: dict[Version, list[tuple[Location, str]]] = {}
     """The objects that come out with no apiVersion, each with its kind."""
     _fixed: dict[str, list[Source]] = {}
-    """Of the charts that come out the same on every version, or that helm cannot render."""
+    """By directory, the output of charts that render alike on every version, or not at all."""
 
     def sources_at(self, kubernetes: Version) -> list[Source]:
         self.refusals[kubernetes] = []
@@ -89,9 +89,9 @@ class Renderer(Struct):
             unassessed(
                 "unread-values",
                 self.location_at(layer.at),
-                f"The chart in {pin.chart.directory} was rendered without {layer.unread}, which "
-                "was not read.",
-                "Render it with those values, and pipe that into `upgrade-plan check -`.",
+                f"The chart in {pin.chart.directory} was rendered without the values in "
+                f"{layer.unread}, which were not read.",
+                "Render it with those values, and pipe the output into `upgrade-plan check -`.",
             )
             for pin in self.uses
             if pin.chart.directory in homes and pin.is_asked_for
@@ -115,18 +115,18 @@ class Renderer(Struct):
             where = f" at {place[1]}{f':{place[2]}' if place[2] else ''}" if place else ""
             return self._unrendered(
                 chart,
-                f"helm cannot render it{where}",
-                "See why with `helm template`. If it needs values, pipe that into "
-                "`upgrade-plan check -`.",
+                f"helm failed{where}",
+                "Run `helm template` to see why. If the chart needs values, render it with them "
+                "and pipe the output into `upgrade-plan check -`.",
             )
         except (OSError, ParseError):
-            return self._unrendered(chart, "helm cannot render it", "See why with `helm template`.")
+            return self._unrendered(chart, "helm failed", "Run `helm template` to see why.")
         if not varies:
             self._fixed[chart.directory] = sources
         return sources
 
     def _unrendered(self, chart: LocalChart, cause: str, remedy: str) -> list[Source]:
-        reason = f"Only the text of this chart's templates was read, since {cause}."
+        reason = f"This chart was not rendered, because {cause}. Only its templates' text was read."
         self.gaps.setdefault(
             chart.file,
             Unassessed(code="unrendered-chart", file=chart.file, reason=reason, remedy=remedy),
@@ -217,7 +217,7 @@ def _without_api(source: Source) -> Iterator[tuple[Location, str]]:
 
 
 def _without_missing_dependencies(path: Path) -> str:
-    """They would have to be downloaded. Each is listed as not assessed, or planned as an add-on."""
+    """helm would have to download them. Each is reported or planned as an add-on elsewhere."""
     text = read_text(path)
     metadata = next(iter(load(text)), None)
     if not isinstance(metadata, dict) or not isinstance(metadata.get("dependencies"), list):

@@ -37,7 +37,7 @@ class Git(Struct, frozen=True, dict=True):
         return cls(Path(found.rstrip("\n")))
 
     def name_of(self, path: Path) -> str:
-        """From the top. Empty for a path outside."""
+        """Relative to the top of the repository. Empty for a path outside it."""
         real = path.resolve()
         return real.relative_to(self.top).as_posix() if real.is_relative_to(self.top) else ""
 
@@ -84,19 +84,19 @@ class Git(Struct, frozen=True, dict=True):
             if isinstance(error, _GitTimeoutError) and self.head() != head:  # a post-commit hook
                 return self.say("rev-parse", "--short", "HEAD").strip()
             self.say("reset", "--quiet", "--", *paths, may_fail=True)
-            # A formatter edits a file and then refuses. The caller knows the files by their text.
+            # A hook may edit a file and then fail. Undo that, or the caller cannot roll back.
             edited = [f for f, data in before.items() if not f.is_file() or f.read_bytes() != data]
             for file in edited:
                 file.write_bytes(before[file])
             others = sorted(self._status().keys() - status.keys())
             if others and isinstance(error, UpgradePlanError):
                 error = UpgradePlanError(
-                    f"{error}\nA hook has edited {listed(others, most=4)}, which was left as it is."
+                    f"{error}\nA hook edited {listed(others, most=4)}. Those edits are still there."
                 )
             if edited and isinstance(error, UpgradePlanError):
                 raise UpgradePlanError(
-                    f"{error}\nA hook edited {self.name_of(edited[0])}, and that was undone too. "
-                    "To keep its edits, run this without --commit, and commit by hand."
+                    f"{error}\nA hook edited {self.name_of(edited[0])}, and that edit was undone. "
+                    "To keep the hook's edits, run this without --commit, and commit by hand."
                 ) from None
             raise error from None
         return self.say("rev-parse", "--short", "HEAD").strip()
@@ -128,7 +128,7 @@ class Git(Struct, frozen=True, dict=True):
 
 
 def earlier_versions(path: Path) -> Iterator[bytes]:
-    """Of a file, the newest first."""
+    """The file's contents at each commit that changed it, the newest first."""
     if not shutil.which("git"):
         return
     git, name = Git(path.resolve().parent), path.resolve().name
@@ -138,7 +138,7 @@ def earlier_versions(path: Path) -> Iterator[bytes]:
 
 
 def merged(ours: str, base: str, theirs: str) -> str | None:
-    """None if they conflict."""
+    """A three-way merge. None if the changes conflict."""
     with tempfile.TemporaryDirectory() as scratch:
         texts = {"ours": ours, "base": base, "theirs": theirs}
         for name, text in texts.items():

@@ -48,7 +48,7 @@ def _acquire(directory: Path) -> int | None:
                 continue
             os.close(handle)
             raise UpgradePlanError(
-                f"Another upgrade-plan is at work in {directory}. Run this again when it has ended."
+                f"Another upgrade-plan is running in {directory}. Wait for it to finish."
             ) from None
         except OSError:
             pass  # some network file systems cannot lock a directory

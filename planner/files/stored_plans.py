@@ -27,8 +27,8 @@ def stored(file: Path, model: type[T]) -> T:
                 f"{file}:{line} has a merge conflict.\n"
                 "If it comes from `git revert`, run `git revert --abort`, and take the step back "
                 "with `upgrade-plan undo`.\n"
-                f"If it comes from a merge, take all of {file.parent} from the side that is "
-                "further along, and run `upgrade-plan status` to compare it with the files."
+                f"If it comes from a merge, take all of {file.parent} from the branch with more "
+                "steps done. Then run `upgrade-plan status` to compare the plan with the files."
             )
         raw = msgspec.json.decode(data)
         found = raw.get("schema_version") if isinstance(raw, dict) else None

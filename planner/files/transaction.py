@@ -32,7 +32,7 @@ class _Entry(Struct, frozen=True):
 
 @contextmanager
 def exclusive(home: Path, root: Path | None = None) -> Iterator[None]:
-    """Keep other runs out of a plan directory and its files, and settle what one has left."""
+    """Lock a plan directory and its files, and recover from an interrupted run."""
     with ExitStack() as stack:
         is_first = stack.enter_context(locked(home))
         if root:
@@ -42,8 +42,8 @@ def exclusive(home: Path, root: Path | None = None) -> Iterator[None]:
                 _recover(home.resolve(), root)
             except OSError as error:
                 raise UpgradePlanError(
-                    f"An earlier run was interrupted, and cannot be undone: {error.filename}: "
-                    f"{error.strerror}. Put that right, and run this again."
+                    f"An earlier run was interrupted, and its changes cannot be undone: "
+                    f"{error.filename}: {error.strerror}. Fix that, and run this again."
                 ) from None
         yield
 
@@ -70,7 +70,7 @@ def write_all(
                 target = _inside(path, home, root)  # through a symlink, to the file behind it
                 old = _read(target)
                 if old != expected.get(path, old) or changes.get(target, data) != data:
-                    raise OSError(0, "it has changed meanwhile, or is reached by two names")
+                    raise OSError(0, "it changed during this run, or two links lead to it")
                 if old is not None and old != data and not os.access(target, os.W_OK):
                     raise OSError(0, "it is read-only")
                 if old != data and target not in changes:
@@ -95,7 +95,7 @@ def write_all(
                 _settle(home, entries, keep=True)
     except OSError as error:
         is_undone = not os.path.lexists(home / JOURNAL)
-        outcome = "Nothing was changed." if is_undone else "The next run puts the files back."
+        outcome = "Nothing was changed." if is_undone else "The next run will restore the files."
         cause = error.strerror or error
         raise UpgradePlanError(f"{path} cannot be written: {cause}. {outcome}") from None
 
@@ -120,19 +120,19 @@ def _recover(home: Path, root: Path | None) -> None:
         found = [_digest(_read(_inside(home / each.path, home, root))) for each in entries]
     except (UpgradePlanError, ValueError):
         raise UpgradePlanError(
-            f"A run on {home} was interrupted. To settle that, run `upgrade-plan status` on it, in "
-            "the directory that the plan was made in or with --root."
+            f"A run on {home} was interrupted. To recover, run `upgrade-plan status` on that "
+            "plan from the directory that it was made in, or name that directory with --root."
         ) from None
     is_finished = all(now == each.new for now, each in zip(found, entries, strict=True))
     for now, each in zip(found, entries, strict=True):
         path = Path(os.path.realpath(home / each.path))
         if now not in (each.old, each.new) and _beside(path, "old").exists():
             raise UpgradePlanError(
-                f"A run was interrupted, and {path} has been edited since. It may or may not have "
-                f"that run's changes. What it was before is in {_beside(path, 'old').name}: take "
-                "the step's changes out of it, delete that copy, and run this again."
+                f"A run was interrupted, and {path} has been edited since. It may contain that "
+                f"run's changes. The original is saved beside it as {_beside(path, 'old').name}. "
+                "Remove the step's changes from the file, delete the copy, and run this again."
             )
-    # The old files are only given up once all the new ones are in.
+    # A missing saved copy means that the run had put every new file in place.
     is_past_undoing = any(
         now == each.new and each.old and not _beside(home / each.path, "old").exists()
         for now, each in zip(found, entries, strict=True)
@@ -183,7 +183,7 @@ def _create(path: Path, data: bytes, like: os.stat_result | None = None) -> None
                 os.chown(path, like.st_uid, like.st_gid)
         except PermissionError:
             raise OSError(
-                errno.EPERM, "it would lose its owner, so run this as that user"
+                errno.EPERM, "its owner would change. Run this as the file's owner"
             ) from None
         path.chmod(0o600 if isinstance(data, Private) else stat.S_IMODE(like.st_mode))
 

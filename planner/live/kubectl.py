@@ -22,7 +22,7 @@ _CAUSES = {
     "refused": "the server does not answer",
     "Unable to connect": "the server does not answer",
 }
-"""kubectl's own words name servers and users, and would end up in a committed plan."""
+"""Our wording for kubectl's errors. Its own names servers and users, and plans get committed."""
 _SECONDS_TO_START = 2
 
 

@@ -11,12 +11,12 @@ from migrations.wording import listed
 from planner.model.plan import Command
 
 UNDO = "upgrade-plan undo PLAN_DIR"
-"""As a plan has it until it is written to a directory."""
+"""PLAN_DIR is filled in when the plan is written to a directory."""
 UNDO_AND_PUSH = (f"{UNDO} --commit", "# Push the commit that undo has made, and merge it.")
 
 
 def path_argument(path: PurePath | str) -> str:
-    """One word on one line, which no command takes for an option and `cd` not for its `-`."""
+    """The path as one shell word on one line, which cannot be taken for an option."""
     text = f"./{path}" if str(path).startswith("-") else str(path)
     if text.isprintable():
         return shlex.quote(text)
@@ -43,7 +43,7 @@ def is_undo(command: str) -> bool:
 
 
 def are_shell_words(*words: str | None) -> bool:
-    """Kubernetes' names are, and this keeps any other text of a user's out of a command."""
+    """Whether they are safe in a command without quotes, as Kubernetes names are."""
     return all(re.fullmatch(r"[a-z0-9][a-z0-9.-]*", word or "") for word in words)
 
 
@@ -59,7 +59,7 @@ def stamped(name: str, command: Callable[[str], str]) -> str:
 
 
 def stamped_name(name: str) -> str:
-    """In another shell than the one that saved the backup, this stops the command."""
+    """The name that `stamped` saved. If $STAMP is not set, the command fails and says so."""
     return f'"{name}-${{STAMP:?set it to the end of the backup name}}"'
 
 
