@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from migrations.addresses import public_address
@@ -20,13 +20,12 @@ class Checkout:
         """By real path, the symlinks that lead to a file or a directory."""
         self.plan_directories: set[str] = set()
         self.unanswered: set[Path] = set()
-        """The repositories of which git did not say what it tracks."""
+        """The repositories in which `git ls-files` failed."""
         self._real_root = os.path.realpath(root).rstrip(os.sep) + os.sep
         self._tracked: dict[Path, set[str]] = {}
         self._tops: dict[str, Path | None] = {}
         self._resolved: dict[str, str] = {}
         self._aliases: dict[str, list[str]] = {}
-        self._directories: dict[str, bool] = {}
 
     def tracks(self, path: str) -> bool:
         """Whether git tracks the file, or any file in the directory."""
@@ -54,7 +53,7 @@ class Checkout:
     def lock_on(self, file: str, real: str) -> str | None:
         """Why a step must not write a file, if that is so."""
         if file.startswith("../"):
-            return f"{file} is outside this directory. Plan from a directory above both."
+            return f"{file} is outside this directory. Plan from a directory that contains it."
         if not real.startswith(self._real_root):
             return f"{file} is a link to a file outside this directory, so change it by hand."
         if not is_utf8(own := real.removeprefix(self._real_root)):
@@ -63,12 +62,12 @@ class Checkout:
         if inner and str(inner).startswith(self._real_root):
             return (
                 f"{file} is in the submodule {str(inner).removeprefix(self._real_root)}. Change it "
-                "in that repository, and then move the submodule."
+                "in that repository, and then update the submodule here."
             )
         return None
 
     def name_of(self, path: str) -> str:
-        """What a path from the root leads to. Through a link, a file has more names than one."""
+        """The name that the plan uses for the file at a path, which may lead through symlinks."""
         if path not in self._resolved:
             real = os.path.realpath(f"{self.root}/{path}") if "\0" not in path else path
             name = self.names.get(real) or self._directory_names.get(real)
@@ -77,7 +76,7 @@ class Checkout:
 
     @cached_property
     def _directory_names(self) -> dict[str, str]:
-        """Only of those that were entered through a link."""
+        """By real path, the name of each directory that was entered through a symlink."""
         return {
             real.rpartition(os.sep)[0]: name.rpartition("/")[0]
             for real, name in self.names.items()
@@ -88,13 +87,13 @@ class Checkout:
         }
 
     def links_to(self, file: str) -> list[str]:
-        """To it, or to a directory above it. That is one way to share a file between clusters."""
+        """The symlinks to it or to a directory above it. Clusters can share a file that way."""
         real = Path(os.path.realpath(self.root / file)) if self.links else Path()
         found = (link for each in (real, *real.parents) for link in self.links.get(str(each), ()))
         return sorted(relative(Path(link), self.root) for link in found)
 
     def names_of(self, path: str) -> list[str]:
-        """Its own, and those that it has through links."""
+        """The path itself, and each other path that reaches the same file through a symlink."""
         if not self.links:
             return [path]
         if path not in self._aliases:
@@ -107,16 +106,13 @@ class Checkout:
         return self._aliases[path]
 
     def is_directory(self, name: str) -> bool:
-        if name not in self._directories:
-            self._directories[name] = os.path.isdir(f"{self.root}/{name}")  # noqa: PTH112
-        return self._directories[name]
+        return os.path.isdir(f"{self.root}/{name}")  # noqa: PTH112
 
     @cached_property
     def remotes(self) -> set[str]:
         return set(map(repository_id, remote_addresses(self.top))) if self.top else set()
 
 
-@cache
 def repository_id(address: str) -> str:
     """The same for each way to write the address of one Git repository."""
     place = public_address(address).lower().rpartition("://")[2].removeprefix("git::")
