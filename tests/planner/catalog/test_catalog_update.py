@@ -166,7 +166,7 @@ def dripping(handler):
         (lzma.compress(b" " * 2**21), "more than 1 MiB"),
         (endless, "more than 1 MiB"),
         (cut_short, "cut short"),
-        (lambda handler: time.sleep(3), "silent"),
+        (lambda handler: time.sleep(3), "sent nothing"),
         (lambda handler: handler.begin(302, {"Location": "/index.yaml"}), "HTTP status 302"),
         (lambda handler: handler.begin(302, {"Location": f"ftp{handler.server.url[4:]}"}), "https"),
     ],
@@ -210,7 +210,7 @@ def test_a_path_stands_in_for_an_address(server, tmp_path):
         (["--only", "gate.indx"], "Did you mean gate.index?"),
         (["--only", "gate", "--source", "index.yaml"], "NAME=URL_OR_PATH"),
         (["--only", "gate", "--source", "kdm=data.json"], "leaves that source out"),
-        (["--only", "gate", "--skip", "gate"], "no source"),
+        (["--only", "gate", "--skip", "gate"], "exclude every source"),
     ],
 )
 def test_a_wrong_option_is_refused_before_anything_is_read(server, arguments, says):
