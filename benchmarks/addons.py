@@ -2,9 +2,10 @@
 
 Usage: python benchmarks/addons.py
 
-Exits 1 if the add-ons more than double the time of the command.
+Prints a table for docs/speed.md. Exits 1 if the add-ons more than double the time of the command.
 """
 
+import json
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 
 EXAMPLE = Path(__file__).parent.parent / "examples/rancher-stack"
 RUNS = 5
+PLATFORM = ("kubernetes", "rke", "rancher")
 # With the example's five, these make twenty: chart, version and repository.
 MORE = [
     ("argo-cd", "3.2.4", "argoproj"),
@@ -35,12 +37,15 @@ MORE = [
 BUNDLE = 'helm:\n  chart: {}\n  version: "{}"\n  repo: https://{}.example.com\n'
 
 
-def seconds(directory: Path) -> float:
+def seconds(directory: Path, addons: int) -> float:
     started = time.perf_counter()
     command = [sys.executable, "-m", "upgrade_plan", "--format", "json"]
     output = subprocess.run(command, cwd=directory, check=True, capture_output=True).stdout
-    assert b"State the version that runs" not in output, "an add-on was not recognised"
-    return time.perf_counter() - started
+    elapsed = time.perf_counter() - started
+    own = [each for each in json.loads(output)["installs"] if each["id"] not in PLATFORM]
+    found = [each["id"] for each in own if each["version"] and each["managed_by"] not in PLATFORM]
+    assert len(found) == addons, f"not every add-on was recognised: {found}"
+    return elapsed
 
 
 def main() -> int:
@@ -53,9 +58,10 @@ def main() -> int:
         for row in MORE:
             (twenty / row[0]).mkdir()
             (twenty / row[0] / "fleet.yaml").write_text(BUNDLE.format(*row))
-        times = [(seconds(none), seconds(twenty)) for _ in range(RUNS)]
+        times = [(seconds(none, 0), seconds(twenty, 20)) for _ in range(RUNS)]
     bare, loaded = (min(column) for column in zip(*times, strict=True))
-    print(f"no add-ons {bare:.2f} s, 20 add-ons {loaded:.2f} s: {loaded / bare:.2f} times as long")
+    print("| No add-ons | 20 add-ons | Ratio |\n| --- | --- | --- |")
+    print(f"| {bare:.2f} s | {loaded:.2f} s | {loaded / bare:.1f} |")
     return int(loaded > 2 * bare)
 
 

@@ -1,7 +1,9 @@
 """How long `check`, `plan` and `apply` take on generated input, and how that grows.
 
-Each figure is the best of some runs of the installed command. Every object has a name of its own,
-and one in four is on a removed API.
+Usage: python benchmarks/scale.py
+
+Prints a table for docs/speed.md. Each time is the best of two runs. Every object has a name of its
+own, and one in four is on a removed API. With kustomize on PATH, `apply` also builds the overlays.
 """
 
 import subprocess
@@ -114,7 +116,8 @@ def measure(fill, count: int) -> list[float]:
 
 
 def main() -> None:
-    print(f"| Input | Command | {SMALL} | {LARGE} | Growth |\n| --- | --- | --- | --- | --- |")
+    print(f"| Input | Command | {SMALL} applications | {LARGE:,} applications | Ratio |")
+    print("| --- | --- | --- | --- | --- |")
     for fill in (many_files, one_file, one_list, overlays):
         small, large = measure(fill, SMALL), measure(fill, LARGE)
         for command, a, b in zip(("check", "plan", "apply"), small, large, strict=True):
