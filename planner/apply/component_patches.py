@@ -58,8 +58,8 @@ def entries_between(
 def _needs(was: Subject, old: Builds, subject: Subject, new: Builds) -> Iterator[_Need]:
     if _late_paths(was, old) != _late_paths(subject, new):
         raise UpgradePlanError(
-            f"--overlay: a var or a name reference points into the part of {was.label} that this "
-            f"step moves, and would not find it after a Component. {_INSTEAD}"
+            f"--overlay: a Kustomize var or name reference points at a field of {was.label} that "
+            f"this step moves, and would break if a Component moved it. {_INSTEAD}"
         )
     for before, after in zip(_results(was, old), _results(subject, new), strict=True):
         if before and after and before.ids[-1][1]:
@@ -93,8 +93,8 @@ def _guarded(old: Json, new: Json, subject: Subject) -> list[Operation]:
     for operation in difference(old, new):
         if _is_unknown(operation):
             raise UpgradePlanError(
-                f"--overlay: a replacement writes into the part of {subject.label} that this step "
-                f"changes, and a Component would undo that. {_INSTEAD}"
+                f"--overlay: a Kustomize replacement writes a field of {subject.label} that this "
+                f"step changes, and a Component would overwrite that value. {_INSTEAD}"
             )
         at = field_of(old).at(key_path(old, operation["path"]))
         if operation["op"] in ("replace", "remove") and at.text and not _is_unknown(at.value):
@@ -123,8 +123,8 @@ def _entries(needs: list[_Need]) -> Iterator[ComponentPatch]:
                 break
         else:
             raise UpgradePlanError(
-                f"--overlay: several builds have a {need.subject.label} that no target tells "
-                f"apart, and they need different patches. {_INSTEAD}"
+                f"--overlay: {need.subject.label} needs different patches in different builds, and "
+                f"no patch target can tell them apart. {_INSTEAD}"
             )
 
 

@@ -119,9 +119,9 @@ class BuiltObjects(Objects):
         obstacles = tuple(
             Caveat(
                 Spot.of(each.at),
-                f"This entry may set or test {field} of {field.subject.label}, in a way that was "
-                "not followed.",
-                "Change the version by hand, and check it in what the overlay builds.",
+                f"This Kustomize entry may set or test {field} of {field.subject.label}, and "
+                "upgrade-plan cannot update it.",
+                "Change the version by hand, and check the result with `kustomize build`.",
             )
             for each in pieces
             if not each.is_literal
@@ -136,7 +136,7 @@ class BuiltObjects(Objects):
         for piece in self._pieces(field):
             at, value = Spot.of(piece.at), piece.at.value
             if not piece.is_known:
-                what = f"what {at.address.file} writes into {field}"
+                what = f"the change that {at.address.file} makes to {field}"
                 layers.append(ValuesLayer(at, None, piece.under, False, what))
             elif piece.is_literal:
                 layers.append(ValuesLayer(at, value, piece.under))
@@ -159,14 +159,14 @@ class BuiltObjects(Objects):
         """One value, as `--set` gives it."""
         *_, piece = self._pieces(field)
         value = set_value(field.text) if is_typed else field.text
-        unread = None if piece.is_known else f"what is written over {name}"
+        unread = None if piece.is_known else f"an overlay's change to {name}"
         is_editable = piece.is_literal and not isinstance(value, list)
         return ValuesLayer(Spot.of(piece.at), value, set_path(name), is_editable, unread)
 
     def file(self, name: str | None, entry: Field) -> list[ValuesLayer]:
         """A file of values. `name` is None if it is not in this repository."""
         source = self.files.sources.get(name or "")
-        shown = f"the file {entry.text}" if is_plain_path(entry.text) else "a file from elsewhere"
+        shown = f"the file {entry.text}" if is_plain_path(entry.text) else "an external file"
         if source is None or source.is_encrypted:
             return [self.unread(entry, shown)]
         layers = [ValuesLayer(Spot.of(each), each.value) for each in source.roots]

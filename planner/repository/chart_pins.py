@@ -54,9 +54,9 @@ def _sync_warnings(file: str, builds: Builds) -> Iterator[Caveat]:
         if sync.revision:
             yield Caveat(
                 Spot.of(sync.revision),
-                f"{sync.title} reads this repository at a fixed revision, so the cluster does not "
-                "get the new version yet.",
-                "Move it to a revision with this step's commit before you mark the step done.",
+                f"{sync.title} is pinned to a tag or a commit of this repository, so the cluster "
+                "does not get the new version yet.",
+                "Point it at a revision with this step's commit before you mark the step done.",
                 "suspension",
             )
         if sync.fans_out:

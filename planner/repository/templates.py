@@ -34,7 +34,7 @@ def salvaged(file: str, text: str) -> Source:
     source = (
         _source(file, documents) or _source(file, map(_readable, documents)) or Source(file, "")
     )
-    source.lock = "It is a template, so change it by hand."
+    source.lock = "This file is a template, so change it by hand."
     source.is_partial = True
     return source
 

@@ -26,5 +26,5 @@ def automated(draft: Field, source: Source) -> Iterator[Problem]:
                 f"This line has a {marker} marker, so {_MARKERS[marker]}'s image automation "
                 "writes it, and may commit the old value back."
             )
-            remedy = "Change the policy that the marker names in the same commit."
+            remedy = "In the same commit, update the image policy that the marker names."
             yield Problem(at, "warning", message, remedy, topic=AUTOMATION)

@@ -108,15 +108,15 @@ def _consumers(releases: Releases, view: ClusterView, has_variants: bool) -> Ite
         yield Caveat(
             at,
             f"This one line sets the version for {listed(names, most=4)}.",
-            "If those are different clusters, check that the new version suits each of them.",
+            "If those are different clusters, check that the new version works on each of them.",
             "clusters",
         )
     elif has_variants:
         whom = f"is only for {names[0]}" if names else "is not for every cluster"
         yield Caveat(
             at,
-            f"This version {whom}, and the release has another one elsewhere.",
-            "If the cluster that you are upgrading does not take this one, reject the change.",
+            f"This version {whom}, and the same release has another version elsewhere.",
+            "If the cluster that you are upgrading does not use this version, reject the change.",
             "clusters",
         )
 
@@ -143,8 +143,8 @@ def mark_shared_pins(installs: Sequence[InstalledAddon], releases: Sequence[Char
                 continue
             obstacle = Caveat(
                 spot,
-                f"This line also serves a release in {listed(dict.fromkeys(files), most=3)}.",
-                "Move both releases by hand in one commit, or give each its own line.",
+                f"This line is also used by a release in {listed(dict.fromkeys(files), most=3)}.",
+                "Upgrade both releases by hand in one commit, or give each its own line.",
             )
             installed.pins = [
                 replace(each, obstacles=(*each.obstacles, obstacle)) if each.spot == spot else each

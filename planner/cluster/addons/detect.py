@@ -36,8 +36,8 @@ _LISTS_OF_ADDRESSES = {
     ),
     CLUSTER_CONFIG: ("addons_include",),
 }
-_NAMELESS = "It was not possible to tell which charts this installs."
-_RENDER = "Check its own notes against the route, or render it to a file and plan that."
+_NAMELESS = "The files do not show which charts this entry installs."
+_RENDER = "Check its release notes against the planned versions, or render it and pass the output."
 
 
 def _version_in(text: str) -> Version | None:
@@ -90,7 +90,7 @@ class AddonDetector(Struct, dict=True):
                 self._server_version(running, setting["value"])
         for config in subjects.get("Cluster", ()):
             if config.api_version.startswith("kind."):
-                self._unsure(config.root, "No file says which kind release reads this.", "kind")
+                self._unsure(config.root, "The kind version for this config is not known.", "kind")
 
     def _is_companion(self, releases: Releases) -> bool:
         """Those come last, since each joins the install of its main chart."""
@@ -163,9 +163,9 @@ class AddonDetector(Struct, dict=True):
         if not namesakes:
             reason = f"The catalog does not have the chart {name}."
             if is_placeholder(name):
-                reason = "The name of its chart is filled in later."
+                reason = "The chart's name is a variable or a template."
             elif source.directory:
-                reason = f"The chart in {source.directory} is outside the paths, and was not read."
+                reason = f"The chart in {source.directory} is not under PATH, and was not read."
             self.unknown += [
                 unassessed("unknown-chart", place, reason if name else _NAMELESS, _RENDER)
                 for place in self._locations(releases)
@@ -186,7 +186,7 @@ class AddonDetector(Struct, dict=True):
         if (app := charts.app_version(chart, pinned) if known else None) is None:
             whose = "" if known else f" from {_host(source.repository) or 'an unnamed repository'}"
             what = f"the chart {name} {pinned.text[1:]}{whose}"
-            self._unsure_chart(releases, f"It is not known which {addon.name} is in {what}.", addon)
+            self._unsure_chart(releases, f"The {addon.name} version in {what} is not known.", addon)
         elif name.endswith("-crd") and (owner := self._owner(addon, pinned)):
             counts: Counts = "chart" if owner.chart_version == pinned else None
             owner.pins.append(replace(pin, form="crds", counts=counts))
@@ -207,7 +207,7 @@ class AddonDetector(Struct, dict=True):
     ) -> None:
         first = releases[0]
         if (owner := self._owner(addon, pinned)) is None:  # it must never get ahead of that
-            reason = f"The chart {chart.name} goes with {addon.name}, which is not in these files."
+            reason = f"The chart {chart.name} belongs to {addon.name}, which is not in these files."
             self._unsure_chart(releases, reason, addon)
             return
         line = version_line(first)
@@ -217,8 +217,8 @@ class AddonDetector(Struct, dict=True):
         owner.pins.append(charts.version_pin(releases, like))
         charts.add_releases(owner, releases, self.view, has_variants=False)
         for other in (each for each in self.installs if each.addon is addon and each is not owner):
-            cause = f"The chart {chart.name} moves with another install of {addon.name}."
-            remedy = "If this install uses it too, take it to this step's version by hand."
+            cause = f"The chart {chart.name} is upgraded with another install of {addon.name}."
+            remedy = "If this install also uses that chart, upgrade it by hand in this step."
             other.warnings += [Caveat(line, cause, remedy, "clusters")] * is_first
 
     def _owner(self, addon: Addon, version: Version | None) -> InstalledAddon | None:
@@ -242,7 +242,7 @@ class AddonDetector(Struct, dict=True):
         if file := self.view.builds.image_override(image):
             self._unsure(image, f"{file} changes this image of {addon.name}.", addon.name)
         elif running is None:
-            reason = f"The image's tag does not say which {addon.name} it is."
+            reason = f"The image tag does not show the version of {addon.name}."
             self._unsure(image, reason, addon.name)
         else:
             installed = self._find_or_add(addon, running, image.subject.namespace)
@@ -259,7 +259,7 @@ class AddonDetector(Struct, dict=True):
             installed, at = self._find_or_add(addon, release, None), Spot.of(annotations[key])
             if all(pin.spot.address.file != at.address.file for pin in installed.pins):
                 cause = f"This file is a copy of the CRDs of {addon.name}."
-                remedy = "Replace it with the one that upstream publishes, from the same channel."
+                remedy = "Replace it with the new upstream CRDs, from the same release channel."
                 obstacles = (Caveat(at, cause, remedy),)
                 installed.pins.append(VersionPin(at, "crds", "release", obstacles=obstacles))
 
@@ -278,7 +278,7 @@ class AddonDetector(Struct, dict=True):
         if entry.subject.kind == CLUSTER_CONFIG:  # whose addresses are reported where it is read
             return
         if installed is None:
-            reason = f"It takes objects from {_host(entry.text)}, which were not read."
+            reason = f"This entry loads manifests from {_host(entry.text)}, which were not read."
             location = self.view.location_of(entry)
             self.unknown.append(unassessed("remote-resource", location, reason, _RENDER))
             return
@@ -320,14 +320,12 @@ def _why_unpinned(releases: Releases, pinned: Version | None) -> str | None:
     name = first.chart.name
     if first.is_bundled:
         return (
-            f"These are values for the {name} that K3s or RKE2 bundles. Its version is not known."
+            f"These values are for the {name} bundled with K3s or RKE2. Its version is not known."
         )
     if first.version is None:
         return f"The source of the chart {name} is not in these files, or names no version."
     if not all(each.version and each.version.is_certain for each in releases):
-        return (
-            f"A Kustomize replacement writes the version of the chart {name}, and was not followed."
-        )
+        return f"A Kustomize replacement sets the version of the chart {name}, so it is not known."
     if pinned is None or pinned.is_line:
         return f"The chart {name} is not pinned to one version."
     return None

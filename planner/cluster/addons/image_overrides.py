@@ -73,7 +73,7 @@ def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[Ve
                 layer.at,
                 f"This release takes values from {layer.unread}, which was not read. An image tag "
                 "there would keep the old version running.",
-                "Look for image tags and digests there, and move them with the chart.",
+                "Look for image tags and digests there, and update them with the chart.",
                 "values",
             )
 
@@ -81,8 +81,8 @@ def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[Ve
 def _image_warning(at: Spot, what: str) -> Caveat:
     return Caveat(
         at,
-        f"{what} pins an image, which stays as it is when the chart moves.",
-        "Check that it suits the new chart, or remove it to take the chart's own.",
+        f"{what} pins an image, which does not change when the chart is upgraded.",
+        "Check that the image works with the new chart, or remove the pin to use the default.",
         "values",
     )
 

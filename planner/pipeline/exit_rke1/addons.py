@@ -1,4 +1,7 @@
-"""The add-ons that `rke up` applies, as manifests for RKE2 to apply."""
+"""The add-ons that `rke up` applies, as manifests for RKE2 to apply.
+
+The messages that go to `account` are part of their findings' ids. Reword only the remedies.
+"""
 
 import os
 import re
@@ -21,7 +24,7 @@ _BUNDLED = {
     "kube-dns": DNS,
     "metrics-server": METRICS,
 }
-_BY_HAND = "Put its objects in manifests/ yourself, once they are right for the new version."
+_BY_HAND = "Convert its objects for the new version, and put them in manifests/ by hand."
 
 
 def copied_addons(
@@ -55,7 +58,7 @@ def _addons(
         name = by_path.get(os.path.realpath(path))
         source = view.source(name) if name else None
         if entry.text.startswith("http"):
-            remedy = "Save it in the repository, include that file, and run this again."
+            remedy = "Download the file, list it in addons_include, and run `exit` again."
             new.account.leave(entry, "It is a URL, which is not fetched.", remedy, "blocker")
         elif source is None or source.is_partial or source.is_encrypted:
             why = "It names a file that is missing, encrypted, a template or not a manifest."
@@ -94,7 +97,7 @@ def _documents(new: Blueprint, field: Field, roots: Sequence[Field]) -> list[Jso
         if labels
     ]
     if causes:
-        remedy = "Convert or replace each; an add-on's settings go into its HelmChartConfig."
+        remedy = "Convert or replace each object. Put add-on settings in a HelmChartConfig."
         why = f"That goes for {', and for '.join(causes)}. Any other object is in manifests/."
         new.account.leave(field, why, remedy, "blocker" if bundled else "warning")
     if unplaced:
@@ -103,7 +106,7 @@ def _documents(new: Blueprint, field: Field, roots: Sequence[Field]) -> list[Jso
             "warning",
             f"No namespace is named by {listed((each.label for each in unplaced), most=4)}, and "
             "RKE1 takes kube-system for that.",
-            "Where the kind has namespaces, write that one into its copy in manifests/.",
+            "If the kind is namespaced, set namespace: kube-system in the copy in manifests/.",
         )
     return documents
 

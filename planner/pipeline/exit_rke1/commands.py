@@ -28,30 +28,31 @@ def _commands(
 def build(new: Blueprint, files: NewCluster) -> list[Command]:
     paths = [each.path for each in files.files]
     parts = list(dict.fromkeys(each.partition("/")[0] for each in paths))
-    rollback = ["# The old cluster is untouched. Run rke2-uninstall.sh on the new hosts."]
+    rollback = ["# The old cluster is unchanged. Run rke2-uninstall.sh on the new hosts."]
     return _commands(_prepare(new, paths, parts), _install(new, parts), _verify(new), rollback)
 
 
 def _prepare(new: Blueprint, paths: Sequence[str], parts: Sequence[str]) -> Iterator[str]:
     if not new.hosts:
         yield "# Use hosts that are not in the old cluster. These files have the old nodes' names"
-        yield "# and addresses: list the new hosts in a file, and run `exit` with --hosts FILE."
-    yield "# Open TCP 9345 to the servers, beside 6443."
+        yield "# and addresses. List the new hosts in a file, and run `exit` with --hosts FILE."
+    yield "# Open TCP ports 9345 and 6443 on the servers."
     if any(each.startswith("manifests/addon") for each in paths):
-        yield "# The add-ons in manifests/ start at once. Hold back any that must not run twice."
-    yield "# Fill in the placeholders, in a copy of the plan directory outside git. Expect none:"
+        yield "# The add-ons in manifests/ start at once. Leave out any that must not run twice."
+    yield "# Copy the plan directory outside Git, and fill in the placeholders there."
+    yield "# This should then print nothing:"
     yield f"grep -rn {PREFIX} {' '.join(parts)}"
 
 
 def _install(new: Blueprint, parts: Sequence[str]) -> Iterator[str]:
-    yield "# On every host, as root, in that copy, with NODE as its directory under nodes/:"
+    yield "# On every host, run this as root in that copy. Set NODE to its directory under nodes/:"
     yield f'install -D -m 600 "nodes/${{NODE:?}}/config.yaml" {CONFIG_HOME}/config.yaml'
     if "registries.yaml" in parts:
         yield f"install -m 600 registries.yaml {CONFIG_HOME}/"
     servers = [one_line(node.name) for node in new.nodes if node.role == "server"]
     yield f"# On the servers, in this order: {', '.join(servers)}."
     if new.nodes[0].config.get("disable-apiserver"):
-        yield "# The first has only etcd, and waits for the second: do not wait for it."
+        yield "# The first server has only etcd and waits for the second. Do not wait for it."
     for part, home in (("files", CONFIG_HOME), ("manifests", MANIFEST_HOME)):
         if part in parts:
             yield f"install -D -m 600 -t {home} {part}/*"
@@ -61,30 +62,30 @@ def _install(new: Blueprint, parts: Sequence[str]) -> Iterator[str]:
         yield f"# Then on the agents: {listed(agents, most=8)}."
         yield rke2_installer(new.release, "agent")
         yield "systemctl enable --now rke2-agent"
-    yield f"# From here on, kubectl needs a server's {CONFIG_HOME}/rke2.yaml."
+    yield f"# From here on, use a server's {CONFIG_HOME}/rke2.yaml as the kubeconfig."
     by_labels = grouped((tuple(e.late_labels), e.name) for e in new.nodes if e.late_labels)
     for labels, names in by_labels.items():
         yield f"kubectl label node --overwrite -- {shlex.join(map(one_line, (*names, *labels)))}"
 
 
 def _verify(new: Blueprint) -> Iterator[str]:
-    yield "# These files come from a reading of RKE's and RKE2's sources, and have never run on a"
-    yield "# cluster. So check each of these before any workload moves."
-    yield "# On each node, expect nothing: RKE2 only warns of a key that it does not know."
+    yield "# These files are based on the source code of RKE and RKE2, and have never run on a"
+    yield "# cluster. Run all of these checks before you move any workload."
+    yield "# On each node, this should print nothing. RKE2 only warns about an unknown config key."
     yield "journalctl -u rke2-server -u rke2-agent | grep 'Unknown flag'"
     yield f"# Expect every node Ready on {new.release}, with the old cluster's labels and taints."
     yield "kubectl get nodes --show-labels"
     yield "kubectl get nodes -o 'custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key'"
-    yield "# Expect every pod healthy or Completed, and no manifest refused."
+    yield "# Expect every pod healthy or Completed, and no event about a rejected manifest."
     yield "kubectl get pods --all-namespaces"
     yield "kubectl get events --namespace kube-system --field-selector type=Warning"
     yield "# From a pod, reach a pod on another node, and resolve a Service and an outside name."
     if charts := [chart for chart, values in new.charts.items() if values]:
-        yield "# A chart ignores a value that it lacks: see that each took effect."
+        yield "# Helm ignores values that a chart does not use. Check that each value took effect."
         yield from (f"helm get manifest {chart} --namespace kube-system" for chart in charts)
     log = new.flags["kube-apiserver"].get("audit-log-path", [AUDIT_LOG])[-1]
     if "audit-policy-file" in new.settings and log != "-":
-        yield "# On a server with the control plane, expect an event."
+        yield "# On a control plane node, expect an event in the audit log."
         yield f"tail -n 1 {path_argument(log)}"
     if "etcd-snapshot-retention" in new.settings:
         where = ", on disk and in S3" if "etcd-s3" in new.settings else ""
@@ -97,65 +98,66 @@ def move_workloads(
     files: Sequence[str], switches: Sequence[Switch], restores: Iterable[str]
 ) -> list[Command]:
     """`switches` suspend and resume the controllers that sync the repository."""
-    prepare, rollback = [], ["# The old cluster still serves. Take the workloads off the new one."]
+    prepare = []
+    rollback = ["# The old cluster still serves traffic. Remove the workloads from the new one."]
     if files:
-        prepare.append("# These edits are for the new cluster. Keep them from the old one:")
-        prepare.append("# use a branch or a directory that only the new cluster syncs.")
+        prepare.append("# These edits are for the new cluster, and must not reach the old one.")
+        prepare.append("# Use a branch or a directory that only the new cluster syncs.")
         rollback.append("# Revert this step's edits before the old cluster syncs again.")
     if files and switches:
         prepare.append("# Or stop the old cluster's sync, with its kubeconfig:")
         prepare += dict.fromkeys(each.suspend for each in switches)
     prepare += [
-        "# List what the old cluster has and this repository has not: Secrets, volumes, releases.",
-        "# Back that up. No etcd snapshot of RKE1 is part of this move.",
+        "# Back up everything in the old cluster that is not in this repository, such as Secrets,",
+        "# volumes and Helm releases. This move does not restore an RKE1 etcd snapshot.",
     ]
     run = [
         *restores,
         "# If a Rancher elsewhere manages the old cluster, import the new one there.",
         "# Install any other storage and the operators first, then restore the data.",
         "# Keep CronJobs and queue consumers from running in both clusters at once.",
-        "# Roll out the whole repository, to the new cluster only.",
+        "# Deploy the whole repository, to the new cluster only.",
     ]
     verify = [
-        "# Expect nothing Pending. Try each application at a new node's address.",
+        "# Expect nothing in Pending. Test each application at the address of a new node.",
         "kubectl get pods,persistentvolumeclaims --all-namespaces",
     ]
     return _commands(prepare, run, verify, rollback)
 
 
 def cut_over(moving: Moving) -> list[Command]:
-    prepare = ["# Lower the DNS TTLs, and wait for the old ones to run out."]
+    prepare = ["# Lower the DNS TTLs, and wait for the old TTLs to expire."]
     run = [
-        "# Stop what writes in the old cluster, and copy its data once more.",
+        "# Stop the workloads that write data in the old cluster, and copy the data once more.",
         *moving.last_copies(),
         "# Point DNS and the load balancers at the new nodes, and hand out the new kubeconfig.",
         *moving.after_the_switch(),
     ]
     verify = ["# Expect traffic in the new ingress logs, and none in the old."]
-    back = "# Point them back. What the new cluster has written since must be copied back."
+    back = "# Point DNS and the load balancers back. Copy back the data written since the cut-over."
     return _commands(prepare, run, verify, [back, *moving.way_back()])
 
 
 def retire(new: Blueprint, rancher: Version | None) -> list[Command]:
     file = path_argument(new.config.subject.address.file)
-    prepare = ["# Wait until the new cluster has proved itself. Keep a last snapshot."]
+    prepare = ["# Wait until the new cluster runs reliably. Keep a last RKE1 etcd snapshot."]
     run = ["# In Rancher, delete the old cluster."]
     if not new.config.is_rancher_form:
         prepare.append("# Make sure that Rancher itself does not run on the old cluster.")
         run = [
-            f"# Retire the old hosts, or run `rke remove` with {file}. That wipes every",
-            "# address in it, so first make sure that none is now a new node's.",
+            f"# Retire the old hosts, or run `rke remove` with {file}. That wipes every host",
+            "# in the file, so first check that no new node uses one of those addresses.",
         ]
     run.append("# Once every RKE1 cluster of this Rancher has moved, delete the node templates and")
     run.append("# cluster templates there too.")
     kinds = ",".join(f"{kind}.management.cattle.io" for kind in _RKE1_KINDS)
     from_rancher = f" --from rancher={rancher}" if rancher else ""
     verify = [
-        "# Rancher 2.12 does not install while there is any. On Rancher's own cluster, expect no",
-        "# templates, and no cluster with spec.rancherKubernetesEngineConfig:",
+        "# Rancher 2.12 does not install while RKE1 resources exist. On Rancher's local cluster,",
+        "# expect no templates, and no cluster with spec.rancherKubernetesEngineConfig:",
         f"kubectl get {kinds} \\\n  --all-namespaces -o yaml",
-        f"# Mark this step done before you delete {file}. Then plan on from here:",
+        f"# Mark this step done before you delete {file}. Then plan the next upgrades:",
         f"upgrade-plan --from kubernetes={new.release}{from_rancher}",
     ]
-    rollback = ["# There is no way back but to build RKE1 anew from its snapshot."]
+    rollback = ["# The only rollback is to rebuild the RKE1 cluster from its etcd snapshot."]
     return _commands(prepare, run, verify, rollback)

@@ -15,7 +15,7 @@ from planner.errors import UpgradePlanError
 
 _NAME = re.compile(r"(?=.{1,253}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*")
 _FORM = (
-    "It takes a list of hosts, such as `- {name: new-1, address: 192.0.2.31, replaces: old-1}` or "
+    "Give a list of hosts, such as `- {name: new-1, address: 192.0.2.31, replaces: old-1}` or "
     "`- {name: new-2, address: 192.0.2.32, role: [worker]}`."
 )
 
@@ -30,7 +30,7 @@ def read_hosts(given: Path | Iterable[Mapping[str, object]]) -> tuple[NewHost, .
     except msgspec.ValidationError as error:
         raise UpgradePlanError(f"{where}: {error}. {_FORM}") from None
     if not hosts:
-        raise UpgradePlanError(f"{where}: there is no host. {_FORM}")
+        raise UpgradePlanError(f"{where}: the list is empty. {_FORM}")
     for number, host in enumerate(hosts, start=1):
         if fault := _fault(host, hosts[: number - 1]):
             raise UpgradePlanError(f"{where}, host {number}: {fault}")
@@ -39,17 +39,17 @@ def read_hosts(given: Path | Iterable[Mapping[str, object]]) -> tuple[NewHost, .
 
 def _fault(host: NewHost, earlier: Sequence[NewHost]) -> str | None:
     if not _NAME.fullmatch(host.name):
-        return "Kubernetes refuses that name. Use lower-case letters, digits, - and dots."
+        return "name is not a valid node name. Use lower-case letters, digits, - and dots."
     if not (is_ip(host.address) or _NAME.fullmatch(host.address.lower())):
         return "address has to be an IP address or a host name."
     if host.internal_address is not None and not is_ip(host.internal_address):
         return "internal_address has to be an IP address."
     if bool(host.replaces) == bool(host.role):
-        return "Give it either `replaces`, with an old node's name, or `role`."
+        return "Set exactly one of `replaces` (the name of an old node) and `role`."
     for other in earlier:
         inner = host.internal_address or host.address
         if host.name == other.name or inner == (other.internal_address or other.address):
-            return f"{other.name} has that name or address too. Give each host its own."
+            return f"{other.name} has the same name or address. Give each host its own."
     return None
 
 
@@ -57,7 +57,7 @@ def check_hosts(hosts: Sequence[NewHost], config: ClusterConfig) -> None:
     for host in hosts:
         if host.replaces and node_called(config, host.replaces) is None:
             names = [name for node in config["nodes"].items() if (name := name_of(config, node))]
-            remedy = f"Its nodes are {listed(names, most=8)}." if names else "Give it a `role`."
+            remedy = f"Its nodes are {listed(names, most=8)}." if names else "Set `role` instead."
             raise UpgradePlanError(
                 f"--hosts: {host.name} replaces {host.replaces}, and "
                 f"{config.subject.address.file} has no such node. {remedy}"

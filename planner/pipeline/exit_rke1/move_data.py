@@ -28,7 +28,7 @@ class Moving:
     def restores(self) -> Iterator[str]:
         """Both have to come before the repository is rolled out."""
         if self.longhorn or self.rancher:
-            yield "# Set OLD_KUBECONFIG to the old cluster's kubeconfig, and KUBECONFIG to the new."
+            yield "# Point OLD_KUBECONFIG at the old cluster, and KUBECONFIG at the new one."
         for installed in self.longhorn:
             yield from _longhorn(installed)
         if self.rancher:
@@ -36,21 +36,21 @@ class Moving:
         elif self.may_host_rancher:
             yield comment(
                 "If Rancher itself runs on the old cluster, run `exit` again with --from "
-                "rancher=VERSION, and this step has the commands that move it."
+                "rancher=VERSION. This step then includes the commands that move Rancher."
             )
 
     def last_copies(self) -> Iterator[str]:
         if self.longhorn:
             yield comment(
-                "Longhorn does not restore a volume that exists. To bring over what was written "
-                "since, back the volume up again, and restore it in place of the new cluster's."
+                "Longhorn does not restore over an existing volume. To copy data written since the "
+                "backup, back the volume up again, and restore it in place of the new cluster's."
             )
 
     def after_the_switch(self) -> Iterator[str]:
         if self.rancher:
             yield comment(
                 "If Rancher has moved, point its host name at the new cluster. Then stop the old "
-                "Rancher, or its clusters can stay in Updating:"
+                "Rancher. Otherwise the clusters that it manages can get stuck in Updating:"
             )
             yield _scale(0)
             yield "# On a managed cluster that does not reconnect, restart cattle-cluster-agent."
@@ -72,8 +72,8 @@ def _longhorn(installed: InstalledAddon) -> Iterator[str]:
     how = backups.backup_of(installed, installed.version)
     name = spoken(installed.name, installed.version)
     install = (
-        f"Install {name} on the new cluster, with the old one's backup target and its node and "
-        "disk tags. Create no claim there yet."
+        f"Install {name} on the new cluster, with the same backup target, node tags and "
+        "disk tags as the old one. Do not create any PersistentVolumeClaim there yet."
     )
     if how is None:
         yield comment(
@@ -85,11 +85,11 @@ def _longhorn(installed: InstalledAddon) -> Iterator[str]:
     scope = " ".join(backups.scope_of(how, installed))
     old, new = f"kubectl {_OLD} {scope}", f"kubectl {scope}"
     yield comment(
-        f"Move Longhorn with a system backup. It needs {how.needs}. "
+        f"Move Longhorn with a system backup. The backup needs {how.needs}. "
         f"{install} A restore does not work across minor versions, and skips a volume that exists "
         f"or whose backing image is missing. See {how.sources[-1]}"
     )
-    yield "# Stop what writes to the volumes, and back up:"
+    yield "# Stop the workloads that write to the volumes, then back up:"
     yield backups.backup_command(how, old, "move-longhorn")
     yield backups.lookup_command(how, old, "move-longhorn")
     yield "# Repeat this until the new cluster has found the backup in the target:"
@@ -114,10 +114,10 @@ def _rancher(installed: InstalledAddon) -> Iterator[str]:
     yield backups.lookup_command(how, f"kubectl {_OLD}", "move-rancher")
     yield from backups.save_values_commands(f"helm {_OLD}")
     yield from backups.fresh_restore_commands(how, "kubectl", "helm")
-    yield "# The backup says that Rancher's own cluster is RKE1. Let Rancher detect it anew:"
+    yield "# The backup records Rancher's local cluster as RKE1. Make Rancher detect it again:"
     patch = "kubectl patch clusters.management.cattle.io local --type merge --patch"
     yield f"{patch} \\\n  '{_AS_IMPORTED}'"
     yield comment(
         f"Install cert-manager, and then {name} with the same host name and the values in "
-        "rancher-values.yaml. If this repository installs them, its roll-out below does that."
+        "rancher-values.yaml. If this repository installs them, deploying it below does that."
     )

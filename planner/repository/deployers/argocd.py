@@ -61,7 +61,7 @@ class ArgoCD(Deployer):
             return Switch(
                 f"# The ApplicationSet {name} resets the sync policy of its applications. Add\n"
                 "# /spec/syncPolicy to its ignoreApplicationDifferences, then suspend them.",
-                f"# Take /spec/syncPolicy out of the ignoreApplicationDifferences of {name} again.",
+                f"# Remove /spec/syncPolicy from the ignoreApplicationDifferences of {name} again.",
             )
         app = f"{namespace}/{name}" if namespace else name
         automated = spec["syncPolicy"]["automated"]
@@ -186,7 +186,7 @@ def _located(source: Field, files: Files) -> tuple[str | None, list[str], str]:
         patterns = _listed_paths(path, spec)
     if patterns and origin != "other":
         found = [name for each in patterns for name in files.from_top(each, path.subject)]
-        return None, found, "its path is filled in later"
+        return None, found, "its path comes from a generator"
     return located(path.text or "*", origin, path, files)
 
 
@@ -258,7 +258,7 @@ def _values(
         for name in names or ():
             for layer in objects.file(name, entry):
                 yield replace(layer, is_editable=False) if is_pinned else layer
-            yield from [objects.unread(entry, f"{name} at a fixed revision")] * is_pinned
+            yield from [objects.unread(entry, f"{name} at the pinned revision")] * is_pinned
         if not (names or is_optional):
             yield from objects.file(None, entry)
     # Argo CD takes valuesObject instead of the text in values, not on top of it.
@@ -274,7 +274,7 @@ def _values(
     for plugin in source.select("plugin"):
         yield objects.unread(plugin, "a plugin")
     for override in _template_overrides(source.subject, "helm"):
-        yield objects.unread(override, f"what {override} sets")
+        yield objects.unread(override, f"the override in {override}")
 
 
 def _ref_source(entry: Field, source: Field) -> Field | None:
@@ -318,8 +318,8 @@ def _template_overrides(subject: Subject, key: str) -> list[Field]:
 
 def _with_template_overrides(version: Written, subject: Subject) -> Written:
     for each in _template_overrides(subject, "targetRevision"):
-        cause = "This may give some applications another targetRevision than the template has."
-        remedy = "Change the version by hand, here too."
+        cause = "This field may override the template's targetRevision for some applications."
+        remedy = "Change the version by hand, both here and in the template."
         version = with_obstacle(version, Spot.of(each), cause, remedy)
     return version
 
@@ -332,8 +332,8 @@ def _warnings(subject: Subject, objects: Objects) -> Iterator[Caveat]:
     if (images := subject["metadata"]["annotations"][_UPDATER]).text:
         yield Caveat(
             objects.spot_of(images),
-            f"Argo CD's Image Updater sets image tags of {subject.label}, and this automation may "
+            f"Argo CD Image Updater sets the image tags of {subject.label}. This automation may "
             "keep the old version running.",
-            "Change its version constraints in the same commit.",
+            "Change the version constraints in this annotation in the same commit.",
             "automation",
         )

@@ -108,6 +108,6 @@ def _lock_or_vendored_copy(entry: Field, home: str, files: Files) -> Iterator[Ca
     for file in [each for each in (f"{stem}.lock", *held) if files.is_deployed(each)][:1]:
         yield Caveat(
             Spot.of(entry["version"]),
-            f"{file} holds the old version, and outranks this line.",
-            "Change the version by hand, run `helm dependency update`, and commit what it changes.",
+            f"{file} holds the old version, which is used even if this line changes.",
+            "Change the version by hand, run `helm dependency update`, and commit the result.",
         )

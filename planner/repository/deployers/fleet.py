@@ -56,7 +56,7 @@ class Fleet(Deployer):
         if synced_by.kind != "GitRepo" or not are_shell_words(name, namespace):
             return None
         start = (
-            "# On the cluster that runs Fleet's manager, which is usually Rancher's own:\n"
+            "# Run this on Fleet's management cluster, which is usually Rancher's local cluster:\n"
             f"kubectl --namespace {namespace} patch gitrepo {name} --type merge -p "
         )
         return Switch(*(f"""{start}'{{"spec":{{"paused":{on}}}}}'""" for on in ("true", "false")))

@@ -211,8 +211,8 @@ def _id_of(source: Subject) -> str:
 def _tag(ref: Field, key: str, outranking: tuple[str, ...], objects: Objects) -> Written:
     written = objects.written(ref[key])
     for name in (each for each in outranking if ref[each].text):
-        cause = f"Flux goes by ref.{name} here, which outranks the tag."
-        remedy = f"Change ref.{name} by hand to the one of the new version, or remove it."
+        cause = f"ref.{name} is set here, and Flux uses it instead of the tag."
+        remedy = f"Set ref.{name} to match the new version by hand, or remove it."
         written = with_obstacle(written, objects.spot_of(ref[name]), cause, remedy)
     return replace(written, is_certain=written.is_certain and not ref["semver"].text)
 
@@ -335,6 +335,6 @@ def _warnings(subject: Subject, objects: Objects) -> Iterator[Caveat]:
                 objects.spot_of(automated),
                 f"Flux's image automation writes the image tags of {subject.label}, and may "
                 "commit the old ones back.",
-                "Change its tag filters in the same commit.",
+                "Change the tag filters of this HelmRelease in the same commit.",
                 "automation",
             )

@@ -32,8 +32,8 @@ class HelmController(Deployer):
             return
         chart, version = remote_chart(spec["chart"], spec["version"], spec["repo"].text, objects)
         if (packed := spec["chartContent"]).text:
-            cause = "chartContent holds the chart itself, and outranks the version."
-            remedy = "Replace it with the new chart's archive."
+            cause = "chartContent embeds the chart, so the version field has no effect."
+            remedy = "Replace chartContent with the archive of the new chart."
             version = with_obstacle(version, Spot.of(packed), cause, remedy)
         specs = (config["spec"] for config in objects.named(_CONFIG, *where))
         configs = [layers for each in specs for layers in variations(_values(each, objects))]

@@ -142,7 +142,7 @@ def _chart(release: _Release, objects: Objects) -> tuple[ChartSource, Written | 
     if named := release.entry.subject["lockFilePath"].text:
         lock = files.resolve(release.home, named)
     if address and files.exists(lock):
-        cause = f"{lock} holds the old version, and Helmfile fails while the two disagree."
+        cause = f"{lock} locks the old version, and Helmfile fails if only this line changes."
         remedy = "Change the version by hand, run `helmfile deps`, and commit both files."
         version = with_obstacle(version, version.at, cause, remedy)
     return source, version
@@ -173,9 +173,9 @@ def _warnings(release: _Release) -> Iterator[Caveat]:
     if script := release.post_renderer:
         yield Caveat(
             Spot.of(script),
-            "This release goes through a post-renderer, which was not run. An image tag that it "
-            "sets would keep the old version running.",
-            "Look for image tags and digests there, and move them with the chart.",
+            "This release has a post-renderer, which upgrade-plan did not run. If that "
+            "sets an image tag, the old version keeps running.",
+            "Look for image tags and digests in the post-renderer, and update them with the chart.",
             "values",
         )
     if (installed := release["installed"]).value is False:
@@ -183,6 +183,6 @@ def _warnings(release: _Release) -> Iterator[Caveat]:
             Spot.of(installed),
             f"The release {release.entry['name'].text} has installed: false, so the cluster does "
             "not get the new version.",
-            "If it does run, find out what installs it.",
+            "If the release does run in the cluster, find out what installs it.",
             "suspension",
         )

@@ -51,8 +51,8 @@ class Kustomize(Deployer):
             chart, version = remote_chart(name, _field(entry, "version"), repository, objects)
             directory = _local_chart(entry, objects.files)
             if directory and repository:
-                cause = f"Kustomize takes the copy in {directory}, whatever the version says."
-                remedy = "Set the version by hand, and replace or delete that copy."
+                cause = f"Kustomize uses the chart in {directory}, and ignores the version."
+                remedy = "Set the version by hand, and replace or delete that directory."
                 version = replace(version, obstacles=(Caveat(version.at, cause, remedy),))
             is_local = directory and not repository
             yield ChartPin(

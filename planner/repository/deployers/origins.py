@@ -12,8 +12,8 @@ Origin: TypeAlias = Literal["ours", "other", "unsure", "pinned"]
 """`pinned` is ours at a tag or a commit, which a step's commit does not reach."""
 
 _WHY_UNCERTAIN = {
-    "unsure": "nothing shows whether its source is this repository",
-    "pinned": "it reads this repository at a fixed revision",
+    "unsure": "its source may be another repository",
+    "pinned": "it is pinned to a tag or a commit of this repository",
 }
 
 
@@ -34,9 +34,9 @@ def located(
     if origin == "other":
         return None, [], ""
     if not at.exists and "*" in path:
-        return None, [path], "it is a patch, and its path is in what it patches"
+        return None, [path], "it is a patch, and does not set the path itself"
     if (pattern := pattern_of(path)) != path or "*" in path:
-        return None, files.from_top(pattern, subject), "its path is filled in later"
+        return None, files.from_top(pattern, subject), "its path has a variable or a wildcard"
     if (directory := files.directory_at(path, subject)) is None:
         return None, [], ""
     if files.is_template(subject):

@@ -43,12 +43,12 @@ def with_obstacle(version: Written, at: Spot, cause: str, remedy: str) -> Writte
 
 def suspended_warning(at: Spot, label: str | None) -> Caveat:
     cause = f"{label} is suspended, so the cluster does not get the new version."
-    return Caveat(at, cause, "Resume it before you mark this step done.", "suspension")
+    return Caveat(at, cause, "Resume its sync before you mark this step done.", "suspension")
 
 
 def fan_out_warning(at: Spot, label: str | None) -> Caveat:
-    cause = f"{label} sends this version to every cluster that it selects."
-    remedy = "Check that the new version suits each of them before you merge."
+    cause = f"{label} deploys this version to every cluster that it selects."
+    remedy = "Before you merge, check that the new version works on each of those clusters."
     return Caveat(at, cause, remedy, "clusters")
 
 
@@ -73,5 +73,5 @@ def key_references(
                 where, name = at["namespace"].text or namespace, at["key"].text or "values.yaml"
                 choices.append(objects.stored(kind, at["name"].text, name, at, where))
         if entry["externalSourceRef"].value:
-            choices.append([[objects.unread(entry, "a file from elsewhere")]])
+            choices.append([[objects.unread(entry, "an external file")]])
     return choices

@@ -99,11 +99,12 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
             stages += self._stages(settings)
         is_template = self.files.is_template(self.settings.subject)
         if is_template and (not sync or "patches" in self.files.sources[self.file].text):
-            stages.append(Opaque(Selector(self.settings), "one of its entries"))
+            stages.append(Opaque(Selector(self.settings), "a templated entry"))
         elif not sync and (keys := [e for e in self.settings.entries() if e.key not in KEYS]):
-            what = f"its {listed(each.key for each in keys)}"
-            gap = f"The effect of {what} was not followed."
-            stages.append(Opaque(Selector(keys[0]), what, False, gap))
+            names = listed(each.key for each in keys)
+            gap = f"This kustomization sets {names}, whose effect was not checked."
+            what, topic = f"the kustomization's {names}", f"its {names}"
+            stages.append(Opaque(Selector(keys[0]), what, False, gap, topic))
         return stages + list(_of_controller(sync) if sync else ())
 
     @cached_property
@@ -118,7 +119,7 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
     def _unread_components(self) -> Iterator[Stage]:
         for entry in self.settings["components"].items():
             if self.home and not self._kustomization_at(self._path(entry.text)):
-                name = entry.text if is_plain_path(entry.text) else "from elsewhere"
+                name = entry.text if is_plain_path(entry.text) else "at a remote URL"
                 yield Opaque(Selector(entry), f"the component {name}")
 
     def _kustomization_at(self, home: str) -> list[Field]:
@@ -182,7 +183,7 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
         for settings in roots if home not in seen else ():
             inner = Kustomization(settings, home, self.files)
             if any(settings[key].value for key in _EDITS):
-                yield _unread(Selector(entry), f"what {entry.text} builds")
+                yield _unread(Selector(entry), f"the transformers in {entry.text}")
             for each in settings["resources"].items():
                 yield from self._transformers(each, inner, (*seen, home))
 
@@ -195,9 +196,9 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
             is_file = is_plain_path(holder.text) and holder.key not in ("patch", "jsonOp")
             yield _unread(target or Selector(entry), holder.text if is_file else "a patch")
         elif target and (wider := target.without_unknowns()):
-            yield Opaque(wider, "a patch whose target is filled in later")
+            yield Opaque(wider, "a patch whose target has a variable")
         elif any(each.value is True for each in entry["options"].entries()):
-            yield Opaque(target or Selector(entry), "a patch that may rename it")
+            yield Opaque(target or Selector(entry), "a patch that may change its name or kind")
         for body in bodies or ():
             if isinstance(body.value, dict):
                 yield MergePatch(target or Selector.of_fragment(body), body)
@@ -249,7 +250,7 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
                     some = replace(Selector.of(spec), at=self.settings)
                     yield Rename(some, "", transformer["prefix"].text, transformer["suffix"].text)
         elif kind and kind not in _HARMLESS:
-            gap = f"The transformer {kind} was not run."
+            gap = f"The transformer {kind} was not run, so its effect was not checked."
             yield Opaque(Selector(transformer), f"the transformer {kind}", gap=gap)
 
     def _documents(self, holder: Field) -> list[Field] | None:
@@ -286,7 +287,7 @@ class FleetOverlay(Kustomization, frozen=True, eq=False, dict=True):
 def _of_fleet(body: Field) -> Stage:
     everything = Selector(body["no target"])
     if not isinstance(body.value, dict | list):
-        return _unread(everything, "text that is no patch")
+        return _unread(everything, "a file that is not a valid patch")
     return (JsonPatch if isinstance(body.value, list) else MergePatch)(everything, body)
 
 
@@ -305,8 +306,9 @@ def _of_controller(sync: Sync) -> Iterator[Stage]:
     if sync.unread:
         yield _unread(Selector(sync.unread), f"the patches in {sync.unread}")
     if sync.program:
-        gap = f"Its objects go through the program in {sync.program}, which was not run."
-        yield Opaque(Selector(sync.program), f"the program in {sync.program}", False, gap)
+        what = f"the program in {sync.program}"
+        gap = f"The manifests go through {what}, which upgrade-plan did not run."
+        yield Opaque(Selector(sync.program), what, False, gap, f"the program in {sync.program}")
     for each in sync.ignored:
         # An object in the files often has no namespace yet, so that is not compared.
         kind, name = (each.at[key].text.replace("*", ".*") for key in ("kind", "name"))
@@ -315,7 +317,7 @@ def _of_controller(sync: Sync) -> Iterator[Stage]:
 
 
 def _unread(selector: Selector, name: str, is_listed: bool = False) -> Opaque:
-    gap = None if is_listed else f"It applies {name}, which was not read."
+    gap = None if is_listed else f"This entry applies {name}, which was not read."
     return Opaque(selector, name, gap=gap)
 
 

@@ -93,12 +93,12 @@ def _of_resources(kustomization: Kustomization) -> Iterator[PossibleOverlay]:
         if is_remote(entry.text):
             if candidates := _in_this_repository(entry.text, settings.subject, files):
                 yield PossibleOverlay(
-                    kustomization, candidates, "it names this repository by its address"
+                    kustomization, candidates, "it refers to this repository by URL"
                 )
         elif (pattern := pattern_of(entry.text)) != entry.text:
             # What starts with a variable may lead anywhere.
             candidates = [pattern if pattern[0] == "*" else f"{kustomization.home}/{pattern}"]
-            yield PossibleOverlay(kustomization, candidates, "one of its paths is filled in later")
+            yield PossibleOverlay(kustomization, candidates, "one of its paths has a variable")
 
 
 def _in_this_repository(address: str, seen_from: Subject, files: Files) -> list[str]:
@@ -136,5 +136,5 @@ def _as_patched(kustomization: Kustomization, builds: Sequence[Build]) -> Iterat
             home = files.directory_at(pattern, sync.subject)
             patched = replace(sync, settings=settings)
             built = Kustomization(next(iter(settings), root), home, files, patched)
-            cause = f"{build.top.file} changes what it syncs"
+            cause = f"{build.top.file} changes its path or its patches"
             yield PossibleOverlay(built, files.from_top(pattern, sync.subject), cause)

@@ -101,6 +101,8 @@ class Opaque(Stage, frozen=True, eq=False):
     """If so, the objects that it meets are not patched. If not, a patch gets a warning."""
     gap: str | None = None
     """The reason to list it as not assessed. None if the reader has listed it already."""
+    topic: str = ""
+    """Part of the id of that warning. Plans store the ids, so it must never be reworded."""
 
 
 class Generator(Opaque, frozen=True, eq=False):

@@ -12,9 +12,9 @@ def gaps_in(kustomization: Kustomization) -> Iterator[tuple[Field, str]]:
     settings = kustomization.settings
     # configMapGenerator and secretGenerator are no gap: no release has removed what they make.
     if settings["generators"].value and kustomization.is_file:
-        yield settings["generators"], "What its generators make was not read."
+        yield settings["generators"], "The objects that these generators create were not checked."
     if writer := next((each for each in kustomization.stages if each.is_replacement), None):
-        yield writer.selector.at, "What replacements write was not checked."
+        yield writer.selector.at, "The values that Kustomize replacements write were not checked."
     for stage in kustomization.stages:
         if isinstance(stage, Opaque) and stage.gap:
             yield stage.selector.at, stage.gap

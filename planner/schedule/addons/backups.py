@@ -13,7 +13,7 @@ from planner.model.plan import Command
 from planner.model.shell import are_shell_words, comment, stamped, stamped_name
 from planner.route.combine import Upgrade
 
-OUTSIDE = "That location has to be outside the cluster, such as an S3 bucket."
+OUTSIDE = "The storage location must be outside the cluster, such as an S3 bucket."
 _OPERATOR_HOME = "cattle-resources-system"
 
 
@@ -37,8 +37,8 @@ def backup_commands(upgrade: Upgrade, connection: Connection) -> Iterator[Comman
         yield Command("prepare", "# Take an etcd snapshot of the cluster that Rancher runs on.")
         yield Command("rollback", f"# Restore that snapshot, and only then go back to {old}.")
     elif not installed.addon.is_reversible:
-        yield Command("prepare", "# Back up every volume: there is no way back from this step.")
-        yield Command("rollback", f"# Install {old} afresh, and restore the volumes from backup.")
+        yield Command("prepare", "# Back up every volume: this upgrade cannot be rolled back.")
+        yield Command("rollback", f"# Reinstall {old}, and restore the volumes from backup.")
 
 
 def _with_backup_operator(
@@ -48,7 +48,7 @@ def _with_backup_operator(
     crossed = [each for each in how.cleanups if upgrade.old < each.across <= upgrade.new]
     yield Command("prepare", f"# The backup needs {how.needs}.")
     if crossed:
-        yield Command("prepare", comment(f"{OUTSIDE} The way back deletes rancher-backup too."))
+        yield Command("prepare", comment(f"{OUTSIDE} A rollback also deletes rancher-backup."))
     yield Command("prepare", backup_command(how, kubectl, name))
     if crossed:
         lines = _after_cleanup(how, crossed, name, kubectl, connection.command("helm"))
@@ -65,18 +65,18 @@ def _after_cleanup(
 ) -> Iterator[str]:
     for each in crossed:
         yield comment(
-            f"Going back across {each.across} takes a cleanup before the restore. {each.why} "
+            f"Rolling back past {each.across} needs a cleanup before the restore. {each.why} "
             f"Read {each.sources[-1]}"
         )
-    yield "# Use the cluster's own kubeconfig. First keep what the cleanup would delete:"
+    yield "# Use the cluster's own kubeconfig. First save the settings that the cleanup deletes:"
     yield lookup_command(how, kubectl, name)
     yield from save_values_commands(helm)
     yield comment(
-        "The cleanup cannot be undone, and Rancher is down from here on. It deletes all that "
-        "Rancher made in this cluster, and also the objects of Istio, Gatekeeper, Cluster API and "
-        "the Prometheus and logging operators, whoever installed them. In a checkout of "
-        "https://github.com/rancher/rancher-cleanup, run it and then its check, which should list "
-        "nothing:"
+        "The cleanup cannot be undone, and Rancher is down from here on. The cleanup deletes "
+        "everything that Rancher created in this cluster. It also deletes the objects of Istio, "
+        "Gatekeeper, Cluster API and the Prometheus and logging operators, whoever installed them. "
+        "In a checkout of https://github.com/rancher/rancher-cleanup, run the cleanup job and then "
+        "the verify job, which should list nothing:"
     )
     for file, job in (("rancher-cleanup", "cleanup-job"), ("verify", "verify-job")):
         own = f"{kubectl} --namespace kube-system"
@@ -85,10 +85,10 @@ def _after_cleanup(
             f"{own} wait --for=condition=Complete --timeout=60m job/{job} &&\n"
             f"{own} logs --tail=-1 --selector job-name={job}"
         )
-    yield "# Then go back to the directory that you came from, and restore as onto a new cluster."
+    yield "# Return to your previous directory, and restore the backup as on a new cluster."
     yield from fresh_restore_commands(how, kubectl, helm)
     yield comment(
-        "The cleanup has removed Rancher's Helm release, so install the old version anew. Its "
+        "The cleanup has removed Rancher's Helm release, so install the old version again. Its "
         "values are in rancher-values.yaml. cert-manager is still there."
     )
 
@@ -133,7 +133,7 @@ def fresh_restore_commands(how: Backup, kubectl: str, helm: str) -> Iterator[str
             f"{helm} install {chart} rancher-charts/{chart} \\\n"
             f'  --namespace {_OPERATOR_HOME} --version "${{CHART_VERSION:?}}" \\\n  {option}'
         )
-    yield "# Create the Secret with the S3 login again, if those values name one. Then:"
+    yield "# If those values name a Secret with S3 credentials, create it again. Then restore:"
     yield restore_command(how, kubectl, prune=False)
 
 

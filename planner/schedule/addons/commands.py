@@ -31,27 +31,25 @@ def upgrade_commands(
         if pin.form == "image":
             yield Command("prepare", f"docker manifest inspect {shlex.quote(text)} >/dev/null")
     if any(pin.form == "crds" for pin, _ in written) and len(written) > 1:
-        yield Command("run", "# Let the new CRDs reach the cluster before the release itself.")
+        yield Command("run", "# Apply the new CRDs before you upgrade the release.")
     used = {each.chart.name for each in installed.releases}
     companions = (each for each in installed.addon.charts if each.companion == "after")
     if last := [each.name for each in companions if each.name in used]:
-        yield Command("run", f"# Let {listed(last)} follow only once the main chart is upgraded.")
+        yield Command("run", f"# Upgrade {listed(last)} only after the main chart.")
     if any(each.is_subchart for each in installed.releases):
         yield Command(
-            "run", "# If you deploy it by hand, run `helm dependency update` beside the chart."
+            "run", "# If you deploy by hand, run `helm dependency update` in the chart's directory."
         )
     if files:
         yield roll_out(files)
     if by_rke:
-        yield Command(
-            "run", "# RKE applies that, so run `rke up` with the binary of the last step."
-        )
+        yield Command("run", "# RKE deploys this, so run `rke up` with the last step's binary.")
     is_pinned = any(pin.form != "report" for pin in installed.pins)
     if not is_pinned:
         yield from _by_hand(upgrade, new, connection)
     yield from (Command("verify", each) for each in verifications(upgrade, connection))
     if not is_pinned:
-        yield Command("rollback", f"# Install {old} again, in the way that {new} was installed.")
+        yield Command("rollback", f"# Install {old} again, the same way that you installed {new}.")
     elif by_rke:
         yield Command("rollback", "# Run `rke up` again, with the same binary.")
     else:
@@ -60,10 +58,10 @@ def upgrade_commands(
 
 def _by_hand(upgrade: Upgrade, new: str, connection: Connection) -> Iterator[Command]:
     if upgrade.options.installed.name != "rancher":
-        yield Command("run", f"# Install {new}, in the way that the present one was installed.")
+        yield Command("run", f"# Install {new}, the same way as the current version.")
         return
     helm, release = connection.command("helm"), "rancher --namespace cattle-system"
-    yield Command("run", "# With RANCHER_REPO set to its name in `helm repo list`:")
+    yield Command("run", "# Set RANCHER_REPO to Rancher's repository name in `helm repo list`:")
     yield Command("run", "helm repo update")
     yield Command("run", f"{helm} get values {release} --output yaml > rancher-values.yaml")
     yield Command(

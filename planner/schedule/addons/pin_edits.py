@@ -53,7 +53,7 @@ def move_pins(upgrade: Upgrade, view: ClusterView) -> PinMoves:
         text = _with_version(pin, at.text, new)
         drafts.setdefault(pin.spot.address, at.draft()).beside(at).set(text)
         moves.written.append((pin, text))
-        others.append((at, f"With the other pins, set it to {text}."))
+        others.append((at, f"Set this line to {text} when you change the other version pins."))
     if moves.stuck:
         return PinMoves(stuck=moves.stuck + others)
     moves.drafts = [draft for draft in drafts.values() if draft.operations]
@@ -67,28 +67,28 @@ def _obstacle(upgrade: Upgrade, pin: VersionPin, text: str, new: Version | None)
         if start is None or upgrade.old < start:
             return (
                 f"Replace this manifest with the one that upstream publishes for {wanted}, and "
-                "carry your own changes over: a new image alone is no upgrade. Go through this "
-                "step with it, and refresh the plan only once the step is done."
+                "redo your own changes in it: changing only the image is not enough. Finish this "
+                "step with the new manifest before you refresh the plan."
             )
         is_plain = _PLAIN_TAG.fullmatch(tag_of(text)) and "@" not in text
         if not is_plain or re.search(r"^gcr\.io/|-(amd64|arm64|arm):", text):
-            return f"Set the image of {wanted} by hand: its name cannot be told from this one."
+            return f"The image name for {wanted} cannot be derived from this one. Set it by hand."
     written = maybe_version(text)
-    ahead = f"It is ahead of {wanted} already. Make it agree with what runs, and refresh."
+    ahead = f"This pin is newer than {wanted}. Set it to the running version, and refresh the plan."
     if pin.counts is None and written and pin.form == "tag" and written > upgrade.new:
         return ahead
     if pin.counts is None or not text:
-        return f"This line pins its version too. Change it by hand to the one for {wanted}."
+        return f"This line also pins the version. Change it by hand to the one for {wanted}."
     if new is None:
-        return f"No version of this chart is known to carry {wanted}. Take the makers' own chart."
+        return f"No version of this chart is known to install {wanted}. Use the upstream chart."
     if written and written > new:
         return ahead
     if pin.form == "chart" and "@sha" in text:
-        return f"Its digest outranks the version. Change both by hand to those of {wanted}."
+        return f"The digest overrides the version. Change both by hand to those of {wanted}."
     is_stable = text.startswith("oci://") or re.search(r"/releases/download/[a-z-]*[\d.]+/", text)
     # A patch repeats the text that it replaces, so it must not be one with a secret in it.
     if is_remote(text) and not (is_stable and public_address(text) == text):
-        return f"Point it at the same file of {wanted}, which may have moved."
+        return f"Change this URL by hand to the one for {wanted}. The path may have changed too."
     return None
 
 

@@ -44,11 +44,11 @@ def verifications(upgrade: Upgrade, connection: Connection) -> Iterator[str]:
         among = f"[[:space:]]{name}-v?[0-9]"
         checks.append(expecting(query, pattern, f"chart {chart.text[1:]} deployed", among=among))
     yield from checks or [
-        f"# Check that the new pods are those of {spoken(installed.name, new)}.",
+        f"# Check that the new pods run {spoken(installed.name, new)}.",
         connection.command("kubectl", f"get pods {_scope(installed)}"),
     ]
     if installed.name == "rancher":
-        yield "# In Rancher, expect every cluster to become Active again."
+        yield "# In Rancher, check that every cluster becomes Active again."
 
 
 def _crd_check(

@@ -21,8 +21,8 @@ _KIND = re.compile(r"""\bkind\\?["']?\s*[:=]\s*\\?["']?(\w+)""")
 _SCHEMA = re.compile(r"""^\s{0,4}["']?(?:\$schema|swagger|openapi)["']?\s*:\s*["'\dh]""", re.M)
 
 _REMEDY = (
-    "If it can reach a cluster, as through a chart's values, a task or a template branch that is "
-    "switched on elsewhere, convert it by hand."
+    "Convert it by hand if it can reach a cluster, for example through a chart's values, an "
+    "automation task, or a template branch that is enabled elsewhere."
 )
 
 
@@ -127,5 +127,5 @@ class _Search:
         what = f"{api} {kind}, which {when} removes"
         if kind is None:
             what = f"{api}, which is removed in {when} for {listed(kinds, most=3)}"
-        reason = f"This line has {what}. It was not checked as an object."
+        reason = f"This line has {what}. The line was not checked as a Kubernetes object."
         return leftover("leftover-api", file, lines, reason, _REMEDY)

@@ -74,6 +74,6 @@ def _entry(file: str, api: str, removal: _Removal, lines: list[int]) -> Unassess
     when = listed(each.text.lstrip("v") for each in sorted(set(removal.ends.values())))
     kinds = "" if removal.is_whole else f" for {listed(removal.ends, most=3)}"
     reason = f"This line has {api}, which {removal.addon} {when} removes{kinds}."
-    reason += " It was not checked as an object."
-    remedy = "If it can reach a cluster, or names what is in one, change it by hand."
+    reason += " The line was not checked as a Kubernetes object."
+    remedy = "Change it by hand if it can reach a cluster, or refers to an object in one."
     return leftover("leftover-api", file, lines, reason, remedy)

@@ -48,7 +48,7 @@ def report_stale_references(
                     finding_types.STALE_REFERENCE,
                     "warning",
                     f"This step converts {kind} objects, and this line still has {what}.",
-                    "If it works on one of them, change it by hand in the same commit.",
+                    "If the line applies to one of them, change it by hand in the same commit.",
                     Location(file, line, key=kind),
                     step=step,
                 )
@@ -79,10 +79,10 @@ def _old_forms(patches: Sequence[Patch]) -> dict[str, dict[str, _Form]]:
         kind, item = patch.object.partition("/")[0], versions[0]["path"].removesuffix("/apiVersion")
         own, (group, _, version) = found[kind], str(versions[0]["value"]).rpartition("/")
         target = rf"""\bversion\\?["']?\s*[:=]\s*\\?["']?{re.escape(version)}\b"""
-        own[target] = _Form(version, f"a target on {version}", _Proof.KIND_NEARBY)
+        own[target] = _Form(version, f"a patch target with version {version}", _Proof.KIND_NEARBY)
         if not str(versions[-1]["value"]).startswith(f"{group}/"):  # as argocd-cm names a kind
             name = rf"\b{re.escape(group)}[_/]{kind}\b"
-            own[name] = _Form(group, f"the group {group}", _Proof.NONE)
+            own[name] = _Form(group, f"the old API group {group}", _Proof.NONE)
         for operation in (each for each in patch.operations if each["op"] == "move"):
             first, *keys = parts(operation["from"].removeprefix(item))
             if not keys:
@@ -93,7 +93,8 @@ def _old_forms(patches: Sequence[Patch]) -> dict[str, dict[str, _Form]]:
             key = keys[-1]
             own[rf"\b{first}{''.join(steps)}\b"] = _Form(key, f"the old path to {key}", needs)
             if key != key.lower() and key not in parts(operation["path"]):
-                own[rf"""\b{re.escape(key)}\\?["']?\s*:"""] = _Form(key, key, _Proof.KIND_IN_PATCH)
+                as_key = rf"""\b{re.escape(key)}\\?["']?\s*:"""
+                own[as_key] = _Form(key, f"the old field {key}", _Proof.KIND_IN_PATCH)
     return found
 
 

@@ -118,5 +118,5 @@ def leftover(code: Code, file: str, lines: Iterable[int], reason: str, remedy: s
     """One entry for all the lines. `reason` is about the first."""
     first, *rest = dict.fromkeys(lines)
     if rest:
-        reason += f" It is also on line{'s' * (len(rest) > 1)} {listed(rest, most=5)}."
+        reason += f" The same is on line{'s' * (len(rest) > 1)} {listed(rest, most=5)}."
     return Unassessed(code=code, file=file, line=first, reason=reason, remedy=remedy)

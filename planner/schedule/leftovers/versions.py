@@ -29,8 +29,8 @@ def leftover_versions(
             found = (each for each in matches(text, pattern) if (file, each.line) not in pins)
             if lines := [each.line for each in found if _names_addon(file, each, names)]:
                 old = spoken(installed.id, installed.version)
-                reason = f"This line has the version of {old}, and no step changes it."
-                remedy = "If it installs or pins that add-on, change it by hand in that step."
+                reason = f"This line seems to refer to {old}, and no step changes it."
+                remedy = "If the line pins that add-on, change it by hand in the add-on's step."
                 yield leftover("leftover-version", file, lines, reason, remedy)
 
 

@@ -41,7 +41,7 @@ from planner.schedule.overlays.rewrite_patch import amended_fragment, amended_op
 Redo: TypeAlias = Callable[[Subject], Problem | None]
 """Runs the rule again, on another object or on this one as an overlay builds it."""
 
-BY_HAND = "Change them together by hand, and compare what they build."
+BY_HAND = "Change the base and its overlays together by hand, and compare the old and new builds."
 _REFERRED_TO_IN_V1 = ("PriorityClass", "StorageClass")
 """Kustomize keeps up the references to these only once they are in v1."""
 _OLD_WORKLOAD = re.compile(r"extensions/v1beta1|apps/v1beta\d")
@@ -98,8 +98,8 @@ class OverlayEdits(Struct):
         if not same(first.value, value):
             whom = f"{first.of.label} and {of.label}" if first.of is not of else "several builds"
             raise TangledError(
-                f"One Kustomize entry in {stage.file} serves {whom}, which now need different "
-                "things of it.",
+                f"One Kustomize entry in {stage.file} applies to {whom}, which now need "
+                "different patches.",
                 "Give each its own entry, and refresh the plan.",
             )
 
@@ -125,9 +125,9 @@ class Comparison(Struct):
             if not passage.is_aimed:
                 if stage.selector.matches(built):
                     raise TangledError(
-                        f"A Kustomize entry in {stage.file} that misses it today would then match "
-                        "it.",
-                        "Narrow that entry, and refresh the plan.",
+                        f"After the change, one more Kustomize entry in {stage.file} would match "
+                        "this object.",
+                        "Narrow the target of that entry, and refresh the plan.",
                     )
                 continue
             if isinstance(stage, Opaque):
@@ -141,19 +141,21 @@ class Comparison(Struct):
                     self._need(stage, stage.body, self._relabelled(stage, new))
                     return
                 raise TangledError(
-                    f"The patch in {stage.file} does not fit it.", "Repair that first."
+                    f"The patch in {stage.file} fails on this object.", "Repair the patch first."
                 )
             new = self._stage(stage, passage.before.value, passage.after.value, built)
 
     def _opaque(self, stage: Opaque) -> None:
         if stage.may_patch:
-            raise TangledError(f"{stage.file} may patch it with {stage.name}, which was not read.")
+            raise TangledError(
+                f"{stage.file} may patch this object with {stage.name}, which was not read."
+            )
         self.edits.remarks[stage.file, stage.name] = Problem(
             stage.selector.at,
             "warning",
-            f"This step changes objects that go through {stage.name}, which was not followed.",
-            "Compare what it makes of them before and after the step.",
-            topic=stage.name,
+            f"This step changes objects that go through {stage.name}, whose effect is not known.",
+            "Render the manifests before and after the step, and compare the results.",
+            topic=stage.topic,
         )
 
     def _need(self, stage: Stage, at: Field, value: Json) -> None:
@@ -164,7 +166,7 @@ class Comparison(Struct):
         if isinstance(stage, Image):
             return
         if not (stage.selector if isinstance(stage, Rename) else selector).matches(built):
-            raise TangledError(f"A Kustomize entry in {stage.file} picks it by what this changes.")
+            raise TangledError(f"An entry in {stage.file} would no longer match this object.")
         if (selector.group, selector.version) != (stage.selector.group, stage.selector.version):
             self.edits.selectors[stage] = selector
         is_own_target = isinstance(stage, KustomizePatch) and stage.selector.at is stage.body
@@ -184,20 +186,20 @@ class Comparison(Struct):
             return self._image(stage, old, new)
         if after["apiVersion"] != old["apiVersion"]:
             raise TangledError(
-                f"The patch in {stage.file} changes its apiVersion.",
-                "See what is left to do with `kustomize build DIR | upgrade-plan check -`.",
+                f"The patch in {stage.file} changes this object's apiVersion.",
+                "To check the result, run `kustomize build DIR | upgrade-plan check -`.",
             )
         actual = stage.apply(new)
         is_renamed = isinstance(stage, Rename) and (stage.prefix or stage.suffix)
         if is_renamed and self.is_conversion and self.subject.kind in _REFERRED_TO_IN_V1:
             raise TangledError(
-                f"After the change, {stage.file} would put its new name into the objects that "
-                f"refer to it, which it leaves alone today."
+                f"After the change, {stage.file} would also rename the references to this object. "
+                "It does not do that today."
             )
         if isinstance(stage, Rename) and _values_set(old, after) != _values_set(new, actual):
             raise TangledError(
-                f"After the change, {stage.file} would set its namespace on a service that it "
-                f"leaves alone today."
+                f"After the change, {stage.file} would also set the namespace of a Service that "
+                "this object refers to. It does not do that today."
             )
         is_untouched = actual is not None and (
             self._is_unaffected(old, new, after, actual)
@@ -242,7 +244,7 @@ class Comparison(Struct):
                 return patch(value, self.operations), self.operations
             if self.edits.is_alone and isinstance(stage, JsonPatch):
                 return value, ()
-        cause = f" There: {problem.message}" if problem else ""
+        cause = f" In that overlay's build: {problem.message}" if problem else ""
         raise TangledError(f"{stage.file} changes the same fields.{cause}")
 
     def _relabelled(self, stage: MergePatch, new: Json) -> Json:
@@ -263,9 +265,9 @@ class Comparison(Struct):
             stage.apply(old), merged(old, stage.body.value, has_schema=False)
         ):
             raise TangledError(
-                f"Recent Kustomize has no schema of {old['apiVersion']}, and lets the patch in "
-                f"{stage.file} replace whole lists. In apps/v1 it would merge their items by name, "
-                f"as old releases did."
+                f"Recent Kustomize has no schema for {old['apiVersion']}, so the patch in "
+                f"{stage.file} replaces whole lists. In apps/v1 the patch would merge list items "
+                "by name, as it did in old Kustomize releases."
             )
 
     def _json_patch(
@@ -288,7 +290,7 @@ class Comparison(Struct):
         if not same(mended.value, wanted):
             raise TangledError(
                 f"After the change, {stage.file} would add its labels to a pod selector that it "
-                f"leaves alone today, so that would select other pods."
+                "does not change today, and the selector would match different pods."
             )
         self._require(bool(selector), stage)
         built = self.unrenamed.get(stage.selector.at, built)
@@ -339,8 +341,8 @@ class Comparison(Struct):
             is_port = stage.writes and str(text).endswith((".port.name", ".port.number"))
             if is_port and not (str(text).endswith("number") and self._writes_number(stage)):
                 raise TangledError(
-                    f"A replacement in {stage.file} writes its port, and may write a name where "
-                    f"the new API wants a number, or the reverse."
+                    f"A replacement in {stage.file} sets this object's port, and may write a name "
+                    "where the new API needs a number, or the reverse."
                 )
             self._need(stage, path, text)
 
@@ -369,7 +371,7 @@ class Comparison(Struct):
 
     def _require(self, holds: bool, stage: Stage) -> None:
         if not holds:
-            raise TangledError(f"What {stage.file} does to it cannot be carried over.")
+            raise TangledError(f"The Kustomize entry in {stage.file} cannot be updated safely.")
 
 
 def _values_set(before: Json, after: Json) -> int:

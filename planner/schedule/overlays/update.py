@@ -25,7 +25,7 @@ def followed(fix: Fix, builds: Builds, redo: Redo, *, converts: bool) -> Fix:
     """The fix, with the edits to overlays and to the objects that share their patches."""
     if fix.creates and fix.beside and builds.is_fragment(fix.beside):
         raise TangledError(
-            "It needs new objects, and it is a Kustomize patch.", "Add them by hand."
+            "The fix needs new objects, and a Kustomize patch cannot add any.", "Add them by hand."
         )
     for value in fix.creates if fix.beside else ():
         _require_same_in_builds(value, fix, builds)
@@ -48,13 +48,14 @@ def _require_same_in_builds(value: Json, fix: Fix, builds: Builds) -> None:
             may_patch = isinstance(stage, Opaque) and stage.may_patch
             if may_patch or isinstance(stage, KustomizePatch):
                 raise TangledError(
-                    f"It needs a new {new.kind}, which {stage.file} would patch.", "Add it by hand."
+                    f"The fix needs a new {new.kind}, which {stage.file} would patch.",
+                    f"Add the {new.kind} by hand.",
                 )
             if is_named and after and after.ids[-1][1] != new.name:
                 raise TangledError(
-                    f"It needs a new {new.kind}, which {stage.file} would rename while other new "
-                    "objects still refer to the old name.",
-                    "Add them by hand, with the names that the build gives them.",
+                    f"The fix needs a new {new.kind}, which {stage.file} would rename while other "
+                    "new objects still refer to the old name.",
+                    "Add the objects by hand, with the names that they have after the build.",
                 )
 
 
@@ -106,8 +107,8 @@ class _OverlayUpdate:
         passing = (passage.before for _, _, passage in self.builds.passages_through(stage))
         if len({each.ids for each in passing if selector.matches(each)}) > 1:
             raise TangledError(
-                f"{stage.file} needs a patch that keeps its selector, and no target tells it "
-                f"from another object of that name."
+                f"{stage.file} needs a patch to keep this object's selector, but any target for "
+                "the patch would also match another object with the same name."
             )
 
     def _draft_of(self, field: Field) -> Field:
@@ -119,9 +120,9 @@ class _OverlayUpdate:
             if not passage.is_aimed:
                 if self.edits.selectors.get(stage, stage.selector).matches(passage.before):
                     raise TangledError(
-                        f"Its Kustomize entry in {stage.file} would come to match {subject.label} "
-                        "too.",
-                        "Narrow that entry, and refresh the plan.",
+                        f"After the change, this object's Kustomize entry in {stage.file} would "
+                        f"also match {subject.label}.",
+                        "Narrow the target of that entry, and refresh the plan.",
                     )
             elif subject not in self.compared:
                 self.compared.add(subject)
@@ -155,7 +156,7 @@ class _OverlayUpdate:
             needed = stages
         if needed & stages:
             raise TangledError(
-                f"{overlay.kustomization.title} may have an entry for it, and was not followed "
+                f"{overlay.kustomization.title} may patch this object too. That is not certain, "
                 f"because {overlay.why_uncertain}."
             )
         self.edits.remarks |= trial.remarks
@@ -167,13 +168,13 @@ class _OverlayUpdate:
         passages = [e for s in stages for e in self.builds.passages_through(s) if e[2].is_aimed]
         if not passages:
             raise TangledError(
-                "It is a Kustomize patch, and no object here is what it patches.",
-                "Change it by hand, together with that.",
+                "This is a Kustomize patch, and the object that it patches is not in these files.",
+                "Change the patch and that object together by hand.",
             )
         for base, build, passage in passages:
             old, after = passage.before.value, passage.after
             new = merged(old, draft.whole)
             if not after or changes(after.value, new) != changes(fragment.value, draft.whole):
-                raise TangledError(f"It patches the same fields of {base.address.file}.")
+                raise TangledError(f"This patch and {base.address.file} set the same fields.")
             rest = build.passages[build.passages.index(passage) + 1 :]
             Comparison(self.edits, base, base.value, ()).through(rest, new)

@@ -262,11 +262,11 @@ HELD_BACK = {
         {"helmfile.yaml.gotmpl": helmfile() + "{{ if .Values.more }}\n{{ end }}\n"},
         "template",
     ),
-    "chartContent": ({"a.yaml": helm_chart(chartContent="H4sI")}, "outranks"),
+    "chartContent": ({"a.yaml": helm_chart(chartContent="H4sI")}, "has no effect"),
     "values that two releases share": (
         {f"{name}/fleet.yaml": fleet(releaseName=name, valuesFiles=["../v.yaml"]) for name in "ab"}
         | {"v.yaml": TAG},
-        "also serves",
+        "also used by",
     ),
     "values that another chart shares": (
         {
@@ -274,7 +274,7 @@ HELD_BACK = {
             "b/fleet.yaml": fleet(chart="shop", valuesFiles=["../v.yaml"]),
             "v.yaml": TAG,
         },
-        "also serves",
+        "also used by",
     ),
     "a tag that a release of unknown version shares": (
         {
@@ -282,7 +282,7 @@ HELD_BACK = {
             "b/fleet.yaml": fleet(version="1.x", releaseName="b", valuesFiles=["../v.yaml"]),
             "v.yaml": TAG,
         },
-        "also serves",
+        "also used by",
     ),
     "a digest of a mirror's image": (
         {"a.yaml": flux(values={"webhook": {"image": {"repository": "m/webhook", "digest": "a"}}})},
@@ -307,7 +307,7 @@ HELD_BACK = {
                 "bases": [f"github.com/cert-manager/cert-manager/deploy/crds?ref={OLD}"]
             },
         },
-        "may have moved",
+        "path may have changed",
     ),
 }
 

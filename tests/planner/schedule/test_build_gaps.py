@@ -24,8 +24,8 @@ def build(repo, rest):
     [
         ("helmCharts: [{name: shop, version: 1.0.0}]", "the chart shop"),
         ("helmChartInflationGenerator: [{chartName: shop}]", "the chart shop"),
-        ("generators: [../base/a.yaml]", "its generators"),
-        (f"replacements: [{REPLACEMENT}]", "What replacements write"),
+        ("generators: [../base/a.yaml]", "these generators"),
+        (f"replacements: [{REPLACEMENT}]", "replacements write"),
         ("patches: [{path: gone.yaml}]", "gone.yaml, which was not read"),
         ("patches: [{path: 'https://example.com/p.yaml'}]", "a patch, which was not read"),
         ("- gone.yaml", "No file or kustomization is at gone.yaml."),
@@ -48,7 +48,10 @@ def test_a_transformer_plugin_is_listed(repo):
     build(repo, "transformers: [plugin.yaml]")
     repo.write("prod/plugin.yaml", "apiVersion: example.com/v1\nkind: Sidecar\nmetadata: {name: a}")
     gap = upgrade_plan.check(**VERSIONS).unassessed[0]
-    assert (gap.file, gap.reason) == ("prod/plugin.yaml", "The transformer Sidecar was not run.")
+    assert (gap.file, gap.reason) == (
+        "prod/plugin.yaml",
+        "The transformer Sidecar was not run, so its effect was not checked.",
+    )
 
 
 def test_a_build_that_is_followed_whole_has_no_gap(repo):

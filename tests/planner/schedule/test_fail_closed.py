@@ -264,7 +264,7 @@ def test_a_source_that_may_be_this_repository_holds_the_patch_back(repo, remote,
     write(repo, BASE | {"s.yaml": text})
     repo.commit()
     repo.git("remote", "add", "origin", remote)
-    assert "whether its source is this" in only(repo.plan(*ROUTE), "ingress-api").remedy
+    assert "may be another repository" in only(repo.plan(*ROUTE), "ingress-api").remedy
 
 
 @pytest.mark.parametrize(
@@ -392,7 +392,7 @@ def test_labels_must_not_come_to_reach_a_network_policys_peers(repo):
 def test_a_prefix_must_not_come_to_reach_the_users_of_a_priority_class(repo):
     api = "scheduling.k8s.io/v1beta1"
     plan = converted(repo, api, "PriorityClass", {}, {"namePrefix": "a-"}, ROUTE)
-    assert "would put its new name" in only(plan, "renamed-api").remedy
+    assert "would also rename" in only(plan, "renamed-api").remedy
 
 
 def test_a_namespace_must_not_come_to_reach_a_conversion_webhook(repo):
@@ -414,7 +414,7 @@ def test_a_namespace_must_not_come_to_reach_a_conversion_webhook(repo):
         {"namespace": "c"},
         ROUTE,
     )
-    assert "would set its namespace" in found(plan, "crd-api")[0].remedy
+    assert "set the namespace of a Service" in found(plan, "crd-api")[0].remedy
 
 
 @pytest.mark.parametrize(("key", "status"), [("name", "manual"), ("port", "patched")])

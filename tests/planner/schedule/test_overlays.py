@@ -120,7 +120,7 @@ def test_vars_and_field_specs_follow(base):
         (
             f"patches: [{{{TARGET}, path: p.json}}]",
             {"prod/p.json": '[{"op": "remove", "path": "/spec/tls"}]'},
-            "does not fit",
+            "fails on this object",
         ),
         (
             "patches: [{path: p.yaml}]",
@@ -135,7 +135,7 @@ def test_vars_and_field_specs_follow(base):
         (
             f"patches: [{{{TARGET}, patch: '{RENAME}'}}]",
             {"base/a.yaml": ingress() + "---\n" + ingress("b").replace("80", "${PORT}")},
-            "serves Ingress/web and Ingress/b",
+            "applies to Ingress/web and Ingress/b",
         ),
         (
             "patches: [{target: {version: v1beta1, kind: Ingress}, patch: '[]'}]",
@@ -143,7 +143,7 @@ def test_vars_and_field_specs_follow(base):
                 "base/a.yaml": ingress() + "---\napiVersion: networking.k8s.io/v1\nkind: Ingress\n"
                 "metadata: {name: b}\n"
             },
-            "would come to match Ingress/b",
+            "would also match Ingress/b",
         ),
     ],
     ids=["unread", "broken", "SOPS", "no equivalent", "shared entry", "wider match"],
@@ -216,7 +216,10 @@ def test_builds_that_no_target_tells_apart_get_no_component(base):
     overlay(base, f'patches: [{{{TARGET}, patch: \'[{{"op": "remove", "path": "/spec"}}]\'}}]')
     base.plan("1.22", "1.21", out=PLAN)
     before = base.contents()
-    assert "no target tells apart" in base.run("apply", PLAN, "--overlay", "up", code=2).stderr
+    assert (
+        "no patch target can tell them apart"
+        in base.run("apply", PLAN, "--overlay", "up", code=2).stderr
+    )
     assert base.contents() == before
 
 
@@ -386,7 +389,7 @@ def test_no_component_moves_what_a_var_is_written_into(base):
     overlay(base, "configurations: [specs.yaml]")
     base.write("prod/specs.yaml", "varReference: [{kind: Ingress, path: spec/backend/serviceName}]")
     base.plan("1.22", "1.21", out=PLAN)
-    with pytest.raises(UpgradePlanError, match="a var or a name reference"):
+    with pytest.raises(UpgradePlanError, match="var or name reference"):
         upgrade_plan.apply(PLAN, all_steps=True, overlay="upgrade")
 
 

@@ -115,7 +115,7 @@ def test_companions_move_with_the_main_chart_and_namesakes_do_not(repo):
     assert [each.id for each in result.installs] == ["kubernetes", "gate"]
     assert sorted(result.steps[0].files) == ["agent.yaml", "base.yaml", "gate.yaml"]
     assert result.steps[0].files[0] == "base.yaml"
-    assert "Let agent follow" in commands(result.steps[0], "run")
+    assert "Upgrade agent only after" in commands(result.steps[0], "run")
     assert [e.file for e in result.unassessed if e.code == "unknown-chart"] == ["other/base.yaml"]
 
 
@@ -185,7 +185,7 @@ def test_a_sibling_chart_alone_is_not_moved(repo):
     repo.write("agent.yaml", release("agent"))
     result = plan(repo, "1.31")
     assert not any(step.patches for step in result.steps)
-    assert any("goes with gate, which is not" in each.reason for each in result.unassessed)
+    assert any("belongs to gate, which is not" in each.reason for each in result.unassessed)
 
 
 def test_crds_that_are_ahead_stay_until_the_route_passes_them(repo):

@@ -34,7 +34,7 @@ def test_rancher_is_restored_before_it_is_installed_and_the_old_one_stopped(repo
 
     assert sorted(order, key=log.index) == order
     assert json.loads((home / "created").read_text())["spec"]["prune"] is False
-    assert text.index("Move Rancher") < text.index("Roll out the whole repository")
+    assert text.index("Move Rancher") < text.index("Deploy the whole repository")
 
 
 def test_longhorn_is_backed_up_in_the_old_cluster_and_restored_in_the_new(repo, tmp_path_factory):
