@@ -12,6 +12,7 @@ import upgrade_plan
 
 PROJECT = Path(__file__).parent.parent
 PLAN = "../plan"
+CRASH = "Internal error ("
 NODES = "nodes:\n  - {address: 192.0.2.10, user: ops, role: [controlplane, etcd, worker]}\n"
 V = {
     17: "v1.17.17-rancher2-4",
@@ -90,7 +91,7 @@ class Repo:
         done = subprocess.run(command, capture_output=True, text=True, check=False, input=stdin)
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr
-        assert "Internal error" not in done.stderr
+        assert CRASH not in done.stderr
         return done
 
 

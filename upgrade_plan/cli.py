@@ -68,12 +68,13 @@ def cli() -> None:
     """Plan an RKE or Kubernetes upgrade, and patch your files for each step.
 
     \b
-    Without a command it plans:
-      upgrade-plan                              as far as the cluster in . can go
-      upgrade-plan infra/ --to 1.25 --out plan  to 1.25, and write the plan directory
-      upgrade-plan --from rke=v1.2.11           say which RKE binary you use today
+    The default command is plan:
+      upgrade-plan                       plan to the newest reachable version
+      upgrade-plan infra/ --to 1.25      read infra/, and plan to 1.25
+      upgrade-plan --out plan            also write a plan directory for apply
+      upgrade-plan --from rke=v1.2.11    say which RKE binary you use now
 
-    `upgrade-plan plan --help` has all its options.
+    Run `upgrade-plan COMMAND --help` for the options of a command.
     """
 
 
@@ -81,11 +82,12 @@ def cli() -> None:
 @options.request
 @options.route
 @options.output
-@click.option("--out", type=options.PATH, metavar="DIR", help="Write the plan directory.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="Write the plan to DIR, for apply.")
 def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
-    """Plan an upgrade. This is the default command.
+    """Plan an upgrade (the default command).
 
-    Exits with 3 if the target cannot be reached, and prints the plan as far as it goes.
+    Reads PATH (default: .) and edits nothing. If the target cannot be reached, prints the steps
+    that are possible and exits with 3.
     """
     with status_line() as on_progress:
         asked = ask(Options(**request), on_progress)
@@ -96,29 +98,29 @@ def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
     if out:
         warn_if_synced(result, asked.root, out, "--out")
         start = command_line("apply", out, asked.root)
-        advise(f"Wrote {out}. Read {out / 'README.md'}, then: {start}")
+        advise(f"Wrote {out}. Read {out / 'README.md'}, then run: {start}")
     elif result.steps and format_ == "text" and not verbose:
-        advise("-v shows each step's images and commands. --out DIR writes the plan to follow.")
+        advise("Add -v to see each step's images and commands, or --out DIR to save the plan.")
     sys.exit(0 if result.reached else EXIT_UNREACHABLE)
 
 
 @cli.command()
 @options.request
 @options.route
-@click.option("--out", type=options.PATH, metavar="DIR", help="Where the plan directory is to go.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="Where to write the plan directory.")
 @click.option(
     "--format",
     "format_",
     type=click.Choice(FORMATS),
-    help="Also print the reviewed plan, on quitting.",
+    help="Print the plan in this format when you quit.",
 )
 @options.root
 def review(format_: str | None, out: Path | None, root: Path, **request: Any) -> None:
-    """Review a plan and its diffs in the terminal. A plan directory as PATH resumes it."""
+    """Review a new plan, or a plan directory, interactively."""
     if not (sys.stdin.isatty() and sys.stderr.isatty() and (format_ or sys.stdout.isatty())):
         raise UpgradePlanError(
-            "review needs a terminal. Without one, `upgrade-plan` prints the same plan, and "
-            "`upgrade-plan apply PLAN_DIR --dry-run` the next step's diff."
+            "review needs a terminal. Run `upgrade-plan` to print the same plan, or "
+            "`upgrade-plan apply PLAN_DIR --dry-run` to print the next step's diff."
         )
     from tui.app import run_review  # Textual is slow to import, and only this command needs it
 
@@ -126,8 +128,8 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
     is_resumed = len(paths) == 1 and is_plan_directory(paths[0])
     if is_resumed and (out or any(value for name, value in request.items() if name != "paths")):
         raise UpgradePlanError(
-            f"{paths[0]} is a plan directory, and is reviewed with the options that made it. "
-            "Leave them out; `t` changes the target."
+            f"{paths[0]} is a plan directory, so review uses the options saved in it. "
+            "Remove the other options. To change the target, press t in the review."
         )
     if is_resumed:
         result = run_review(lambda _: Review.resume(paths[0], root), knows_where=True)
@@ -140,7 +142,7 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
         print_result(result.plan, format_, result.root)
     if result and result.saved:
         warn_if_synced(result.plan, result.root, result.saved.path, "The plan directory")
-        advise(f"To go on: {command_line('review', result.saved.path, result.root)}")
+        advise(f"To resume the review: {command_line('review', result.saved.path, result.root)}")
     sys.exit(EXIT_UNREACHABLE if result and not result.plan.reached else 0)
 
 
@@ -154,9 +156,9 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
     help="Exit with 1 on a finding of this severity or worse. [default: blocker]",
 )
 def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
-    """Report findings only, for CI.
+    """Report what an upgrade would break, for CI.
 
-    With --to, all that is broken on that version. Without, what is broken now or on the next hop.
+    Checks the version in --to. Without --to, checks the current version and the next minor.
     """
     with status_line() as on_progress:
         asked = ask(Options(**request), on_progress)
@@ -169,8 +171,8 @@ def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
 @cli.command("exit")
 @options.request
 @options.output
-@click.option("--out", type=options.PATH, metavar="DIR", help="Write the files and the plan.")
-@click.option("--with-secrets", is_flag=True, help="Copy secrets into the files, with mode 0600.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="Write the config and plan to DIR.")
+@click.option("--with-secrets", is_flag=True, help="Include real secrets, with file mode 0600.")
 @click.option("--hosts", type=options.PATH, metavar="FILE", help="A YAML list of the new hosts.")
 def exit_(
     format_: str,
@@ -180,10 +182,10 @@ def exit_(
     with_secrets: bool,
     **request: Any,
 ) -> None:
-    """Leave RKE1: write a new RKE2 cluster's configuration, and plan the move.
+    """Write an RKE2 config for an RKE1 cluster, and plan the move.
 
-    --to names RKE2's version. Without it, the newest that today's Rancher manages is taken or,
-    with no Rancher, one that is still supported.
+    --to sets the RKE2 version. The default is the newest version that your Rancher can manage.
+    Without Rancher, the default is a version that is still supported.
     """
     from planner.apply.write_exit import write_exit  # no other run waits for its import
     from planner.pipeline.exit_rke1.hosts import read_hosts
@@ -198,7 +200,7 @@ def exit_(
         warn_if_synced(result, asked.root, out, "--out")
         advise(f"Wrote {out}. Start with {out / 'README.md'}.")
     elif format_ == "text":
-        advise("Nothing was written. --out DIR writes the files and the runbook.")
+        advise("Nothing was written. Add --out DIR to write the RKE2 config and the runbook.")
     sys.exit(0 if result.reached else EXIT_UNREACHABLE)
 
 
@@ -210,7 +212,7 @@ for each in (following.apply, following.done, following.undo, following.status, 
 @click.argument("name", required=False, shell_complete=completion.components)
 @options.catalogs
 def versions(name: str | None, catalogs: tuple[Path, ...]) -> None:
-    """Show what the catalog knows: components, releases and hazards."""
+    """List the known releases of a component, and their known bugs."""
     print_versions(Page(), open_catalog(catalogs), name)
 
 
@@ -218,13 +220,13 @@ def versions(name: str | None, catalogs: tuple[Path, ...]) -> None:
 @click.argument("rule", required=False, shell_complete=completion.rules)
 @options.catalogs
 def explain(rule: str | None, catalogs: tuple[Path, ...]) -> None:
-    """Explain a rule or hazard: why, which versions, before and after, sources."""
+    """Explain a rule or finding by its id, or list all rules."""
     print_explanation(Page(), open_catalog(catalogs), rule)
 
 
 @cli.group()
 def catalog() -> None:
-    """Extend the catalog, or bring it up to date."""
+    """Update or extend the catalog of known releases."""
 
 
 @catalog.command()
@@ -233,21 +235,21 @@ def catalog() -> None:
     "places",
     multiple=True,
     metavar="NAME=URL_OR_PATH",
-    help="Read that source from here, as from a mirror. Repeatable.",
+    help="Read source NAME from this URL or path, such as a mirror. Repeatable.",
 )
-@click.option("--only", multiple=True, metavar="NAME", help="Read only that source. Repeatable.")
-@click.option("--skip", multiple=True, metavar="NAME", help="Leave that source out. Repeatable.")
+@click.option("--only", multiple=True, metavar="NAME", help="Read only this source. Repeatable.")
+@click.option("--skip", multiple=True, metavar="NAME", help="Skip this source. Repeatable.")
 @click.option(
     "--timeout",
     type=click.IntRange(1, 86400),
     default=900,
     metavar="SECONDS",
-    help="Give up after this long in all (default 900).",
+    help="Time limit for the whole update. [default: 900]",
 )
 def update(
     places: tuple[str, ...], only: tuple[str, ...], skip: tuple[str, ...], timeout: int
 ) -> None:
-    """Download what the makers have published since, and add it to your own catalog."""
+    """Download the latest release data into your local catalog."""
     from planner.catalog.update import (  # no other run needs HTTP
         Choice,
         named_places,
@@ -262,7 +264,7 @@ def update(
 
 @catalog.command()
 def sources() -> None:
-    """List the addresses that `catalog update` reads. This contacts none of them."""
+    """List the URLs that `catalog update` downloads from."""
     from planner.catalog.update import source_rows
 
     rows = source_rows()
@@ -274,7 +276,7 @@ def sources() -> None:
 @click.argument("file", type=options.PATH)
 @click.option("--rke", metavar="VERSION", help="The RKE release that the file comes from.")
 def import_(file: Path, rke: str | None) -> None:
-    """Add a KDM data.json (or .xz, .gz) to your own catalog, which every later run reads."""
+    """Add a KDM data.json (or .xz, .gz) to your local catalog."""
     from planner.catalog.import_metadata import import_metadata  # urllib is slow to import
 
     page = Page()
@@ -285,7 +287,7 @@ def import_(file: Path, rke: str | None) -> None:
 @cli.command("completion")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 def completion_(shell: str) -> None:
-    """Print a shell's completion script, as for: eval "$(upgrade-plan completion bash)"."""
+    """Print a shell completion script. In bash, run: eval "$(upgrade-plan completion bash)"."""
     shell_complete(cli, {}, "upgrade-plan", "_UPGRADE_PLAN_COMPLETE", f"{shell}_source")
 
 

@@ -32,16 +32,16 @@ from upgrade_plan.stderr import EXIT_UNREACHABLE, advise, warn_if_synced
 @options.plan_dir
 @click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
 @options.resolved
-@click.option("--all", "all_steps", is_flag=True, help="Every step at once, for a scratch branch.")
+@click.option("--all", "all_steps", is_flag=True, help="Apply all steps, on a scratch branch.")
 @click.option(
     "--overlay",
     type=options.PATH,
     metavar="DIR",
-    help="Add the patches to a Kustomize Component in DIR, and leave the manifests alone.",
+    help="Write the patches to a Kustomize Component in DIR instead of editing the manifests.",
 )
 @options.commit
 def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
-    """Edit the files for the next step, and say what to run."""
+    """Edit the files for the next step, and print the commands."""
     applied = api.apply(plan_dir, root=root, dry_run=dry_run, **choices)
     page = Page()
     if not applied.steps:
@@ -52,42 +52,42 @@ def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
             advise(f"Step {applied.steps[0].number} edits no file.")
     elif choices["all_steps"]:
         page.paragraph(
-            f"Applied {counted(len(applied.steps), 'step')} at once, without their gates, to "
-            f"{counted(len(applied.files), 'file')}. This end state is for a scratch branch: do "
-            "not roll it out, since that would skip every step on the way.",
+            f"Applied {counted(len(applied.steps), 'step')} at once to "
+            f"{counted(len(applied.files), 'file')}, without stopping at blockers. Use the result "
+            "only on a scratch branch. Do not roll it out: the cluster would skip required steps.",
             style="yellow",
         )
         if left := sum(len(applied.plan.blockers_at(step)) for step in applied.steps):
-            page.paragraph(f"The plan has {counted(left, 'blocker')} that no patch deals with.")
+            page.paragraph(f"You still have {counted(left, 'blocker')} to fix by hand.")
         print_builds(page, applied)
         print_inclusion(page, applied)
     else:
         directory = PlanDirectory.of(plan_dir, root, applied.plan)
         print_applied(page, applied, directory.as_seen(applied.steps[0]))
         if choices["commit"] and not is_in_repository(directory):
-            advise(f"git does not track {plan_dir}, so no other clone has the plan's progress.")
+            advise(f"git does not track {plan_dir}, so other clones will not see the progress.")
         if applied.overlay:
             warn_if_synced(applied.plan, root, root / applied.overlay, "--overlay")
-        advise(f"Once the step is verified: {command_line('done', plan_dir, root)}")
+        advise(f"After you verify the step, run: {command_line('done', plan_dir, root)}")
 
 
 @click.command()
 @options.plan_dir
-@options.version_option("--at", "from_", help="The version that the step really went to.")
+@options.version_option("--at", "from_", help="The version reached, if not the planned one.")
 @options.resolved
 @options.live
 @options.commit
-@click.option("--undo", is_flag=True, help="Take the last mark back, and leave the files alone.")
+@click.option("--undo", is_flag=True, help="Unmark the last done step. Edits no file.")
 def done(
     plan_dir: Path, root: Path, undo: bool, commit: bool, resolved: tuple[str, ...], **given: Any
 ) -> None:
-    """Record that the applied step has been carried out on the cluster."""
+    """Record that the current step is finished on the cluster."""
     result = progress.record(
         plan_dir, root, Options(**given), undo=undo, commit=commit, resolved=resolved
     )
     page, directory, step = Page(), result.directory, result.step
     if undo:
-        page.paragraph(f"Step {step.number} is no longer done: {step.title}")
+        page.paragraph(f"Step {step.number} is no longer marked done: {step.title}")
     else:
         page.paragraph(f"Step {step.number} of {len(directory.plan.steps)} is done: {step.title}")
     for line in "\n".join(result.remarks).splitlines():  # wrapping would break a command in it
@@ -105,7 +105,7 @@ def done(
 @options.plan_dir
 @options.commit
 def undo(plan_dir: Path, root: Path, commit: bool) -> None:
-    """Take the last step back in the files, and say how to on the cluster."""
+    """Revert the last step's edits, and print how to roll back."""
     print_undone(Page(), undo_last(plan_dir, root, commit=commit))
 
 
@@ -116,7 +116,7 @@ def undo(plan_dir: Path, root: Path, commit: bool) -> None:
     "format_",
     type=click.Choice(STATUS_FORMATS),
     default="text",
-    help="Markdown is the description of the current step's pull request.",
+    help="markdown prints a pull request description for the current step. [default: text]",
 )
 def status(plan_dir: Path, root: Path, format_: str) -> None:
     """Show what to do now, and where the upgrade stands."""
@@ -131,9 +131,9 @@ def status(plan_dir: Path, root: Path, format_: str) -> None:
 @options.live
 @options.commit
 def refresh(plan_dir: Path, root: Path, commit: bool, **given: Any) -> None:
-    """Plan the rest again from what runs today, and show what changed.
+    """Plan the remaining steps again, and show what changed.
 
-    --to, --avoid and --via add to the plan's request. NAME=none takes one back.
+    --to, --avoid and --via add to the options saved in the plan. Use NAME=none to remove one.
     """
     result = refresh_plan(plan_dir, root, Options(**given), commit=commit)
     print_refreshed(page := Page(), result)
@@ -147,7 +147,7 @@ def _say_what_is_next(page: Page, directory: PlanDirectory) -> None:
         page.paragraph("Every step is done.")
     elif directory.applied_step:
         page.paragraph(f"Step {step.number} is applied: {step.title}")
-        advise(f"Once it is verified: {directory.command('done')}")
+        advise(f"After you verify the step, run: {directory.command('done')}")
     else:
         page.paragraph(f"Next is step {step.number}: {step.title}")
-        advise(f"When you are ready: {directory.command('apply')}")
+        advise(f"When you are ready, run: {directory.command('apply')}")

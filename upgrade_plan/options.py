@@ -61,47 +61,45 @@ catalogs = click.option(
     multiple=True,
     type=PATH,
     metavar="DIR",
-    help="A directory of your own hazards or releases. Repeatable.",
+    help="Also read releases, add-ons and known bugs from this directory. Repeatable.",
 )
 
 live = _together(
     click.option("--live", is_flag=True, help="Also read the running cluster, with kubectl."),
-    click.option("--context", metavar="NAME", help="kubectl's context for --live."),
+    click.option("--context", metavar="NAME", help="The kubectl context to use with --live."),
     click.option(
         "--live-timeout",
         type=click.FloatRange(0.1, 3600),
         metavar="SECONDS",
-        help="How long one request of --live may take. [default: 30]",
+        help="Time limit for each --live request. [default: 30]",
     ),
 )
 
 versions = _together(
     version_option(
         "--to",
-        help="Where to go: 1.25, v1.25.16-rancher2-3, rancher=2.8, cert-manager=1.12 or latest.",
+        help="The target version, such as 1.25, v1.25.16-rancher2-3, rancher=2.8 or latest.",
     ),
     version_option(
         "--from",
         "from_",
-        help="What runs today: kubernetes (the default name), rke, rancher, docker or an add-on.",
+        help="The current version of kubernetes (default), rke, rancher, docker or an add-on.",
     ),
 )
 
 subscription = click.option(
-    "--subscription", is_flag=True, help="Allow releases that have to be paid for."
+    "--subscription", is_flag=True, help="Allow releases that need a paid subscription."
 )
 
 resolved = click.option(
-    "--resolved", multiple=True, metavar="ID", help="A blocker that is dealt with. Repeatable."
+    "--resolved", multiple=True, metavar="ID", help="Mark this blocker as fixed. Repeatable."
 )
 
-commit = click.option("--commit", is_flag=True, help="Commit what this changes, with the plan.")
+commit = click.option("--commit", is_flag=True, help="Commit the edits and the plan to git.")
 
 route = _together(
-    version_option(
-        "--avoid", help="Keep the route off a release, or off a whole line.", repeats_names=True
-    ),
-    version_option("--via", help="Make the route stop at a release.", repeats_names=True),
+    version_option("--avoid", help="Never use this release or minor version.", repeats_names=True),
+    version_option("--via", help="Make the route stop at this release.", repeats_names=True),
 )
 
 request = _together(
@@ -110,7 +108,7 @@ request = _together(
     click.option(
         "--cluster",
         metavar="NAME",
-        help="Which cluster, where there are several: its config file, or its name.",
+        help="The cluster's name or config file, if PATH holds several clusters.",
     ),
     subscription,
     catalogs,
@@ -119,7 +117,7 @@ request = _together(
         multiple=True,
         metavar="RULE",
         shell_complete=completion.rules,
-        help="Count this rule's findings, but neither patch them nor fail on them. Repeatable.",
+        help="Do not patch or fail on this rule's findings. They are still counted. Repeatable.",
     ),
     live,
 )
@@ -130,10 +128,9 @@ output = _together(
         "format_",
         type=click.Choice(FORMATS),
         default="text",
-        help="Text is the default. Markdown is a plan's runbook, or a check's comment on a pull "
-        "request.",
+        help="markdown prints the runbook or, for check, a pull request comment. [default: text]",
     ),
-    click.option("-v", "--verbose", is_flag=True, help="Leave nothing out of the text format."),
+    click.option("-v", "--verbose", is_flag=True, help="Show all commands, images and locations."),
 )
 
 root = click.option(
@@ -141,7 +138,7 @@ root = click.option(
     type=PATH,
     default=".",
     metavar="DIR",
-    help="The directory that the plan's paths start from. [default: .]",
+    help="The directory that the plan's file paths are relative to. [default: .]",
 )
 
 plan_dir = _together(click.argument("plan_dir", type=PATH), root)

@@ -42,8 +42,8 @@ def warn_if_synced(result: Plan, root: Path, path: Path, what: str) -> None:
     for each in list(would_sync(result, root, path))[:1]:
         sys.stdout.flush()
         Page(sys.stderr).paragraph(
-            f"warning: {what} {path} is inside {each.directory}, which {TOOLS[each.tool]} syncs, "
-            "and it would take the files there for manifests. Move it out before you commit.",
+            f"warning: {what} {path} is inside {each.directory}, which {TOOLS[each.tool]} syncs. "
+            "Its files would be applied as manifests. Move the directory before you commit.",
             style="yellow",
         )
 

@@ -2,10 +2,12 @@ import json
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from tests.support import PLAN, PROJECT, V, rkestate
+from tests.support import CRASH, PLAN, PROJECT, V, rkestate
+from upgrade_plan import cli
 
 FROM = ("--from", "rke=v1.2.11")
 
@@ -91,6 +93,18 @@ def test_an_unreachable_target_exits_3_with_the_plan(repo):
     assert "v1.32.6-rancher1-1" in repo.run("--to", "1.33", code=3).stdout
 
 
+def test_a_crash_is_called_a_bug_in_the_words_that_every_run_is_checked_for(monkeypatch, capsys):
+    monkeypatch.setattr(cli, "cli", lambda **_: {}["planted"])
+    monkeypatch.setattr(cli, "gc", Mock())
+    monkeypatch.delenv("UPGRADE_PLAN_DEBUG", raising=False)
+    with pytest.raises(SystemExit, match="2"):
+        cli.main()
+    error = capsys.readouterr().err
+    assert error.startswith(f"error: {CRASH}KeyError at test_cli.py:")
+    assert "This is a bug in upgrade-plan." in error
+    assert "planted" not in error
+
+
 def test_no_secret_reaches_any_output(repo):
     repo.cluster(
         23,
@@ -142,7 +156,7 @@ def test_bad_usage_exits_2_and_says_what_would_do(repo, args, says):
         (["explain"], "weave-removed"),
         (["explain", "cri-dockerd"], "enable_cri_dockerd: true"),
         (["explain", "ingress-snippets"], "https://github.com/rancher/rancher/issues/43976"),
-        (["explain", "inferred-pairing-0123456789"], "only inferred"),
+        (["explain", "inferred-pairing-0123456789"], "probably supports"),
     ],
 )
 def test_the_catalog_can_be_looked_up(repo, args, says):
