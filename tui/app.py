@@ -41,7 +41,7 @@ class ReviewApp(App[None]):
 
     def _failed(self, error: Exception) -> None:
         if self.session.review:
-            self.push_screen(Question("That did not work", prose(str(error))))
+            self.push_screen(Question("Error", prose(str(error))))
         else:
             self.failure = error
             self.exit()
@@ -74,7 +74,7 @@ class ReviewApp(App[None]):
         self.session.undo()
 
     def action_replan(self) -> None:
-        self.session.replan("Planned again from today's files")
+        self.session.replan("Planned again from the current files")
 
     @work(group="screen", exclusive=True)
     async def action_matrix(self) -> None:

@@ -39,7 +39,7 @@ class PlanActions:
             f"Deletes {counted(len(deleted), 'file')} of the earlier plan": deleted,
             f"Writes {counted(len(written), 'file')}": written,
         }
-        body = prose(f"{why}None of your own files changes.", files)
+        body = prose(f"{why}Your own files are not changed.", files)
         if not await self._ask(f"Write the plan directory {path}/?", body, "Write"):
             return None
         review = await self._while_busy(partial(review.written, path))
@@ -59,8 +59,8 @@ class PlanActions:
             f"{step.title}\nThis edits files, and runs nothing on the cluster.",
             {
                 "Edits": step.files,
-                "Leaves to you, as rejected": files_of(step.rejected_patches),
-                "Records it in": [review.directory.path / PROGRESS],
+                "Rejected, so edit by hand": files_of(step.rejected_patches),
+                "Records progress in": [review.directory.path / PROGRESS],
             },
         )
         if not await self._ask(f"Apply step {step.number}?", body, "Apply"):
@@ -79,10 +79,10 @@ class PlanActions:
         if resolved is None:
             return None
         body = prose(
-            f"{step.title}\nSay yes only once the cluster has been through it, and is well.",
-            {"Records it in": [review.directory.path / PROGRESS]},
+            f"{step.title}\nConfirm only if you ran the step and the cluster is healthy.",
+            {"Records progress in": [review.directory.path / PROGRESS]},
         )
-        if not await self._ask(f"Mark step {step.number} done?", body, "It is done"):
+        if not await self._ask(f"Mark step {step.number} done?", body, "Mark done"):
             return None
         review = await self._while_busy(partial(review.marked_done, resolved))
         self.session.take(review, f"Step {step.number} is done", can_undo=False)
@@ -91,8 +91,8 @@ class PlanActions:
     async def may_quit(self) -> bool:
         if not self.session.has_unsaved_choices:
             return True
-        body = prose("Your decisions, or your new target, are not in a plan directory yet.")
-        answers = {"w": "Write, then quit", "y": "Quit without them"}
+        body = prose("Your decisions or your new target are not saved in a plan directory yet.")
+        answers = {"w": "Write, then quit", "y": "Quit without saving"}
         answer = await self.app.push_screen_wait(Question("Quit?", body, answers))
         return answer == "y" or (answer == "w" and await self.write() is not None)
 
@@ -104,8 +104,8 @@ class PlanActions:
     async def _resolved(self, review: Review, step: Step) -> list[str] | None:
         blockers = review.gates_of(step)
         for number, blocker in enumerate(blockers, start=1):
-            title = f"Step {step.number} waits for a person ({number} of {len(blockers)})"
-            if not await self._ask(title, partial(findings_in, [blocker]), "This is dealt with"):
+            title = f"Step {step.number} has a blocker ({number} of {len(blockers)})"
+            if not await self._ask(title, partial(findings_in, [blocker]), "I have fixed this"):
                 return None
         return [blocker.id for blocker in blockers]
 

@@ -62,7 +62,7 @@ class Session:
 
     def set_target(self, id: str, requested: str | None) -> None:
         self._choose(
-            self._history[-1][0].aiming(id, requested), f"Aimed {id} at {requested or 'no version'}"
+            self._history[-1][0].aiming(id, requested), f"Target of {id}: {requested or 'none'}"
         )
 
     def undo(self) -> None:
@@ -83,7 +83,7 @@ class Session:
 
     def _choose(self, choices: Choices, message: str) -> None:
         if choices == self._history[-1][0]:
-            self.message = "That is so already"
+            self.message = "Nothing changed"
             self._changed()
         else:
             self._history.append((choices, message))

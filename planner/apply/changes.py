@@ -15,7 +15,7 @@ from planner.output import wording
 class Changes(Struct, frozen=True):
     sentences: Sequence[str]
     findings: Sequence[Finding]
-    """New ones that need a person."""
+    """New ones that no patch fixes."""
 
 
 def changes_between(old: PlanDirectory, new: PlanDirectory) -> Changes:
@@ -32,10 +32,10 @@ def changes_between(old: PlanDirectory, new: PlanDirectory) -> Changes:
 def outside_the_plan(change: OutsideChange) -> str:
     if change.now is None:
         return (
-            f"{named(change.component, change.before)} cannot have done that, so the binary is no "
-            "longer known. State it with --from rke=VERSION."
+            f"{named(change.component, change.before)} cannot have made this upgrade, so the RKE "
+            "release in use is unknown. Pass it as --from rke=VERSION."
         )
-    planned = f", and the plan had it at {change.before}" if change.before else ""
+    planned = f", but the plan expected {change.before}" if change.before else ""
     return f"{change.source} says {named(change.component, change.now)}{planned}."
 
 
@@ -51,9 +51,9 @@ def _steps(old: PlanDirectory, new: PlanDirectory) -> Iterator[str]:
             yield f"{name} is {'recorded as done' if mark else 'new'}."
             continue
         if old.progress.steps.get(step.id) and not mark:
-            yield f"{name} is to be applied again."
+            yield f"{name} has to be applied again."
         if step.title != before[step.id].title:
-            yield f"{name} was {before[step.id].title}."
+            yield f"{name} replaces {before[step.id].title}."
         yield from _patches(name, before[step.id], step)
 
 

@@ -24,7 +24,7 @@ def step_message(plan: Plan, step: Step, new_findings: Sequence[Finding] = ()) -
         _wrapped(" ".join(why)),
         _list(items),
         "" if step.reversible else "This step cannot be undone.",
-        _findings("Blockers that were dealt with by hand:", manual, "blocker"),
+        _findings("Blockers fixed by hand:", manual, "blocker"),
         _findings("Warnings:", manual, "warning"),
         f"Upgrade-Plan-Step: {step.id}",
     )

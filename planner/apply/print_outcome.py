@@ -43,11 +43,11 @@ def print_applied(page: Page, applied: Applied, step: Step) -> None:
 def print_builds(page: Page, applied: Applied) -> None:
     if applied.built:
         built = listed(applied.built, most=4)
-        page.paragraph(f"kustomize built {built} before and after, as planned.", 2)
+        page.paragraph(f"kustomize built {built} before and after the edits, as expected.", 2)
     if applied.not_built:
         page.paragraph(
             f"Compare the builds of {listed(applied.not_built, most=4)} yourself. They were not "
-            "checked, because they fetch or run something, or did not build before this step.",
+            "checked: they use remote resources or plugins, or did not build before this step.",
             indent=2,
         )
 
@@ -57,10 +57,10 @@ def print_inclusion(page: Page, applied: Applied) -> None:
         return
     page.heading(f"The patches are in the Component in {home}")
     if in_place := [file for file in applied.files if not file.startswith(f"{home}/")]:
-        page.paragraph(f"It cannot reach {listed(in_place, most=6)}: edited in place.", indent=2)
+        page.paragraph(f"Edited in place instead: {listed(in_place, most=6)}.", indent=2)
     page.paragraph(
-        "It has to run last, and in an overlay's own components it would run before that "
-        "overlay's patches. So sync a kustomization that only wraps the overlay:",
+        "The Component must run after your overlay's patches, so do not add it to the overlay. "
+        "Sync a new kustomization that wraps both:",
         indent=2,
     )
     page.line("    resources: [PATH/TO/OVERLAY]")
@@ -70,15 +70,15 @@ def print_inclusion(page: Page, applied: Applied) -> None:
 def print_undone(page: Page, undone: Undone) -> None:
     directory, step = undone.directory, undone.steps[-1]
     if undone.steps[1:]:
-        page.paragraph(f"Took back {counted(len(undone.steps), 'step')}.", style="bold")
+        page.paragraph(f"Reverted {counted(len(undone.steps), 'step')}.", style="bold")
     else:
-        page.paragraph(f"Took back step {step.number}: {step.title}", style="bold")
-    edited = f"Put back {listed(undone.files, most=6)}."
+        page.paragraph(f"Reverted step {step.number}: {step.title}", style="bold")
+    edited = f"Restored {listed(undone.files, most=6)}."
     page.paragraph(edited if undone.files else "No file needed an edit.", 2)
     if undone.approximate:
         page.paragraph(
-            f"git did not have the earlier text of {listed(undone.approximate, most=4)}. The "
-            "values are back, but comments on removed lines and the order of keys may not be.",
+            f"git does not have the earlier version of {listed(undone.approximate, most=4)}. The "
+            "values are restored, but comments on removed lines and the key order may differ.",
             indent=2,
         )
     for each in undone.by_hand:
@@ -90,8 +90,8 @@ def print_undone(page: Page, undone: Undone) -> None:
     if not step.reversible:
         page.line()
         page.paragraph(
-            "This upgrade cannot be undone on the cluster by going back to the old version. Do "
-            "not roll these files out over the new one: restore from the backup.",
+            "This upgrade cannot be undone by a downgrade. Do not roll the reverted files out to "
+            "an upgraded cluster. Restore from the backup instead.",
             style=STYLES["blocker"],
         )
     page.line()
@@ -101,7 +101,7 @@ def print_undone(page: Page, undone: Undone) -> None:
     commands = tuple(each for each in rollback if not is_undo(each.run))
     print_commands(page, replace(step, commands=commands, artifacts=()))
     if (move := step.main_move) and not directory.plan.request.exit:
-        page.heading("To take another release next time")
+        page.heading("To avoid this release when you try again")
         page.line("  ", directory.command("refresh"), f" --avoid {move.component}={move.to}")
 
 

@@ -67,11 +67,11 @@ def _print_text(page: Page, position: Position) -> None:
     elif step is None:
         page.line(("Every step is done.", "bold"))
     elif directory.applied_step:
-        page.paragraph(f"Now: carry out step {step.number}, {step.title}", style="bold")
+        page.paragraph(f"Now: run the commands of step {step.number}, {step.title}", style="bold")
         page.line()
         print_commands(page, directory.as_seen(step))
         _print_blockers(page, blockers)
-        page.heading("When it is verified", directory.command("done") + options)
+        page.heading("After you verify the step, run", directory.command("done") + options)
     else:
         page.paragraph(f"Now: apply step {step.number}, {step.title}", style="bold")
         _print_blockers(page, blockers)
@@ -91,7 +91,7 @@ def _print_later_blockers(page: Page, directory: PlanDirectory) -> None:
     later = directory.plan.steps[now.number :] if now else ()
     groups = wording.grouped(each for step in later for each in directory.open_blockers(step))
     if groups:
-        page.heading("Later steps wait for a person")
+        page.heading("Blockers in later steps")
     for group in groups:
         where = "".join(f", {place}" for place in wording.places(group, 2))
         page.paragraph(f"step {group[0].step}{where}: {group[0].message}", 2, mark="- ")
@@ -114,8 +114,8 @@ def _route(directory: PlanDirectory) -> Iterator[tuple[str, str]]:
 
 def _print_blockers(page: Page, blockers: Sequence[Finding]) -> None:
     if blockers:
-        page.heading("It waits for a person")
+        page.heading("Blockers to fix by hand")
     for finding in blockers:
         page.paragraph(wording.at_place(finding, finding.message), 2, mark="- ")
         page.paragraph(finding.remedy, indent=4, mark="→ ")
-        page.line("    ", (f"When that is done: --resolved {finding.id}", "dim"))
+        page.line("    ", (f"When fixed, pass --resolved {finding.id}", "dim"))

@@ -34,7 +34,7 @@ def print_explanation(page: Page, catalog: Catalog, name: str | None) -> None:
     if subject is None:
         raise UpgradePlanError(
             f"There is no rule or hazard {name}.{did_you_mean(name, known)} "
-            "`upgrade-plan explain` lists them."
+            "Run `upgrade-plan explain` to list them."
         )
     page.paragraph(f"{subject.id}: {subject.title}", style="bold")
     page.line()
@@ -53,11 +53,11 @@ def _rule(page: Page, rule: Rule) -> None:
     page.heading("Versions")
     page.paragraph(rule.versions, indent=2)
     example = rule.example
-    page.heading("Before", f"going from {example.from_} to {example.to}")
+    page.heading("Before", f"upgrading from {example.from_} to {example.to}")
     for line in example.before.splitlines():
         page.line("  ", line)
     page.heading("After")
-    for line in (example.after or "There is no patch: this is left to a person.").splitlines():
+    for line in (example.after or "There is no patch. Fix this by hand.").splitlines():
         page.line("  ", line)
 
 
@@ -66,14 +66,14 @@ def _hazard(page: Page, hazard: Hazard) -> None:
     ranges = {
         "Kubernetes": affects.kubernetes,
         "RKE": affects.rke,
-        "Coming from": affects.upgrading_from,
+        "Upgrading from": affects.upgrading_from,
         **affects.releases,
         **{f"Image {key}": bad for key, bad in affects.images.items()},
     }
     rows = [(name, str(bad)) for name, bad in ranges.items() if bad]
     rows += [("When", _condition(condition)) for condition in hazard.when]
     rows += [("What happens", f"{hazard.symptom}."), ("Remedy", hazard.remedy)]
-    rows += [("Severity", hazard.severity + (", and ends a route" if hazard.ends_route else ""))]
+    rows += [("Severity", hazard.severity + (", and stops the route" if hazard.ends_route else ""))]
     rows += [("Confidence", f"{hazard.confidence}. {hazard.caveat or ''}".strip())]
     page.table(("", ""), rows)
 

@@ -11,18 +11,18 @@ from planner.output.markdown_escape import bullet, code, text
 from planner.output.new_cluster import key_counts, key_rows
 
 _HOW_TO = """\
-Take one step at a time, and stop between any two for as long as you like. Run these in the
-directory that the plan was made in:
+Take one step at a time. You can pause between steps for as long as you like. Run the commands in
+the directory where you made the plan:
 
 1. {apply} edits the files for the next step. Read the diff and commit it.
-2. Run the step's commands under *Prepare*. Do that before you merge: a controller starts the
+2. Run the step's commands under *Prepare* before you merge. A GitOps controller starts the
    upgrade as soon as the commit is merged.
 3. Merge, and run the commands under *Run* and *Verify*.
-4. {done} records that the cluster has been through the step.
+4. {done} records that the step is finished on the cluster.
 
-{status} shows your place.
-{undo} takes the last step back.
-{refresh} plans the rest again, after the files or the cluster have changed."""
+{status} shows the current step.
+{undo} reverts the last step's edits.
+{refresh} plans the remaining steps again, if the files or the cluster have changed."""
 
 
 def render_markdown(plan: Plan, directory: str) -> str:
@@ -52,7 +52,7 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
     for step in plan.steps:
         yield from _step(step, wording.findings_at(plan, step.number))
     if plan.keys:
-        yield "## What became of each key"
+        yield "## What happened to each config key"
         yield f"In {code(plan.cluster.config or '')}: {key_counts(plan)}."
         yield _table(("Key", "Outcome", "Detail"), key_rows(plan))
     yield from _assessed(plan)
@@ -61,15 +61,16 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
 def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
     yield "## The new cluster's files"
     yield (
-        "They come from a reading of RKE's and RKE2's sources, and **have not run on a cluster**: "
-        "step 1 says what to verify. The nodes are in the order in which they join."
+        "These files are based on RKE's and RKE2's source code, and **have not run on a cluster**. "
+        "Step 1 says what to verify. Join the nodes in the order listed."
     )
-    yield _table(("File", "For", "As"), ((f.path, f.nodes, f.destination) for f in new.files))
+    files = ((file.path, file.nodes, file.destination) for file in new.files)
+    yield _table(("File", "Nodes", "Copy to"), files)
     if with_secrets:
-        yield "**They hold secrets** and a new join token. Their mode is 0600. git ignores them."
+        yield "**The files hold secrets** and a join token. Their mode is 0600. git ignores them."
     if new.placeholders:
         rows = ((each.name, each.origin) for each in new.placeholders)
-        yield _table(("Placeholder", "Where it comes from"), rows)
+        yield _table(("Placeholder", "Where to get the value"), rows)
 
 
 def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
@@ -110,7 +111,7 @@ def _step(step: Step, findings: list[Finding]) -> Iterator[str]:
         yield "### Patches"
         yield patch_table(step)
     if patched := [finding for finding in findings if finding.status == "patched"]:
-        yield f"{'They' if step.patches else 'The files that were written'} answer these findings:"
+        yield f"The {'patches' if step.patches else 'generated files'} fix these findings:"
         yield finding_list(patched)
     if images := wording.images_of(step):
         yield "### Images to mirror"
@@ -126,7 +127,7 @@ def patch_table(step: Step) -> str:
         (file, summary + (f" ({counted(count, 'object')})" if count > 1 else ""), effect)
         for (file, summary, effect), count in counts.items()
     )
-    return _table(("File", "Change", "Effect"), rows)
+    return _table(("File", "Change", "Effect on the cluster"), rows)
 
 
 def finding_list(findings: list[Finding], *, with_ids: bool = True) -> str:
@@ -136,7 +137,7 @@ def finding_list(findings: list[Finding], *, with_ids: bool = True) -> str:
         for each in group:
             details = [code(wording.place_of(each))] if each.file else []
             if with_ids and each.step and each.severity == "blocker" and each.needs_person:
-                details.append(f"when done: `--resolved {each.id}`")
+                details.append(f"when fixed, pass `--resolved {each.id}`")
             if details:
                 lines.append(f"  - {', '.join(details)}")
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from migrations.wording import listed
 from planner.model.plan import Plan
 
 _OUTCOMES = {
-    "manual": "left to a person",
+    "manual": "to migrate by hand",
     "translated": "translated",
     "default": "already the default",
     "obsolete": "obsolete",
@@ -21,7 +21,7 @@ def key_counts(plan: Plan) -> str:
 
 
 def key_rows(plan: Plan) -> list[tuple[str, str, str]]:
-    """Key, outcome and detail. Nodes that fare alike share a row. A person's keys come first."""
+    """Key, outcome and detail. Nodes that fare alike share a row. Manual keys come first."""
     rows: dict[tuple[str, str, str], list[str]] = {}
     for key in sorted(plan.keys, key=lambda key: list(_OUTCOMES).index(key.outcome)):
         name = dotted(tuple(int(p) if re.fullmatch("[0-9]+", p) else p for p in parts(key.pointer)))

@@ -13,7 +13,7 @@ def pull_request_blocks(plan: Plan, step: Step, resolved: Collection[str]) -> It
     yield f"# Step {step.number} of {len(plan.steps)}: {text(step.title)}"
     yield f"{text(wording.headline(plan))}."
     yield "## Why"
-    yield " ".join(map(text, wording.why(plan, step, findings))) or "The route needs it."
+    yield " ".join(map(text, wording.why(plan, step, findings))) or "The upgrade needs this step."
     if addons := wording.addon_moves(step):
         yield f"Bundled add-ons: {text(', '.join(addons))}."
     yield "## What changes"
@@ -23,7 +23,7 @@ def pull_request_blocks(plan: Plan, step: Step, resolved: Collection[str]) -> It
         yield "## Read before you approve"
         yield finding_list(open_)
     if closed := [each for each in manual if each.id in resolved]:
-        yield "## Dealt with by hand"
+        yield "## Already fixed by hand"
         yield finding_list(closed, with_ids=False)
     yield "## Back up and prepare, before you merge"
     yield _commands(step, "prepare")
@@ -36,21 +36,21 @@ def pull_request_blocks(plan: Plan, step: Step, resolved: Collection[str]) -> It
     yield _commands(step, "run")
     yield "## How to verify"
     yield _commands(step, "verify")
-    yield "## How to go back"
+    yield "## How to roll back"
     yield _commands(step, "rollback")
 
 
 def _commands(step: Step, phase: Phase) -> str:
     lines = [command.run for command in step.commands if command.phase == phase]
-    return fenced("sh", lines) if lines else "Nothing."
+    return fenced("sh", lines) if lines else "Nothing to run."
 
 
 def _irreversible_part(step: Step) -> str:
     if not step.reversible:
-        return "**This step cannot be undone.** The only way back is to restore the backup."
+        return "**This step cannot be undone.** To roll back, restore the backup."
     if step.moves_platform or step.move_of("rancher"):
         return (
-            "Reverting the commit is not enough. The way back is to restore the backup, which "
-            "loses what was changed since it was taken."
+            "Reverting the commit is not enough. To roll back, restore the backup. Changes made "
+            "to the cluster since the backup are lost."
         )
-    return "Nothing is known that taking the commit back would not undo."
+    return "As far as is known, reverting the commit undoes the whole step."

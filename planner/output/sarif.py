@@ -67,7 +67,7 @@ class FileUris:
 def _rule(id: str, catalog: Catalog) -> Json:
     title, why, sources = described(catalog, id)
     links = [source for source in sources if source.startswith("https://")]
-    more = f"`upgrade-plan explain {id}` has more."
+    more = f"For details, run `upgrade-plan explain {id}`."
     return {
         "id": id,
         "shortDescription": {"text": title[:_MAX_TEXT]},

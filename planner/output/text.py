@@ -31,7 +31,7 @@ def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
         page.heading("The new cluster's files", str(len(plan.new_cluster.files)))
         paths = (file.path for file in plan.new_cluster.files)
         page.paragraph(listed(paths, most=None if verbose else 12), 2)
-        page.heading("Keys", key_counts(plan))
+        page.heading("Config keys", key_counts(plan))
         for key, outcome, detail in key_rows(plan) if verbose else ():
             page.paragraph(f"{key}: {outcome}. {detail}", indent=2, mark="- ")
     _scanned(page, plan, verbose=verbose)
@@ -125,7 +125,7 @@ def _routine_patches(page: Page, steps: Sequence[Step]) -> None:
     if routine:
         page.line()
         files = listed((f"{file} ({count})" for file, count in routine.items()), most=8)
-        page.paragraph(f"Routine patches, which set versions: {files}.", 2)
+        page.paragraph(f"Patches that only change a version: {files}.", 2)
 
 
 def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
@@ -133,7 +133,7 @@ def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
     if rows := wording.current_versions(plan):
         page.table(("", "", ""), [(name, at, f"from {origin}") for name, at, origin in rows])
     if addons := wording.bundled_addons(plan):
-        page.series([f"add-ons: {addons[0]}", *addons[1:]], indent=2)
+        page.series([f"bundled add-ons: {addons[0]}", *addons[1:]], indent=2)
     if plan.catalog_date:
         page.line((f"  The catalog is from {plan.catalog_date}.", "dim"))
     if ignored := wording.ignored(plan.findings):
@@ -150,5 +150,5 @@ def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
         for each in shown:
             page.paragraph(wording.at_place(each, each.reason), 2, mark="- ")
         if len(shown) < len(group):
-            page.line(f"  - and {len(group) - len(shown)} more like these")
+            page.line(f"  - and {len(group) - len(shown)} more (-v lists them)")
         page.paragraph(remedy, indent=4, mark="→ ")

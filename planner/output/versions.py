@@ -15,16 +15,16 @@ from planner.output.terminal import Page
 from planner.output.wording import did_you_mean
 
 _CONFIDENCE = {
-    "tag": "confirmed: its source",
-    "release-notes": "confirmed: its notes",
+    "tag": "confirmed by source",
+    "release-notes": "confirmed by notes",
     "imported": "imported by you",
     "inferred": "inferred",
     "existence-only": "unknown",
 }
 _RULES = {
-    "free": "No rule against skipping minors is on record.",
-    "one-minor": "It moves one minor at a time.",
-    "two-minors": "It moves two minors at a time at most.",
+    "free": "No rule against skipping minor versions is known.",
+    "one-minor": "Upgrade one minor version at a time.",
+    "two-minors": "Upgrade at most two minor versions at a time.",
 }
 
 
@@ -55,7 +55,7 @@ def print_versions(page: Page, catalog: Catalog, name: str | None) -> None:
     else:
         raise UpgradePlanError(
             f"The catalog has no {name}.{did_you_mean(name, names)} "
-            f"It has {listed(names)}, and each Kubernetes version of RKE by its full name."
+            f"Use one of {listed(names, 'or')}, or a full version such as v1.25.16-rancher2-3."
         )
 
 
@@ -68,7 +68,7 @@ def _overview(page: Page, catalog: Catalog, addons: Mapping[str, bool]) -> None:
     releases, builds, options = list(catalog.releases), list(catalog.builds), catalog.options
     confirmed = sum(release.is_confirmed for release in catalog.releases.values())
     rows = [
-        ("rke", f"{len(releases)} releases, {_span(releases)}; {confirmed} with confirmed lists"),
+        ("rke", f"{len(releases)} releases, {_span(releases)}; {confirmed} of them confirmed"),
         ("rke2", f"{len(catalog.rke2.releases)} releases, {_span(list(catalog.rke2.releases))}"),
         (
             "kubernetes",
@@ -77,8 +77,8 @@ def _overview(page: Page, catalog: Catalog, addons: Mapping[str, bool]) -> None:
             f"{options.last_for_gates}",
         ),
         ("rancher", f"{len(catalog.rancher)} releases, {_span(list(catalog.rancher))}"),
-        ("docker", "the series that each RKE release accepts"),
-        ("hazards", f"{len(catalog.hazards)} known-bad releases and transitions"),
+        ("docker", "the Docker versions that each RKE release accepts"),
+        ("hazards", f"{len(catalog.hazards)} known bugs in releases and upgrades"),
     ]
     for name, is_bundled in addons.items():
         addon = catalog.addons.get(name)
@@ -86,10 +86,8 @@ def _overview(page: Page, catalog: Catalog, addons: Mapping[str, bool]) -> None:
         rows.append((name, "; ".join([*spans, *["bundled with RKE"] * is_bundled])))
     page.table(("Name", "What the catalog knows"), rows, indent=0)
     page.line()
-    page.paragraph(
-        f"The catalog is from {catalog.date}. `upgrade-plan catalog update` adds later releases."
-    )
-    page.line(("For more: upgrade-plan versions NAME", "dim"))
+    page.paragraph(f"The catalog is from {catalog.date}. To renew it: upgrade-plan catalog update")
+    page.line(("For details: upgrade-plan versions NAME", "dim"))
 
 
 def _rke(page: Page, catalog: Catalog) -> None:
@@ -102,7 +100,7 @@ def _rke(page: Page, catalog: Catalog) -> None:
         )
         for release in catalog.releases.values()
     ]
-    page.table(("RKE", "Date", "How sure", "Lists (* is the default)"), rows, indent=0)
+    page.table(("RKE", "Date", "Confidence", "Kubernetes versions (* default)"), rows, indent=0)
 
 
 def _rke2(page: Page, catalog: Catalog) -> None:
@@ -112,7 +110,7 @@ def _rke2(page: Page, catalog: Catalog) -> None:
         rows.append((minor.text, _span(list(releases)), _span(managers)))
     page.table(("Minor", "Releases", "Managed by Rancher"), rows, indent=0)
     page.line()
-    page.paragraph(f"For Rancher {listed(catalog.rke2.inferred)} that is inferred.", style="dim")
+    page.paragraph(f"Not confirmed for Rancher {listed(catalog.rke2.inferred)}.", style="dim")
 
 
 def _listing(catalog: Catalog, build: Version) -> str:
@@ -127,9 +125,9 @@ def _kubernetes(page: Page, catalog: Catalog) -> None:
         notes = ["subscription"] if build.needs_subscription else []
         notes += [hazard.id for hazard in catalog.hazards.values() if _affects(hazard, build)]
         rows.append((name.text, _listing(catalog, name), ", ".join(notes)))
-    page.table(("Kubernetes", "Listed by RKE", "Hazards, where their conditions hold"), rows, 0)
+    page.table(("Kubernetes", "Listed by RKE", "Known bugs that may apply"), rows, 0)
     page.line()
-    page.paragraph(f"Without RKE, a route can use every minor from {_span(catalog.minors)}.")
+    page.paragraph(f"Without RKE, a route can use every version from {_span(catalog.minors)}.")
     _ends_of_life(page, catalog, "kubernetes")
 
 
@@ -161,7 +159,7 @@ def _docker(page: Page, catalog: Catalog) -> None:
         for minor, by_release in by_minor.items()
         for rke, added in by_release.items()
     ]
-    page.table(("Kubernetes", "First RKE", "Docker series that it accepts"), rows, indent=0)
+    page.table(("Kubernetes", "First RKE", "Docker versions added"), rows, indent=0)
 
 
 def _bundled_addon(page: Page, catalog: Catalog, image_key: str) -> None:
@@ -212,9 +210,9 @@ def _addon(page: Page, catalog: Catalog, addon: Addon) -> None:
     page.table(("Release", "Kubernetes", "Rancher"), rows, indent=0)
     page.line()
     facts = [_RULES[addon.rule]]
-    facts += [f"It has to stop between {stop.first} and {stop.last}." for stop in addon.stops]
-    facts += [f"It may jump from {old} to {new}." for old, new in addon.jumps]
-    facts += [f"It is {addon.retirement.status}."] if addon.retirement else []
+    facts += [f"Upgrades must stop between {stop.first} and {stop.last}." for stop in addon.stops]
+    facts += [f"You can upgrade directly from {old} to {new}." for old, new in addon.jumps]
+    facts += [f"The project is {addon.retirement.status}."] if addon.retirement else []
     page.paragraph(" ".join(facts))
     if changes := addon.changes:
         page.heading("Breaking changes")

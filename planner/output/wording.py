@@ -155,8 +155,8 @@ def worst_first(plan: Plan) -> list[Finding]:
 def finding_text(finding: Finding) -> str:
     """For where a finding stands alone."""
     subject = f"{finding.object}: " if finding.object else ""
-    step = f" It is due by step {finding.step}." if finding.step else ""
-    patch = " A plan patches this." if finding.status == "patched" else ""
+    step = f" Step {finding.step} needs this." if finding.step else ""
+    patch = " `upgrade-plan` can patch this." if finding.status == "patched" else ""
     return f"{subject}{finding.message} {finding.remedy}{step}{patch}"
 
 
@@ -197,15 +197,15 @@ def _purpose(plan: Plan, step: Step) -> list[str]:
     asked = plan.request.to or {"kubernetes": "latest"}
     if move := next((move for move in step.moves if move.component in asked), None):
         name, end = TITLES.get(move.component, move.component), plan.target.get(move.component)
-        last = "the target" if plan.reached else "as far as the plan goes"
+        last = "the target" if plan.reached else "the last version that can be reached"
         goal = last if move.to == end else f"a stop on the way to {end}"
-        return [f"From {name} {move.from_ or 'of today'} to {move.to}, {goal}."]
+        return [f"From {name} {move.from_ or '(version unknown)'} to {move.to}, {goal}."]
     if step.id.startswith("prepare-"):
         what = "Kubernetes step" if step.id.removeprefix("prepare-")[:1].isdigit() else "step"
-        return [f"These edits work before the next {what} and after it, so they go first."]
+        return [f"These edits work both before and after the next {what}, so they come first."]
     if step.id.startswith("follow-up-"):
-        return ["These edits need what the last Kubernetes step brought."]
-    return ["The files need this on the versions that run."] if not step.moves else []
+        return ["These edits work only after the previous Kubernetes upgrade."]
+    return ["The current versions already need these edits."] if not step.moves else []
 
 
 def without_reasons(findings: Iterable[Finding]) -> list[Finding]:
@@ -256,7 +256,7 @@ def bundled_addons(plan: Plan) -> list[str]:
 
 def scanned(plan: Plan) -> str:
     counts = plan.scanned
-    hosts = [f"facts of {counted(counts.hosts, 'host')}"] if counts.hosts else []
+    hosts = [f"facts about {counted(counts.hosts, 'host')}"] if counts.hosts else []
     live = plan.request.live
     releases = [counted(len(live.releases), "live Helm release")] if live and live.releases else []
     read = [counted(counts.files, "file"), counted(counts.objects, "Kubernetes object")]

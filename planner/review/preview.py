@@ -38,7 +38,7 @@ class Previews:
             try:
                 yield self._of_document(step, group)
             except (EditError, ParseError) as error:
-                raise UpgradePlanError(f"The plan no longer fits {file}: {error}.") from None
+                raise UpgradePlanError(f"The plan no longer matches {file}: {error}.") from None
             except OSError as error:
                 raise UpgradePlanError(f"{file} cannot be read: {error.strerror}.") from None
 

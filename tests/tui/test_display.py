@@ -122,7 +122,7 @@ def test_the_control_keys_cancel_a_dialog_and_ask_before_they_quit(jobs, key):
         await ui.press(*"nrw", key)
         assert ui.app.screen is ui.app.browser
         await ui.press("m", key)
-        assert "Quit without them" in ui.screen
+        assert "Quit without saving" in ui.screen
         await ui.press(key)
         assert (ui.app.screen, ui.app.return_code) == (ui.app.browser, None)
 

@@ -53,9 +53,9 @@ def test_with_everything_accepted_it_writes_what_out_writes(shop, keys):
 def test_a_rejected_change_is_left_to_a_person_and_never_applied(shop):
     async def script(ui):
         await ui.press("n", "r")
-        assert "Rejected, and left to a person" in ui.prose
+        assert "Rejected: fix this by hand" in ui.prose
         await ui.press("x", "y")
-        assert "Step 1 waits for a person" in ui.prose
+        assert "Step 1 has a blocker" in ui.prose
         await ui.press("escape")
         assert shop.read("b.yaml") == cron("sweep")
         await ui.press("x", "y")
@@ -160,7 +160,7 @@ def test_a_file_that_changed_under_the_review_is_not_patched(shop):
         await ui.press(*"xy")
         assert "Step 1 does not fit b.yaml" in ui.prose
         await ui.press("escape", *"nnn")
-        assert "no longer fits b.yaml" in ui.prose
+        assert "no longer matches b.yaml" in ui.prose
 
     drive(opening("1.25", out=PLAN), script)
     assert "batch/v1\n" not in shop.read("a.yaml")
@@ -248,4 +248,4 @@ def test_input_that_cannot_be_planned_ends_the_review_with_its_error(repo):
 
 
 def test_without_a_terminal_it_points_to_the_plain_command(shop):
-    assert "`upgrade-plan` prints the same plan" in shop.run("review", code=2).stderr
+    assert "`upgrade-plan` to print the same plan" in shop.run("review", code=2).stderr

@@ -88,9 +88,9 @@ def test_each_command_leads_to_the_next(repo):
     assert "Nothing changed" in shell(advice(refusal(repo.plan, "1.22", out=ODD), "refresh"))
     repo.cluster(20)
     said = repo.run("status", "--", ODD).stdout
-    assert "Took back step 1" in shell(advice(said, "undo"))
+    assert "Reverted step 1" in shell(advice(said, "undo"))
     shell(advice(repo.run("status", "--", ODD).stdout, "apply"))
-    assert "Took back step 1" in shell(advice(repo.run("status", "--", ODD).stdout, "undo"))
+    assert "Reverted step 1" in shell(advice(repo.run("status", "--", ODD).stdout, "undo"))
 
 
 def test_the_advice_for_a_missing_plan_writes_it(repo):

@@ -155,7 +155,9 @@ class Browser(Screen[None]):
         rows = step.change_rows(self._needle) if step else []
         self.changes.empty = "Choose a step to see its changes." if len(self.route.rows) > 1 else ""
         if step and step.step:
-            self.changes.empty = "None matches." if step.changes else "This step changes no file."
+            self.changes.empty = (
+                "No change matches." if step.changes else "This step changes no file."
+            )
         self.changes.fill(rows, _index(rows, here.id, 1) if keep and here else 1)
         number = f" of step {step.step.number}" if step and step.step else ""
         self.changes.border_title = words(f"Changes{number}")
@@ -306,7 +308,7 @@ class Browser(Screen[None]):
 
     def _decide(self, verdict: Verdict, scope: Scope, name: str) -> None:
         if self.route.current and self.route.current.mark:
-            self.notify("This step is applied already, so it is past deciding.", severity="warning")
+            self.notify("An applied step cannot be changed.", severity="warning")
             return
         what = "one change" if scope == "change" else f"the {scope} {name}, in every step"
         self.session.decide(Decision(verdict, scope, name), f"{verdict.capitalize()} {what}")

@@ -13,7 +13,7 @@ from planner.output.wording import printable
 from tui.views.lines import short, words
 
 _MARKS = {"supported": "", "unsupported": " ✗", "unknown": " ?"}
-_LEGEND = " → moves here   ✗ out of support   ? no support on record"
+_LEGEND = " → changes here   ✗ unsupported   ? support unknown"
 _MARGIN = 7  # the column of steps, and the scroll bar
 
 Column: TypeAlias = list[Text]

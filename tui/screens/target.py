@@ -16,7 +16,7 @@ from tui.views.lines import MUTED, short, spread, words
 from tui.widgets.rows import Rows
 
 _AS_NEEDED = "as needed"
-_MEANINGS = {"latest": "as far as it can go", _AS_NEEDED: "no target of its own"}
+_MEANINGS = {"latest": "newest reachable", _AS_NEEDED: "upgrade only if required"}
 
 
 class Target(ModalScreen[tuple[str, str | None] | None]):
@@ -24,8 +24,8 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
 
     AUTO_FOCUS = "#versions"
     BINDINGS = [
-        Binding("h,left", "app.focus('installs')", "What moves", key_display="←", priority=True),
-        Binding("l,right", "app.focus('versions')", "To where", key_display="→", priority=True),
+        Binding("h,left", "app.focus('installs')", "Component", key_display="←", priority=True),
+        Binding("l,right", "app.focus('versions')", "Version", key_display="→", priority=True),
         Binding("escape,q", "dismiss(None)", "Cancel"),
     ]
 
@@ -37,13 +37,13 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog, Horizontal():
-            dialog.border_title = "Change the target: Enter plans it, and u takes it back"
+            dialog.border_title = "Change the target (Enter plans again, u undoes)"
             yield self.installs
             yield self.versions
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
-        self.installs.border_title = "Where each ends now"
+        self.installs.border_title = "Planned versions"
         self.installs.fill(self.review.movable())
         self._list_versions()
 
@@ -53,7 +53,7 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
 
     def _draw_version(self, requested: str, width: int) -> Content:
         is_asked = requested == self.asked.get(self.installs.current or "", _AS_NEEDED)
-        note = "the target now" if is_asked else _MEANINGS.get(requested, "")
+        note = "current target" if is_asked else _MEANINGS.get(requested, "")
         return spread(words(requested), words((f"{note} ", MUTED)), width)
 
     @work(exclusive=True)
@@ -71,7 +71,7 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
                 self.versions.fill(all_requested, self.versions.cursor)
         except UpgradePlanError as error:
             self.notify(str(error), severity="error", markup=False)
-        self.versions.border_title = "Within reach"
+        self.versions.border_title = "Reachable versions"
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         event.stop()

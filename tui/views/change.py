@@ -47,11 +47,11 @@ class ChangePage:
         answered = set() if row.file else {patch.finding for patch in patches}
         page = partial(cls, row, patches, [f for f in at.findings if f.id in answered], is_rejected)
         if at.mark:
-            return page(problem="This step is in the files already, so its diff is git's to show.")
+            return page(problem="This step is already applied. Use git to see its diff.")
         try:
             found = list(islice(previews.of(step, patches), _MAX_DOCUMENTS))
         except UpgradePlanError as error:
-            return page(problem=f"{error} Ctrl+R plans again from today's files.")
+            return page(problem=f"{error} Press Ctrl+R to plan again.")
         diffs = [(preview.file, hunks_of(preview, context)) for preview in found]
         return page(diffs, [text for each in found for text in (each.before, each.after)])
 
@@ -59,7 +59,7 @@ class ChangePage:
         yield from self._header(width)
         yield from self._operations(width) if form == "JSON Patch" else self._diffs(form, width)
         if len({(p.file, p.document) for p in self.patches}) > len(self.diffs) > 0:
-            more = f"These are the first {_MAX_DOCUMENTS} documents. Each change has its own diff."
+            more = f"Only {_MAX_DOCUMENTS} documents are shown. Select a change to see its diff."
             yield from [BLANK, *paragraph(more, width, style="bold")]
         if self.findings:
             yield from [*heading("Why"), *findings_in(self.findings, width)]
@@ -76,7 +76,7 @@ class ChangePage:
             yield from paragraph(patch.summary, width, style="bold")
             yield from paragraph(" · ".join(filter(None, facts)), width, style=MUTED)
             if self.is_rejected:
-                message = "Rejected, and left to a person. This is what it would have done."
+                message = "Rejected: fix this by hand. The patch would have made this change."
                 yield from paragraph(message, width, style=STYLES["blocker"], mark="✗ ")
         yield from paragraph(self.problem, width, style=STYLES["warning"])
 
@@ -89,9 +89,7 @@ class ChangePage:
     def _operations(self, width: int) -> Iterator[Line]:
         shown = list(dict.fromkeys((p.file, p.document) for p in self.patches))[:_MAX_DOCUMENTS]
         if self.problem:
-            message = (
-                "Without the file's text, secrets cannot be told apart, so all values are masked."
-            )
+            message = "All values are masked: finding secrets needs the original file."
             yield from paragraph(message, width, style=MUTED)
         for patch in (p for p in self.patches if (p.file, p.document) in shown):
             place = [patch.file, patch.action]

@@ -16,7 +16,7 @@ from tui.views.route import StepRow, effect_of
 EFFECTS = {
     "none": "restarts nothing",
     "restart": "restarts pods or components",
-    "recreate": "the object has to be made anew",
+    "recreate": "the object must be recreated",
     "delete": "deletes from the cluster",
 }
 _MAX_SHOWN = 5
@@ -36,11 +36,11 @@ def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Co
     for each in plan.unassessed:
         yield from paragraph(wording.at_place(each, each.reason), width, mark="? ")
         yield from paragraph(each.remedy, width, 2, MUTED, "→ ")
-    yield from heading("Today", wording.scanned(plan))
+    yield from heading("Current versions", wording.scanned(plan))
     for name, version, origin in wording.current_versions(plan):
         yield from paragraph(f"{name} {version}, from {origin}", width, mark="- ")
     if addons := wording.bundled_addons(plan):
-        yield from paragraph(f"bundled: {', '.join(addons)}", width, mark="- ")
+        yield from paragraph(f"bundled add-ons: {', '.join(addons)}", width, mark="- ")
 
 
 def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
@@ -52,7 +52,7 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
     if not step.reversible:
         yield from paragraph("This step cannot be undone.", width, style=STYLES["warning"])
     if addons := wording.addon_moves(step):
-        yield from paragraph(f"Along with it: {', '.join(addons)}", width, style=MUTED)
+        yield from paragraph(f"Bundled add-ons: {', '.join(addons)}", width, style=MUTED)
     if row.mark == "applied":  # what to run is now the point
         yield from _commands(step, width)
     findings = wording.without_reasons(row.findings)
@@ -61,7 +61,7 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
         yield from findings_in(left, width)
     yield from _patches(row, width)
     if patched := [finding for finding in findings if finding.status == "patched"]:
-        yield from heading("What the patches answer")
+        yield from heading("Fixed by the patches")
         yield from findings_in(patched, width)
     if row.mark != "applied":
         yield from _commands(step, width)
@@ -73,7 +73,7 @@ def findings_in(findings: Sequence[Finding], width: int) -> Iterator[Content]:
         yield from [BLANK] if number else []
         yield words(
             (f"{SIGNS[first.severity]} {first.severity}", STYLES[first.severity]),
-            ("  rejected, left to a person" if first.status == "rejected" else "", "bold"),
+            ("  patch rejected, fix by hand" if first.status == "rejected" else "", "bold"),
             (f"  {first.rule}", MUTED),
         )
         yield from paragraph(first.message, width, 2)

@@ -26,7 +26,7 @@ class StatusBar(Widget):
             spinner = _SPINNER[int(10 * monotonic()) % len(_SPINNER)]
             return words((f" {spinner} {session.activity or ''}", "bold"))
         plan = review.plan
-        states = [] if plan.reached else ["target out of reach"]
+        states = [] if plan.reached else ["target unreachable"]
         states.append("saved" if review.is_saved else "unsaved" if review.saved else "not written")
         text = wording.headline(plan, short)
         if session.message:

@@ -120,5 +120,5 @@ def test_the_message_carries_the_warnings(planned):
 
 def test_a_plan_outside_the_repository_has_nothing_to_commit(planned):
     planned.plan("1.24", out="../plan")
-    assert "no other clone" in planned.run("apply", "../plan", "--commit").stderr
+    assert "other clones will not see" in planned.run("apply", "../plan", "--commit").stderr
     assert "nothing to commit" in refusal(done, "../plan", commit=True)

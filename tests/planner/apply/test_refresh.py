@@ -40,7 +40,7 @@ def test_it_prints_what_changed_and_not_the_plan(repo, planned):
     take(PLAN)
     repo.cluster(25)
     said = " ".join(repo.run("refresh", PLAN).stdout.split())
-    assert f"cluster.yml:3 says Kubernetes {V[25]}, and the plan had it at {V[24]}." in said
+    assert f"cluster.yml:3 says Kubernetes {V[25]}, but the plan expected {V[24]}." in said
     assert f"No longer in the plan: Kubernetes {V[25]}" in said
     assert "skipped" not in said
     assert V[27] not in said

@@ -16,7 +16,7 @@ def blocker(repo):
 def test_it_leads_with_what_to_do_and_shows_the_blockers(repo, blocker):
     said = repo.run("status", PLAN).stdout
     assert said.startswith("Now: apply step 1")
-    assert said.index("Later steps wait for a person") < said.index("next     1")
+    assert said.index("Blockers in later steps") < said.index("next     1")
     take(PLAN)
     assert f"upgrade-plan apply ../plan --resolved {blocker.id}" in repo.run("status", PLAN).stdout
     assert [each["id"] for each in status(repo, PLAN)["blockers"]] == [blocker.id]
@@ -40,7 +40,7 @@ def test_the_markdown_tells_a_reviewer_all_in_order(repo):
         "## What cannot be undone",
         "## How to verify",
         "FAILED: expected every pod of Rancher 2.9.3",
-        "## How to go back",
+        "## How to roll back",
         "upgrade-plan undo ../plan",
         '"kind": "Restore"',
     ]

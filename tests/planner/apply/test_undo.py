@@ -58,7 +58,7 @@ def test_without_git_the_values_come_back_and_it_says_so(repo, form):
     repo.write("web.yaml", text)
     repo.plan("1.22", "1.21", out=PLAN)
     apply(PLAN)
-    assert "git did not have the earlier text of web.yaml" in repo.run("undo", PLAN).stdout
+    assert "git does not have the earlier version of web.yaml" in repo.run("undo", PLAN).stdout
     assert load(repo.read("web.yaml")) == load(text)
 
 
@@ -72,7 +72,7 @@ def test_it_changes_nothing_if_a_patched_value_has_been_edited(repo):
     assert "web.yaml has been edited since step 1" in refusal(undo, PLAN)
     assert (repo.contents(), repo.read(f"{PLAN}/progress.json")) == before
     swap("web.yaml", "number: 81", "number: 80")
-    assert "Took back 6 steps" in repo.run("undo", PLAN).stdout
+    assert "Reverted 6 steps" in repo.run("undo", PLAN).stdout
     assert repo.read("a.yaml") == CRON % "a"
 
 
