@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.real import server
+from tests.real import sarif_schema, server
 
 MINORS = os.environ.get("MINORS", "").split() or list(server.RELEASES)
 
@@ -15,4 +15,5 @@ def _isolated():
         server.install(package)
     clients = [str(server.install(package)) for package in server.CLIENTS]
     os.environ["PATH"] = os.pathsep.join([*clients, os.environ["PATH"]])
+    sarif_schema.download()
     server.leave_the_network()
