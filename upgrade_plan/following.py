@@ -32,7 +32,7 @@ from upgrade_plan.stderr import EXIT_UNREACHABLE, advise, warn_if_synced
 @options.plan_dir
 @click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
 @options.resolved
-@click.option("--all", "all_steps", is_flag=True, help="Apply all steps, on a scratch branch.")
+@click.option("--all", "all_steps", is_flag=True, help="Apply every step, for testing only.")
 @click.option(
     "--overlay",
     type=options.PATH,

@@ -9,7 +9,7 @@ from tui.views.lines import BLANK, paragraph, words
 KEYS: dict[str, list[tuple[str, str, str | None]]] = {
     "Move": [
         ("↑ ↓ j k", "Up and down. g and G: first and last. Ctrl+U and Ctrl+D: by page", None),
-        ("← → h l", "Switch panes. Enter, Esc and Tab also do", None),
+        ("← → h l", "Switch panes (also Enter, Esc and Tab)", None),
         ("n", "Next change", "change(1)"),
         ("p", "Previous change", "change(-1)"),
         ("/", "Filter steps and changes", "filter"),
