@@ -89,7 +89,8 @@ def _print_text(page: Page, position: Position) -> None:
 def _print_later_blockers(page: Page, directory: PlanDirectory) -> None:
     now = directory.next_step
     later = directory.plan.steps[now.number :] if now else ()
-    groups = wording.grouped(each for step in later for each in directory.open_blockers(step))
+    blockers = (each for step in later for each in directory.plan.blockers_at(step))
+    groups = wording.grouped(e for e in blockers if e.id not in directory.progress.resolved)
     if groups:
         page.heading("Blockers in later steps")
     for group in groups:

@@ -70,6 +70,7 @@ def test_what_is_due_after_holds_done_at_every_minor(repo):
     repo.write("gate.yaml", release())
     blockers = found(plan(repo, out=PLAN), "required-after")
     assert [each.step for each in blockers] == [1, 2]
+    assert "- step 2" in repo.run("status", PLAN).stdout
     for blocker in blockers:
         assert "new format" in repo.run("apply", PLAN).stdout
         upgrade_plan.refresh(PLAN)
