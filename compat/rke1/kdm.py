@@ -41,7 +41,7 @@ def import_kdm(data: bytes, name: str, catalog: Catalog, rke: Version | None = N
     computed as the binary computes them. Otherwise each build that is new is paired, as an
     inference, with the newest RKE release whose limits let it list that build.
     """
-    metadata, source = parsed(data, _Metadata, "KDM's data.json"), f"KDM file {name}"
+    metadata, source = parsed(data, _Metadata, "a KDM data.json"), f"KDM file {name}"
     keys = {
         unstyled(spelling): path.removeprefix("system_images.")
         for path, key in catalog.config_keys.items()
