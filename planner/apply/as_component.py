@@ -136,11 +136,11 @@ def _extended(file: str, text: str, additions: Mapping[str, list[Json]]) -> str:
         roots = Source(file, text).roots
         if not roots or roots[0]["kind"].text != "Component":
             raise UpgradePlanError(
-                f"--overlay: {file} is not a Component. Choose a directory for this alone."
+                f"--overlay: {file} is not a Component. Choose an empty or new directory."
             )
         for key, items in additions.items():
             for item in items:
                 roots[0][key].append(item)
         return edit(text, [Edit(0, roots[0].operations)])
     except (ParseError, EditError) as error:
-        raise UpgradePlanError(f"--overlay: {file} cannot be added to: {error}.") from None
+        raise UpgradePlanError(f"--overlay: {file} cannot be edited: {error}.") from None

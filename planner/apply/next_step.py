@@ -62,7 +62,9 @@ def apply_next(
     commit: bool = False,
 ) -> Applied:
     if commit and everything:
-        raise UpgradePlanError("--all is for a scratch branch and never commits. Leave one out.")
+        raise UpgradePlanError(
+            "--all is for a scratch branch and never commits. Leave out --all or --commit."
+        )
     with exclusive(path, root):
         position = position_in(path, root)
         try:
@@ -132,11 +134,12 @@ def _require_the_same(directory: PlanDirectory, step: Step, again: Reworked, res
         is_own = any(each.component == id for each in directory.progress.outside)
         if is_own and (then := start.get(id)) and not agree(version(then), version(now)):
             raise StaleStepError(
-                f"Step {step.number} was planned for {named(id, then)}, and {now} runs."
+                f"Step {step.number} was planned for {named(id, then)}, but the cluster now runs "
+                f"{now}."
             )
     if move := avoided_move(step, directory.plan.request):
         raise StaleStepError(
-            f"Step {step.number} goes to {named(move.component, move.to)}, which is to be avoided."
+            f"Step {step.number} goes to {named(move.component, move.to)}, which --avoid rules out."
         )
     if tuple(patch for _, patch in again.patches) == step.patches:
         return
@@ -185,7 +188,7 @@ def _real_builds(
         what = "all steps" if steps[1:] else f"step {steps[0].number}"
         faults = "".join(f"\n  {each}" for each in verdict.faults[:10])
         raise UpgradePlanError(
-            f"kustomize does not build what {what} should give.{faults}\n"
+            f"After {what}, kustomize does not build the expected objects.{faults}\n"
             f"{_refresh_advice(directory)}\n"
             "If that changes nothing, apply the diff from --dry-run and correct it by hand."
         )
@@ -228,10 +231,11 @@ def _wait_for_people(
     named = {*directory.progress.resolved, *resolved}
     if new := [each for each in found if each.severity == "blocker" and each.id not in named]:
         raise UpgradePlanError(
-            f"Since the plan was made, the files have gained something that breaks step "
+            "Since the plan was made, a change to the files has added a blocker for step "
             f"{step.number}.{waiting_for(new)}\n\n{_refresh_advice(directory)}"
         )
     if waiting := [each for each in directory.open_blockers(step) if each.id not in named]:
         raise UpgradePlanError(
-            f"Step {step.number} ({step.title}) waits for a person.{waiting_for(waiting)}"
+            f"Step {step.number} ({step.title}) has a blocker that you must resolve "
+            f"first.{waiting_for(waiting)}"
         )

@@ -223,8 +223,8 @@ class PlanDirectory(Struct, frozen=True):
                 n for n in new_files if self.path / n not in contents and _has(self.path, n)
             ]:
                 raise UpgradePlanError(
-                    f"--out {self.path}: it has a {own[0]} of yours, which would be lost. Move "
-                    "that away, or choose another directory."
+                    f"--out {self.path}: your own {own[0]} there would be lost. Move it away, or "
+                    "choose another directory."
                 )
             contents |= {self.path / name: data for name, data in new_files.items()}
             digests = json.dumps({n: _digest(data) for n, data in new_files.items()}, indent=2)
@@ -251,8 +251,8 @@ def write_plan(
     """Returns the plan as it is written."""
     if STDIN in plan.request.paths:
         raise UpgradePlanError(
-            "--out: standard input is gone by the next step, so this plan could not be followed. "
-            "Save the manifests to a file, and plan that."
+            "--out: a plan cannot patch standard input, so it cannot be stored. Save the "
+            "manifests to a file, and plan that."
         )
     with exclusive(path):
         require_vacant(path, root)
@@ -305,8 +305,8 @@ def require_same_files(old: Plan, new: Plan) -> None:
     """Only `exit` writes a new cluster's files, and the plan must not drift from them."""
     if (old.new_cluster, old.target) != (new.new_cluster, new.target):
         raise UpgradePlanError(
-            f"The new cluster's files no longer follow from {old.cluster.config} and its add-ons. "
-            "Nothing was changed.\nWrite them again: run `upgrade-plan exit` as before."
+            f"{old.cluster.config} or its add-ons have changed since the new cluster's files were "
+            "written. Nothing was changed.\nWrite them again: run `upgrade-plan exit` as before."
         )
 
 

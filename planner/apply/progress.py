@@ -44,7 +44,9 @@ def record(
 ) -> Recorded:
     """The versions of --at are the options' `from_`."""
     if undo and (options.from_ or options.live):
-        raise UpgradePlanError("--undo only takes the last mark back. Leave --at and --live out.")
+        raise UpgradePlanError(
+            "--undo only marks the last step as not done. Leave --at and --live out."
+        )
     with exclusive(path, root):
         directory = PlanDirectory.open(path, root)
         if commit:
@@ -107,7 +109,8 @@ def _with_resolved(directory: PlanDirectory, step: Step, resolved: Sequence[str]
     directory = directory.with_progress(resolved=named)
     if waiting := directory.open_blockers(step):
         raise UpgradePlanError(
-            f"Step {step.number} ({step.title}) still needs a person.{waiting_for(waiting)}"
+            f"Step {step.number} ({step.title}) has a blocker that you must resolve "
+            f"first.{waiting_for(waiting)}"
         )
     return directory
 

@@ -66,7 +66,11 @@ def _require_known_start(
         told = {each.id for each in stated}
         for each in (each for each in position.differences if each.id not in told):
             says = f"{each.source} says {named(each.id, each.version)}"
-            raise _doubt(f"{says}, and the progress does not say how far that got", each, stored)
+            raise _doubt(
+                f"{says}, and the plan's progress does not say whether the cluster runs that",
+                each,
+                stored,
+            )
 
 
 def _doubt(cause: str, found: Reading, directory: PlanDirectory) -> UpgradePlanError:
@@ -116,7 +120,7 @@ def _require_not_avoided(directory: PlanDirectory, request: Request) -> None:
     if (step := directory.applied_step) and (move := avoided_move(step, request)):
         raise UpgradePlanError(
             f"Step {step.number} is applied, and goes to {named(move.component, move.to)}, which "
-            f"is to be avoided.\nTake it back first: `{directory.command('undo')}`."
+            f"--avoid rules out.\nTake it back first: `{directory.command('undo')}`."
         )
 
 

@@ -30,10 +30,11 @@ def replanned(
     step = directory.applied_step
     if step and step.id not in directory.progress.overlaid and _falls_short(directory, step):
         raise UpgradePlanError(
-            f"Step {step.number} ({step.title}) is applied, and the files have changed since so "
-            "that it would need more.\nIf the cluster has not been through it, take it back "
-            f"first: `{directory.command('undo')}`.\nIf it has, record that first: "
-            f"`{directory.command('done')}`."
+            f"Step {step.number} ({step.title}) is applied, but the files have changed since, and "
+            "the step now needs more changes.\n"
+            "If the cluster has not been through it, take it back first: "
+            f"`{directory.command('undo')}`.\n"
+            f"If it has, record that first: `{directory.command('done')}`."
         )
     old, kept, root = directory.plan, directory.marked, directory.root
     edited = as_if_edited(directory).after

@@ -103,8 +103,9 @@ def _today(directory: PlanDirectory, request: Request) -> Today:
         edited = as_if_edited(directory).after
     except StaleStepError as error:
         raise UpgradePlanError(
-            f"{error}\nThat step is in the Component in {directory.progress.overlay}, which may "
-            "no longer build. Mend that, and make a new plan."
+            f"{error}\n"
+            f"That step is in the Component in {directory.progress.overlay}, which may no longer "
+            "build. Fix the Component, and make a new plan."
         ) from None
     state = state_for(Asked(request, directory.root, edited, directory.history))
     return Today(state, [] if request.exit else list(file_readings(state)))

@@ -13,14 +13,16 @@ from planner.request.resolve import Asked
 def write_exit(asked: Asked, out: Path | None) -> Plan:
     with_secrets = asked.request.with_secrets
     if with_secrets and out is None:
-        raise UpgradePlanError("--with-secrets puts secrets into files. Say where: --out DIR.")
+        raise UpgradePlanError(
+            "--with-secrets writes secrets into the files, so it needs --out DIR."
+        )
     plan, files = make_exit(old_cluster(asked))
     if out is None:
         return plan
     contents = files.contents(with_secrets=with_secrets)
     if with_secrets and (tracked := tracked_in(out, contents)):
         raise UpgradePlanError(
-            f"--with-secrets: git tracks {out / tracked[0]}, so the next commit would take the "
-            "secrets in. Choose a directory outside the repository."
+            f"--with-secrets: git tracks {out / tracked[0]}, so the next commit would include the "
+            "secrets. Choose a directory outside the repository."
         )
     return write_plan(plan, out, asked.root, contents)

@@ -54,12 +54,12 @@ def report_newer(
         last = max((each for each in known if each.line == release.line), default=None)
         if last is None and known and release > max(known):
             effect = (
-                f"Nothing is known of {release.line}: its limits and changes were not checked."
+                f"The limits and breaking changes of {release.line} were not checked."
                 if name != "rke"
-                else f"It is planned like {max(known)}, which may list other versions."
+                else f"The plan treats it like {max(known)}, which may support other versions."
             )
         elif last and not last.is_line and release > last:
-            effect = f"It is planned like {last}, so problems that are new in it are not known."
+            effect = f"The plan treats it like {last}, so newer problems are not known."
         else:
             continue
         findings.add(
@@ -101,7 +101,7 @@ def report_unread(catalog: Catalog, steps: Sequence[Step], findings: Findings) -
                 "warning",
                 f"The catalog has only the release numbers of {addon.name} {listed(lines)}. The "
                 "supported Kubernetes versions and the breaking changes are not known.",
-                "Read the makers' upgrade notes before this step.",
+                "Read the project's upgrade notes before this step.",
                 step=step.number,
                 topic=f"{move.component} {new.line}",
                 sources=addon.sources,

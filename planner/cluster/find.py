@@ -50,7 +50,7 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
         left_out = unassessed(
             "other-cluster",
             Location(cluster.config.file),
-            "It is RKE1's, and the cluster runs RKE2, so it was left out.",
+            "This is an RKE1 config, and the cluster runs RKE2, so it was left out.",
             "To plan the RKE1 cluster, give its full version with --from.",
         )
         gaps = [*cluster.repository.unassessed, left_out]
@@ -163,19 +163,19 @@ def _chosen_config(repository: Repository, wanted: str | None) -> Source | None:
 def _other_configs(repository: Repository, chosen: Source | None) -> Iterator[Unassessed]:
     for file, config in repository.configs.items():
         if isinstance(config, ParseError):
-            reason = f"It looks like a cluster config, but does not parse: {config}."
+            reason = f"This file looks like a cluster config, but does not parse: {config}."
             remedy = repair_advice(text_or_nothing(repository.checkout.root / file))
             yield unassessed("unreadable-file", Location(file, config.line), reason, remedy)
         elif config is not chosen and not config.is_encrypted:
-            reason = "It is another cluster's config."
+            reason = "This is another cluster's config."
             yield unassessed("other-cluster", Location(file), reason, "Plan it with --cluster.")
 
 
 def _stray_states(repository: Repository, own: str) -> Iterator[Unassessed]:
     known = {own, *map(state_file_of, repository.configs)}
     for file in (each for each in repository.states if each not in known):
-        reason = "It is an RKE state file that belongs to no cluster config here."
-        remedy = "Name it after its config, as RKE does, beside it."
+        reason = "This RKE state file belongs to no cluster config here."
+        remedy = "Put it beside its config, with the same name: cluster.rkestate for cluster.yml."
         yield unassessed("other-cluster", Location(file), reason, remedy)
 
 

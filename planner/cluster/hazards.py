@@ -129,7 +129,7 @@ class HazardMatcher:
     def _condition(self, condition: Condition, kubernetes: Version) -> Verdict | None:
         if condition.setting:
             if not self.config.exists:
-                return Verdict(missing="Put the cluster's config file under PATH.")
+                return Verdict(missing="Add the cluster's config file to the paths that you pass.")
             field = self.config[condition.setting]
             if not condition.admits(self.config.setting(condition.setting, kubernetes)):
                 return None

@@ -53,7 +53,8 @@ def unknown_charts(live: Live, catalog: Catalog) -> Iterator[Unassessed]:
         yield Unassessed(
             code="unknown-chart",
             file=None,
-            reason=f"Only the stored APIs were checked of {counted(len(others), 'Helm release')} "
-            f"whose charts the catalog does not have: {listed(sorted(set(others)), most=5)}.",
-            remedy="Check their own notes against the route.",
+            reason="The catalog does not have the charts of "
+            f"{counted(len(others), 'Helm release')}, so only their stored API versions were "
+            f"checked: {listed(sorted(set(others)), most=5)}.",
+            remedy="Check that those charts support the versions on the route.",
         )

@@ -25,10 +25,10 @@ class OtherCluster(Struct, frozen=True):
                 "its own copy or overlay, or take them through the step together."
             )
         if self.minor is None:
-            return f"{start}, and nothing says what it runs. Set clusters.{self.name}.from."
+            return f"{start}, and its version is not known. Set clusters.{self.name}.from."
         if self.minor < version(fix.works_from):
             return (
-                f"{start}. It is on {self.minor}, and the result needs {fix.works_from}. Take it "
-                "that far, and refresh this plan."
+                f"{start}. That cluster is on {self.minor}, and the patched file needs "
+                f"{fix.works_from}. Upgrade it that far, and refresh this plan."
             )
         return None

@@ -131,7 +131,7 @@ class Distribution(Struct, frozen=True):
         """Why nothing leads on from `end`. `stops` are those that were searched."""
         return (
             f"The catalog has no release that leads from {end.kubernetes} to {target.kubernetes}.",
-            f"`upgrade-plan versions {self.name}` lists those that it has.",
+            f"`upgrade-plan versions {self.name}` lists the releases in the catalog.",
         )
 
     def unassessed(self, given: Given) -> Iterable[Unassessed]:

@@ -18,12 +18,15 @@ from planner.model.plan import Support, Unassessed
 from planner.repository.version_evidence import VersionClaim
 from planner.request.versions import ToVersions, unknown_version
 
-_NEW_CLUSTER = "Going further takes a new cluster: `upgrade-plan exit` plans the move to RKE2."
-_ADD_IT = "If you have its data.json, add it: `upgrade-plan catalog import FILE --rke VERSION`."
+_NEW_CLUSTER = "To go further, you need a new cluster. `upgrade-plan exit` plans the move to RKE2."
+_ADD_IT = (
+    "If you have that RKE release's data.json, import it: `upgrade-plan catalog import FILE --rke "
+    "VERSION`."
+)
 
 
 def beyond_rke1(last: Version) -> tuple[str, str]:
-    return f"RKE1 has no Kubernetes after {last}.", _NEW_CLUSTER
+    return f"RKE1 supports no Kubernetes version after {last}.", _NEW_CLUSTER
 
 
 class Rke1(Distribution, frozen=True):
@@ -87,7 +90,7 @@ class Rke1(Distribution, frozen=True):
 
     def report_unknown(self, findings: Findings, running: Version, at: Location, step: int) -> None:
         if running not in self.releases:
-            lack = "is only a minor" if running.is_line else "is not in the catalog"
+            lack = "has no patch number" if running.is_line else "is not in the catalog"
             findings.add(
                 finding_types.UNKNOWN_VERSION,
                 "note" if running.is_line else "warning",
@@ -151,11 +154,15 @@ class Rke1(Distribution, frozen=True):
             if isinstance(rke, Version) and v.within(rke)
         ]
         if named and not any(release.offers for release in named):
-            return f"Which Kubernetes versions RKE {rke} has is not known.", _ADD_IT
+            return (
+                f"The catalog does not say which Kubernetes versions RKE {rke} supports.",
+                _ADD_IT,
+            )
         offered = [offer.line for release in named for offer in release.offers]
         if offered and max(offered) < start.kubernetes.line:
             return (
-                f"RKE {rke} lists nothing after {max(offered)}, and {start.kubernetes} runs.",
+                f"RKE {rke} supports Kubernetes only up to {max(offered)}, and the cluster runs "
+                f"{start.kubernetes}.",
                 "Ask for a later RKE release.",
             )
         if not isinstance(requested, Version) or requested.line > end.kubernetes.next_line:
@@ -179,11 +186,11 @@ class Rke1(Distribution, frozen=True):
         if end.rke and binaries[-1] < end.rke:
             return (
                 f"{requested} is listed by RKE {span}, and the cluster is on the later {end.rke}.",
-                f"The state file does not record the binary, so you can go back to one that lists "
-                f"it: plan with --from rke={binaries[-1]}.",
+                "You can go back to an older RKE release, since the state file does not record "
+                f"which one you used. Plan with --from rke={binaries[-1]}.",
             )
         return (
-            f"{requested} is listed by RKE {span}, and no route joins that to RKE {rke}.",
+            f"{requested} is listed by RKE {span}, and no route leads from there to RKE {rke}.",
             "Leave rke out of --to, so that the plan chooses the binary.",
         )
 
@@ -194,5 +201,5 @@ class Rke1(Distribution, frozen=True):
                 file=None,
                 reason="There is no cluster config, so RKE's default add-ons are assumed and no "
                 "setting was checked.",
-                remedy="Give a PATH that holds cluster.yml.",
+                remedy="Pass cluster.yml, or its directory, on the command line.",
             )

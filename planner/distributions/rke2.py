@@ -58,10 +58,9 @@ class Rke2(Distribution, frozen=True):
                 "warning",
                 f"{running} is not in the catalog, which is from {catalog.date}. "
                 + (
-                    "The releases on the route may be older than it."
+                    "The route may use releases that are already out of date."
                     if running.line in catalog.minors
-                    else f"Nothing is known of {running.line}: its limits and changes were not "
-                    "checked."
+                    else f"The limits and breaking changes of {running.line} were not checked."
                 ),
                 "Check its spelling, and take the newest patch release of each minor. "
                 "`upgrade-plan catalog update` adds new releases.",
@@ -117,8 +116,9 @@ class Rke2(Distribution, frozen=True):
         remedy = f"{old} has such an etcd. Check that every server runs {old} before this step."
         if is_unsure:
             remedy = (
-                f"Whether this cluster has done so depends on its release of {old.line}. State "
-                "that with --from kubernetes=VERSION, and the route stops where it has to."
+                f"The etcd version depends on which patch release of {old.line} the cluster runs. "
+                "Pass it with --from kubernetes=VERSION, and the plan adds a stop if one is "
+                "needed."
             )
         findings.add(
             finding_types.ETCD_STOP,
@@ -142,7 +142,7 @@ class Rke2(Distribution, frozen=True):
         last = {each.line: each for each in stops if end < each < goal}
         return (
             f"RKE2 {goal} has etcd {rule.before} or later. {_etcd_rule(rule)} No release with such "
-            "an etcd is open to this route.",
+            "an etcd is allowed on this route.",
             f"Let the route stop at {listed(last.values(), 'or')}: change --avoid or --via."
             if last
             else "Ask for a later release.",
@@ -152,16 +152,16 @@ class Rke2(Distribution, frozen=True):
         yield Unassessed(
             code="not-in-catalog",
             file=None,
-            reason="RKE2's config.yaml is not read, and the add-ons that it bundles are not on "
-            "record.",
-            remedy="Read each release's notes, and hold your component flags against them.",
+            reason="RKE2's config.yaml is not read, and the add-ons that it bundles are not in "
+            "the catalog.",
+            remedy="Read each release's notes, and compare your component flags with them.",
         )
         if "rancher" not in given.today:
             yield Unassessed(
                 code="missing-input",
                 file=None,
-                reason="If Rancher manages this cluster, it has to move along with it.",
-                remedy="State it: --from rancher=VERSION.",
+                reason="If Rancher manages this cluster, Rancher may have to be upgraded too.",
+                remedy="Pass Rancher's version: --from rancher=VERSION.",
             )
         states = (given.today, *given.states)
         lines = {version(state["rancher"]).line for state in states if "rancher" in state}

@@ -33,7 +33,7 @@ def looked_at(
     if not options.live:
         if options.context:
             raise UpgradePlanError(
-                "--context names the cluster for --live. Add that, or leave it out."
+                "--context names the cluster for --live. Add --live, or leave --context out."
             )
         return request
     context = options.context or context_of(request, Settings.read(root, request.settings))

@@ -39,14 +39,16 @@ class FollowedPlan(Struct, frozen=True):
     def covering(self, findings: Iterable[Finding], left_behind: set[str]) -> tuple[Finding, ...]:
         """`left_behind` are the ids of what is wrong only with versions that the plan leaves."""
         numbers = {step.number for step in self.ahead}
-        reasons = dict.fromkeys(left_behind, f"The plan in {self.name} moves off this version.")
+        reasons = dict.fromkeys(left_behind, f"The plan in {self.name} upgrades this version.")
         for each in self.plan.findings:
             if each.step in numbers and each.status != "ignored":
                 reasons[each.id] = f"Step {each.step} of the plan in {self.name} deals with it."
-        past = f"It is about the hop after the plan in {self.name}. Plan again to deal with it."
+        past = (
+            f"This concerns the upgrade after the plan in {self.name} ends. Make a new plan then."
+        )
         reasons |= dict.fromkeys(self.progress.beyond if not self.next_hop() else (), past)
         reasons |= dict.fromkeys(
-            self.progress.resolved, f"The plan in {self.name} has it as resolved by a person."
+            self.progress.resolved, f"This is marked as resolved in the plan in {self.name}."
         )
         # An id depends on the file's path, so from another directory only the words can match.
         elsewhere = {

@@ -40,8 +40,8 @@ def with_the_rest(found: Repository, own: Reader, excludes: Skips) -> Repository
         own.cannot(
             "unfollowed-build",
             None,
-            f"This directory is no git repository and has over {_MOST_LOOSE_FILES:,} "
-            "files, so not all were searched for overlays of the files that you named.",
+            f"This directory is not a git repository and has over {_MOST_LOOSE_FILES:,} files, so "
+            "not all were searched for overlays of the files that you named.",
             "Run this from the directory that holds your manifests and their overlays.",
         )
     return replace(

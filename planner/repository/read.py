@@ -99,7 +99,12 @@ def _read_includes(reader: Reader, source: Source) -> Includes:
     if len(source.documents) > 1:
         reason = "RKE reads only the first document of this file, so the rest was left out."
         line = line_at(source.text, source.documents[1].start)
-        cannot("unrecognised-file", reason, "Indent it under addons, or move it away.", line)
+        cannot(
+            "unrecognised-file",
+            reason,
+            "Indent the rest under addons, or move it to another file.",
+            line,
+        )
     for entry in config["addons_include"].items():
         line = source.line(config.address, entry.path)
         path = absolute((root / file).parent / entry.text.replace("\0", ""))

@@ -142,7 +142,9 @@ class Reader:
         is_reported = is_data(found) and not found.is_ignored
         if found.error:
             if is_reported or os.path.isdir(path):  # noqa: PTH112
-                self.cannot_read(file, f"It cannot be read: {found.error}.", "Check it by hand.")
+                self.cannot_read(
+                    file, f"This file cannot be read: {found.error}.", "Check it by hand."
+                )
             return
         if not path.isascii() and not is_utf8(os.path.relpath(path, self.root)):
             if not found.is_ignored and (is_data(found) or _is_worth_a_look(path)):
@@ -191,7 +193,7 @@ class Reader:
                 self.cannot(
                     "unrecognised-file",
                     file,
-                    "It looks like a manifest, but is not named .yaml, .yml or .json.",
+                    "This file looks like a manifest, but is not named .yaml, .yml or .json.",
                     "Pass this file on the command line. If it is a template, render it and pass "
                     "the output.",
                 )
@@ -200,13 +202,15 @@ class Reader:
                 self.stand_in(file, text)
         except OSError as error:
             if is_reported:
-                self.cannot_read(file, f"It cannot be read: {error.strerror}.", "Check it by hand.")
+                self.cannot_read(
+                    file, f"This file cannot be read: {error.strerror}.", "Check it by hand."
+                )
         except ParseError as error:
             text, name = (text or "")[:_SNIFFED_BYTES], Path(path).name.lower()
             if resembles_config(text) or name in ("cluster.yml", "cluster.yaml"):
                 self.broken_config(file, text, error)
             elif is_reported and (not name.endswith(".json") or _may_be_manifest(text)):
-                cause = f"It does not parse: {error}."
+                cause = f"This file does not parse: {error}."
                 self.cannot_read(file, cause, repair_advice(text), error.line)
                 self.salvage(file, text)
 
@@ -241,7 +245,8 @@ class Reader:
                     self.cannot(
                         "outside-root",
                         source.file,
-                        f"It builds on {file}, which is outside this tree and was not read.",
+                        f"This kustomization builds on {file}, which is outside this tree and was "
+                        "not read.",
                         "Run this from a directory above both.",
                     )
                 elif file not in known and not excludes(str(path := self.root / file), False):
@@ -252,7 +257,9 @@ class Reader:
 
     def broken_config(self, file: str, text: str, error: ParseError) -> None:
         if "apiVersion" in text and not resembles_config(text):
-            self.cannot_read(file, f"It does not parse: {error}.", repair_advice(text), error.line)
+            self.cannot_read(
+                file, f"This file does not parse: {error}.", repair_advice(text), error.line
+            )
         else:
             self.configs[file] = error
 
@@ -272,10 +279,10 @@ class Reader:
             raise skimmed
         source = Source(file, text, skimmed=skimmed)
         if file == STDIN:
-            source.lock = "It came from standard input, so change what produced it."
+            source.lock = "This came from standard input, so change what produced it."
         if source.is_encrypted:
-            source.lock = f"{file} is encrypted with SOPS, and an edit from outside would break it."
-            reason = "It is encrypted with SOPS. What is encrypted was not read."
+            source.lock = f"{file} is encrypted with SOPS, and a patch would break its checksum."
+            reason = "This file is encrypted with SOPS, so its encrypted values were not read."
             self.cannot(
                 "encrypted-file",
                 file,
@@ -291,7 +298,10 @@ class Reader:
         elif is_wanted:
             self.found.manifests.append(source)
             if "rancherKubernetesEngineConfig" in text and re.search('EngineConfig"?:', text):
-                reason = "It holds an RKE config in the form of Rancher's API, which is not read."
+                reason = (
+                    "This file holds an RKE config in the format of Rancher's API, which is not "
+                    "read."
+                )
                 self.cannot(
                     "unrecognised-file",
                     file,
@@ -299,7 +309,10 @@ class Reader:
                     "Save the cluster from Rancher's Edit as YAML.",
                 )
             elif is_named and not source.subjects:
-                reason = "It is no cluster config, state, manifest or `docker info` output."
+                reason = (
+                    "This file is not a cluster config, an RKE state file, a manifest or `docker "
+                    "info` output."
+                )
                 self.cannot(
                     "unrecognised-file",
                     file,

@@ -86,9 +86,9 @@ class Settings(Struct, frozen=True):
         except (ValueError, RecursionError, ParseError, msgspec.ValidationError) as error:
             cause = str(error).replace("`$.", "`")
             raise UpgradePlanError(
-                f"{file}: {cause}. It takes from, to, avoid, via, context, exclude, clusters.NAME "
-                "(config, paths, from, to, avoid, via, context) and [[ignore]] (rule, reason, "
-                "path, object, namespace)."
+                f"{file}: {cause}. The settings are from, to, avoid, via, context, exclude, "
+                "clusters.NAME (config, paths, from, to, avoid, via, context) and [[ignore]] "
+                "(rule, reason, path, object, namespace)."
             ) from None
         return settings
 
@@ -102,7 +102,8 @@ class Settings(Struct, frozen=True):
             name = next((n for n in self.clusters if requested in (n, self.config_of(n))), None)
             if self.clusters and not name and not os.access(self.root / requested, os.F_OK):
                 raise UpgradePlanError(
-                    f"--cluster {requested}: {self.file} has {listed(self.clusters)}."
+                    f"--cluster {requested}: {self.file} has no such cluster. It has "
+                    f"{listed(self.clusters)}."
                 )
             return name
         names = list(self.clusters)
@@ -126,7 +127,9 @@ class Settings(Struct, frozen=True):
         written = [*filter(None, [cluster.config]), *cluster.paths]
         for path in written:
             if not os.access(self.root / self._from_root(path), os.F_OK):
-                raise UpgradePlanError(f"{self.file}: clusters.{name} names {path}, which is gone.")
+                raise UpgradePlanError(
+                    f"{self.file}: clusters.{name} names {path}, which does not exist."
+                )
         return [self._from_root(path) for path in written]
 
     def versions_of(self, name: str | None) -> tuple[dict[str, str], dict[str, str]]:

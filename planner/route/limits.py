@@ -24,14 +24,14 @@ def limit_of(installed: InstalledAddon, release: Version, fit: Fit) -> tuple[str
     if fit.rancher:
         is_listed = any(version(f"2.{minor}.0") in fit.rancher for minor in range(30))
         how = (
-            f"goes with Rancher {fit.rancher}"
+            f"is made for Rancher {fit.rancher}"
             if is_listed
             else "is withdrawn from Rancher's catalog"
         )
         return f"{name} {how}", installed.addon.sources
     if fit.is_vouched:
-        return f"No last Kubernetes is on record for {name}", installed.addon.sources
-    return f"Nothing on record says that {name} is supported", installed.addon.sources
+        return f"The newest Kubernetes that {name} supports is not known", installed.addon.sources
+    return f"{name} has no known support range", installed.addon.sources
 
 
 def met_on(fit: Fit, platform: Platform) -> str:

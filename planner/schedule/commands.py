@@ -12,7 +12,8 @@ from planner.upgraders.upgrader import Hop, Upgrader
 def manifest_commands(files: Sequence[str], connection: Connection) -> tuple[Command, ...]:
     return (
         Command(
-            "prepare", "# Compare with the cluster first, as with kubectl diff: it shows refusals."
+            "prepare",
+            "# Run kubectl diff or the like first. It shows what the API server would refuse.",
         ),
         roll_out(files),
         Command("verify", connection.command("kubectl", "get pods --all-namespaces")),

@@ -43,7 +43,9 @@ def results_of(
             redo = partial(_same_problem, rule, problem, context)
             fitted = view.fitted(fix, redo, converts=converts)
             if isinstance(fitted, Fix) and is_ignored and any(map(is_ignored, fitted.settles)):
-                fitted = "A Kustomize patch ties it to an object for which this is ignored."
+                fitted = (
+                    "This object shares a Kustomize patch with one for which you ignore this rule."
+                )
             if isinstance(fitted, str):
                 yield problem or by_hand(fix), None, fitted
             else:
@@ -52,10 +54,10 @@ def results_of(
             for problem in _brought_in(rule, before, after, context):
                 lasting = _problems(rule, end, context) if end else []
                 if all(each.topic != problem.topic for each in lasting):
-                    message = f"{problem.message} A later overlay takes that away again."
+                    message = f"{problem.message} A later overlay removes it again."
                     problem = replace(problem, severity="note", message=message)
                 topic = f"{subject.label} {problem.topic}"
-                obstacle = f"This overlay brings it into {subject.label}, so change it here."
+                obstacle = f"This overlay adds it to {subject.label}, so change it here."
                 yield replace(problem, at=at, topic=topic, fix=None), None, obstacle
 
 

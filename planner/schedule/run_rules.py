@@ -21,10 +21,13 @@ from planner.schedule.leftovers.references import report_stale_references
 from planner.schedule.rule_results import by_hand, results_of
 from planner.schedule.working_copy import WorkingCopy, creation
 
-_OUT_OF_REACH = "A patch cannot reach it, as happens under a key that is written twice."
+_OUT_OF_REACH = "This could not be patched. Look for a key that is written twice."
 _SUBJECTS_A_TASK = 400
 _PATCH_ENTRY = re.compile(r"(/spec)?/patches\w*/\d+/")
-REJECTED = "Its patch was rejected. Make the edit by hand, and then refresh the plan."
+REJECTED = (
+    "The patch for this was rejected in the review. Make the edit by hand, and then refresh the "
+    "plan."
+)
 
 
 class Timing(IntEnum):
@@ -254,4 +257,8 @@ def _attempt(problem: Problem | None, fix: Fix) -> tuple[Address, str, str, str]
 
 
 def _obstacle(error: EditError) -> str:
-    return _OUT_OF_REACH if isinstance(error, StalePatchError) else f"There is no patch: {error}."
+    return (
+        _OUT_OF_REACH
+        if isinstance(error, StalePatchError)
+        else f"This could not be patched: {error}."
+    )

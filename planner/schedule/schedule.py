@@ -35,7 +35,8 @@ def schedule(state: ClusterState, route: Route) -> Schedule:
         findings.add(
             finding_types.UNKNOWN_BINARY,
             "note",
-            "No file says which RKE binary you use, so the plan chose freely.",
+            "No file says which RKE binary you use, so the plan may choose an older one than "
+            "yours.",
             "See `rke --version`, and pass it as --from rke=VERSION.",
             step=finished + 1,
         )
@@ -68,7 +69,7 @@ def _report_lowered_version(state: ClusterState, steps: Sequence[Step], findings
                 "blocker",
                 f"{claim} says {claim.version}, and this step lowers it to {new}, because {best} "
                 f"says {best.version}. If the cluster runs {claim.version}, that is a downgrade.",
-                "Check with `kubectl get nodes`, and state what runs with --from.",
+                "Check with `kubectl get nodes`, and pass the version that runs with --from.",
                 Location(claim.file, claim.line, key=claim.source),
                 step=step.number,
             )

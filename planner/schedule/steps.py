@@ -199,8 +199,9 @@ class Scheduler(ScheduleBuilder):
                 self.findings.add(
                     finding_types.ADDON_DOWNGRADE,
                     "warning",
-                    f"This step takes {move.component} back from {move.from_} to {move.to}.",
-                    "Check what you use of the newer one, or ask for a later patch release.",
+                    f"This step downgrades {move.component} from {move.from_} to {move.to}.",
+                    "Check that you need no feature of the newer version, or ask for a later "
+                    "patch release.",
                     step=len(self.steps) + 1,
                     topic=f"{move.component} {move.to}",
                 )

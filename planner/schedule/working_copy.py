@@ -78,11 +78,13 @@ class WorkingCopy(ClusterView):
         """The fix with all that has to change along with it, or why the repository rules it out."""
         for draft in fix.drafts:
             if draft.subject.kind == FIXED_VALUE:
-                return "It is not written as plain YAML values, so change it by hand."
+                return "The value is not written as plain YAML, so change it by hand."
             for field in draft.misshapen:
-                return f"First repair {field}, which is not of the type that belongs there."
+                return f"First repair {field}, whose value has the wrong type."
         if fix.creates and fix.beside and fix.beside.address.file.lower().endswith(".json"):
-            return "It needs new objects, and a JSON file has no room for them. Add them by hand."
+            return (
+                "The fix needs new objects, which cannot be added to a JSON file. Add them by hand."
+            )
         try:
             fix = fix if is_traced else followed(fix, self.builds, redo, converts=converts)
         except TangledError as error:

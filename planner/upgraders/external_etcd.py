@@ -29,7 +29,7 @@ def external_etcd_commands(snapshot: str) -> Iterator[Command]:
         comment(
             "RKE has no procedure for this, so rehearse it. Stop the container kube-apiserver on "
             "every control plane host. Restore every etcd member from the snapshot in your home "
-            "directory, which also takes back the data of any other cluster in this etcd. Start "
-            "the containers again. See https://etcd.io/docs/latest/op-guide/recovery/"
+            "directory, which also rolls back any other cluster that uses this etcd. Start the "
+            "containers again. See https://etcd.io/docs/latest/op-guide/recovery/"
         ),
     )

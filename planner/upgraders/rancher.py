@@ -41,9 +41,10 @@ class Rancher(Upgrader):
             yield Unassessed(
                 code="missing-input",
                 file=config.file if config else None,
-                reason="Rancher manages this cluster. Without its version, it is not known what it "
-                "offers, or when it has to move itself.",
-                remedy="State it: --from rancher=VERSION.",
+                reason="Rancher manages this cluster, and Rancher's version is not known. The "
+                "plan may use Kubernetes releases that it does not offer, and does not upgrade "
+                "it.",
+                remedy="Pass Rancher's version: --from rancher=VERSION.",
             )
         yield from _rancher_settings(config) if config else ()
 
@@ -54,6 +55,6 @@ def _rancher_settings(config: Source) -> Iterator[Unassessed]:
         yield Unassessed(
             code="not-in-catalog",
             file=config.file,
-            reason=f"The catalog has nothing on Rancher's own {listed(others)}.",
+            reason=f"These Rancher settings were not checked: {listed(others)}.",
             remedy="Read the notes of each Rancher release on the way.",
         )

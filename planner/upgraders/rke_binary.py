@@ -75,7 +75,11 @@ class RkeBinary(Upgrader):
             yield Command("prepare", f"chmod +x {new}")
         if pairing(config.catalog, after) is Pairing.INFERRED:
             yield Command(
-                "prepare", "# This pairing is only inferred. Stop if the next line prints nothing."
+                "prepare",
+                (
+                    "# This RKE release probably supports the new version. Stop if the next line "
+                    "prints nothing."
+                ),
             )
             yield Command(
                 "prepare", f"{new} config --list-version --all | grep -F {after.kubernetes}"
@@ -119,15 +123,18 @@ class RkeBinary(Upgrader):
             yield Unassessed(
                 code="missing-input",
                 file=None,
-                reason="Not every host's Docker version is known, and RKE stops on one that it "
-                "does not list.",
+                reason="Not every host's Docker version is known, and RKE refuses a Docker "
+                "version that it does not support.",
                 remedy=f"{HOW_TO_SUPPLY} Or pass --from docker=VERSION.",
             )
         elif unlisted := [name for name in binaries if not releases[version(name)].docker]:
             yield Unassessed(
                 code="not-in-catalog",
                 file=None,
-                reason=f"Which Docker versions RKE {listed(unlisted)} takes is not known.",
+                reason=(
+                    f"The catalog does not say which Docker versions RKE {listed(unlisted)} "
+                    "supports."
+                ),
                 remedy="`rke up` checks that before it changes anything.",
             )
 

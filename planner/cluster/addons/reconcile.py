@@ -73,7 +73,7 @@ class _Reconciler:
             self._report_drift(each, runs=runs)
         for each, place, reason in found.unsure:
             if each.version == UNKNOWN:
-                remedy = f"State the version that runs: --from {each.id}=VERSION."
+                remedy = f"Pass the version that runs: --from {each.id}=VERSION."
                 self._doubts[unassessed("unknown-version", place, reason, remedy)] = each.name
         self.installs = [each for each in self.installs if each.version != UNKNOWN]
         ids = {each.id for each in self.installs}
@@ -155,7 +155,7 @@ class _Reconciler:
         remedy = "Check that this is the right context, and that it has been rolled out."
         if runs:
             message = f"{name} runs in the cluster ({installed.seen_in}), but no file pins it."
-            remedy = "It is planned without patches. Move it in the way that it was installed."
+            remedy = "Its steps have no patches. Upgrade it with the tool that installed it."
         self.findings.add(
             finding_types.DRIFT,
             "note" if runs else "warning",
@@ -176,7 +176,7 @@ class _Reconciler:
     def _not_installed(self, option: str, id: str) -> UpgradePlanError:
         name = id.partition("@")[0]
         others = [installed.id for installed in self.installs if installed.name == name]
-        reason = f"nothing here says which {name} runs. State it, as in --from {name}=VERSION."
+        reason = f"nothing here says which {name} runs. Pass it with --from {name}=VERSION."
         if id in self._bundled:
             reason = f"{name} comes with RKE's Kubernetes version, and moves with it."
         elif others:
@@ -209,10 +209,12 @@ def catalog_gap(installed: InstalledAddon, *, has_rancher: bool) -> Unassessed |
     addon, place = installed.addon, Location(installed.file)
     if addon.release(installed.version) is None:
         name = spoken(addon.name, installed.version)
-        remedy = "Check its own notes against the route, or add its windows with --catalog."
-        reason = f"The catalog has nothing on {name} for this cluster."
+        remedy = "Check its release notes, or add its supported versions with --catalog."
+        reason = f"The catalog does not say which versions {name} works with."
         return unassessed("not-in-catalog", place, reason, remedy)
     if addon.is_rancher_chart and not has_rancher:
-        reason = f"Which releases of {addon.name} are on offer depends on Rancher's version."
-        return unassessed("missing-input", place, reason, "State it: --from rancher=VERSION.")
+        reason = f"The available releases of {addon.name} depend on Rancher's version."
+        return unassessed(
+            "missing-input", place, reason, "Pass Rancher's version: --from rancher=VERSION."
+        )
     return None

@@ -103,12 +103,12 @@ class Chooser(Struct):
             raise unknown_version("--to", "kubernetes", requested, self.catalog.rke2.releases)
         if requested.line > known[-1]:
             raise UpgradePlanError(
-                f"--to {requested}: RKE2's settings are on record only up to {known[-1]}. Build on "
-                "that, and then upgrade the new cluster."
+                f"--to {requested}: the catalog has RKE2's settings only up to {known[-1]}. Build "
+                "the new cluster on that version, and then upgrade the new cluster."
             )
         if requested.line < oldest:
             cause = (
-                f"RKE2's settings are on record only from {oldest}"
+                f"the catalog has RKE2's settings only from {oldest}"
                 if oldest == known[0]
                 else f"the workloads run on {oldest} already"
             )
@@ -120,9 +120,10 @@ class Chooser(Struct):
             nearest = min(max(requested.line, min(offered)), max(offered))
             self._add(
                 "blocker",
-                f"No Rancher that can run beside this cluster manages RKE2 {requested.line}, so "
+                f"No Rancher release that still supports RKE1 manages RKE2 {requested.line}, so "
                 f"the files are for {nearest}.",
-                f"Build on {nearest}. Once RKE1 is gone, plan on from there with Rancher.",
+                f"Build on {nearest}. Once RKE1 is gone, plan the upgrades of Rancher and RKE2 "
+                "from there.",
                 finding_types.UNREACHABLE,
             )
             return nearest
@@ -140,7 +141,7 @@ class Chooser(Struct):
         last, minor = self._last_with_rke1.version.line, release.line
         if self.rancher is None:
             managers = [name for name, r in self.catalog.rancher_for_rke2.items() if r.offer(minor)]
-            needs = f"No Rancher is on record as managing RKE2 {minor}."
+            needs = f"The catalog has no Rancher release that manages RKE2 {minor}."
             if managers:
                 needs = (
                     f"To manage RKE2 {minor}, Rancher has to be at {managers[0]} to {managers[-1]}."
@@ -148,32 +149,33 @@ class Chooser(Struct):
             self._add(
                 "warning" if self.is_managed else "note",
                 f"{needs} Rancher cannot go past {last} while it has an RKE1 cluster.",
-                "If you run Rancher, state it with --from rancher=VERSION, and the release is "
-                "chosen for it.",
+                "If you run Rancher, pass --from rancher=VERSION, and `exit` chooses an RKE2 "
+                "release that it manages.",
             )
         elif manager is None:
             self._add(
                 "blocker",
                 f"Rancher {self.rancher} does not manage RKE2 {minor}.",
-                "Name a minor that it manages with --to: see `upgrade-plan versions rke2`.",
+                "Pass a version that this Rancher manages with --to. See `upgrade-plan versions "
+                "rke2`.",
             )
         elif manager.version > self.rancher:
             self._rancher_first(release, manager)
         else:
             self._add(
                 "note",
-                f"Rancher {self.rancher} manages RKE2 {minor}, so it need not move first.",
-                f"It cannot go past {last} until the last step is done."
+                f"Rancher {self.rancher} manages RKE2 {minor}, so Rancher needs no upgrade first.",
+                f"Do not upgrade Rancher past {last} until the last step is done."
                 if self.rancher.line <= last
-                else "Check its support matrix all the same.",
+                else "Check Rancher's support matrix too.",
             )
         offered_by = self.catalog.rke2.releases[release] or ()
         is_listed = manager and manager.version.line not in self.catalog.rke2.inferred
         if manager and is_listed and manager.version not in offered_by:
             self._add(
                 "warning",
-                f"Rancher {manager.version} is not on record as offering {release}.",
-                f"It offers {manager.offer(minor)}. To take that, ask for {minor} in place of "
+                f"Rancher {manager.version} may not offer {release}.",
+                f"Rancher offers {manager.offer(minor)}. To use that, ask for {minor} in place of "
                 f"{release}.",
             )
 
@@ -203,7 +205,10 @@ class Chooser(Struct):
         oldest = self.catalog.rancher[manager.version].offers[0].line
         needs = ""
         if self.today is None or self.today.line < oldest:
-            needs = f" That release manages RKE1 from {oldest}, so the old cluster has to be there."
+            needs = (
+                f" That Rancher manages RKE1 only from {oldest}, so upgrade the old cluster that "
+                "far."
+            )
         self._add(
             "blocker",
             f"Rancher has to go from {self.rancher} to {manager.version} first, to manage RKE2 "

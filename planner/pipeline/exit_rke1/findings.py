@@ -66,7 +66,8 @@ def report_new_cluster(
     findings.add(
         finding_types.RKE2_UNPROVEN,
         "note",
-        "The files come from a reading of RKE's and RKE2's sources, and have not run on a cluster.",
+        "These files follow the source code of RKE and RKE2, but have not been tested on a "
+        "cluster.",
         "Build the new cluster well before you need it, and go through this step's checks.",
         step=1,
     )
@@ -75,7 +76,7 @@ def report_new_cluster(
             finding_types.RKE2_PLACEHOLDERS,
             "warning",
             f"The files have {counted(len(names), 'placeholder')}: {listed(names, most=4)}.",
-            "Fill in each before the first start. The runbook says where it comes from.",
+            "Fill them in before RKE2 first starts. The runbook says where to get each value.",
             step=1,
         )
     read_at = catalog.rke2.read_at[minor]
@@ -86,7 +87,8 @@ def report_new_cluster(
         findings.add(
             finding_types.RKE2_UNPROVEN,
             "warning",
-            f"RKE2's keys were read at {read_at}, and {new.release} may lack {listed(recent)}.",
+            f"The catalog has the config keys of RKE2 {read_at}, and {new.release} may lack "
+            f"{listed(recent)}.",
             f"Look for them in `rke2 server --help`, or take the newest release: "
             f"{to_options(work.inputs.request, 'kubernetes', minor)}.",
             step=1,
@@ -97,7 +99,7 @@ def report_new_cluster(
             finding_types.RKE2_UNPROVEN,
             "warning",
             f"The components' flags are known only up to {catalog.options.last_for_flags}.",
-            f"Hold those in config.yaml against the release notes up to {minor}.",
+            f"Compare the flags in config.yaml with the release notes up to {minor}.",
             step=1,
             topic="flags",
         )

@@ -53,7 +53,7 @@ class NewFiles(Struct, frozen=True, dict=True):
         texts = "".join(file.text for file in self._plain)
         origins = {name: s.origin for name, s in self.blueprint.placeholders.secrets.items()}
         origins = {} if with_secrets else origins
-        origins[FIRST_SERVER] = "the first server, or a load balancer before all"
+        origins[FIRST_SERVER] = "the first server, or a load balancer in front of all servers"
         placeholders = (Placeholder(name, at) for name, at in origins.items() if name in texts)
         return NewCluster(tuple(files), tuple(placeholders))
 

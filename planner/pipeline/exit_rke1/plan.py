@@ -61,8 +61,8 @@ def old_cluster(asked: Asked) -> ClusterState:
     view, source = ClusterView(inputs, replace(cluster, claims=claims)), cluster.config
     if source is None:
         raise UpgradePlanError(
-            "exit translates an RKE1 cluster's config, and there is none here. Give a PATH that "
-            "holds cluster.yml, or the cluster's YAML from Rancher."
+            "exit translates an RKE1 cluster's config, and there is none here. Pass cluster.yml, "
+            "or the cluster's YAML from Rancher, on the command line."
         )
     if source.is_encrypted:
         raise UpgradePlanError(f"{source.file} is encrypted. Run this on a decrypted copy.")
@@ -74,7 +74,7 @@ def old_cluster(asked: Asked) -> ClusterState:
     if others := sorted(inputs.request.to.keys() - {"kubernetes", "rancher"}):
         raise UpgradePlanError(
             f"--to {others[0]}: exit chooses only RKE2's version, and the Rancher to go with it. "
-            "Move anything else with a plan of its own, before or after."
+            "Upgrade anything else with a separate plan, before or after."
         )
     try:
         start = find_start(view, replace(inputs.target, kubernetes=None), {})

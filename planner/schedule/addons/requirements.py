@@ -62,7 +62,9 @@ class Requirements:
             return Verdict()
         if not installed.releases:
             is_known = installed.is_vendored or installed.pins
-            return None if is_known else Verdict(missing="No file shows how it is installed.")
+            return (
+                None if is_known else Verdict(missing="No file shows how the add-on is installed.")
+            )
         found = filter(None, (self._use(change.only_with, pin) for pin in installed.releases))
         return min(found, key=lambda each: bool(each.missing), default=None)
 
@@ -76,7 +78,11 @@ class Requirements:
         for field in (values.at(*path.split(".")) for path in use.sets):
             if field.value and use.to in (None, field.text):
                 return Verdict((Trigger(field, ""),))
-        return None if values.is_whole else Verdict(missing="Some of its values were not read.")
+        return (
+            None
+            if values.is_whole
+            else Verdict(missing="Some of the chart's values were not read.")
+        )
 
     def _report(
         self,
@@ -91,9 +97,11 @@ class Requirements:
         release = upgrade.new if change.each_minor else change.version
         message, remedy = f"{spoken(installed.name, release)}: {change.what}", change.remedy
         if command:
-            remedy += " The step's commands have it." if "\n" in command else f" Run `{command}`."
+            remedy += (
+                " The step's commands include this." if "\n" in command else f" Run `{command}`."
+            )
         if verdict.missing:
-            message += " Whether that applies here is not known."
+            message += " It is not known whether this affects your cluster."
             remedy = f"{verdict.missing} {remedy}"
         triggers = (each.at for each in verdict.triggers if isinstance(each.at, Field))
         self.findings.add(

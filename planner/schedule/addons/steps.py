@@ -119,7 +119,7 @@ class AddonSteps:
                 finding_types.FORCED_MOVE,
                 severity if moves.drafts else "note",
                 message,
-                f"This step takes it to {title}.",
+                f"This step upgrades to {title}.",
                 place,
                 step=step,
                 topic=f"{installed.id} {upgrade.old}",
@@ -154,7 +154,10 @@ class AddonSteps:
         # A chart's pins have been traced through every overlay already.
         is_traced = not upgrade.options.installed.is_vendored
         fix = self.view.fitted(Fix("", "restart", moves.drafts), is_traced=is_traced)
-        remedy = f"Set its pins to {listed(dict.fromkeys(text for _, text in moves.written))}."
+        remedy = (
+            "Change the pinned version to "
+            f"{listed(dict.fromkeys(text for _, text in moves.written))}."
+        )
         obstacle: str | EditError | None = fix if isinstance(fix, str) else None
         if isinstance(fix, Fix):
             if self.decisions.rejects(change, finding_types.PINNED_VERSION.id, fix.files):
@@ -162,7 +165,9 @@ class AddonSteps:
                 return PinMoves(written=moves.written, stuck=stuck, rejected=list(fix.drafts))
             moves.remarks = fix.remarks
             if upgrade.options in self._by_hand:
-                obstacle = "An earlier step changes it by hand. After that, refresh the plan."
+                obstacle = (
+                    "You change this file by hand in an earlier step. After that, refresh the plan."
+                )
             obstacle, moves.drafts = obstacle or self.view.apply([fix])[0], list(fix.drafts)
         if obstacle:
             return PinMoves(stuck=[(moves.drafts[0], f"{remedy} {obstacle}")])
@@ -181,7 +186,7 @@ class AddonSteps:
             finding = self.findings.add(
                 finding_types.PINNED_VERSION,
                 "blocker",
-                f"{need}." if moves.rejected else f"{need}, and no patch can do that.",
+                f"{need}." if moves.rejected else f"{need}, and this place cannot be patched.",
                 remedy,
                 self.view.location_of(at),
                 step=step,

@@ -76,7 +76,7 @@ class AddonReport:
                     finding_types.FORCED_MOVE,
                     "note",
                     f"{fact}, and the cluster is on {here}.",
-                    "This step takes Kubernetes towards that.",
+                    "This step upgrades Kubernetes towards that version.",
                     step=step,
                     topic=here.text,
                     sources=sources,
@@ -100,10 +100,10 @@ class AddonReport:
             self.findings.add(
                 finding_types.UNCONFIRMED_EDITION,
                 "warning",
-                f"Whether {spoken('rancher', new)} is open to all is not on record, and other "
-                f"patches of {new.line} are for Prime only.",
-                "Look for it in your chart repository. If it is not there, take the last of its "
-                "line that is, and plan again from that.",
+                f"{spoken('rancher', new)} may need a Rancher Prime subscription, as other patch "
+                f"releases of {new.line} do.",
+                "Look for it in your chart repository. If it is not there, use the newest patch "
+                "release that is, and plan again from that.",
                 step=step,
                 topic=new.text,
                 sources=[release.notes],
@@ -153,14 +153,14 @@ class AddonReport:
             safe = (
                 safe if release == options.installed.version else None
             )  # it cannot skip this line
-        way_round = f"The nearest release without it is {safe}. " if safe else ""
+        way_round = f"The nearest release without this problem is {safe}. " if safe else ""
         for place, what in triggers_of(match, self.view.location_of):
             message = (
                 f"{f'{what}, and on' if what else 'On'} {spoken(name, release)}, {hazard.symptom}."
             )
             remedy, severity = way_round + hazard.remedy, hazard.severity
             if match.verdict.missing:
-                message += " Whether that applies here is not known."
+                message += " It is not known whether this affects your cluster."
                 remedy, severity = f"{match.verdict.missing} {remedy}", "warning"
             self.findings.add(hazard, severity, message, remedy, place, step=step)
 
@@ -185,7 +185,7 @@ class AddonReport:
                     finding_types.BREAKING_CHANGE,
                     "warning",
                     f"{spoken(installed.id, release)} lacks a change that Kubernetes {deadline} "
-                    f"calls for. From {change.version}: {change.what}",
+                    f"needs. From {change.version}: {change.what}",
                     change.remedy,
                     self.view.location_of_addon(installed),
                     step=step,
@@ -207,7 +207,7 @@ class AddonReport:
                 "that it supports is not known."
                 if removal
                 else f"It is not known whether {name} supports Kubernetes {new.line}.",
-                "Check its notes, or move it too: "
+                "Check its release notes, or upgrade it too: "
                 f"{to_options(self.request, installed.id, 'latest')}.",
                 self.view.location_of_addon(installed),
                 step=step,
@@ -222,20 +222,20 @@ class AddonReport:
             fact, sources = limit_of(installed, release, fit)
             span = listed([names[0], *(name.split()[-1] for name in names[1:])], most=5)
             remedy = (
-                f"Move it first: a plan to this version shows how far {installed.name} has to go."
+                f"Upgrade {installed.name} first. A plan to this Kubernetes version shows how far."
             )
             if window and window.min and (end or version(met[-1].split()[-1])) < window.min:
                 typed = to_options(self.request, "kubernetes", window.min)
-                remedy = f"Take Kubernetes to {window.min} first: {typed}."
+                remedy = f"Upgrade Kubernetes to {window.min} first: {typed}."
             elif end:
                 remedy = (
-                    "This is the shortest such stretch that the catalog allows. Look for a release "
-                    "that covers it, or test the pairing, and do not linger there."
+                    "No route in the catalog avoids this. Look for a release that supports these "
+                    "versions or test the combination, and stay on it only briefly."
                 )
             self.findings.add(
                 finding_types.OUTSIDE_WINDOW,
                 "blocker" if fit.limit and (step or not end) else "warning",
-                f"{fact}, and meets {span}.",
+                f"{fact}, but would run on {span}.",
                 remedy,
                 self.view.location_of_addon(installed),
                 step=step,
@@ -244,7 +244,7 @@ class AddonReport:
             )
         for installed in (options.installed for options in addons):
             if ended := installed.addon.retirement:
-                successors = listed(ended.successors, "or") or "something that is kept up"
+                successors = listed(ended.successors, "or") or "something that is maintained"
                 self.findings.add(
                     finding_types.RETIRED,
                     "warning",

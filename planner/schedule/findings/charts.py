@@ -13,8 +13,9 @@ def report_charts(
         findings.add(
             finding_types.CHART_KUBE_VERSION,
             "blocker",
-            f"This chart's kubeVersion rules out {kubernetes.line}, so helm refuses it there.",
-            "Make sure that it works there, and widen kubeVersion.",
+            f"This chart's kubeVersion rules out Kubernetes {kubernetes.line}, so helm refuses to "
+            "install or upgrade it there.",
+            "Make sure that the chart works on that version, and widen kubeVersion.",
             Location(chart.file),
             step=step,
         )
@@ -24,7 +25,7 @@ def report_charts(
             "blocker",
             f"On {kubernetes.line}, this template gives a {kind} without an apiVersion, so "
             "helm cannot install or upgrade the release.",
-            "Make it give the apiVersion that this Kubernetes version serves.",
+            "Change the template to give the apiVersion that this Kubernetes version serves.",
             place,
             step=step,
         )

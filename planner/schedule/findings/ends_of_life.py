@@ -26,7 +26,7 @@ def report_ends_of_life(
             finding_types.PAST_END_OF_LIFE,
             "note",
             " ".join(sources),
-            "The makers publish no more fixes, not even for security. Plan a further upgrade.",
+            "Such a version gets no more fixes, not even for security. Plan a further upgrade.",
             topic=topic,
             sources=list(dict.fromkeys(sources.values())),
         )

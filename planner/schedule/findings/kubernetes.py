@@ -61,9 +61,9 @@ class KubernetesReport:
             remedy = f"{self._way_round(before, after, match)} {hazard.remedy}".strip()
             severity = hazard.severity
             if match.verdict.missing:
-                message += " Whether that applies to this cluster is not known."
+                message += " It is not known whether this affects your cluster."
                 remedy = (
-                    f"{match.verdict.missing} If it does apply: {remedy[0].lower()}{remedy[1:]}"
+                    f"{match.verdict.missing} If it affects you: {remedy[0].lower()}{remedy[1:]}"
                 )
                 severity = "note" if severity == "note" else "warning"
             self.findings.add(hazard, severity, message, remedy, place, step=step)
@@ -91,7 +91,7 @@ class KubernetesReport:
         spared.sort()
         safe = next((stop for stop in spared if stop.kubernetes >= after.kubernetes), spared[-1])
         binary = f" (RKE {safe.rke})" if safe.rke else ""
-        return f"The nearest release without it is {safe.kubernetes}{binary}."
+        return f"The nearest release without this problem is {safe.kubernetes}{binary}."
 
     # Why the route ends where it does
 
@@ -118,7 +118,7 @@ class KubernetesReport:
                 "note" if path.reached else "blocker",
                 f"The route ends at {end.kubernetes.line}: --avoid rules out every release of "
                 f"{end.kubernetes.next_line}, and Kubernetes cannot skip a minor.",
-                "To go further, avoid single releases of it, and not all of them.",
+                "To go further, avoid only single patch releases, and not the whole minor version.",
             )
         elif not path.reached:
             self.findings.add(finding_types.UNREACHABLE, "blocker", *self._obstacle(end))
@@ -149,7 +149,7 @@ class KubernetesReport:
             is_paid = builds and all(map(search.needs_subscription, builds))
             return (
                 f"No route to the target stops at {name} {stop}, which --via asks for.",
-                "It needs --subscription. Pass that if you have one."
+                "That release needs a subscription. If you have one, pass --subscription."
                 if is_paid
                 else f"Name another release: `upgrade-plan versions {name}` lists them.",
             )

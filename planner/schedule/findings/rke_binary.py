@@ -18,8 +18,8 @@ def report_pairing(
         findings.add(
             finding_types.INFERRED_PAIRING,
             "warning",
-            f"That RKE {after.rke} lists {after.kubernetes} is inferred, not confirmed.",
-            f"Confirm it with that binary before the step: `{LIST_VERSIONS}`.",
+            f"RKE {after.rke} probably supports {after.kubernetes}, but this is not confirmed.",
+            f"Before the step, check with that binary: `{LIST_VERSIONS}`.",
             step=step,
             topic=topic,
         )
@@ -31,7 +31,7 @@ def report_pairing(
             finding_types.UNLISTED_PAIRING,
             "note" if same_line else "warning",
             f"RKE {after.rke} accepts {after.kubernetes}, but does not list it.",
-            f"It lists {listed(same_line or offers)}.",
+            f"That RKE release lists {listed(same_line or offers)}.",
             step=step,
             topic=topic,
         )
@@ -39,8 +39,8 @@ def report_pairing(
         findings.add(
             finding_types.UNKNOWN_TO_BINARY,
             "warning",
-            f"RKE {after.rke} does not know {before.kubernetes}, from which this step starts, "
-            "and no release on the way does. RKE validates the previous configuration too.",
+            f"RKE {after.rke} does not know {before.kubernetes}, from which this step starts, and "
+            "no other RKE release on the way does. RKE validates the previous configuration too.",
             "Try this step on a copy of the cluster first.",
             step=step,
             topic=topic,
@@ -56,10 +56,10 @@ def report_docker(findings: Findings, step: int, stop: Stop, exposures: HazardMa
         findings.add(
             finding_types.DOCKER_VERSION,
             "blocker",
-            f"Docker is {host.facts['docker'].value} on {host.name}, and RKE {stop.rke} stops "
-            f"on that for Kubernetes {stop.kubernetes.line}.",
-            f"Install a series that it takes (the newest is {accepted[-1]}), or run every rke "
-            "command from here on with --ignore-docker-version.",
+            f"Docker is {host.facts['docker'].value} on {host.name}, and RKE {stop.rke} refuses "
+            f"that version for Kubernetes {stop.kubernetes.line}.",
+            f"Install a Docker version that RKE supports (the newest is {accepted[-1]}), or run "
+            "every rke command from here on with --ignore-docker-version.",
             host.facts["docker"].place,
             step=step,
             topic=host.name,

@@ -50,7 +50,7 @@ class Shortfall(Struct):
         elif avoided := _avoided_on_the_way(options, release, working):
             message, remedy = f"{message}. {avoided[0]}", avoided[1]
         elif working not in options.choices and options.requested:
-            message += f", and --to holds it at {options.requested}."
+            message += f", and --to keeps it at {options.requested}."
             remedy = (
                 f"Ask for {spoken(installed.name, working)} or later, or leave {installed.id} "
                 "out of --to."
@@ -74,9 +74,11 @@ class Shortfall(Struct):
         rule = _RULES.get(installed.addon.rule)
         for each in [*list(options.onward(release))[-1:], wanted]:
             if (fit := options.fit(each, here)).limit or fit.rancher:
-                lead = f"It moves {rule}, and " if rule and each != wanted else ""
+                lead = (
+                    f"{installed.name} is upgraded {rule}, and " if rule and each != wanted else ""
+                )
                 return f"{lead}{limit_of(installed, each, fit)[0]}, not {met_on(fit, here)}."
-        return f"No upgrade on record leads from there to {spoken(installed.name, wanted)}."
+        return f"The catalog has no upgrade path from there to {spoken(installed.name, wanted)}."
 
     def _shortfall(
         self, options: AddonOptions, end: Version, here: Platform, is_cut: bool
@@ -100,7 +102,8 @@ class Shortfall(Struct):
             return (
                 f"{stops} The catalog does not say which RKE2 releases Rancher {requested} "
                 "manages.",
-                "Ask for an earlier version: `upgrade-plan versions rke2` shows which it knows.",
+                "Ask for an earlier version: `upgrade-plan versions rke2` lists those in the "
+                "catalog.",
             )
         if installed.name == "rancher" and not matching:
             return (
@@ -114,9 +117,12 @@ class Shortfall(Struct):
                 "late patches of each minor are for Rancher Prime only.",
                 f"Pass --subscription if you have one, or ask for {requested.line}.",
             )
-        remedy = "Let Kubernetes and Rancher go as far as that needs: leave them out of --to."
+        remedy = (
+            "Leave Kubernetes and Rancher out of --to, so that the plan upgrades them as far as "
+            "needed."
+        )
         if here.kubernetes == UNKNOWN or is_cut:
-            remedy = "Lift what ends the route."
+            remedy = "First resolve the finding that ends the route."
         wanted = options.stop_missed_by(end) or options.choices[-1]
         return f"{stops} {self._why_not(options, end, wanted, here)}", remedy
 

@@ -44,8 +44,8 @@ def custom_resources(
         yield Unassessed(
             code="custom-resources",
             file=None,
-            reason=f"{counted(others.total(), 'custom resource')}, whose APIs belong to their "
-            f"operators: {listed(sorted(others), most=5)}.",
+            reason=f"{counted(others.total(), 'custom resource')}, whose API versions were not "
+            f"checked: {listed(sorted(others), most=5)}.",
             remedy="Check that each operator supports the versions on the way.",
         )
 
@@ -62,9 +62,9 @@ def _doubt(addon: str, named: _Api, releases: Sequence[Version]) -> tuple[str, s
     if not releases:
         if api and (end := api.served[-1].until):
             return (
-                f"{addon} {end.text.lstrip('v')} and later do not serve that, and nothing says "
-                f"which {addon} runs.",
-                f"State it: --from {addon}=VERSION.",
+                f"{addon} {end.text.lstrip('v')} and later do not serve that API, and the version "
+                f"of {addon} is not known.",
+                f"Pass the version: --from {addon}=VERSION.",
             )
         return None
     if unread := [e for e in releases if not table.covers(e) and not (api and api.ended(e))]:
@@ -75,5 +75,8 @@ def _doubt(addon: str, named: _Api, releases: Sequence[Version]) -> tuple[str, s
         )
     if api and any(map(api.is_optional, releases)):
         which = listed(origins()[addon].optional.values())
-        return f"In {addon}, only {which} serves that.", "Check that the cluster has those CRDs."
+        return (
+            f"In {addon}, only {which} serves that API.",
+            "Check that the cluster has those CRDs.",
+        )
     return None

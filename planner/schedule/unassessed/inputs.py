@@ -21,8 +21,11 @@ def unassessed_inputs(view: ClusterView, start: Start, given: Given) -> Iterator
         yield Unassessed(
             code="missing-input",
             file=None,
-            reason="Nothing says which Kubernetes runs, so no window was checked against it.",
-            remedy="State it: --from kubernetes=VERSION.",
+            reason=(
+                "The Kubernetes version is not known, so add-ons were not checked for "
+                "support of it."
+            ),
+            remedy="Pass the version: --from kubernetes=VERSION.",
         )
     if states:
         yield from _flags(view)
@@ -82,12 +85,18 @@ def _syncs(view: ClusterView) -> Iterator[Unassessed]:
             continue
         code: Code = "remote-resource"
         path = sync.at.text if is_plain_path(sync.at.text) else "a directory"
-        reason = f"It syncs {path}, which is in another repository or is gone, and was not read."
+        reason = (
+            f"This syncs {path}, which was not read. It is in another repository, or does not "
+            "exist."
+        )
         remedy = "Check that repository too, or render what it installs and pass the output."
         if sync.directory and not builds.files.entries_of(sync.directory):
-            code, reason = "missing-resource", f"It syncs {sync.directory}, which is empty."
+            code, reason = "missing-resource", f"This syncs {sync.directory}, which is empty."
             remedy = "If that is a submodule, check it out."
         elif sync.directory:
-            code, reason = "outside-root", f"It syncs {sync.directory}, where no manifest was read."
+            code, reason = (
+                "outside-root",
+                f"This syncs {sync.directory}, where no manifest was read.",
+            )
             remedy = "Add that directory to the paths, or render what is there and pass the output."
         yield unassessed(code, view.location_of(sync.at), reason, remedy)
