@@ -92,16 +92,16 @@ class Context(Struct, frozen=True, dict=True):
             if subject is None or each.declared.address == subject.address
         ]
 
-    def once(self, survey: "Callable[[Context, *Ts], T]", *args: *Ts) -> T:
+    def once(self, look: "Callable[[Context, *Ts], T]", *args: *Ts) -> T:
         """What a look at many subjects gives. Looking again for each would not scale."""
-        surveys, key = self._surveys, (survey, args)
-        if key not in surveys:
-            surveys[key] = survey(self, *args)
-        found: T = surveys[key]
+        answers, key = self._answers, (look, args)
+        if key not in answers:
+            answers[key] = look(self, *args)
+        found: T = answers[key]
         return found
 
     @cached_property
-    def _surveys(self) -> dict[object, Any]:
+    def _answers(self) -> dict[object, Any]:
         return {}
 
 

@@ -19,6 +19,7 @@ from planner.apply.verify_progress import Position, describe, position_of
 from planner.cluster.live_evidence import live_claims
 from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
+from planner.model.live import NODES, WHOLE_CLUSTER
 from planner.model.plan import Step
 from planner.pipeline.ask import looked_at
 from planner.request.options import Options
@@ -179,7 +180,7 @@ def _check_cluster(position: Position, step: Step, stated: Sequence[Reading]) ->
 def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> Iterator[str]:
     state = position.files().state
     for gap in state.inputs.live.gaps:
-        if gap.what in ("the cluster", "the nodes"):
+        if gap.what in (WHOLE_CLUSTER, NODES):
             yield f"--live could not read {gap.what}: {gap.cause}."
             return
     behind: dict[str, list[str]] = {}

@@ -152,7 +152,7 @@ def _evidence(position: Position, stated: Sequence[Reading]) -> dict[str, Readin
 def _require_no_contradiction(
     found: Reading, readings: Sequence[Reading], directory: PlanDirectory
 ) -> None:
-    """A pin says what was wished, and a report what once ran. Neither shows which is newer."""
+    """A pin says what was asked for, and a report what once ran. Neither shows which is newer."""
     says, settings = (
         f"{found.source} says {named(found.id, found.version)}",
         directory.plan.request.settings,

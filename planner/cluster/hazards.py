@@ -49,14 +49,14 @@ class HazardMatcher:
         config = self.config = view.config
         self.subjects, self.hosts, self.patched = view.subjects, view.cluster.hosts, patched
         self.pins = pins(config)
-        self.hazards = [
+        self._of_platform = [
             hazard
             for hazard in config.catalog.hazards.values()
             if distribution.name == "rke1" or not _is_about_rke(hazard)
         ]
-        self._of_releases = [hazard for hazard in self.hazards if hazard.affects.releases]
-        self.hazards = [hazard for hazard in self.hazards if not hazard.affects.releases]
-        self._image_keys = {key for hazard in self.hazards for key in hazard.affects.images}
+        self._of_releases = [hazard for hazard in self._of_platform if hazard.affects.releases]
+        self._of_platform = [hazard for hazard in self._of_platform if not hazard.affects.releases]
+        self._image_keys = {key for hazard in self._of_platform for key in hazard.affects.images}
         self._distribution = distribution
         self._by_version: dict[Version, list[HazardMatch]] = {}
         self._by_objects: dict[Condition, Verdict | None] = {}
@@ -102,7 +102,7 @@ class HazardMatcher:
     def _on(self, kubernetes: Version) -> Iterator[HazardMatch]:
         pinned = [pin for pin in self.pins if pin.key in self._image_keys]
         images = images_at(pinned, self.config.catalog, Stop(kubernetes), moved=not self.patched)
-        for hazard in self.hazards:
+        for hazard in self._of_platform:
             if hazard.affects.kubernetes and kubernetes not in hazard.affects.kubernetes:
                 continue
             verdicts = [self._image(hazard, key, images) for key in hazard.affects.images]

@@ -13,7 +13,7 @@ from migrations.kubernetes.pods import LONG_RUNNING_KINDS, containers_of
 from migrations.subjects import Field
 from planner.live.address import addressed
 from planner.live.kubectl import Kubectl, ReadError
-from planner.model.live import Gap, Live, LiveInstall, LiveNode
+from planner.model.live import NODES, WHOLE_CLUSTER, Gap, Live, LiveInstall, LiveNode
 from planner.on_progress import OnProgress
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ def read_cluster(kubectl: Kubectl, catalog: Catalog, on_progress: OnProgress) ->
         return found
 
     def unreachable(error: ReadError) -> Live:
-        return Live(context=context, gaps=(Gap("the cluster", str(error)),))
+        return Live(context=context, gaps=(Gap(WHOLE_CLUSTER, str(error)),))
 
     try:
         kubectl = addressed(kubectl)
@@ -57,7 +57,7 @@ def read_cluster(kubectl: Kubectl, catalog: Catalog, on_progress: OnProgress) ->
             return unreachable(error)
         server = None
         gaps.append(Gap("the server's version", str(error)))
-    nodes = read("the nodes", lambda: _nodes(kubectl))
+    nodes = read(NODES, lambda: _nodes(kubectl))
     installs = read("Rancher's version", lambda: _rancher(kubectl))
     for kind in LONG_RUNNING_KINDS:
         installs += read(f"the {kind}s", partial(_by_image, kubectl, kind, catalog))

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from migrations.kubernetes.helm_release import HelmRelease
 
+WHOLE_CLUSTER, NODES = "the cluster", "the nodes"
+"""Of a Gap. Without these, nothing shows which Kubernetes runs."""
+
 
 class LiveNode(Struct, frozen=True):
     name: str

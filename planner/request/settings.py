@@ -97,7 +97,7 @@ class Settings(Struct, frozen=True):
         return self.written.clusters
 
     def cluster_meant(self, requested: str | None, paths: Sequence[str]) -> str | None:
-        """`wish` is a name or a config's file. Without one, the paths may leave only one choice."""
+        """`requested` is a name or a config. Without one, the paths may leave only one choice."""
         if requested:
             name = next((n for n in self.clusters if requested in (n, self.config_of(n))), None)
             if self.clusters and not name and not os.access(self.root / requested, os.F_OK):

@@ -130,7 +130,7 @@ def joined(*lists: Mapping[str, str | Sequence[str]]) -> dict[str, tuple[str, ..
 
 
 def retargeted(request: Request, id: str, requested: str | None) -> Request:
-    """With one wish changed or withdrawn, and the others as they were."""
+    """With one target changed or withdrawn, and the others as they were."""
     to = {**(request.to or {"kubernetes": "latest"}), id: requested}
     named = {name: at for name, at in to.items() if at}
     named = {} if named == {"kubernetes": "latest"} else named

@@ -40,7 +40,7 @@ class Fit(NamedTuple):
 class AddonOptions(Struct, eq=False, dict=True):
     installed: InstalledAddon
     requested: TargetVersion
-    exposures: Callable[[Version, Version], Sequence[HazardMatch]]
+    hazards: Callable[[Version, Version], Sequence[HazardMatch]]
     """Of a release, on a Kubernetes version."""
     barred: frozenset[Version] = frozenset()
     """Releases that the route may not move to, as for want of a subscription."""

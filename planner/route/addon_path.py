@@ -52,7 +52,7 @@ class _State(NamedTuple):
 def best_path(options: AddonOptions, platforms: Sequence[Platform]) -> tuple[AddonPath, AddonCost]:
     """Dijkstra's search, over a graph that is built only as far as it is needed.
 
-    Staying put is always possible, at a price, so there is always a track. The caller decides
+    Staying put is always possible, at a price, so there is always a path. The caller decides
     what it means that one goes outside a limit or falls short.
     """
     search = _Search(options, platforms)
@@ -138,7 +138,7 @@ class _Search:
 
     def _arrival(self, at: int, release: Version, *, is_counted: bool) -> tuple[_State, AddonCost]:
         fit = self.fit(at, release)
-        matches = self.options.exposures(release, self.platforms[at].kubernetes)
+        matches = self.options.hazards(release, self.platforms[at].kubernetes)
         certain = sum(match.is_certain for match in matches)
         is_unsupported = not fit.is_vouched
         cost = AddonCost(

@@ -1,4 +1,4 @@
-"""Weave the installs' moves into the Kubernetes route.
+"""Combine the add-ons' upgrades with those of Kubernetes.
 
 The cost adds up by install, so each is solved on its own: Rancher along the Kubernetes minors,
 and then every other along both. Where one cannot follow, the route is cut and all are solved again.
@@ -33,11 +33,11 @@ class Upgrade(NamedTuple):
     old: Version
     new: Version
     at: int
-    """The station at which it is made."""
+    """The index of the platform state in which it is made."""
 
 
 class DeadEnd(NamedTuple):
-    """No release that an install can get to works at the next station."""
+    """No release that an install can get to works in the next platform state."""
 
     options: AddonOptions
     release: Version
@@ -77,7 +77,7 @@ class Route(Struct, frozen=True):
         return self.held(options, len(self.states) - 1)
 
     def held(self, options: AddonOptions, at: int) -> Version:
-        """The release with which an install leaves a station."""
+        """The release with which an install leaves a platform state."""
         rancher = self.states[at].rancher
         return rancher if options is self.rancher and rancher else self.paths[options][at][-1]
 

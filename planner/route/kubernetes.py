@@ -53,9 +53,9 @@ class KubernetesPath(Struct, frozen=True):
 
 class KubernetesSearch:
     def __init__(self, view: ClusterView, start: Start, target: ToVersions) -> None:
-        config, exposures = view.config, HazardMatcher(view, start.distribution, patched=False)
+        config, hazards = view.config, HazardMatcher(view, start.distribution, patched=False)
         self.start, self.distribution, self.target = start.stop, start.distribution, target
-        self.config, self.catalog, self.exposures = config, config.catalog, exposures
+        self.config, self.catalog, self.hazards = config, config.catalog, hazards
         self.upgrader, self.listed = start.upgrader, start.upgrader.stops(start.distribution)
         self._keys_in_use = [
             match.key.rke
@@ -222,7 +222,7 @@ class KubernetesSearch:
         return [
             match
             for newest in sorted(onward)[-1:]
-            for match in self.exposures.of_move(stop, newest)
+            for match in self.hazards.of_move(stop, newest)
             if match.is_certain and match.hazard.ends_route
         ]
 
@@ -249,7 +249,7 @@ class KubernetesSearch:
         if skips := self.skips_required_stop(before, after):
             return None
         hazards, possible = 0, int(skips is None)
-        for match in self.exposures.of_move(before, after):
+        for match in self.hazards.of_move(before, after):
             if match.is_certain and match.hazard.ends_route and before != after:
                 return None
             hazards += match.is_certain
@@ -283,7 +283,7 @@ class KubernetesSearch:
         line = 100 * stop.rke.core.major + stop.rke.core.minor
         line_rank = line if self.start.rke else 1000 - line
         return Cost(
-            hazards=len(self.exposures.refused_hosts(stop, guess=True)),
+            hazards=len(self.hazards.refused_hosts(stop, guess=True)),
             misfits=sum(stop.rke not in readers for readers in self._keys_in_use),
             unlisted=(paired not in (Pairing.LISTED, Pairing.INFERRED))
             + (not self._supports_minor(stop)),

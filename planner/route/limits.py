@@ -34,7 +34,12 @@ def limit_of(installed: InstalledAddon, release: Version, fit: Fit) -> tuple[str
     return f"{name} has no known support range", installed.addon.sources
 
 
-def met_on(fit: Fit, platform: Platform) -> str:
+def met_by(fit: Fit, platform: Platform) -> tuple[str, Version]:
+    """What a release does not fit: Rancher or Kubernetes, with its version."""
     if fit.rancher and platform.rancher and not fit.limit:
-        return spoken("rancher", platform.rancher)
-    return f"Kubernetes {platform.kubernetes.line}"
+        return "rancher", platform.rancher
+    return "Kubernetes", platform.kubernetes.line
+
+
+def met_on(fit: Fit, platform: Platform) -> str:
+    return spoken(*met_by(fit, platform))

@@ -59,7 +59,7 @@ class Check(ScheduleBuilder):
             before, there = there, stop_for(target.kubernetes, self.start)
         self.run_rules(here, there)
         if path.reached and there != here:
-            report.move(1, before, there, report.search.exposures)
+            report.move(1, before, there, report.search.hazards)
         elif is_named and path.reached:
             report.move(1, here, here, self.hazards())
         report.finish(path)
@@ -70,7 +70,7 @@ class Check(ScheduleBuilder):
         there, last = self.start.stop, stop_for("latest", self.start).kubernetes.line
         self.run_rules(there, there)
         report = self._report(ToVersions(there.kubernetes), self.findings)
-        report.move(1, there, there, report.search.exposures)
+        report.move(1, there, there, report.search.hazards)
         report.hazards()
         if there.kubernetes.line > last:
             self.findings.add(finding_types.UNREACHABLE, "blocker", *beyond_rke1(last))

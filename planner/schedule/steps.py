@@ -158,8 +158,8 @@ class Scheduler(ScheduleBuilder):
             report_older_kubernetes(
                 self.findings, number, self.report.search, before, after, rancher
             )
-        exposures = self.hazards()
-        self.report.move(number, before, after if is_wanted else before, exposures)
+        hazards = self.hazards()
+        self.report.move(number, before, after if is_wanted else before, hazards)
         files = files_of(patches)
         others = [file for file in files if not view.is_applied_by_rke(file)]
         if is_wanted or len(others) < len(files):

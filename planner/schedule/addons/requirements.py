@@ -28,7 +28,7 @@ _PROGRAM = re.compile(r"(?:^|(?<=[\s(|;&]))(kubectl|helm|flux)(?= )")
 class Requirements:
     def __init__(self, view: ClusterView, findings: Findings) -> None:
         self.view, self.findings = view, findings
-        self.exposures = HazardMatcher(view, Distribution(view.inputs.catalog), patched=False)
+        self.hazards = HazardMatcher(view, Distribution(view.inputs.catalog), patched=False)
 
     def of_upgrade(
         self, step: int, upgrade: Upgrade, place: Location, connection: Connection
@@ -38,7 +38,7 @@ class Requirements:
         for change in installed.addon.changes:
             if not _is_crossed(change, upgrade) or (change.is_about_crds and _crds_move(installed)):
                 continue
-            verdicts = [self._by_charts(change, installed), self.exposures.verdict_on(change.when)]
+            verdicts = [self._by_charts(change, installed), self.hazards.verdict_on(change.when)]
             if (verdict := together(verdicts)) is None:
                 continue
             command = change.command and _filled_in(change.command, upgrade, connection)

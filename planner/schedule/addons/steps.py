@@ -63,7 +63,7 @@ class AddonSteps:
         for options in [upgrade.options] if upgrade else self.held:
             release = upgrade.new if upgrade else self.held[options]
             is_last = release == (last := self.route.end_of(options))
-            matches = options.exposures(release, self.platform.kubernetes) if is_last else ()
+            matches = options.hazards(release, self.platform.kubernetes) if is_last else ()
             hazards = [each.hazard.id for each in matches if each.is_certain]
             seen = deployed(
                 options.installed, upgrade.old if upgrade else release, release, hazards

@@ -1,6 +1,7 @@
 """What an operator has to know about the installs: why each moves, and where one does not fit."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from compat.addons import Window
 from compat.hazards import Severity
@@ -15,7 +16,7 @@ from planner.model.findings import Findings
 from planner.request.versions import to_options
 from planner.route.addon_options import AddonOptions, Fit, Platform
 from planner.route.combine import Upgrade
-from planner.route.limits import limit_of, met_on
+from planner.route.limits import limit_of, met_by, met_on
 from planner.schedule.automated_lines import AUTOMATION
 from planner.schedule.findings.kubernetes import triggers_of
 
@@ -26,16 +27,14 @@ _CAVEATS = {
     "clusters": finding_types.SHARED_PIN,
     "values": finding_types.PINNED_IMAGE,
 }
+_Misfit: TypeAlias = tuple[AddonOptions, Version, Window | None]
 
 
 class AddonReport:
     def __init__(self, view: ClusterView, findings: Findings) -> None:
         self.view, self.findings, self.request = view, findings, view.inputs.request
         self.catalog = view.config.catalog
-        self._misfits: dict[
-            tuple[AddonOptions, Version, Window | None], tuple[int | None, Fit, list[str]]
-        ]
-        self._misfits = {}
+        self._misfits: dict[_Misfit, tuple[int | None, Fit, list[tuple[str, Version]]]] = {}
 
     def reason(
         self, upgrade: Upgrade, ahead: Sequence[Platform]
@@ -50,7 +49,7 @@ class AddonReport:
         bound = [(fit, at) for fit, at in fits if fit.limit or fit.rancher]
         doubted = [(fit, at) for fit, at in fits if fit.support == "unsupported"]
         doubted += [(fit, at) for fit, at in fits[::-1] if fit.support == "unknown"]
-        known = [e for p in ahead for e in options.exposures(old, p.kubernetes) if e.is_certain]
+        known = [e for p in ahead for e in options.hazards(old, p.kubernetes) if e.is_certain]
         if known and not bound:
             hazard = known[0].hazard
             return (
@@ -134,7 +133,7 @@ class AddonReport:
         is_new: bool,
     ) -> None:
         """What is only possible is worth a word when the route brings it about, and not before."""
-        for match in options.exposures(release, platform.kubernetes):
+        for match in options.hazards(release, platform.kubernetes):
             if match.is_certain or is_new:
                 self._hazard(step, options, release, match, platform)
 
@@ -171,7 +170,7 @@ class AddonReport:
         fit = options.fit(release, platform)
         if fit.support == "unsupported" or fit.rancher:
             key = (options, release, fit.limit or fit.doubt)
-            self._misfits.setdefault(key, (step, fit, []))[2].append(met_on(fit, platform))
+            self._misfits.setdefault(key, (step, fit, []))[2].append(met_by(fit, platform))
 
     def stays(
         self, step: int, options: AddonOptions, release: Version, old: Version, new: Version
@@ -218,13 +217,13 @@ class AddonReport:
     def finish(self, addons: Sequence[AddonOptions], *, end: Version | None) -> None:
         """`end` is the Kubernetes on which a plan ends, and None for a check."""
         for (options, release, window), (step, fit, met) in self._misfits.items():
-            installed, names = options.installed, list(dict.fromkeys(met))
+            installed, (first, *later) = options.installed, dict.fromkeys(met)
             fact, sources = limit_of(installed, release, fit)
-            span = listed([names[0], *(name.split()[-1] for name in names[1:])], most=5)
+            span = listed([spoken(*first), *(at.text.removeprefix("v") for _, at in later)], most=5)
             remedy = (
                 f"Upgrade {installed.name} first. A plan to this Kubernetes version shows how far."
             )
-            if window and window.min and (end or version(met[-1].split()[-1])) < window.min:
+            if window and window.min and (end or met[-1][1]) < window.min:
                 typed = to_options(self.request, "kubernetes", window.min)
                 remedy = f"Upgrade Kubernetes to {window.min} first: {typed}."
             elif end:

@@ -32,14 +32,14 @@ class KubernetesReport:
         self._met: dict[tuple[str, Location], list[tuple[int, Stop, Stop, HazardMatch, str]]]
         self._met = defaultdict(list)
 
-    def move(self, step: int, before: Stop, after: Stop, exposures: HazardMatcher) -> None:
-        for match in exposures.of_move(before, after):
+    def move(self, step: int, before: Stop, after: Stop, hazards: HazardMatcher) -> None:
+        for match in hazards.of_move(before, after):
             if match.is_certain or before != after:
                 for place, what in triggers_of(match, self.location_of):
                     self._met[match.hazard.id, place].append((step, before, after, match, what))
         if after.rke and before != after:
             report_pairing(self.findings, self.search, step, before, after)
-            report_docker(self.findings, step, after, exposures)
+            report_docker(self.findings, step, after, hazards)
         self.search.distribution.report_move(
             self.findings, step, before.kubernetes, after.kubernetes
         )
@@ -83,7 +83,7 @@ class KubernetesReport:
             and not self.search.avoided_at(stop)
             and all(
                 other.hazard is not match.hazard
-                for other in self.search.exposures.of_move(before, stop)
+                for other in self.search.hazards.of_move(before, stop)
             )
         ]
         if not spared:

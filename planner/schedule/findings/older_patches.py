@@ -71,7 +71,7 @@ def _against_build(search: KubernetesSearch, before: Stop, after: Stop, build: V
         return f"comes with {avoided}, which {_AVOIDED}" if avoided else "needs a later RKE release"
     weights = {stop: search.weight(before, stop) for stop in filter(search.is_allowed, stops)}
     best = min(sorted(weights), key=lambda stop: weights[stop] or float("inf"))
-    theirs, ours = (search.exposures.of_move(before, stop) for stop in (best, after))
+    theirs, ours = (search.hazards.of_move(before, stop) for stop in (best, after))
     if hazard := _extra_hazard(theirs, ours):
         return hazard
     cost, own = search.arrival(best), search.arrival(after)
@@ -114,7 +114,7 @@ def _against_release(options: AddonOptions, taken: Version, newer: Version, here
         return _PAID
     if newer not in options.choices:
         return "is in no version of this chart that the catalog has"
-    theirs, ours = (options.exposures(each, here.kubernetes) for each in (newer, taken))
+    theirs, ours = (options.hazards(each, here.kubernetes) for each in (newer, taken))
     if hazard := _extra_hazard(theirs, ours):
         return hazard
     fit = options.fit(newer, here)

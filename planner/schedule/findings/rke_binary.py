@@ -47,11 +47,11 @@ def report_pairing(
         )
 
 
-def report_docker(findings: Findings, step: int, stop: Stop, exposures: HazardMatcher) -> None:
+def report_docker(findings: Findings, step: int, stop: Stop, hazards: HazardMatcher) -> None:
     assert stop.rke
-    for host in exposures.refused_hosts(stop):
+    for host in hazards.refused_hosts(stop):
         accepted = (
-            exposures.config.catalog.releases[stop.rke].docker[stop.kubernetes.line.text].split()
+            hazards.config.catalog.releases[stop.rke].docker[stop.kubernetes.line.text].split()
         )
         findings.add(
             finding_types.DOCKER_VERSION,

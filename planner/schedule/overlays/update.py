@@ -12,12 +12,7 @@ from planner.repository.kustomize.patches import changes, is_built_in, merged
 from planner.repository.kustomize.possible_overlays import PossibleOverlay
 from planner.repository.kustomize.selector import Selector
 from planner.repository.kustomize.transformers import KustomizePatch, Opaque, Stage
-from planner.schedule.overlays.compare_builds import (
-    Comparison,
-    OverlayEdits,
-    Redo,
-    TangledError,
-)
+from planner.schedule.overlays.compare_builds import Comparison, OverlayEdits, Redo, TangledError
 from planner.schedule.overlays.rewrite_patch import rewrite
 
 
