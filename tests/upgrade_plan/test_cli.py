@@ -134,7 +134,7 @@ def test_no_secret_reaches_any_output(repo):
         (["apply", "."], "not a plan directory"),
         (["explain", "removed-flags"], "Did you mean removed-flag?"),
         (["versions", "etcs"], "Did you mean etcd?"),
-        (["catalog", "import", "cluster.yml"], "not KDM's data.json"),
+        (["catalog", "import", "cluster.yml"], "not a KDM data.json"),
     ],
 )
 def test_bad_usage_exits_2_and_says_what_would_do(repo, args, says):
