@@ -88,10 +88,10 @@ class Renderer(Struct):
         found = [
             unassessed(
                 "unread-values",
-                self.location_at(layer.at),
                 f"The chart in {pin.chart.directory} was rendered without the values in "
                 f"{layer.unread}, which were not read.",
                 "Render it with those values, and pipe the output into `upgrade-plan check -`.",
+                self.location_at(layer.at),
             )
             for pin in self.uses
             if pin.chart.directory in homes and pin.is_asked_for
@@ -129,7 +129,7 @@ class Renderer(Struct):
         reason = f"This chart was not rendered, because {cause}. Only its templates' text was read."
         self.gaps.setdefault(
             chart.file,
-            Unassessed(code="unrendered-chart", file=chart.file, reason=reason, remedy=remedy),
+            unassessed("unrendered-chart", reason, remedy, Location(chart.file)),
         )
         sources = [salvaged(file, text) for file, text in chart.templates.items()]
         self._fixed[chart.directory] = sources

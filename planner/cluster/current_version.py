@@ -18,7 +18,7 @@ from planner.model.findings import Findings, Location
 from planner.repository.rke1_versions import config_claims, managed_claims
 from planner.repository.source_file import Source
 from planner.repository.version_evidence import VersionClaim, Weight
-from planner.request.versions import ToVersions, can_run, check_can_run
+from planner.request.versions import ToVersions, can_run, check_can_run, is_release
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
@@ -111,9 +111,7 @@ def cluster_type(
 def check_target(target: ToVersions, start: Start) -> None:
     stops = (("--via", stop) for stop in target.via.get("kubernetes", ()))
     for option, requested in (("--to", target.kubernetes), *stops):
-        if not isinstance(requested, Version) or requested.is_line:
-            continue
-        if not start.stop.kubernetes.within(requested):
+        if is_release(requested) and not start.stop.kubernetes.within(requested):
             start.distribution.check_target(option, requested)
     if "rke" in target.via and not start.upgrader.has_binary:
         raise UpgradePlanError("--via rke: this cluster is not upgraded with the rke binary.")

@@ -49,9 +49,9 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
     if cluster.config:
         left_out = unassessed(
             "other-cluster",
-            Location(cluster.config.file),
             "This is an RKE1 config, and the cluster runs RKE2, so it was left out.",
             "To plan the RKE1 cluster, give its full version with --from.",
+            Location(cluster.config.file),
         )
         gaps = [*cluster.repository.unassessed, left_out]
         cluster = replace(cluster, repository=replace(cluster.repository, unassessed=gaps))
@@ -106,9 +106,9 @@ def _cluster_in(repository: Repository, wanted: str | None) -> FoundCluster:
     unparsed = [
         unassessed(
             "unreadable-file",
-            Location(source.file, line),
             f"The text of {held} does not parse ({error.cause}), so none of it was read.",
             "Repair it.",
+            Location(source.file, line),
         )
         for source in [*filter(None, [config]), *manifests]
         for held, line, error in source.unparsed
@@ -165,10 +165,10 @@ def _other_configs(repository: Repository, chosen: Source | None) -> Iterator[Un
         if isinstance(config, ParseError):
             reason = f"This file looks like a cluster config, but does not parse: {config}."
             remedy = repair_advice(text_or_nothing(repository.checkout.root / file))
-            yield unassessed("unreadable-file", Location(file, config.line), reason, remedy)
+            yield unassessed("unreadable-file", reason, remedy, Location(file, config.line))
         elif config is not chosen and not config.is_encrypted:
             reason = "This is another cluster's config."
-            yield unassessed("other-cluster", Location(file), reason, "Plan it with --cluster.")
+            yield unassessed("other-cluster", reason, "Plan it with --cluster.", Location(file))
 
 
 def _stray_states(repository: Repository, own: str) -> Iterator[Unassessed]:
@@ -176,7 +176,7 @@ def _stray_states(repository: Repository, own: str) -> Iterator[Unassessed]:
     for file in (each for each in repository.states if each not in known):
         reason = "This RKE state file belongs to no cluster config here."
         remedy = "Put it beside its config, with the same name: cluster.rkestate for cluster.yml."
-        yield unassessed("other-cluster", Location(file), reason, remedy)
+        yield unassessed("other-cluster", reason, remedy, Location(file))
 
 
 def _name_of(source: Source) -> str | None:

@@ -18,6 +18,7 @@ from migrations.rule import of_kinds
 from migrations.subjects import RANCHER_SETTINGS, Field, Subject
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
+from planner.model.findings import NOWHERE, Location
 from planner.repository.hosts import HOW_TO_SUPPLY, HOW_TO_SUPPLY_NODES, Fact, Host
 
 
@@ -41,6 +42,13 @@ class HazardMatch(Struct, frozen=True):
     @property
     def is_certain(self) -> bool:
         return self.verdict.missing is None
+
+    def places_in(self, view: ClusterView) -> list[tuple[Location, str]]:
+        """Where each trigger is, and what it is. A hazard without one is nowhere."""
+        return [
+            (view.location_of(each.at) if isinstance(each.at, Field) else each.at.place, each.what)
+            for each in self.verdict.triggers
+        ] or [(NOWHERE, "")]
 
 
 class HazardMatcher:

@@ -7,7 +7,7 @@ import msgspec
 from compat.catalog import Catalog
 from migrations.subjects import LIVE_RELEASE, Address, Subject
 from migrations.wording import counted, listed
-from planner.model.findings import Location
+from planner.model.findings import Location, unassessed
 from planner.model.live import Live
 from planner.model.plan import Unassessed
 from planner.repository.hosts import Fact, Host
@@ -39,22 +39,20 @@ def live_releases(live: Live) -> list[Subject]:
 
 def unread(live: Live) -> Iterator[Unassessed]:
     for gap in live.gaps:
-        yield Unassessed(
-            code="live-unread",
-            file=None,
-            reason=f"--live did not get {gap.what}: {gap.cause}.",
-            remedy="Check the context and its rights (docs/live.md), or raise --live-timeout.",
+        yield unassessed(
+            "live-unread",
+            f"--live did not get {gap.what}: {gap.cause}.",
+            "Check the context and its rights (docs/live.md), or raise --live-timeout.",
         )
 
 
 def unknown_charts(live: Live, catalog: Catalog) -> Iterator[Unassessed]:
     known = {"rancher", *(chart.name for each in catalog.addons.values() for chart in each.charts)}
     if others := [release.chart for release in live.releases if release.chart not in known]:
-        yield Unassessed(
-            code="unknown-chart",
-            file=None,
-            reason="The catalog does not have the charts of "
+        yield unassessed(
+            "unknown-chart",
+            "The catalog does not have the charts of "
             f"{counted(len(others), 'Helm release')}, so only their stored API versions were "
             f"checked: {listed(sorted(set(others)), most=5)}.",
-            remedy="Check that those charts support the versions on the route.",
+            "Check that those charts support the versions on the route.",
         )

@@ -1,16 +1,15 @@
 """One cluster's files at one Kubernetes version: objects, builds and charts."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import chain
 from typing import Self
 
+from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
-from migrations.chart_pin import ChartPin, Written
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, PLAIN_DOCUMENT, Address, Field, Subject
@@ -81,7 +80,7 @@ class ClusterView:
                 yield from [whole] * isinstance(self.field_at(whole).value, dict)
 
     @cached_property
-    def _all_pins(self) -> Pins:
+    def pins(self) -> Pins:
         """As the files stand before any step, with those that local charts render."""
         rendered = {
             f: each for f, each in self._rendered.items() if not each.kinds.isdisjoint(KINDS)
@@ -90,14 +89,6 @@ class ClusterView:
             return self._pins
         builds = Builds({**self.first_builds.sources, **rendered}, self.repository.checkout)
         return read_pins(builds, self.asked_for | rendered.keys())
-
-    @property
-    def chart_pins(self) -> Sequence[ChartPin]:
-        return self._all_pins.charts
-
-    @property
-    def git_pins(self) -> Sequence[tuple[str, Written]]:
-        return self._all_pins.git
 
     def has_chart(self, directory: str) -> bool:
         """Whether a local chart is among the files that were asked for."""
@@ -125,9 +116,8 @@ class ClusterView:
         whole = {f: each for f, each in self._sources.items() if not each.is_partial}
         for file, source in whole.items():
             yield file, source.text, self._originals[file].text
-        for file in sorted(
-            {*self.repository.texts, *self.repository.texts_elsewhere} - whole.keys()
-        ):
+        others = {*self.repository.texts, *self.repository.texts_elsewhere}
+        for file in sorted(others - whole.keys()):
             if text := self._text_of(file):
                 yield file, text, text
 
@@ -164,10 +154,8 @@ class ClusterView:
     def subjects(self) -> dict[str, list[Subject]]:
         """By kind."""
         if self._by_kind is None:
-            by_kind = defaultdict(list)
-            for subject in chain.from_iterable(self.subjects_by_file):
-                by_kind[subject.kind].append(subject)
-            self._by_kind = dict(by_kind)
+            subjects = chain.from_iterable(self.subjects_by_file)
+            self._by_kind = grouped((each.kind, each) for each in subjects)
         return self._by_kind
 
     @property

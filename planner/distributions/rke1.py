@@ -13,7 +13,7 @@ from planner.distributions.distribution import Distribution, Given, Obstacle
 from planner.distributions.stack import Stack
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
-from planner.model.findings import Findings, Location
+from planner.model.findings import Findings, Location, unassessed
 from planner.model.plan import Support, Unassessed
 from planner.repository.version_evidence import VersionClaim
 from planner.request.versions import ToVersions, unknown_version
@@ -196,10 +196,9 @@ class Rke1(Distribution, frozen=True):
 
     def unassessed(self, given: Given) -> Iterator[Unassessed]:
         if not given.config_file:
-            yield Unassessed(
-                code="missing-input",
-                file=None,
-                reason="There is no cluster config, so RKE's default add-ons are assumed and no "
+            yield unassessed(
+                "missing-input",
+                "There is no cluster config, so RKE's default add-ons are assumed and no "
                 "setting was checked.",
-                remedy="Pass cluster.yml, or its directory, on the command line.",
+                "Pass cluster.yml, or its directory, on the command line.",
             )

@@ -10,7 +10,7 @@ from migrations.rke1.config import ClusterConfig
 from migrations.wording import listed
 from planner.distributions.distribution import Distribution, Given, Obstacle
 from planner.model import finding_types
-from planner.model.findings import Findings, Location
+from planner.model.findings import Findings, Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.version_evidence import VersionClaim
 from planner.request.versions import ToVersions, unknown_version
@@ -149,29 +149,26 @@ class Rke2(Distribution, frozen=True):
         )
 
     def unassessed(self, given: Given) -> Iterator[Unassessed]:
-        yield Unassessed(
-            code="not-in-catalog",
-            file=None,
-            reason="RKE2's config.yaml is not read, and the add-ons that it bundles are not in "
+        yield unassessed(
+            "not-in-catalog",
+            "RKE2's config.yaml is not read, and the add-ons that it bundles are not in "
             "the catalog.",
-            remedy="Read each release's notes, and compare your component flags with them.",
+            "Read each release's notes, and compare your component flags with them.",
         )
         if "rancher" not in given.today:
-            yield Unassessed(
-                code="missing-input",
-                file=None,
-                reason="If Rancher manages this cluster, Rancher may have to be upgraded too.",
-                remedy="Pass Rancher's version: --from rancher=VERSION.",
+            yield unassessed(
+                "missing-input",
+                "If Rancher manages this cluster, Rancher may have to be upgraded too.",
+                "Pass Rancher's version: --from rancher=VERSION.",
             )
         states = (given.today, *given.states)
         lines = {version(state["rancher"]).line for state in states if "rancher" in state}
         if inferred := sorted(lines & self.catalog.rke2.inferred.keys()):
-            yield Unassessed(
-                code="not-in-catalog",
-                file=None,
-                reason=f"The list of RKE2 releases that Rancher {listed(inferred)} offers is "
+            yield unassessed(
+                "not-in-catalog",
+                f"The list of RKE2 releases that Rancher {listed(inferred)} offers is "
                 "inferred from the minors in its release notes.",
-                remedy="Check Rancher's support matrix before those steps.",
+                "Check Rancher's support matrix before those steps.",
             )
 
 

@@ -34,7 +34,7 @@ class Location(Struct, frozen=True, gc=False):
 NOWHERE = Location()
 
 
-def unassessed(code: Code, place: Location, reason: str, remedy: str) -> Unassessed:
+def unassessed(code: Code, reason: str, remedy: str, place: Location = NOWHERE) -> Unassessed:
     return Unassessed(
         code=code,
         file=place.file,

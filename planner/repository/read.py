@@ -88,7 +88,7 @@ def _read_includes(reader: Reader, source: Source) -> Includes:
     root, file, config, includes = reader.root, source.file, source.config, Includes()
 
     def cannot(code: Code, reason: str, remedy: str, line: int) -> None:
-        includes.unassessed.append(unassessed(code, Location(file, line), reason, remedy))
+        includes.unassessed.append(unassessed(code, reason, remedy, Location(file, line)))
 
     def take(path: Path) -> None:
         name, is_new = relative(path, root), os.path.realpath(path) not in reader.names

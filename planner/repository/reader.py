@@ -18,6 +18,7 @@ from planner.files.checkout import Checkout
 from planner.files.paths import STDIN, is_utf8, relative
 from planner.files.read import read_text, text_or_nothing
 from planner.files.walk import Found, Skips, found_at
+from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.repository import hosts, rke1_versions
 from planner.repository.deployers import is_deployers_file, may_deploy
@@ -118,9 +119,7 @@ class Reader:
     def cannot(
         self, code: Code, file: str | None, reason: str, remedy: str, line: int | None = None
     ) -> None:
-        self.found.unassessed.append(
-            Unassessed(code=code, file=file, line=line, reason=reason, remedy=remedy)
-        )
+        self.found.unassessed.append(unassessed(code, reason, remedy, Location(file, line)))
 
     def cannot_read(
         self,
@@ -133,6 +132,9 @@ class Reader:
         self.found.unreadable.add(file)
         self.cannot(code, file, reason, remedy, line)
 
+    def _cannot_open(self, file: str, cause: str | None) -> None:
+        self.cannot_read(file, f"This file cannot be read: {cause}.", "Check it by hand.")
+
     def name_of(self, path: str) -> str:
         is_inside = os.sep == "/" and path.isascii() and path.startswith(self.prefix)
         return path.removeprefix(self.prefix) if is_inside else relative(Path(path), self.root)
@@ -142,9 +144,7 @@ class Reader:
         is_reported = is_data(found) and not found.is_ignored
         if found.error:
             if is_reported or os.path.isdir(path):  # noqa: PTH112
-                self.cannot_read(
-                    file, f"This file cannot be read: {found.error}.", "Check it by hand."
-                )
+                self._cannot_open(file, found.error)
             return
         if not path.isascii() and not is_utf8(os.path.relpath(path, self.root)):
             if not found.is_ignored and (is_data(found) or _is_worth_a_look(path)):
@@ -202,14 +202,13 @@ class Reader:
                 self.stand_in(file, text)
         except OSError as error:
             if is_reported:
-                self.cannot_read(
-                    file, f"This file cannot be read: {error.strerror}.", "Check it by hand."
-                )
+                self._cannot_open(file, error.strerror)
         except ParseError as error:
             text, name = (text or "")[:_SNIFFED_BYTES], Path(path).name.lower()
-            if resembles_config(text) or name in ("cluster.yml", "cluster.yaml"):
-                self.broken_config(file, text, error)
-            elif is_reported and (not name.endswith(".json") or _may_be_manifest(text)):
+            is_config_by_name = name in ("cluster.yml", "cluster.yaml")
+            if resembles_config(text) or (is_config_by_name and "apiVersion" not in text):
+                self.configs[file] = error
+            elif is_config_by_name or (is_reported and _may_be_manifest(name, text)):
                 cause = f"This file does not parse: {error}."
                 self.cannot_read(file, cause, repair_advice(text), error.line)
                 self.salvage(file, text)
@@ -255,14 +254,6 @@ class Reader:
                     self.found.texts.discard(file)
                     self.read(found_at(path, is_listed=True))
 
-    def broken_config(self, file: str, text: str, error: ParseError) -> None:
-        if "apiVersion" in text and not resembles_config(text):
-            self.cannot_read(
-                file, f"This file does not parse: {error}.", repair_advice(text), error.line
-            )
-        else:
-            self.configs[file] = error
-
     def sort(self, file: str, text: str, skimmed: _Ahead, is_wanted: bool, is_named: bool) -> bool:
         """File the text under its kind. Config and state count even where git ignores them."""
         is_short = len(text) <= _SNIFFED_BYTES
@@ -283,12 +274,8 @@ class Reader:
         if source.is_encrypted:
             source.lock = f"{file} is encrypted with SOPS, and a patch would break its checksum."
             reason = "This file is encrypted with SOPS, so its encrypted values were not read."
-            self.cannot(
-                "encrypted-file",
-                file,
-                reason,
-                "To check that too: `sops decrypt FILE | upgrade-plan check -`.",
-            )
+            remedy = "To check that too: `sops decrypt FILE | upgrade-plan check -`."
+            self.cannot("encrypted-file", file, reason, remedy)
             if any(each.kind.startswith("ENC[") for each in source.subjects):
                 return True
         if source.config:
@@ -298,33 +285,19 @@ class Reader:
         elif is_wanted:
             self.found.manifests.append(source)
             if "rancherKubernetesEngineConfig" in text and re.search('EngineConfig"?:', text):
-                reason = (
-                    "This file holds an RKE config in the format of Rancher's API, which is not "
-                    "read."
-                )
-                self.cannot(
-                    "unrecognised-file",
-                    file,
-                    reason,
-                    "Save the cluster from Rancher's Edit as YAML.",
-                )
+                reason = "This RKE config is in the format of Rancher's API, which is not read."
+                remedy = "Save the cluster from Rancher's Edit as YAML."
+                self.cannot("unrecognised-file", file, reason, remedy)
             elif is_named and not source.subjects:
-                reason = (
-                    "This file is not a cluster config, an RKE state file, a manifest or `docker "
-                    "info` output."
-                )
-                self.cannot(
-                    "unrecognised-file",
-                    file,
-                    reason,
-                    "For nodes, save `kubectl get nodes -o yaml`.",
-                )
+                reason = "This is not a cluster config, state, manifest or `docker info` output."
+                remedy = "For nodes, save `kubectl get nodes -o yaml`."
+                self.cannot("unrecognised-file", file, reason, remedy)
         return is_wanted or file in self.configs or file in self.states
 
 
-def _may_be_manifest(text: str) -> bool:
+def _may_be_manifest(name: str, text: str) -> bool:
     """What was not decoded, or is UTF-16 without its mark, could hold anything."""
-    return "apiVersion" in text or not text or "\0" in text
+    return not name.endswith(".json") or "apiVersion" in text or not text or "\0" in text
 
 
 def _is_worth_a_look(path: str) -> bool:

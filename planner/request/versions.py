@@ -2,11 +2,12 @@
 
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeGuard
 
 from msgspec import Struct
 
 from compat.catalog import Catalog
+from compat.graph import Stop
 from compat.records import replace
 from compat.versions import Version, maybe_version
 from migrations.wording import closest, listed
@@ -38,6 +39,19 @@ class ToVersions(Struct, frozen=True):
     installs: Mapping[str, TargetVersion] = {}
     avoid: Mapping[str, tuple[Version, ...]] = {}
     via: Mapping[str, tuple[Version, ...]] = {}
+
+    @property
+    def kubernetes_releases(self) -> list[Version]:
+        """Those that --to or --via name in full."""
+        return list(filter(is_release, (self.kubernetes, *self.via.get("kubernetes", ()))))
+
+    def is_overshot_by(self, stop: Stop) -> tuple[str, Version, Version] | None:
+        """What is past its target: its name, its version and that target."""
+        pairs = ("Kubernetes", stop.kubernetes, self.kubernetes), ("RKE", stop.rke, self.rke)
+        for name, at, end in pairs:
+            if at and isinstance(end, Version) and is_past(at, end):
+                return name, at, end
+        return None
 
     def avoids(self, name: str, release: Version) -> bool:
         return any(map(release.within, self.avoid.get(name, ())))
@@ -99,6 +113,11 @@ def target_versions(request: Request, catalog: Catalog) -> ToVersions:
                 f"{option} {id}={at} names a release that --avoid rules out. Change one of the two."
             )
     return target
+
+
+def is_release(requested: TargetVersion) -> TypeGuard[Version]:
+    """Whether it names one patch release, and not a whole minor version."""
+    return isinstance(requested, Version) and not requested.is_line
 
 
 def is_past(release: Version, stop: Version) -> bool:

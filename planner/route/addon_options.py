@@ -49,6 +49,10 @@ class AddonOptions(Struct, eq=False, dict=True):
     via: tuple[Version, ...] = ()
 
     @property
+    def id(self) -> str:
+        return self.installed.id
+
+    @property
     def addon(self) -> Addon:
         return self.installed.addon
 

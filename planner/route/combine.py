@@ -119,7 +119,7 @@ def combine(
 
     Nor is an offer taken that would lose a stop which the route has to make.
     """
-    rancher = next((options for options in addons if options.installed.id == "rancher"), None)
+    rancher = next((options for options in addons if options.id == "rancher"), None)
     stops, dead_end = list(path.stops), None
     states = [PlatformState(stop, None) for stop in stops]
     while rancher:

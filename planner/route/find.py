@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from compat.graph import UNKNOWN
 from compat.records import replace
-from compat.versions import Version
 from planner.cluster.identify import ClusterState
 from planner.request.versions import TargetVersion
 from planner.route.addon_options import AddonOptions, addon_options
@@ -15,11 +14,7 @@ from planner.route.kubernetes import KubernetesPath, KubernetesSearch
 def find_route(state: ClusterState) -> Route:
     state.inputs.on_progress("Choosing the route")
     start, target, addons = state.start, state.inputs.target, addon_options(state)
-    named = [
-        each
-        for each in (target.kubernetes, *target.via.get("kubernetes", ()))
-        if isinstance(each, Version) and not each.is_line
-    ]
+    named = target.kubernetes_releases
     return combine(
         _kubernetes_path(state, addons),
         addons,

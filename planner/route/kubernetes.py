@@ -14,7 +14,7 @@ from migrations.rke1.config_keys import matched_keys
 from planner.cluster.current_version import Start
 from planner.cluster.hazards import HazardMatch, HazardMatcher
 from planner.cluster.view import ClusterView
-from planner.request.versions import ToVersions, is_short_of, jumps_over
+from planner.request.versions import ToVersions, is_release, is_short_of, jumps_over
 
 
 class Cost(NamedTuple):
@@ -60,7 +60,7 @@ class KubernetesSearch:
         self._keys_in_use = [
             match.key.rke
             for match in matched_keys(config)
-            if match.key and match.key.rke and self._newest_rke in match.key.rke
+            if match.key and match.key.rke and max(self.catalog.releases) in match.key.rke
         ]
         self._confirmed = {
             build for r in self.catalog.releases.values() if r.is_confirmed for build in r.lists
@@ -68,10 +68,6 @@ class KubernetesSearch:
         self._newer_builds = _newer_in_line(self.distribution.releases)
         self._newer_binaries = _newer_in_line(self.catalog.releases)
         self._arrivals: dict[Stop, int] = {}
-
-    @property
-    def _newest_rke(self) -> Version:
-        return next(reversed(list(self.catalog.releases)))
 
     def path(self) -> KubernetesPath:
         import networkx as nx  # a check may need no route
@@ -89,16 +85,16 @@ class KubernetesSearch:
         goals = [stop for stop in costs if self._is_goal(stop)]
         if goals:
             goal = min(goals, key=lambda stop: self._rank(stop, costs[stop]))
-            reached = not self._falls_short(goal)
-            return KubernetesPath(
-                tuple(paths[goal]), reached, self.skips_required_stop, self.target
-            )
+            return self._path(paths[goal], reached=not self._falls_short(goal))
         ends = [stop for stop in costs if stop in self.listed or stop == self.start]
         furthest = max(stop.kubernetes.line for stop in ends)
         if furthest == self.start.kubernetes.line or self._is_aimless():
-            return KubernetesPath((self.start,), False, target=self.target)
+            return self._path([self.start], reached=False)
         end = min((s for s in ends if s.kubernetes.line == furthest), key=costs.__getitem__)
-        return KubernetesPath(tuple(paths[end]), False, self.skips_required_stop, self.target)
+        return self._path(paths[end], reached=False)
+
+    def _path(self, stops: Iterable[Stop], *, reached: bool) -> KubernetesPath:
+        return KubernetesPath(tuple(stops), reached, self.skips_required_stop, self.target)
 
     def _is_aimless(self) -> bool:
         """Only a binary is named, and nothing says which Kubernetes it needs."""
@@ -148,39 +144,19 @@ class KubernetesSearch:
     def is_allowed(self, stop: Stop) -> bool:
         """To be had, not avoided, and not past what was asked for."""
         here = self.start.kubernetes
-        if self.avoided_at(stop):
+        if self.avoided_at(stop) or self.target.is_overshot_by(stop):
             return False
-        if stop.kubernetes != here and not self.can_get(stop.kubernetes):
-            return False
-        for at, requested in (
-            (stop.kubernetes, self.target.kubernetes),
-            (stop.rke, self.target.rke),
-        ):
-            if (
-                at
-                and isinstance(requested, Version)
-                and at > requested
-                and not at.within(requested)
-            ):
-                return False
+        if stop.kubernetes == here:
+            return True
         # Where only the minor is known, any release of it could be a downgrade.
-        all_requested = (self.target.kubernetes, *self.target.via.get("kubernetes", ()))
-        is_named = any(
-            isinstance(each, Version) and not each.is_line and each.line == here
-            for each in all_requested
-        )
-        return (
-            not (here.is_line and stop.kubernetes.line == here)
-            or is_named
-            or stop.kubernetes == here
-        )
+        is_unsure = here.is_line and stop.kubernetes.line == here
+        is_named = any(each.line == here for each in self.target.kubernetes_releases)
+        return self.can_get(stop.kubernetes) and (is_named or not is_unsure)
 
     def _required_stops(self) -> Iterator[Stop]:
-        for requested in self.target.via.get("kubernetes", ()):
-            listed = [stop for stop in self.listed if stop.kubernetes.within(requested)]
-            yield from (
-                [] if requested.is_line else listed or self._named_stops(ToVersions(requested))
-            )
+        for release in filter(is_release, self.target.via.get("kubernetes", ())):
+            listed = [stop for stop in self.listed if stop.kubernetes.within(release)]
+            yield from listed or self._named_stops(ToVersions(release))
         for rke in self.target.via.get("rke", ()):
             yield from (stop for stop in self.listed if stop.rke and stop.rke.within(rke))
         yield from self.distribution.required_stops()

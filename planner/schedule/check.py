@@ -18,7 +18,7 @@ from planner.model.findings import Findings, Location
 from planner.model.plan import Step
 from planner.request.versions import ToVersions
 from planner.route.addon_options import AddonOptions, Platform, addon_options
-from planner.route.kubernetes import KubernetesPath, KubernetesSearch
+from planner.route.kubernetes import KubernetesPath
 from planner.schedule.addons.requirements import Requirements
 from planner.schedule.builder import Schedule, ScheduleBuilder
 from planner.schedule.findings.addons import AddonReport
@@ -44,7 +44,9 @@ class Check(ScheduleBuilder):
             self.run_rules(here, here)
             return here, True
         next_hop = replace(target, kubernetes=here.kubernetes.next_line)
-        report = self._report(target if is_named else next_hop, self.findings)
+        report = KubernetesReport(
+            self.view, self.start, target if is_named else next_hop, self.findings
+        )
         stop = stop_in(planned_hop.state) if planned_hop and not is_named else None
         if stop and stop.rke and stop.rke not in self.inputs.catalog.releases:
             stop = None  # the plan was made from a binary that is newer than the catalog
@@ -69,7 +71,9 @@ class Check(ScheduleBuilder):
         """For a start that is the target itself, since nothing says what runs today."""
         there, last = self.start.stop, stop_for("latest", self.start).kubernetes.line
         self.run_rules(there, there)
-        report = self._report(ToVersions(there.kubernetes), self.findings)
+        report = KubernetesReport(
+            self.view, self.start, ToVersions(there.kubernetes), self.findings
+        )
         report.move(1, there, there, report.search.hazards)
         report.hazards()
         if there.kubernetes.line > last:
@@ -88,7 +92,7 @@ class Check(ScheduleBuilder):
                 self.findings.add(origin, "warning", each.reason, each.remedy, place)
         self.addons_on(there, self.as_asked, self.findings)
         target = {"rke": there.rke, "kubernetes": there.kubernetes}
-        target |= {each.installed.id: at for each, at in self.as_asked.items()}
+        target |= {each.id: at for each, at in self.as_asked.items()}
         versions = {name: at.text for name, at in target.items() if at and at != UNKNOWN}
         return self.build(versions, reached=reached)
 
@@ -97,7 +101,7 @@ class Check(ScheduleBuilder):
     ) -> set[str]:
         """Judge the releases that a plan has at `there`. Returns the ids of what they put right."""
         releases = {
-            each: version(planned.get(each.installed.id) or each.installed.version.text)
+            each: version(planned.get(each.id) or each.installed.version.text)
             for each in self.as_asked
         }
         today, then, here = self.findings.blank(), self.findings.blank(), self.start.stop
@@ -107,7 +111,7 @@ class Check(ScheduleBuilder):
         ):
             self.addons_on(there, held, findings)
             if stop.kubernetes != UNKNOWN:
-                report = self._report(self.inputs.target, findings)
+                report = KubernetesReport(self.view, self.start, self.inputs.target, findings)
                 report.move(1, stop, stop, self.hazards())
                 report.hazards()
         for finding in then.entries:
@@ -118,9 +122,7 @@ class Check(ScheduleBuilder):
         self, there: Stop, releases: Mapping[AddonOptions, Version], findings: Findings
     ) -> None:
         report, requirements = AddonReport(self.view, findings), Requirements(self.view, findings)
-        rancher = next(
-            (at for each, at in releases.items() if each.installed.id == "rancher"), None
-        )
+        rancher = next((at for each, at in releases.items() if each.id == "rancher"), None)
         platform, place = Platform(there.kubernetes, rancher), self.view.location_of_addon
         for options, release in releases.items():
             report.stands(None, options, release, platform)
@@ -140,10 +142,6 @@ class Check(ScheduleBuilder):
         rules = [rule for rule in all_rules().values() if is_known or rule.components]
         Migration(view, self.findings, context, rules).check(self.inputs.on_progress)
         report_charts(view, self.findings, after.kubernetes, None)
-
-    def _report(self, target: ToVersions, findings: Findings) -> KubernetesReport:
-        search = KubernetesSearch(self.view, self.start, target)
-        return KubernetesReport(search, findings, self.view.location_of)
 
 
 def stop_for(requested: Version | Literal["latest"], start: Start) -> Stop:

@@ -52,7 +52,7 @@ def _targets(target: ToVersions, route: Route) -> dict[str, Version]:
     ends = {"kubernetes": last} if target.kubernetes or first != last else {}
     for options in route.addons:
         if (end := route.end_of(options)) != options.installed.version or options.requested:
-            ends[options.installed.id] = end
+            ends[options.id] = end
     return ends
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import version
-from migrations.rule import Context, Rule
+from migrations.rule import Rule
 from migrations.rules import all_rules
 from migrations.subjects import Subject
 from planner.cluster.addons.installed import spoken
@@ -19,7 +19,6 @@ from planner.model.plan import Command, Patch, Step, files_of
 from planner.model.shell import roll_out
 from planner.request.settings import context_of
 from planner.route.combine import Route, Upgrade
-from planner.route.kubernetes import KubernetesSearch
 from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.builder import ScheduleBuilder
 from planner.schedule.commands import manifest_commands, move_commands
@@ -36,12 +35,9 @@ class Scheduler(ScheduleBuilder):
         super().__init__(state)
         start, history, name = state.start, state.inputs.history, state.view.cluster.name
         self.distribution, self.upgrader, self.route = start.distribution, start.upgrader, route
-        self.steps, self.decisions = (
-            list(history.steps),
-            Decisions(history.decisions, history.steps),
-        )
-        search = KubernetesSearch(state.view, start, route.kubernetes.target)
-        self.report = KubernetesReport(search, self.findings, self.view.location_of)
+        self.steps = list(history.steps)
+        self.decisions = Decisions(history.decisions, history.steps)
+        self.report = KubernetesReport(self.view, start, route.kubernetes.target, self.findings)
         self.installs = AddonSteps(self.view, self.addon_report, route, self.decisions)
         self.connection = Connection(
             f"the cluster {name}" if name else CURRENT_CONTEXT.cluster,
@@ -78,18 +74,14 @@ class Scheduler(ScheduleBuilder):
         id = self._unused(re.sub(r"[^\w.-]", "-", f"{installed.id}-{upgrade.new}"))
         rules = [rule for rule in all_rules().values() if installed.name in rule.components]
         if early := [rule for rule in rules if rule.prepares]:
-            addons = list(self.installs.deployed(upgrade))
-            context = self.view.context_of(self.start, here, here, addons)
             names = f"prepare-{id}", f"Prepare for {spoken(installed.id, upgrade.new)}"
-            self._edits(self._migration(context, early), Timing.AHEAD, here, *names)
+            self._edits(self._migration_of(upgrade, here, early), Timing.AHEAD, here, *names)
         number, old = len(self.steps) + 1, self._stack(here)
         # A cluster that Rancher manages is seldom the one that Rancher runs on.
         is_managed = self.upgrader.managed_by == "rancher" or not installed.pins
         connection = RANCHERS_OWN if installed.name == "rancher" and is_managed else self.connection
         patches, commands, artifacts = self.installs.move(upgrade, number, id, connection)
-        addons = list(self.installs.deployed(upgrade))
-        context = self.view.context_of(self.start, here, here, addons)
-        more = self._migration(context, rules).run(Timing.AFTER, number, id)
+        more = self._migration_of(upgrade, here, rules).run(Timing.AFTER, number, id)
         if files := [file for file in files_of(more) if file not in files_of(patches)]:
             last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
             commands.insert(last_run + 1, roll_out(files))
@@ -106,7 +98,9 @@ class Scheduler(ScheduleBuilder):
             connection=connection,
         )
 
-    def _migration(self, context: Context, rules: list[Rule]) -> Migration:
+    def _migration_of(self, upgrade: Upgrade, here: Stop, rules: list[Rule]) -> Migration:
+        addons = list(self.installs.deployed(upgrade))
+        context = self.view.context_of(self.start, here, here, addons)
         return Migration(self.view, self.findings, context, rules, self.decisions)
 
     def _stack(self, stop: Stop) -> Stack:
@@ -136,7 +130,7 @@ class Scheduler(ScheduleBuilder):
         context = self.view.context_of(self.start, before, after, addons)
         rules = [rule for rule in all_rules().values() if self._is_first or rule.is_due(context)]
         self._is_first = False
-        return self._migration(context, rules)
+        return Migration(self.view, self.findings, context, rules, self.decisions)
 
     def move(self, before: Stop, after: Stop, *, is_wanted: bool = True) -> None:
         view, migration = self.view, self._migration_for(before, after)
@@ -150,22 +144,17 @@ class Scheduler(ScheduleBuilder):
         patches = migration.run(Timing.WITH, number, id)
         report_charts(view, self.findings, after.kubernetes, number)
         if is_wanted:
-            target = self.inputs.target
-            self.installs.follow(
-                number, before, after, is_asked=bool(target.kubernetes or target.rke)
-            )
+            self.installs.follow(number, before, after)
             rancher = self.installs.platform.rancher
             report_older_kubernetes(
                 self.findings, number, self.report.search, before, after, rancher
             )
-        hazards = self.hazards()
-        self.report.move(number, before, after if is_wanted else before, hazards)
+        self.report.move(number, before, after if is_wanted else before, self.hazards())
         files = files_of(patches)
         others = [file for file in files if not view.is_applied_by_rke(file)]
         if is_wanted or len(others) < len(files):
-            fetched = bool(before.rke) and any(
-                binary_url(before.rke) in step.artifacts for step in self.steps if before.rke
-            )
+            old_binary = before.rke and binary_url(before.rke)
+            fetched = any(old_binary in step.artifacts for step in self.steps)
             config = view.config
             hop = Hop(config, before, after, config.subject.address.file in files, fetched)
             bundled = self.distribution.bundled_names(config, after.kubernetes)
@@ -183,10 +172,8 @@ class Scheduler(ScheduleBuilder):
         """A step that only changes manifests, if there is any to change."""
         id = self._unused(name)
         if patches := migration.run(timing, len(self.steps) + 1, id):
-            stack, commands = (
-                self._stack(here),
-                manifest_commands(files_of(patches), self.connection),
-            )
+            stack = self._stack(here)
+            commands = manifest_commands(files_of(patches), self.connection)
             self._add(id, f"{title}: roll out manifests", stack, stack, patches, commands)
 
     def _unused(self, id: str) -> str:

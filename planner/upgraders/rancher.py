@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from migrations.rke1.config import RANCHER_KEY
 from migrations.wording import listed
 from planner.distributions.distribution import Given
+from planner.model.findings import Location, unassessed
 from planner.model.plan import Command, Unassessed
 from planner.model.shell import one_line
 from planner.repository.source_file import Source
@@ -38,13 +39,13 @@ class Rancher(Upgrader):
     def unassessed(self, given: Given) -> Iterator[Unassessed]:
         config = given.config_file
         if "rancher" not in given.today:
-            yield Unassessed(
-                code="missing-input",
-                file=config.file if config else None,
-                reason="Rancher manages this cluster, and Rancher's version is not known. The "
+            yield unassessed(
+                "missing-input",
+                "Rancher manages this cluster, and Rancher's version is not known. The "
                 "plan may use Kubernetes releases that it does not offer, and does not upgrade "
                 "it.",
-                remedy="Pass Rancher's version: --from rancher=VERSION.",
+                "Pass Rancher's version: --from rancher=VERSION.",
+                Location(config.file if config else None),
             )
         yield from _rancher_settings(config) if config else ()
 
@@ -52,9 +53,9 @@ class Rancher(Upgrader):
 def _rancher_settings(config: Source) -> Iterator[Unassessed]:
     known = (RANCHER_KEY, "name", "enable_cluster_monitoring", "enable_network_policy")
     if others := [k for k, value in config.values[0].items() if value and k not in known]:
-        yield Unassessed(
-            code="not-in-catalog",
-            file=config.file,
-            reason=f"These Rancher settings were not checked: {listed(others)}.",
-            remedy="Read the notes of each Rancher release on the way.",
+        yield unassessed(
+            "not-in-catalog",
+            f"These Rancher settings were not checked: {listed(others)}.",
+            "Read the notes of each Rancher release on the way.",
+            Location(config.file),
         )

@@ -8,6 +8,7 @@ from compat.versions import Version, version
 from migrations.rke1.config import ClusterConfig
 from migrations.wording import listed
 from planner.distributions.distribution import Distribution, Given
+from planner.model.findings import unassessed
 from planner.model.plan import Command, Unassessed
 from planner.model.shell import one_line, path_argument, stamped, stamped_name
 from planner.repository.hosts import HOW_TO_SUPPLY
@@ -120,22 +121,17 @@ class RkeBinary(Upgrader):
         binaries = dict.fromkeys(state["rke"] for state in states if "rke" in state)
         known = sum(host.docker_series is not None for host in hosts)
         if states and not stated.docker and known < max(1, len(config["nodes"].items())):
-            yield Unassessed(
-                code="missing-input",
-                file=None,
-                reason="Not every host's Docker version is known, and RKE refuses a Docker "
+            yield unassessed(
+                "missing-input",
+                "Not every host's Docker version is known, and RKE refuses a Docker "
                 "version that it does not support.",
-                remedy=f"{HOW_TO_SUPPLY} Or pass --from docker=VERSION.",
+                f"{HOW_TO_SUPPLY} Or pass --from docker=VERSION.",
             )
         elif unlisted := [name for name in binaries if not releases[version(name)].docker]:
-            yield Unassessed(
-                code="not-in-catalog",
-                file=None,
-                reason=(
-                    f"The catalog does not say which Docker versions RKE {listed(unlisted)} "
-                    "supports."
-                ),
-                remedy="`rke up` checks that before it changes anything.",
+            yield unassessed(
+                "not-in-catalog",
+                f"The catalog does not say which Docker versions RKE {listed(unlisted)} supports.",
+                "`rke up` checks that before it changes anything.",
             )
 
 

@@ -7,11 +7,10 @@ from typing import ClassVar
 from msgspec import Struct
 
 from compat.graph import Stop, UpgraderName
-from compat.versions import Version
 from migrations.rke1.config import ClusterConfig
 from planner.distributions.distribution import Distribution, Given
 from planner.model.plan import Command, Unassessed
-from planner.request.versions import ToVersions
+from planner.request.versions import ToVersions, is_release
 
 
 class Hop(Struct, frozen=True):
@@ -46,9 +45,8 @@ class Upgrader:
         self, distribution: Distribution, start: Stop, target: ToVersions
     ) -> Iterator[Stop]:
         """Those that are not listed, but that --to or --via asks for by name."""
-        requested = target.kubernetes
-        if isinstance(requested, Version) and not requested.is_line:
-            yield from map(Stop, distribution.unlisted_releases(requested))
+        if is_release(target.kubernetes):
+            yield from map(Stop, distribution.unlisted_releases(target.kubernetes))
 
     def kubeconfig(self, config: ClusterConfig) -> PurePosixPath | None:
         """One that it writes."""

@@ -68,7 +68,7 @@ class AddonDetector(Struct, dict=True):
 
     def run(self) -> None:
         subjects = self.view.subjects
-        groups = charts.by_version_line(self.view.chart_pins)
+        groups = charts.by_version_line(self.view.pins.charts)
         variants = Counter(each[0].declared for each in groups)
         for releases in sorted(groups, key=self._is_companion):
             self._chart(releases, has_variants=variants[releases[0].declared] > 1)
@@ -78,12 +78,12 @@ class AddonDetector(Struct, dict=True):
                     self._image(image)
         for crd in subjects.get("CustomResourceDefinition", ()):
             self._crd(crd["metadata"]["annotations"])
-        for address, tag in self.view.git_pins:
+        for address, tag in self.view.pins.git:
             self._pins_addon(address, tag, is_manifest=False)
         for entry in self._addresses():
             self._address(entry)
         unsure = dict.fromkeys(installed for installed, _, _ in self.unsure)
-        charts.mark_shared_pins([*self.installs, *unsure], self.view.chart_pins)
+        charts.mark_shared_pins([*self.installs, *unsure], self.view.pins.charts)
         for setting in subjects.get("Setting", ()):
             running = maybe_version(setting["value"].text)
             if setting.name == "server-version" and running:
@@ -167,7 +167,7 @@ class AddonDetector(Struct, dict=True):
             elif source.directory:
                 reason = f"The chart in {source.directory} is not under PATH, and was not read."
             self.unknown += [
-                unassessed("unknown-chart", place, reason if name else _NAMELESS, _RENDER)
+                unassessed("unknown-chart", reason if name else _NAMELESS, _RENDER, place)
                 for place in self._locations(releases)
             ]
             return
@@ -280,7 +280,7 @@ class AddonDetector(Struct, dict=True):
         if installed is None:
             reason = f"This entry loads manifests from {_host(entry.text)}, which were not read."
             location = self.view.location_of(entry)
-            self.unknown.append(unassessed("remote-resource", location, reason, _RENDER))
+            self.unknown.append(unassessed("remote-resource", reason, _RENDER, location))
             return
         for each in self.view.builds.stacked_on(entry.subject.address.file):
             for root in charts.patches_of(each) if installed.version != UNKNOWN else ():

@@ -74,7 +74,7 @@ class _Reconciler:
         for each, place, reason in found.unsure:
             if each.version == UNKNOWN:
                 remedy = f"Pass the version that runs: --from {each.id}=VERSION."
-                self._doubts[unassessed("unknown-version", place, reason, remedy)] = each.name
+                self._doubts[unassessed("unknown-version", reason, remedy, place)] = each.name
         self.installs = [each for each in self.installs if each.version != UNKNOWN]
         ids = {each.id for each in self.installs}
         for id in inputs.target.installs.keys() - ids:
@@ -211,10 +211,10 @@ def catalog_gap(installed: InstalledAddon, *, has_rancher: bool) -> Unassessed |
         name = spoken(addon.name, installed.version)
         remedy = "Check its release notes, or add its supported versions with --catalog."
         reason = f"The catalog does not say which versions {name} works with."
-        return unassessed("not-in-catalog", place, reason, remedy)
+        return unassessed("not-in-catalog", reason, remedy, place)
     if addon.is_rancher_chart and not has_rancher:
         reason = f"The available releases of {addon.name} depend on Rancher's version."
         return unassessed(
-            "missing-input", place, reason, "Pass Rancher's version: --from rancher=VERSION."
+            "missing-input", reason, "Pass Rancher's version: --from rancher=VERSION.", place
         )
     return None

@@ -50,8 +50,8 @@ class AddonSteps:
         versions, support = dict(stack.versions), dict(stack.support)
         for options, release in self.held.items():
             fit = options.fit(release, platform)
-            versions[options.installed.id] = release.text
-            support[options.installed.id] = "unsupported" if fit.rancher else fit.support
+            versions[options.id] = release.text
+            support[options.id] = "unsupported" if fit.rancher else fit.support
         catalog = self.view.config.catalog
         releases = catalog.rancher_for_rke2 if kubernetes.is_rke2 else catalog.rancher
         rancher = releases.get(platform.rancher or UNKNOWN)
@@ -65,21 +65,20 @@ class AddonSteps:
             is_last = release == (last := self.route.end_of(options))
             matches = options.hazards(release, self.platform.kubernetes) if is_last else ()
             hazards = [each.hazard.id for each in matches if each.is_certain]
-            seen = deployed(
-                options.installed, upgrade.old if upgrade else release, release, hazards
-            )
+            old = upgrade.old if upgrade else release
             alike = (
-                c
-                for c in self.held
-                if c is not options and c.installed.name == options.installed.name
+                e for e in self.held if e is not options and e.addon.name == options.addon.name
             )
-            seen = replace(seen, last=last, others=[self.held[c] for c in alike] if upgrade else ())
+            others = [self.held[each] for each in alike] if upgrade else ()
+            seen = replace(
+                deployed(options.installed, old, release, hazards), last=last, others=others
+            )
             is_replaced = options in self._by_hand and options.installed.addon.image_moves_from
             yield replace(seen, containers=()) if is_replaced else seen
 
-    def follow(self, step: int, before: Stop, after: Stop, *, is_asked: bool) -> None:
+    def follow(self, step: int, before: Stop, after: Stop) -> None:
         """Kubernetes moves, and the installs are carried along."""
-        if not is_asked:
+        if not (self.view.inputs.target.kubernetes or self.view.inputs.target.rke):
             events = self.route.events()
             later = [each for each in events if isinstance(each, Upgrade) and each.at > self._at]
             self.report.kubernetes_reason(step, before.kubernetes, later)
@@ -131,7 +130,7 @@ class AddonSteps:
         patches = patches_of(self.view, finding_types.PINNED_VERSION, fix, change, finding, step_id)
         self.held[options] = upgrade.new
         self.report.crossed(step, upgrade)
-        report_older_addon(self.findings, step, upgrade, ahead)
+        report_older_addon(self.findings, step, upgrade, ahead[0])
         self.report.caveats(step, installed, moves.remarks)
         if options is self.route.rancher:
             self._at += 1
@@ -154,10 +153,8 @@ class AddonSteps:
         # A chart's pins have been traced through every overlay already.
         is_traced = not upgrade.options.installed.is_vendored
         fix = self.view.fitted(Fix("", "restart", moves.drafts), is_traced=is_traced)
-        remedy = (
-            "Change the pinned version to "
-            f"{listed(dict.fromkeys(text for _, text in moves.written))}."
-        )
+        versions = listed(dict.fromkeys(text for _, text in moves.written))
+        remedy = f"Change the pinned version to {versions}."
         obstacle: str | EditError | None = fix if isinstance(fix, str) else None
         if isinstance(fix, Fix):
             if self.decisions.rejects(change, finding_types.PINNED_VERSION.id, fix.files):
@@ -165,9 +162,7 @@ class AddonSteps:
                 return PinMoves(written=moves.written, stuck=stuck, rejected=list(fix.drafts))
             moves.remarks = fix.remarks
             if upgrade.options in self._by_hand:
-                obstacle = (
-                    "You change this file by hand in an earlier step. After that, refresh the plan."
-                )
+                obstacle = "You edit this file by hand in an earlier step. Refresh the plan then."
             obstacle, moves.drafts = obstacle or self.view.apply([fix])[0], list(fix.drafts)
         if obstacle:
             return PinMoves(stuck=[(moves.drafts[0], f"{remedy} {obstacle}")])

@@ -18,7 +18,6 @@ from planner.route.addon_options import AddonOptions, Fit, Platform
 from planner.route.combine import Upgrade
 from planner.route.limits import limit_of, met_by, met_on
 from planner.schedule.automated_lines import AUTOMATION
-from planner.schedule.findings.kubernetes import triggers_of
 
 _API_REMOVALS = [version(minor) for minor in ("1.16", "1.22", "1.25")]
 _CAVEATS = {
@@ -153,7 +152,7 @@ class AddonReport:
                 safe if release == options.installed.version else None
             )  # it cannot skip this line
         way_round = f"The nearest release without this problem is {safe}. " if safe else ""
-        for place, what in triggers_of(match, self.view.location_of):
+        for place, what in match.places_in(self.view):
             message = (
                 f"{f'{what}, and on' if what else 'On'} {spoken(name, release)}, {hazard.symptom}."
             )

@@ -1,41 +1,33 @@
 """What an operator has to know about the route: its hazards, its doubts, and why it ends."""
 
 from collections import defaultdict
-from collections.abc import Callable
 
 from compat.graph import Stop
 from compat.versions import Version
-from migrations.subjects import Field
 from migrations.wording import listed
-from planner.cluster.hazards import HazardMatch, HazardMatcher, Trigger
+from planner.cluster.current_version import Start
+from planner.cluster.hazards import HazardMatch, HazardMatcher
+from planner.cluster.view import ClusterView
 from planner.model import finding_types
-from planner.model.findings import NOWHERE, Findings, Location
+from planner.model.findings import Findings, Location
+from planner.request.versions import ToVersions
 from planner.route.kubernetes import KubernetesPath, KubernetesSearch
 from planner.schedule.findings.rke_binary import report_docker, report_pairing
 
 
-def triggers_of(
-    match: HazardMatch, location_of: Callable[[Field], Location]
-) -> list[tuple[Location, str]]:
-    def place(trigger: Trigger) -> Location:
-        return location_of(trigger.at) if isinstance(trigger.at, Field) else trigger.at.place
-
-    return [(place(t), t.what) for t in match.verdict.triggers] or [(NOWHERE, "")]
-
-
 class KubernetesReport:
     def __init__(
-        self, search: KubernetesSearch, findings: Findings, location_of: Callable[[Field], Location]
+        self, view: ClusterView, start: Start, target: ToVersions, findings: Findings
     ) -> None:
-        self.search, self.catalog, self.findings = search, search.catalog, findings
-        self.location_of = location_of
+        self.view, self.catalog, self.findings = view, view.inputs.catalog, findings
+        self.search = KubernetesSearch(view, start, target)
         self._met: dict[tuple[str, Location], list[tuple[int, Stop, Stop, HazardMatch, str]]]
         self._met = defaultdict(list)
 
     def move(self, step: int, before: Stop, after: Stop, hazards: HazardMatcher) -> None:
         for match in hazards.of_move(before, after):
             if match.is_certain or before != after:
-                for place, what in triggers_of(match, self.location_of):
+                for place, what in match.places_in(self.view):
                     self._met[match.hazard.id, place].append((step, before, after, match, what))
         if after.rke and before != after:
             report_pairing(self.findings, self.search, step, before, after)
@@ -103,7 +95,7 @@ class KubernetesReport:
         stops_short = not isinstance(requested, Version) or requested.line > end.kubernetes.line
         if walls and wants_more and stops_short:
             for wall in walls:
-                for place, what in triggers_of(wall, self.location_of):
+                for place, what in wall.places_in(self.view):
                     self.findings.add(
                         wall.hazard,
                         "warning" if path.reached else "blocker",
@@ -128,18 +120,13 @@ class KubernetesReport:
     def _obstacle(self, end: Stop) -> tuple[str, str]:
         """The fact that ends the route, and the least that would have to give."""
         search, start, target = self.search, self.search.start, self.search.target
-        requested, rke = target.kubernetes, target.rke
-        for name, at, asked in (
-            ("Kubernetes", start.kubernetes, requested),
-            ("RKE", start.rke, rke),
-        ):
-            if at and isinstance(asked, Version) and at > asked and not at.within(asked):
-                return (
-                    f"{name} is at {at}, and {asked} would be a downgrade.",
-                    "Ask for a later version. The only way back is to restore a snapshot.",
-                )
+        if overshot := target.is_overshot_by(start):
+            return (
+                "{} is at {}, and {} would be a downgrade.".format(*overshot),
+                "Ask for a later version. The only way back is to restore a snapshot.",
+            )
         missed = search.stop_missed_by(end)
-        wanted = missed[1] if missed else requested
+        wanted = missed[1] if missed else target.kubernetes
         wanted = wanted if isinstance(wanted, Version) else end.kubernetes.next_line
         if refusal := search.distribution.refusal(end.kubernetes, wanted, target):
             return refusal

@@ -1,6 +1,7 @@
 """Why a step takes an older patch release than the newest of its line."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from compat.graph import Stop
 from compat.versions import Version
@@ -8,7 +9,7 @@ from planner.cluster.addons.installed import spoken
 from planner.cluster.hazards import HazardMatch
 from planner.model import finding_types
 from planner.model.findings import Findings
-from planner.request.versions import TargetVersion
+from planner.request.versions import TargetVersion, is_release
 from planner.route.addon_options import AddonOptions, Platform
 from planner.route.combine import Upgrade
 from planner.route.kubernetes import KubernetesSearch
@@ -86,28 +87,14 @@ def _against_build(search: KubernetesSearch, before: Stop, after: Stop, build: V
     return _WORSE_LATER
 
 
-def report_older_addon(
-    findings: Findings, step: int, upgrade: Upgrade, ahead: Sequence[Platform]
-) -> None:
-    options = upgrade.options
-
-    def objection(newer: Version) -> str:
-        return _against_release(options, upgrade.new, newer, ahead[0])
-
+def report_older_addon(findings: Findings, step: int, upgrade: Upgrade, here: Platform) -> None:
+    options, taken = upgrade.options, upgrade.new
     known = [release.version for release in options.addon.releases]
-    _report(
-        findings,
-        step,
-        options.installed.id,
-        upgrade.new,
-        known,
-        objection,
-        options.requested,
-        options.via,
-    )
+    objection = partial(_against_release, options, taken, here)
+    _report(findings, step, options.id, taken, known, objection, options.requested, options.via)
 
 
-def _against_release(options: AddonOptions, taken: Version, newer: Version, here: Platform) -> str:
+def _against_release(options: AddonOptions, taken: Version, here: Platform, newer: Version) -> str:
     if options.avoids(newer):
         return _AVOIDED
     if newer in options.barred:
@@ -143,9 +130,7 @@ def _report(
     via: Sequence[Version],
 ) -> None:
     newer = sorted(each for each in known if each.line == taken.line and each > taken)
-    if not newer or (
-        isinstance(requested, Version) and not requested.is_line and taken.within(requested)
-    ):
+    if not newer or (is_release(requested) and taken.within(requested)):
         return
     if any(taken.within(stop) and not stop.is_line for stop in via):
         message = f"The newest release of {taken.line} is {newer[-1]}, and --via asks for {taken}."

@@ -33,9 +33,7 @@ class Shortfall(Struct):
         self, options: AddonOptions, end: Version, here: Platform, *, is_cut: bool = False
     ) -> None:
         message, remedy = self._shortfall(options, end, here, is_cut)
-        self.findings.add(
-            finding_types.UNREACHABLE, "blocker", message, remedy, topic=options.installed.id
-        )
+        self.findings.add(finding_types.UNREACHABLE, "blocker", message, remedy, topic=options.id)
 
     def _dead_end(self, dead_end: DeadEnd, severity: Severity) -> None:
         options, release, here, there = dead_end
@@ -135,7 +133,7 @@ def _avoided_on_the_way(
     for release in (each.version for each in options.addon.releases):
         is_on_the_way = end < release and release.line <= wanted.line
         if is_on_the_way and options.avoids(release) and release.line not in open_lines:
-            id = options.installed.id
+            id = options.id
             return (
                 f"--avoid rules out {spoken(id, release)}, and the catalog has no other release "
                 f"of {release.line} to go through.",

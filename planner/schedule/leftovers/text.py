@@ -8,6 +8,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from migrations.wording import listed
+from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!@)|//\s|\{#)|^\s*(?://|\*\s)")
@@ -119,4 +120,4 @@ def leftover(code: Code, file: str, lines: Iterable[int], reason: str, remedy: s
     first, *rest = dict.fromkeys(lines)
     if rest:
         reason += f" The same is on line{'s' * (len(rest) > 1)} {listed(rest, most=5)}."
-    return Unassessed(code=code, file=file, line=first, reason=reason, remedy=remedy)
+    return unassessed(code, reason, remedy, Location(file, first))

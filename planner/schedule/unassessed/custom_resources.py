@@ -8,6 +8,7 @@ from compat.apis import group_of
 from compat.versions import Version, version
 from migrations.wording import counted, listed
 from planner.cluster.view import ClusterView
+from planner.model.findings import unassessed
 from planner.model.plan import Unassessed
 from planner.repository.deployers import KINDS
 
@@ -39,14 +40,13 @@ def custom_resources(
     for (cause, remedy), apis in sorted(doubts.items()):
         amount = counted(apis.total(), "custom resource")
         reason = f"{amount} on {listed(sorted(apis), most=5)}. {cause}"
-        yield Unassessed(code="custom-resources", file=None, reason=reason, remedy=remedy)
+        yield unassessed("custom-resources", reason, remedy)
     if others:
-        yield Unassessed(
-            code="custom-resources",
-            file=None,
-            reason=f"{counted(others.total(), 'custom resource')}, whose API versions were not "
+        yield unassessed(
+            "custom-resources",
+            f"{counted(others.total(), 'custom resource')}, whose API versions were not "
             f"checked: {listed(sorted(others), most=5)}.",
-            remedy="Check that each operator supports the versions on the way.",
+            "Check that each operator supports the versions on the way.",
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Given
-from planner.model.findings import unassessed
+from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.repository.files import directories_of
 from planner.repository.kustomize.kustomizations import is_plain_path
@@ -18,14 +18,10 @@ def unassessed_inputs(view: ClusterView, start: Start, given: Given) -> Iterator
     yield from start.upgrader.unassessed(given)
     yield from start.distribution.unassessed(given)
     if states and "kubernetes" not in states[0]:
-        yield Unassessed(
-            code="missing-input",
-            file=None,
-            reason=(
-                "The Kubernetes version is not known, so add-ons were not checked for "
-                "support of it."
-            ),
-            remedy="Pass the version: --from kubernetes=VERSION.",
+        yield unassessed(
+            "missing-input",
+            "The Kubernetes version is not known, so add-ons were not checked for support of it.",
+            "Pass the version: --from kubernetes=VERSION.",
         )
     if states:
         yield from _flags(view)
@@ -45,29 +41,26 @@ def _flags(view: ClusterView) -> Iterator[Unassessed]:
     ]
     for field, what, where in gaps:
         if field.value:
-            yield Unassessed(
-                code="not-in-catalog",
-                file=field.subject.address.file,
-                line=view.location_of(field).line,
-                reason=f"The catalog does not have {what}, so {field} was not checked.",
-                remedy=f"Compare it with {where}.",
+            yield unassessed(
+                "not-in-catalog",
+                f"The catalog does not have {what}, so {field} was not checked.",
+                f"Compare it with {where}.",
+                Location(field.subject.address.file, view.location_of(field).line),
             )
 
 
 def _builds(view: ClusterView) -> Iterator[Unassessed]:
-    asked_for = set(view.files)
     for kustomization in view.builds.kustomizations:
-        for entry, reason in gaps_in(kustomization) if kustomization.file in asked_for else ():
+        for entry, reason in gaps_in(kustomization) if kustomization.file in view.asked_for else ():
             place, sync = view.location_of(entry), kustomization.sync
-            yield Unassessed(
-                code="unfollowed-build",
-                file=place.file,
-                line=place.line,
-                reason=reason,
-                remedy=f"Pass what {sync.deployer.title} renders to `upgrade-plan check -`."
+            yield unassessed(
+                "unfollowed-build",
+                reason,
+                f"Pass what {sync.deployer.title} renders to `upgrade-plan check -`."
                 if sync
                 else "Check the result: `kustomize build DIR | upgrade-plan check - --to "
                 "VERSION`. Charts need --enable-helm.",
+                Location(place.file, place.line),
             )
 
 
@@ -94,9 +87,7 @@ def _syncs(view: ClusterView) -> Iterator[Unassessed]:
             code, reason = "missing-resource", f"This syncs {sync.directory}, which is empty."
             remedy = "If that is a submodule, check it out."
         elif sync.directory:
-            code, reason = (
-                "outside-root",
-                f"This syncs {sync.directory}, where no manifest was read.",
-            )
+            code = "outside-root"
+            reason = f"This syncs {sync.directory}, where no manifest was read."
             remedy = "Add that directory to the paths, or render what is there and pass the output."
-        yield unassessed(code, view.location_of(sync.at), reason, remedy)
+        yield unassessed(code, reason, remedy, view.location_of(sync.at))
