@@ -25,7 +25,7 @@ from planner.output.explain import print_explanation
 from planner.output.formats import FORMATS, print_result
 from planner.output.terminal import Page
 from planner.output.versions import print_versions
-from planner.output.wording import reportable
+from planner.output.wording import fails
 from planner.pipeline.ask import ask
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
@@ -163,9 +163,8 @@ def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
     with status_line() as on_progress:
         asked = ask(Options(**request), on_progress)
         result = make_check(asked)
-    print_result(result, format_, asked.root, is_check=True, verbose=verbose)
-    failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
-    sys.exit(EXIT_FINDINGS if any(each.severity in failing for each in reportable(result)) else 0)
+    print_result(result, format_, asked.root, fail_on=fail_on, verbose=verbose)
+    sys.exit(EXIT_FINDINGS if fails(result, fail_on) else 0)
 
 
 @cli.command("exit")

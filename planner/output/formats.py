@@ -24,19 +24,23 @@ def print_result(
     format_: str,
     root: Path,
     *,
-    is_check: bool = False,
+    fail_on: str | None = None,
     verbose: bool = False,
     out: Path | None = None,
 ) -> None:
-    if format_ == "text":
-        (print_check if is_check else print_plan)(Page(), plan, verbose=verbose)
+    """`fail_on` is given for a check."""
+    if format_ == "text" and fail_on:
+        print_check(Page(), plan, fail_on, verbose=verbose)
+    elif format_ == "text":
+        print_plan(Page(), plan, verbose=verbose)
     elif format_ == "json":
-        sys.stdout.writelines(check_pieces(plan) if is_check else [render_json(plan)])
+        sys.stdout.writelines(check_pieces(plan) if fail_on else [render_json(plan)])
     elif format_ == "markdown":
         directory = path_argument(relative(out, root)) if out else "PLAN_DIR"
-        sys.stdout.write(render_comment(plan) if is_check else render_markdown(plan, directory))
+        text = render_comment(plan, fail_on) if fail_on else render_markdown(plan, directory)
+        sys.stdout.write(text)
     elif format_ == "sarif":
         sys.stdout.write(render_sarif(plan, root, catalog_for(plan.request, root)))
     else:
-        summary = (wording.check_verdict if is_check else wording.plan_verdict)(plan)
+        summary = wording.check_verdict(plan, fail_on) if fail_on else wording.plan_verdict(plan)
         sys.stdout.write(render_github(plan, root, summary))

@@ -12,8 +12,8 @@ _MAX_LENGTH = 60_000
 _MAX_PLACES = 5
 
 
-def render_comment(check: Plan) -> str:
-    parts = [f"### {text(wording.check_verdict(check))}\n"]
+def render_comment(check: Plan, fail_on: str) -> str:
+    parts = [f"### {text(wording.check_verdict(check, fail_on))}\n"]
     manual = [each for each in check.findings if each.needs_person]
     patched = [each for each in check.findings if each.status == "patched"]
     ignored = [f"- {text(each)}" for each in wording.ignored_by_reason(check.findings)]

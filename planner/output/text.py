@@ -44,8 +44,8 @@ def print_headline(page: Page, plan: Plan) -> None:
         page.paragraph(wording.unreachable_text(plan), style=STYLES["blocker"])
 
 
-def print_check(page: Page, result: Plan, *, verbose: bool) -> None:
-    page.paragraph(wording.check_verdict(result), style="bold")
+def print_check(page: Page, result: Plan, fail_on: str, *, verbose: bool) -> None:
+    page.paragraph(wording.check_verdict(result, fail_on), style="bold")
     print_findings(page, result.findings, verbose=verbose)
     _scanned(page, result, verbose=verbose)
 

@@ -78,8 +78,13 @@ def plan_verdict(plan: Plan) -> str:
     return lead + _caveats(plan, *warnings)
 
 
-def check_verdict(check: Plan) -> str:
-    """Whether the check passes, and why not. It holds whatever --fail-on is."""
+def fails(check: Plan, fail_on: str) -> bool:
+    failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1] if fail_on in SEVERITIES else ()
+    return any(each.severity in failing for each in reportable(check))
+
+
+def check_verdict(check: Plan, fail_on: str) -> str:
+    """Whether the check passes, and why not."""
     now, there = check.current.get("kubernetes"), check.target.get("kubernetes", "of any version")
     scope = f"Kubernetes {there}"
     if not check.request.to and now != there:
@@ -88,11 +93,10 @@ def check_verdict(check: Plan) -> str:
     found = f"{listed(_by_severity(findings)) or 'no findings'} on {scope}."
     if not findings:
         lead = f"Check passed{', as far as assessed' * bool(check.unassessed)}: {found}"
-    elif (worst := findings[0].severity) == "blocker":
+    elif fails(check, fail_on):
         lead = f"Check failed: {found}"
     else:
-        levels = listed(SEVERITIES[SEVERITIES.index(worst) :], "or")
-        lead = f"No blockers, but {found} The check fails only with --fail-on {levels}."
+        lead = f"Check passed with --fail-on {fail_on}, but found {found}"
     return lead + ("" if check.reached else f" {unreachable_text(check)}") + _caveats(check)
 
 

@@ -57,9 +57,14 @@ def test_a_check_says_whether_it_passes_and_why_not(repo):
     assert failed == "Check failed: 1 blocker on Kubernetes 1.25."
 
 
-def test_a_check_that_fails_on_a_warning_does_not_say_passed(repo):
+def test_the_verdict_of_a_check_agrees_with_its_exit_code(repo):
     repo.write("a.yaml", ALPHA_CRON)
-    assert lead(repo, "check", "--to", "1.25", "--fail-on", "warning", code=1) == (
-        "No blockers, but 1 warning on Kubernetes 1.25. "
-        "The check fails only with --fail-on warning or note."
+    failed = lead(repo, "check", "--to", "1.25", "--fail-on", "warning", code=1)
+    assert failed == "Check failed: 1 warning on Kubernetes 1.25."
+    assert lead(repo, "check", "--to", "1.25") == (
+        "Check passed with --fail-on blocker, but found 1 warning on Kubernetes 1.25."
+    )
+    repo.write("a.yaml", CRON)
+    assert lead(repo, "check", "--to", "1.25", "--fail-on", "never") == (
+        "Check passed with --fail-on never, but found 1 blocker on Kubernetes 1.25."
     )
