@@ -138,7 +138,7 @@ def test_progress_that_belongs_to_another_plan_is_named_and_mended(repo, planned
     take(PLAN, 2)
     swap(f"{PLAN}/progress.json", planned.steps[0].id, "prepare-1.24")
     assert "do not fit plan.json" in refusal(apply, PLAN)
-    assert "does not say how far that got" in refusal(refresh, PLAN)
+    assert "does not say whether the cluster runs that" in refusal(refresh, PLAN)
     assert moves(refresh(PLAN, from_={"kubernetes": "1.25"}), "kubernetes") == [V[26], V[27], V[28]]
 
 
@@ -180,7 +180,7 @@ def test_an_avoided_release_is_not_applied(repo, planned):
     done(PLAN)
     refresh(PLAN, avoid={"kubernetes": V[24]})
     undo(PLAN)
-    assert "which is to be avoided" in refusal(apply, PLAN)
+    assert "which --avoid rules out" in refusal(apply, PLAN)
 
 
 def test_a_version_that_is_set_by_hand_for_its_step_keeps_the_step(repo):

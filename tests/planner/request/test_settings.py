@@ -87,7 +87,11 @@ def two_clusters(repo, other):
 
 @pytest.mark.parametrize(
     ("other", "objection"),
-    [("1.19", None), ("1.18", "It is on 1.18, and the result needs 1.19"), (None, "nothing says")],
+    [
+        ("1.19", None),
+        ("1.18", "is on 1.18, and the patched file needs 1.19"),
+        (None, "its version is not known"),
+    ],
 )
 def test_a_shared_file_is_patched_only_if_every_cluster_takes_the_result(repo, other, objection):
     two_clusters(repo, other)

@@ -147,11 +147,11 @@ def test_weave_ends_the_route_at_1_29(repo):
 @pytest.mark.parametrize(
     ("start", "target", "ends", "says"),
     [
-        ({}, "1.34", "v1.32.6", "RKE1 has no Kubernetes after 1.32"),
+        ({}, "1.34", "v1.32.6", "RKE1 supports no Kubernetes version after 1.32"),
         ({}, "1.22", "v1.24.17", "downgrade"),
         ({}, "v1.32.8-rancher1-1", "v1.32.6", "subscription"),
         ({}, {"rke": "v1.3.24", "kubernetes": "1.26"}, "v1.24.17", "listed by RKE v1.4.4"),
-        ({}, {"rke": "v1.8.14"}, "v1.24.17", "is not known"),
+        ({}, {"rke": "v1.8.14"}, "v1.24.17", "does not say which"),
         ({"rke": "v1.7.1"}, "1.25", "v1.24.17", "on the later v1.7.1"),
         ({"kubernetes": "v1.9.7-rancher2-2"}, None, "v1.9.7", "known to list 1.10"),
     ],
@@ -190,7 +190,7 @@ def test_a_rollback_uses_the_binary_of_the_step_before(repo):
 def test_an_add_on_that_goes_back_is_reported(repo):
     repo.cluster(20)
     messages = [f.message for f in found(repo.plan("v1.21.5-rancher1-1"), "addon-downgrade")]
-    assert "This step takes ingress-nginx back from v1.2.1 to v0.48.1." in messages
+    assert "This step downgrades ingress-nginx from v1.2.1 to v0.48.1." in messages
 
 
 def test_a_docker_that_nothing_takes_does_not_steer_to_binaries_with_unknown_lists(repo):

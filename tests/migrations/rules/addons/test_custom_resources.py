@@ -348,7 +348,7 @@ def test_without_an_install_nothing_is_guessed(repo):
     repo.write("b.yaml", resource("kyverno.io/v1", "ClusterPolicy"))
     plan = check()
     assert not found(plan, API)
-    assert "flux 2.7 and later do not serve that, and nothing says which" in listing(plan)
+    assert "flux 2.7 and later do not serve that API, and the version of" in listing(plan)
     assert "operators: ClusterPolicy" in listing(plan)
 
 

@@ -72,7 +72,7 @@ def test_it_says_how_far_rancher_has_to_go(repo):
     plan = build(repo, to="1.32", start={"rancher": "2.8.5"}).plan
 
     assert "from v2.8.5 to v2.11." in only(plan, "rke2-release").message
-    assert "RKE1 from 1.30" in only(plan, "rke2-release").message
+    assert "RKE1 only from 1.30" in only(plan, "rke2-release").message
 
 
 def test_no_rancher_beside_rke1_manages_1_33(repo):
@@ -87,7 +87,7 @@ def test_no_rancher_beside_rke1_manages_1_33(repo):
     [
         (["--to", "1.27"], "run on 1.28 already"),
         (["--to", "v1.30.99+rke2r1"], "versions rke2"),
-        (["--to", "cert-manager=1.12"], "plan of its own"),
+        (["--to", "cert-manager=1.12"], "a separate plan"),
         (["--from", "v1.30.14+rke2r4"], "RKE2 already"),
         (["--from", "rancher=2.9.3", "--to", "rancher=2.12"], "after the move"),
         (["--with-secrets"], "--out DIR"),
