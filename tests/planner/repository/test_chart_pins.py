@@ -595,5 +595,5 @@ def test_a_pin_with_a_login_is_not_repeated_in_a_patch(repo):
 
 def test_the_error_names_the_file_of_a_pin_that_does_not_parse(repo):
     repo.write("certs.yaml", flux() + "  values: [\n")
-    with pytest.raises(UpgradePlanError, match=r"certs\.yaml:\d+: It does not parse"):
+    with pytest.raises(UpgradePlanError, match=r"certs\.yaml:\d+: This file does not parse"):
         upgrade_plan.plan(from_={"kubernetes": "1.24"}, to=MOVE[0])
