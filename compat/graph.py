@@ -15,8 +15,10 @@ UNKNOWN = version("0.0")
 """Stands for a Kubernetes that nothing names, in a plan that only moves something else."""
 
 
-DistributionName: TypeAlias = Literal["rke1", "rke2", "kubernetes"]
-UpgraderName: TypeAlias = Literal["rke", "rancher", "install-script", "by-hand"]
+DistributionName: TypeAlias = Literal["rke1", "rke2", "k3s", "kubernetes"]
+UpgraderName: TypeAlias = Literal[
+    "rke", "rancher", "provisioning", "system-upgrade", "install-script", "by-hand"
+]
 
 
 class Stop(NamedTuple):

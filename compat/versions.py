@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import semver
 
@@ -16,7 +16,10 @@ _VERSION = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _DIGITS = re.compile(r"\d+")
-_RKE2 = 10**9
+Packaged: TypeAlias = Literal["rke2", "k3s"]
+"""The distributions that pack Kubernetes and its add-ons into one release."""
+_PACKAGED: tuple[Packaged, ...] = ("rke2", "k3s")
+_AFTER_RKE1 = 10**9
 _semver = cache(semver.Version)
 _BOUND = re.compile(r"(>=|<=|>|<|=?)\s*([^\s<>=]+)\s*")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -36,7 +39,7 @@ class Version:
     `-rancher1-4`, so a distribution's suffix is ordered here, by its numbers.
     """
 
-    __slots__ = ("_core", "_hash", "_key", "build", "is_line", "is_rke2", "line", "text")
+    __slots__ = ("_core", "_hash", "_key", "build", "is_line", "line", "packaged", "text")
 
     def __init__(self, text: str) -> None:
         match = _VERSION.fullmatch(text.strip())
@@ -47,9 +50,10 @@ class Version:
         self.text = ("" if self.is_line else "v") + match[0].lstrip("vV")
         self._core = (*numbers, match["prerelease"])
         self.build = tuple(map(int, _DIGITS.findall(match["build"]))) if match["build"] else ()
-        self.is_rke2 = "+rke2" in text
-        if self.is_rke2:  # or `+rke2r1` would equal RKE1's `-rancher2-1`
-            self.build = (_RKE2, *self.build)
+        self.packaged: Packaged | None = next((e for e in _PACKAGED if f"+{e}" in text), None)
+        """The distribution that its suffix names, if that is RKE2 or K3s."""
+        if self.packaged:  # or `+rke2r1` would equal RKE1's `-rancher2-1`
+            self.build = (_AFTER_RKE1, *self.build)
         # semver is slow to compare, so it is only asked where a pre-release makes it matter.
         stage = (0, self.core) if match["prerelease"] else (1,)
         self._key = (*numbers, not self.is_line, stage, self.build)

@@ -18,6 +18,7 @@ from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
 from migrations.documents.values import Json
 from migrations.overlays import Overlays
+from migrations.packaged.config import PackagedConfig
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import Address, Field, Subject, field_of
@@ -59,6 +60,8 @@ class Context(Struct, frozen=True, dict=True):
     """Also in what is no subject of the rules, such as a file of values."""
     deployer_kinds: Collection[str] = ()
     """Those of the objects and files that install charts or sync directories."""
+    packaged: PackagedConfig = PackagedConfig()
+    """What `cluster` is to RKE1, this is to RKE2 and K3s."""
 
     @cached_property
     def minor(self) -> Version:

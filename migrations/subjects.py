@@ -19,6 +19,8 @@ CLUSTER_CONFIG = DocumentKind("cluster config")
 """The kind of an RKE configuration."""
 RANCHER_SETTINGS = DocumentKind("rancher settings")
 """What stands around the RKE configuration in Rancher's cluster YAML."""
+NODE_CONFIG = DocumentKind("node config")
+"""A config.yaml of RKE2 or K3s, or one of its fragments."""
 PLAIN_DOCUMENT = DocumentKind("plain document")
 LIVE_RELEASE = DocumentKind("live release")
 KUSTOMIZATION_FILE = DocumentKind("kustomization file")

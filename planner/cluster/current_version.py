@@ -85,7 +85,7 @@ def cluster_type(
     """What runs, and who upgrades it."""
     cluster, config, stated = view.cluster, view.config, view.inputs.stated
     catalog, names_rke = config.catalog, bool(stated.rke or target.rke)
-    if runs_rke2(stated, cluster.claims) or (running and running.is_rke2):
+    if runs_rke2(stated, cluster.claims) or (running and running.packaged):
         if names_rke:
             raise UpgradePlanError(
                 "This cluster runs RKE2, and rke is RKE1's binary. Leave it out of --from and --to."

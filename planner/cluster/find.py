@@ -63,8 +63,8 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
 def runs_rke2(stated: FromVersions, claims: Sequence[VersionClaim]) -> bool:
     """A suffix on --from decides. Without one, the nodes do."""
     if stated.kubernetes and stated.kubernetes.build:
-        return stated.kubernetes.is_rke2
-    return any(claim.version.is_rke2 for claim in claims)
+        return bool(stated.kubernetes.packaged)
+    return any(claim.version.packaged for claim in claims)
 
 
 def chosen_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:

@@ -64,7 +64,7 @@ def _stated_versions(state: ClusterState) -> dict[str, Version]:
     start, kubernetes = state.start, state.start.stop.kubernetes
     running = {each.id: each.version for each in state.addons.installs if each.is_stated}
     running |= {"rke": start.stop.rke} if start.stop.rke else {}
-    if start.claims and not (start.distribution.name == "rke1" or kubernetes.is_rke2):
+    if start.claims and not (start.distribution.name == "rke1" or kubernetes.packaged):
         # A provider's suffix, as in v1.30.2-eks-1, says nothing of how new it is.
         running["kubernetes"] = kubernetes if kubernetes.is_line else version(str(kubernetes.core))
     return running

@@ -11,6 +11,7 @@ from compat.rancher import RancherRelease
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.deployed import Deployed
+from migrations.packaged.config import PackagedConfig
 from migrations.rke1.config import ClusterConfig
 from planner.distributions.stack import Stack
 from planner.model.findings import Findings, Location
@@ -41,6 +42,8 @@ class Distribution(Struct, frozen=True):
     name: ClassVar[DistributionName] = "kubernetes"
     runtime: ClassVar[Literal["docker", "bundled", "any"]] = "any"
     catalog: Catalog
+    packaged: PackagedConfig = PackagedConfig()
+    """As the files have it before any step."""
 
     @staticmethod
     def owns(release: Version) -> bool:

@@ -42,7 +42,7 @@ class Rke1(Distribution, frozen=True):
         return self.catalog.builds
 
     def check_target(self, option: str, requested: Version) -> None:
-        if requested.is_rke2:
+        if requested.packaged:
             raise UpgradePlanError(
                 f"{option} {requested}: an RKE1 cluster cannot become RKE2 in place. "
                 f"`upgrade-plan exit --to {requested}` plans the move to a new one."

@@ -22,7 +22,7 @@ class Rke2(Distribution, frozen=True):
 
     @staticmethod
     def owns(release: Version) -> bool:
-        return release.is_rke2
+        return release.packaged == "rke2"
 
     @property
     def releases(self) -> Collection[Version]:
@@ -47,12 +47,12 @@ class Rke2(Distribution, frozen=True):
     ) -> Version:
         best = claims[0].version
         return next(
-            (c.version for c in claims if c.version.is_rke2 and c.version.within(best)), best
+            (c.version for c in claims if c.version.packaged and c.version.within(best)), best
         )
 
     def report_unknown(self, findings: Findings, running: Version, at: Location, step: int) -> None:
         catalog = self.catalog
-        if running.is_rke2 and not catalog.rke2.newest(running):
+        if running.packaged and not catalog.rke2.newest(running):
             findings.add(
                 finding_types.UNKNOWN_VERSION,
                 "warning",

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
+from compat.graph import DistributionName
 from compat.hazards import Severity
 from migrations.documents.editor import Action
 from migrations.rke1_to_rke2.hosts import NewHost
@@ -68,7 +69,7 @@ class Request(Struct, frozen=True, kw_only=True):
 
 class Cluster(Struct, frozen=True):
     name: str | None
-    distribution: Literal["rke1", "rke2", "kubernetes"]
+    distribution: DistributionName
     config: str | None
     managed_by: str | None
     """`rke` or `rancher`."""

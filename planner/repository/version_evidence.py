@@ -33,9 +33,9 @@ class VersionClaim(Struct, frozen=True):
 
 
 def reported_version(text: str) -> Version | None:
-    """What a kubelet or an API server says. Only RKE2's suffix names a release of ours."""
+    """What a kubelet or an API server says. Only the suffix of RKE2 or K3s names a release of ours."""
     found = maybe_version(text)
-    return found if found and found.is_rke2 else maybe_version(re.split("[-+]", text)[0])
+    return found if found and found.packaged else maybe_version(re.split("[-+]", text)[0])
 
 
 def image_claim_text(image: str) -> str:

@@ -57,7 +57,7 @@ def old_cluster(asked: Asked) -> ClusterState:
     inputs = resolve(asked)
     cluster = chosen_cluster(inputs, read(inputs))
     # The new cluster's nodes say nothing of the old one.
-    claims = [claim for claim in cluster.claims if not claim.version.is_rke2]
+    claims = [claim for claim in cluster.claims if not claim.version.packaged]
     view, source = ClusterView(inputs, replace(cluster, claims=claims)), cluster.config
     if source is None:
         raise UpgradePlanError(
@@ -66,7 +66,7 @@ def old_cluster(asked: Asked) -> ClusterState:
         )
     if source.is_encrypted:
         raise UpgradePlanError(f"{source.file} is encrypted. Run this on a decrypted copy.")
-    if inputs.stated.kubernetes and inputs.stated.kubernetes.is_rke2:
+    if inputs.stated.kubernetes and inputs.stated.kubernetes.packaged:
         raise UpgradePlanError(
             f"--from {inputs.stated.kubernetes}: that is RKE2 already. For exit, --from is the old "
             "cluster's version, and --to the new one's."

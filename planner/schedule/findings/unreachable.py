@@ -96,7 +96,7 @@ class Shortfall(Struct):
         ]
         if installed.name == "rancher" and requested in options.barred:
             matching = [requested]
-        if installed.name == "rancher" and not matching and here.kubernetes.is_rke2:
+        if installed.name == "rancher" and not matching and here.kubernetes.packaged:
             return (
                 f"{stops} The catalog does not say which RKE2 releases Rancher {requested} "
                 "manages.",

@@ -1,0 +1,1 @@
+"""The configuration of RKE2 and K3s."""
