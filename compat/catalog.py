@@ -16,13 +16,13 @@ from compat.components import Option, OptionKind, OptionTables, Removal
 from compat.decoding import CatalogError, decode
 from compat.generated import UPDATE, Generated
 from compat.hazards import Hazard
+from compat.packaged import PackagedFacts
 from compat.rancher import RancherRelease
 from compat.records import replace
 from compat.rke1.config import ConfigKey, RkeFacts
 from compat.rke1.releases import KubernetesBuild, RkeRelease, read_releases
-from compat.rke2 import Rke2Facts
 from compat.rke2_mapping import Rke2Mapping
-from compat.versions import Version, version
+from compat.versions import Packaged, Version, version
 
 BUILT_IN = Path(__file__).parent / "data"
 PLAIN_KUBERNETES = tuple(version(f"1.{minor}") for minor in range(8, 38))
@@ -108,18 +108,28 @@ class Catalog(Struct, frozen=True, dict=True):
         product = self.addons[name].endoflife if name in self.addons else name
         return self.generated.ends_of_life.get(product or "", {})
 
-    @property
-    def rke2(self) -> Rke2Facts:
+    def packaged(self, name: Packaged) -> PackagedFacts:
         """Read only by the runs that need it."""
-        return self.generated.rke2
+        return self.generated.packaged(name)
+
+    @property
+    def rke2(self) -> PackagedFacts:
+        return self.packaged("rke2")
 
     @cached_property
     def rke2_mapping(self) -> Rke2Mapping:
         return decode(BUILT_IN / "rke2-mapping.yaml", Rke2Mapping)
 
+    def rancher_for(self, name: Packaged | None) -> Mapping[Version, RancherRelease]:
+        """With what each release offers of that distribution, or else of RKE1."""
+        if name and name not in self._managers:
+            managers = self.packaged(name).managers(self.rancher)
+            self._managers[name] = {release.version: release for release in managers}
+        return self._managers[name] if name else self.rancher
+
     @cached_property
-    def rancher_for_rke2(self) -> Mapping[Version, RancherRelease]:
-        return {release.version: release for release in self.rke2.managers(self.rancher)}
+    def _managers(self) -> dict[Packaged, Mapping[Version, RancherRelease]]:
+        return {}
 
     @cached_property
     def built_in_groups(self) -> frozenset[str]:

@@ -11,11 +11,12 @@ import msgspec
 from msgspec import Struct
 
 from compat.addons import Published
+from compat.bundles import Contents
 from compat.decoding import CatalogError, Record, convert, decode, read
+from compat.packaged import TITLES, PackagedFacts, Withdrawal
 from compat.rancher import RancherRelease
 from compat.records import replace
-from compat.rke2 import Rke2Facts, Withdrawal
-from compat.versions import Range, Version
+from compat.versions import Packaged, Range, Version
 
 UPDATE = "update.json"
 FORMAT = 1
@@ -38,12 +39,14 @@ class Tables(Struct):
     addons: dict[str, Published]
     ends_of_life: EndsOfLife
     rancher: list[RancherRelease]
-    rke2: Rke2Facts
+    packaged: dict[Packaged, PackagedFacts]
 
 
-class _Rke2Update(Record, frozen=True):
+class _PackagedUpdate(Record, frozen=True):
     releases: dict[Version, Range | None] = {}
+    contents: dict[Version, Contents] = {}
     etcd: dict[Version, Version] = {}
+    """All that an update by an earlier upgrade-plan has of the contents."""
     paid: tuple[Version, ...] = ()
     withdrawn: dict[Version, Withdrawal] = {}
     published: tuple[Version, ...] = ()
@@ -62,7 +65,8 @@ class Update(Record, frozen=True):
     addons: tuple[Published, ...] = ()
     ends_of_life: EndsOfLife = {}
     rancher: tuple[RancherRelease, ...] = ()
-    rke2: _Rke2Update = _Rke2Update()
+    rke2: _PackagedUpdate = _PackagedUpdate()
+    k3s: _PackagedUpdate = _PackagedUpdate()
 
 
 class Generated(Struct, frozen=True, dict=True):
@@ -97,21 +101,17 @@ class Generated(Struct, frozen=True, dict=True):
         rows += self.update.rancher if self.update else ()
         return _sorted({each.version: each for each in rows})
 
+    def packaged(self, name: Packaged) -> PackagedFacts:
+        if name not in self._packaged:
+            known = decode(self.directory / f"{name}.json", PackagedFacts)
+            self._packaged[name] = (
+                _updated(known, getattr(self.update, name)) if self.update else known
+            )
+        return self._packaged[name]
+
     @cached_property
-    def rke2(self) -> Rke2Facts:
-        known = decode(self.directory / "rke2.json", Rke2Facts)
-        if not self.update:
-            return known
-        new = self.update.rke2
-        withdrawn = {at: why for at, why in known.withdrawn.items() if at not in new.published}
-        return replace(
-            known,
-            releases=_sorted(known.releases | new.releases),
-            etcd=_sorted(known.etcd | new.etcd),
-            paid=tuple(sorted({*known.paid, *new.paid})),
-            withdrawn=_sorted(withdrawn | new.withdrawn),
-            inferred={at: each for at, each in known.inferred.items() if at not in new.listed_for},
-        )
+    def _packaged(self) -> dict[Packaged, PackagedFacts]:
+        return {}
 
     def under(self, file: Path) -> "Generated":
         """With that update, unless the built-in tables have overtaken it."""
@@ -128,7 +128,22 @@ class Generated(Struct, frozen=True, dict=True):
 
     def tables(self) -> Tables:
         rancher = list(self.rancher.values())
-        return Tables(self.date, dict(self.addons), dict(self.ends_of_life), rancher, self.rke2)
+        packaged = {name: self.packaged(name) for name in TITLES}
+        return Tables(self.date, dict(self.addons), dict(self.ends_of_life), rancher, packaged)
+
+
+def _updated(known: PackagedFacts, new: _PackagedUpdate) -> PackagedFacts:
+    withdrawn = {at: why for at, why in known.withdrawn.items() if at not in new.published}
+    later = {at: Contents(bundled={"etcd": etcd}) for at, etcd in new.etcd.items()} | new.contents
+    contents = {at: known.contents.get(at, row).with_later(row) for at, row in later.items()}
+    return replace(
+        known,
+        releases=_sorted(known.releases | new.releases),
+        contents=_sorted(known.contents | contents),
+        paid=tuple(sorted({*known.paid, *new.paid})),
+        withdrawn=_sorted(withdrawn | new.withdrawn),
+        inferred={at: each for at, each in known.inferred.items() if at not in new.listed_for},
+    )
 
 
 def difference(old: Tables, new: Tables, read_on: datetime.date) -> Update:
@@ -142,14 +157,19 @@ def difference(old: Tables, new: Tables, read_on: datetime.date) -> Update:
         tuple(each for each in addons if each.releases or each.charts),
         {name: each for name, each in ends.items() if each},
         tuple(_changed(*rancher).values()),
-        _Rke2Update(
-            _changed(old.rke2.releases, new.rke2.releases),
-            _changed(old.rke2.etcd, new.rke2.etcd),
-            tuple(sorted({*new.rke2.paid} - {*old.rke2.paid})),
-            _changed(old.rke2.withdrawn, new.rke2.withdrawn),
-            tuple(sorted(old.rke2.withdrawn.keys() - new.rke2.withdrawn.keys())),
-            tuple(sorted(old.rke2.inferred.keys() - new.rke2.inferred.keys())),
-        ),
+        rke2=_packaged_difference(old.packaged["rke2"], new.packaged["rke2"]),
+        k3s=_packaged_difference(old.packaged["k3s"], new.packaged["k3s"]),
+    )
+
+
+def _packaged_difference(old: PackagedFacts, new: PackagedFacts) -> _PackagedUpdate:
+    return _PackagedUpdate(
+        releases=_changed(old.releases, new.releases),
+        contents=_changed(old.contents, new.contents),
+        paid=tuple(sorted({*new.paid} - {*old.paid})),
+        withdrawn=_changed(old.withdrawn, new.withdrawn),
+        published=tuple(sorted(old.withdrawn.keys() - new.withdrawn.keys())),
+        listed_for=tuple(sorted(old.inferred.keys() - new.inferred.keys())),
     )
 
 

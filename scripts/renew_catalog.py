@@ -14,7 +14,7 @@ from compat.apis import Api
 from compat.catalog import BUILT_IN, Catalog, load_catalog
 from compat.decoding import decode
 from compat.generated import Stamp, Tables, encoded
-from compat.importers import crds, kubernetes, rancher, rke2
+from compat.importers import crds, kubernetes, packaged, rancher
 from compat.importers.sources import CatalogSource, Read, sources
 from compat.rke1.releases import one_per_line
 from compat.versions import Version
@@ -128,7 +128,10 @@ def texts_of(tables: Tables) -> dict[str, str]:
         "charts.json": f"[\n{addons}\n]\n",
         "ends-of-life.json": f"{one_per_line(dict(sorted(ends.items())))}\n",
         "rancher.json": rancher.dumps(rancher.with_notes(tables.rancher)),
-        "rke2.json": rke2.dumps(rke2.with_notes(tables.rke2)),
+        **{
+            f"{name}.json": packaged.dumps(packaged.with_notes(facts))
+            for name, facts in tables.packaged.items()
+        },
     }
 
 

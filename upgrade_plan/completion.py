@@ -29,7 +29,7 @@ def _components(catalog: Catalog) -> list[str]:
 
 
 rules = _completer(lambda catalog: sorted([*all_rules(), *catalog.hazards, *NOTICES]))
-components = _completer(lambda catalog: [*_components(catalog), "rke2", "docker", "hazards"])
+components = _completer(lambda catalog: [*_components(catalog), "rke2", "k3s", "docker", "hazards"])
 versions = _completer(
     lambda catalog: [*map(str, known_minors(catalog)), *(f"{c}=" for c in _components(catalog))]
 )

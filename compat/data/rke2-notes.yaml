@@ -7,33 +7,41 @@ paid:
       - https://github.com/rancher/rke2/pull/8754
       - https://github.com/rancher/rke2/issues/9163
 
-# A route runs the etcd that a stop `needs` before it takes a release with the next minor of etcd.
-etcd_stops:
-  - before: "3.6"
-    needs: 3.5.26
-    risk: etcd members that were once removed can come back, and the cluster can lose its quorum
-    sources:
-      - https://github.com/rancher/rke2-docs/blob/9477b7b1df1f/docs/release-notes/v1.33.X.md
-      - https://etcd.io/blog/2025/zombie_members_upgrade/
-  - before: "3.7"
-    needs: 3.6.11
-    risk: the old and the new members may not work together during the upgrade
-    advice: Remove every experimental-* flag from etcd-arg in the servers' config.yaml first.
-    sources: ["https://etcd.io/docs/v3.7/upgrades/upgrade_3_7/"]
+# What runs, and the keys that decide it. `listed_as` is the name in a release's contents.
+bundle:
+  sources:
+    - https://github.com/rancher/rke2/blob/6ce1a8019e9d/pkg/cli/cmds/server.go
+    - https://github.com/rancher/rke2/blob/6ce1a8019e9d/pkg/bootstrap/bootstrap.go
+  defaults:
+    cni: {value: canal}
+    ingress-controller: {value: ingress-nginx, later: traefik, since: "1.36"}
+  parts:
+    - {name: etcd}
+    - {name: containerd, off_on_node_with: [container-runtime-endpoint]}
+    - {name: coredns, chart: rke2-coredns, replaced_by: [coredns]}
+    - {name: calico, listed_as: canal-calico, chart: rke2-canal, chosen_by: [cni, canal],
+      replaced_by: &cni [calico, cilium, flannel]}
+    - {name: flannel, chart: rke2-canal, chosen_by: [cni, canal], replaced_by: *cni}
+    - {name: calico, chart: rke2-calico, chosen_by: [cni, calico], replaced_by: *cni}
+    - {name: cilium, chart: rke2-cilium, chosen_by: [cni, cilium], replaced_by: *cni}
+    - {name: flannel, chart: rke2-flannel, chosen_by: [cni, flannel], replaced_by: *cni}
+    - {name: ingress-nginx, chart: rke2-ingress-nginx,
+      chosen_by: [ingress-controller, ingress-nginx], replaced_by: [ingress-nginx]}
+    - {name: traefik, chart: rke2-traefik, chosen_by: [ingress-controller, traefik],
+      replaced_by: [traefik]}
+    - {name: metrics-server, chart: rke2-metrics-server, replaced_by: [metrics-server]}
 
-# A warning on the step that reaches the minor.
+# As in packaged-notes.yaml.
 changes:
-  - minor: "1.37"
+  - id: ingress-nginx-alone
+    minor: "1.37"
+    part: ingress-nginx
+    without: traefik
     what: "a server does not start if `ingress-controller` names only ingress-nginx"
     remedy: If this cluster runs RKE2's ingress-nginx, move it to Traefik before this step.
     sources:
       - https://github.com/rancher/rke2/pull/11156
       - https://github.com/rancher/rke2-docs/blob/9780f57568e0/docs/release-notes/v1.37.X.md
-
-# The Kubernetes minors that a Rancher minor manages, where its channel data was not read.
-rancher:
-  source: https://github.com/rancher/rancher-product-docs/tree/8b3996c83bb7/versions
-  minors: {"2.13": ">=1.32 <=1.34", "2.14": ">=1.33 <=1.35", "2.15": ">=1.34 <=1.36"}
 
 # The keys of config.yaml, by the minors that take them. An open range ends at the last that was read.
 keys:

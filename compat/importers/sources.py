@@ -1,26 +1,27 @@
 """Where the makers publish, and which importer reads each source."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
 from compat.addons import Addon, Published
 from compat.catalog import Catalog
 from compat.generated import Tables
-from compat.importers import endoflife, helm, rancher, rke2, tags
+from compat.importers import endoflife, helm, packaged, rancher, tags
+from compat.packaged import TITLES, PackagedFacts
 from compat.rancher import CHART_REPOSITORIES, ChartRepository
 from compat.records import replace
-from compat.rke2 import Rke2Facts
-from compat.versions import Version
+from compat.versions import Packaged, Version
 
 Read: TypeAlias = Callable[[str], bytes]
 """Takes a path below the source's address. Raises FileNotFoundError if nothing is there."""
 Form: TypeAlias = Literal["file", "git", "files", "directory"]
 """One file can stand in for `files`, but not for a `directory`."""
+T = TypeVar("T")
 
 _FILES = "https://raw.githubusercontent.com"
 _RANCHER_CHARTS = "https://github.com/rancher/charts"
@@ -63,14 +64,10 @@ def sources(catalog: Catalog) -> list[CatalogSource]:
             partial(_kdm, catalog),
             "files",
         ),
-        CatalogSource(
-            "rke2.docs", f"{_FILES}/rancher/rke2-docs/main", partial(_rke2_notes, catalog), "files"
+        *_of_packaged(
+            catalog, "rke2", "rancher/rke2-docs/main", "rancher/rke2/master/channels.yaml"
         ),
-        CatalogSource(
-            "rke2.channels",
-            f"{_FILES}/rancher/rke2/master/channels.yaml",
-            partial(_channels, catalog),
-        ),
+        *_of_packaged(catalog, "k3s", "k3s-io/docs/main", "k3s-io/k3s/main/channel.yaml"),
         CatalogSource(
             "rancher-charts", f"{_FILES}/rancher/charts", partial(_rancher_charts, catalog), "files"
         ),
@@ -79,6 +76,15 @@ def sources(catalog: Catalog) -> list[CatalogSource]:
         # What is retired gets no release, and its addresses may go at any time.
         found += () if addon.is_rancher_chart or addon.retirement else _of_addon(addon)
     return found
+
+
+def _of_packaged(catalog: Catalog, name: Packaged, docs: str, channels: str) -> list[CatalogSource]:
+    return [
+        CatalogSource(f"{name}.docs", f"{_FILES}/{docs}", partial(_notes, catalog, name), "files"),
+        CatalogSource(
+            f"{name}.channels", f"{_FILES}/{channels}", partial(_channels, catalog, name)
+        ),
+    ]
 
 
 def _of_addon(addon: Addon) -> Iterator[CatalogSource]:
@@ -115,27 +121,33 @@ def _editions(tables: Tables, read: Read) -> None:
 
 def _kdm(catalog: Catalog, tables: Tables, read: Read) -> None:
     for data in _those_there(read, (f"release-v{line}/data.json" for line in _kept_up(tables))):
-        _take_rke2(catalog, tables, rke2.from_kdm(tables.rke2, data))
+        # data.json has both distributions, and a channels file that stands in for it has one.
+        for name in [each for each in TITLES if f"+{each}".encode() in data] or TITLES:
+            _take(catalog, tables, packaged.from_kdm(tables.packaged[name], data))
 
 
-def _rke2_notes(catalog: Catalog, tables: Tables, read: Read) -> None:
+def _notes(catalog: Catalog, name: Packaged, tables: Tables, read: Read) -> None:
     pages = (f"docs/release-notes/v{minor}.X.md" for minor in catalog.minors[-6:])
     for page in _those_there(read, pages):
-        _take_rke2(catalog, tables, rke2.from_release_notes(tables.rke2, page))
+        _take(catalog, tables, packaged.from_release_notes(tables.packaged[name], page))
 
 
-def _channels(catalog: Catalog, tables: Tables, read: Read) -> None:
-    _take_rke2(catalog, tables, rke2.from_channels(tables.rke2, read("")))
+def _channels(catalog: Catalog, name: Packaged, tables: Tables, read: Read) -> None:
+    _take(catalog, tables, packaged.from_channels(tables.packaged[name], read("")))
 
 
-def _take_rke2(catalog: Catalog, tables: Tables, new: Rke2Facts) -> None:
+def _take(catalog: Catalog, tables: Tables, new: PackagedFacts) -> None:
     """No route may lead to a minor of which the removed APIs and flags are not known."""
-    last = max(catalog.minors[-1], max(tables.rke2.releases).line)
-    tables.rke2 = replace(
-        new,
-        releases={at: each for at, each in new.releases.items() if at.line <= last},
-        withdrawn={at: each for at, each in new.withdrawn.items() if at.line <= last},
+    known = tables.packaged[new.name].releases
+    first, last = min(known).line, max(catalog.minors[-1], max(known).line)
+
+    def kept(table: Mapping[Version, T]) -> dict[Version, T]:
+        return {at: row for at, row in table.items() if first <= at.line <= last}
+
+    new = replace(
+        new, releases=kept(new.releases), withdrawn=kept(new.withdrawn), contents=kept(new.contents)
     )
+    tables.packaged = tables.packaged | {new.name: new}
 
 
 def _rancher_charts(catalog: Catalog, tables: Tables, read: Read) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
-from compat.rke2 import Role
+from compat.packaged import Role
 from compat.rke2_mapping import Rke2Mapping
 from compat.versions import Version
 from migrations.documents.values import Json

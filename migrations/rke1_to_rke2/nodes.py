@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from compat.rke2 import Role
+from compat.packaged import Role
 from migrations.documents.values import Json
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, RKE1_ROLE
 from migrations.rke1.config import ClusterConfig

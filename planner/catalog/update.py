@@ -13,6 +13,7 @@ from compat.catalog import BUILT_IN, Catalog, load_catalog, user_catalog
 from compat.decoding import CatalogError
 from compat.generated import UPDATE, WAY_OUT, Generated, Tables, difference, encoded
 from compat.importers.sources import CatalogSource, sources
+from compat.packaged import TITLES
 from compat.versions import Version
 from migrations.addresses import public_address
 from migrations.wording import closest, counted, listed
@@ -127,7 +128,8 @@ def news_in(old: Catalog, new: Catalog) -> Iterator[str]:
 
 
 def _releases(catalog: Catalog) -> dict[str, set[Version]]:
-    found = {"rancher": {*catalog.rancher}, "rke2": {*catalog.rke2.releases}}
+    found = {"rancher": {*catalog.rancher}}
+    found |= {name: {*catalog.packaged(name).releases} for name in TITLES}
     for name, addon in catalog.addons.items():
         found[name] = {each.version for each in addon.releases}
         for chart in addon.charts:

@@ -10,8 +10,8 @@ from compat.versions import Version, version
 from planner.cluster.find import runs_rke2
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
+from planner.distributions.packaged import K3s, Rke2
 from planner.distributions.rke1 import Rke1
-from planner.distributions.rke2 import Rke2
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
@@ -85,12 +85,16 @@ def cluster_type(
     """What runs, and who upgrades it."""
     cluster, config, stated = view.cluster, view.config, view.inputs.stated
     catalog, names_rke = config.catalog, bool(stated.rke or target.rke)
+    named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
+    suffixed = (*named[:1], *(c.version for c in cluster.claims), *named)
+    kind = K3s if next((e.packaged for e in suffixed if e.packaged), None) == "k3s" else Rke2
     if runs_rke2(stated, cluster.claims) or (running and running.packaged):
         if names_rke:
             raise UpgradePlanError(
-                "This cluster runs RKE2, and rke is RKE1's binary. Leave it out of --from and --to."
+                f"This cluster runs {kind.title}, and rke is RKE1's binary. Leave it "
+                "out of --from and --to."
             )
-        return Rke2(catalog), InstallScript()
+        return kind(catalog), InstallScript()
     if config.is_rancher_form:
         if names_rke:
             raise UpgradePlanError(
@@ -100,11 +104,10 @@ def cluster_type(
         return Rke1(catalog), Rancher()
     if config.exists or cluster.has_state or names_rke:
         return Rke1(catalog), RkeBinary()
-    named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
     if any(map(Rke1.owns, named)):
         return Rke1(catalog), Rancher() if "rancher" in stated.installs else RkeBinary()
-    if any(map(Rke2.owns, named)):
-        return Rke2(catalog), InstallScript()
+    if any(map(kind.owns, named)):
+        return kind(catalog), InstallScript()
     return Distribution(catalog), Upgrader()
 
 

@@ -55,6 +55,7 @@ def state_at(
     _report_repeated_keys(view.cluster, findings, step)
     view = view.at(start.stop.kubernetes)
     addons = reconcile(view, start, recorded, findings)
+    start = replace(start, distribution=replace(start.distribution, seen=addons.seen))
     installs = installs_of(view, start, addons)
     return ClusterState(view.inputs, view, start, addons, installs, findings.entries)
 

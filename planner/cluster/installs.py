@@ -31,6 +31,7 @@ def _with_kubernetes(view: ClusterView, start: Start) -> Iterator[Install]:
             place = view.location_of(pin)
             evidence = (Evidence(place.file, place.line, str(pin), running),)
         elif name != "kubernetes":
+            manager = start.distribution.manages_addons_as or manager
             source = f"bundled with {start.stop.kubernetes}"
             evidence = (Evidence(claims[0].file, claims[0].line, source, running),)
         yield Install(name, name, running, manager, evidence)

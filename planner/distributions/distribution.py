@@ -38,15 +38,39 @@ class Given(Struct, frozen=True):
     """Those that the cluster is to go through."""
 
 
+class Sightings(Struct, frozen=True):
+    """What shows which bundled add-ons run, where the configuration does not."""
+
+    start: Version | None = None
+    own: frozenset[str] = frozenset()
+    """The add-ons that the user installs."""
+    charts: frozenset[str] = frozenset()
+    """The bundled charts that the files give values to."""
+    earlier: frozenset[str] = frozenset()
+    """The bundled add-ons of the plan that is under way."""
+
+
+class BundledChart(Struct, frozen=True):
+    component: str
+    version: Version
+    """The upstream chart's."""
+    is_exact: bool = True
+    """If not, the version is that of an earlier release, and this one's may be higher."""
+
+
 class Distribution(Struct, frozen=True):
     name: ClassVar[DistributionName] = "kubernetes"
+    title: ClassVar[str] = "Kubernetes"
     runtime: ClassVar[Literal["docker", "bundled", "any"]] = "any"
+    manages_addons_as: ClassVar[str | None] = None
+    """A bundled add-on's `managed_by` in a plan, if that is not the upgrader's."""
     catalog: Catalog
     packaged: PackagedConfig = PackagedConfig()
     """As the files have it before any step."""
+    seen: Sightings = Sightings()
 
-    @staticmethod
-    def owns(release: Version) -> bool:
+    @classmethod
+    def owns(cls, release: Version) -> bool:
         return True
 
     @property
@@ -85,6 +109,10 @@ class Distribution(Struct, frozen=True):
     def bundled(self, stop: Stop, config: ClusterConfig, support: Support) -> Stack:
         """The add-ons that come with a release. `support` is that of the release itself."""
         return Stack()
+
+    def bundled_charts(self, release: Version) -> Mapping[str, BundledChart]:
+        """Those that run, by the name that a HelmChartConfig uses."""
+        return {}
 
     # Where a route may stop
 

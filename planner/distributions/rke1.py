@@ -31,10 +31,11 @@ def beyond_rke1(last: Version) -> tuple[str, str]:
 
 class Rke1(Distribution, frozen=True):
     name = "rke1"
+    title = "RKE"
     runtime = "docker"
 
-    @staticmethod
-    def owns(release: Version) -> bool:
+    @classmethod
+    def owns(cls, release: Version) -> bool:
         return "-rancher" in release.text
 
     @property
@@ -42,6 +43,11 @@ class Rke1(Distribution, frozen=True):
         return self.catalog.builds
 
     def check_target(self, option: str, requested: Version) -> None:
+        if requested.packaged == "k3s":
+            raise UpgradePlanError(
+                f"{option} {requested}: an RKE1 cluster cannot become K3s in place. "
+                "`upgrade-plan exit` plans the move to a new RKE2 cluster."
+            )
         if requested.packaged:
             raise UpgradePlanError(
                 f"{option} {requested}: an RKE1 cluster cannot become RKE2 in place. "

@@ -16,12 +16,14 @@ class Stack(Struct, frozen=True):
     images: set[str] = set()
     """The stock images in use, under their public names."""
     pinned_at: dict[str, Field] = {}
+    unknown: frozenset[str] = frozenset()
+    """The add-ons that run, but whose version is not on record."""
 
     def moves_to(self, other: "Stack") -> tuple[Move, ...]:
         return tuple(
             Move(name, self.versions.get(name), other.versions.get(name))
             for name in {**other.versions, **self.versions}
-            if self.versions.get(name) != other.versions.get(name)
+            if self.versions.get(name) != other.versions.get(name) and name not in other.unknown
         )
 
 

@@ -106,7 +106,8 @@ class Install(Struct, frozen=True):
 
     @property
     def comes_with_kubernetes(self) -> bool:
-        return self.id in ("rke", "kubernetes") or self.managed_by in ("rke", "rancher")
+        is_bundled = self.managed_by in ("rke", "rancher", "rke2", "k3s")
+        return is_bundled or self.id in ("rke", "kubernetes")
 
 
 class Move(Struct, frozen=True):

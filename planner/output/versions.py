@@ -1,14 +1,16 @@
 """What `versions` prints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 from compat.addons import Addon
 from compat.catalog import Catalog
 from compat.hazards import Hazard
 from compat.images import image_version
+from compat.packaged import TITLES, PackagedFacts
 from compat.rke1.releases import KubernetesBuild
-from compat.versions import Version
+from compat.versions import Packaged, Version, maybe_version
 from migrations.wording import listed
 from planner.errors import UpgradePlanError
 from planner.output.terminal import Page
@@ -29,9 +31,9 @@ _RULES = {
 
 
 def print_versions(page: Page, catalog: Catalog, name: str | None) -> None:
-    tables = {
+    tables: dict[str, Callable[[Page, Catalog], None]] = {
         "rke": _rke,
-        "rke2": _rke2,
+        **{each: partial(_packaged, each) for each in TITLES},
         "kubernetes": _kubernetes,
         "rancher": _rancher,
         "docker": _docker,
@@ -52,6 +54,13 @@ def print_versions(page: Page, catalog: Catalog, name: str | None) -> None:
             _bundled_addon(page, catalog, bundled[name])
     elif builds := [b for v, b in catalog.builds.items() if v.text == f"v{name.removeprefix('v')}"]:
         _build(page, catalog, builds[0])
+    elif (release := maybe_version(name)) and release.packaged:
+        facts = catalog.packaged(release.packaged)
+        if release not in facts.releases:
+            raise UpgradePlanError(
+                f"The catalog has no {name}. `upgrade-plan versions {facts.name}` lists them."
+            )
+        _packaged_release(page, facts, release)
     else:
         raise UpgradePlanError(
             f"The catalog has no {name}.{did_you_mean(name, names)} "
@@ -66,10 +75,11 @@ def _span(versions: Sequence[Version]) -> str:
 def _overview(page: Page, catalog: Catalog, addons: Mapping[str, bool]) -> None:
     """`addons` says of each whether RKE bundles it."""
     releases, builds, options = list(catalog.releases), list(catalog.builds), catalog.options
+    packaged = {name: list(catalog.packaged(name).releases) for name in TITLES}
     confirmed = sum(release.is_confirmed for release in catalog.releases.values())
     rows = [
         ("rke", f"{len(releases)} releases, {_span(releases)}; {confirmed} of them confirmed"),
-        ("rke2", f"{len(catalog.rke2.releases)} releases, {_span(list(catalog.rke2.releases))}"),
+        *((name, f"{len(each)} releases, {_span(each)}") for name, each in packaged.items()),
         (
             "kubernetes",
             f"{_span(catalog.minors)}; for RKE, {len(builds)} versions, {_span(builds)}. Flags "
@@ -103,14 +113,28 @@ def _rke(page: Page, catalog: Catalog) -> None:
     page.table(("RKE", "Date", "Confidence", "Kubernetes versions (* default)"), rows, indent=0)
 
 
-def _rke2(page: Page, catalog: Catalog) -> None:
-    rows = []
-    for minor, releases in groupby(catalog.rke2.releases, key=lambda release: release.line):
-        managers = [name for name, each in catalog.rancher_for_rke2.items() if each.offer(minor)]
+def _packaged(name: Packaged, page: Page, catalog: Catalog) -> None:
+    facts, rancher, rows = catalog.packaged(name), catalog.rancher_for(name), []
+    for minor, releases in groupby(facts.releases, key=lambda release: release.line):
+        managers = [each.version for each in rancher.values() if each.offer(minor)]
         rows.append((minor.text, _span(list(releases)), _span(managers)))
     page.table(("Minor", "Releases", "Managed by Rancher"), rows, indent=0)
     page.line()
-    page.paragraph(f"Not confirmed for Rancher {listed(catalog.rke2.inferred)}.", style="dim")
+    if facts.inferred:
+        page.paragraph(f"Not confirmed for Rancher {listed(facts.inferred)}.", style="dim")
+    example = f"upgrade-plan versions {max(facts.releases)}"
+    page.paragraph(f"To see what a release bundles: {example}", style="dim")
+
+
+def _packaged_release(page: Page, facts: PackagedFacts, release: Version) -> None:
+    day = facts.date(release)
+    page.paragraph(f"{facts.title} {release}" + (f", from {day}." if day else "."))
+    if refusal := facts.refusal(release, subscription=False):
+        page.paragraph(refusal[0])
+    tables = {"Bundled": facts.bundled(release), "Upstream charts": facts.charts(release)}
+    for heading, table in tables.items():
+        page.heading(heading, "" if table else "not known")
+        page.table(("", ""), [(name, at.text) for name, at in table.items()])
 
 
 def _listing(catalog: Catalog, build: Version) -> str:

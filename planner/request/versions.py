@@ -205,7 +205,7 @@ def unknown_version(
     ordered = sorted(known)
     ordered = [each for each in ordered if each.line == asked.line] or ordered
     nearest = [*[v for v in ordered if v < asked][-1:], *[v for v in ordered if v > asked][:1]]
-    listing = "rke2" if any(each.packaged for each in nearest) else name
+    listing = next((each.packaged for each in nearest if each.packaged), name)
     return UpgradePlanError(
         f"{option} {name}={asked}: the catalog has no such version. "
         f"The nearest {'are' if nearest[1:] else 'is'} {listed(nearest)}; "

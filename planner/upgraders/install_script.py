@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from compat.rke2 import Role
+from compat.packaged import Role
 from compat.versions import Version
 from planner.model.plan import Command
 from planner.upgraders.upgrader import Hop, Upgrader

@@ -8,12 +8,14 @@ from msgspec import Struct
 
 from compat.graph import UNKNOWN
 from compat.rancher import as_addon
+from compat.records import replace
 from compat.versions import Version, version
 from migrations.wording import listed, unused
 from planner.cluster.addons.detect import AddonDetector
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
+from planner.distributions.distribution import Sightings
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location, unassessed
@@ -31,6 +33,7 @@ class Addons(Struct, frozen=True):
     running: Mapping[InstalledAddon, LiveInstall]
     """What the live cluster says."""
     unassessed: Sequence[Unassessed]
+    seen: Sightings = Sightings()
 
     @property
     def rancher(self) -> InstalledAddon | None:
@@ -47,6 +50,7 @@ def reconcile(
 class _Reconciler:
     def __init__(self, view: ClusterView, start: Start, findings: Findings) -> None:
         self.view, self.findings, distribution = view, findings, start.distribution
+        self._start = start
         self._bundled = distribution.bundled_names(view.config, start.stop.kubernetes)
         releases = list(distribution.rancher_releases.values())
         rancher = as_addon(releases, by_offers=distribution.name != "kubernetes")
@@ -61,6 +65,10 @@ class _Reconciler:
         self._doubts: dict[Unassessed, str] = {}
         """Each with the add-on whose version is not known."""
         running, drift = self._see(inputs.live)
+        seen, distribution = self._sightings(), self._start.distribution
+        self._bundled = replace(distribution, seen=seen).bundled_names(
+            self.view.config, self._start.stop.kubernetes
+        )
         self._name_installs(inputs.history.installs)
         for id, stated in inputs.stated.installs.items():
             self._state(id, stated)
@@ -82,8 +90,22 @@ class _Reconciler:
         for id in inputs.target.via.keys() - {"kubernetes", "rke", *ids}:
             raise self._not_installed("--via", id)
         gaps = (catalog_gap(each, has_rancher="rancher" in ids) for each in self.installs)
-        return Addons(
-            self.installs, pinned, running, [*found.unknown, *self._doubts, *filter(None, gaps)]
+        left_out = [*found.unknown, *self._doubts, *filter(None, gaps)]
+        return Addons(self.installs, pinned, running, left_out, seen)
+
+    def _sightings(self) -> Sightings:
+        inputs = self.view.inputs
+        # A few CRDs, or values for a bundled chart, are no install of the user's own.
+        own = (
+            each.name
+            for each in self.installs
+            if each.seen_in or any(pin.form in ("chart", "image") for pin in each.pins)
+        )
+        return Sightings(
+            self._start.stop.kubernetes,
+            frozenset({*own, *inputs.stated.installs}),
+            frozenset(each.release for each in self.view.pins.charts if each.is_bundled),
+            frozenset(each.id for each in inputs.history.installs if each.comes_with_kubernetes),
         )
 
     def _see(self, live: Live) -> tuple[dict[InstalledAddon, LiveInstall], list[_Drift]]:
@@ -178,7 +200,8 @@ class _Reconciler:
         others = [installed.id for installed in self.installs if installed.name == name]
         reason = f"nothing here says which {name} runs. Pass it with --from {name}=VERSION."
         if id in self._bundled:
-            reason = f"{name} comes with RKE's Kubernetes version, and moves with it."
+            owner = self._start.distribution.title
+            reason = f"{name} comes with {owner}'s Kubernetes version, and moves with it."
         elif others:
             reason = "there is no such install."
         elif cause := self._why_unseen(name):

@@ -48,7 +48,7 @@ class Chooser(Struct):
     @property
     def _last_with_rke1(self) -> RancherRelease:
         last = max(name for name, each in self.catalog.rancher.items() if each.offers)
-        return self.catalog.rancher_for_rke2[last]
+        return self.catalog.rancher_for("rke2")[last]
 
     @property
     def _lasting(self) -> Version:
@@ -59,7 +59,7 @@ class Chooser(Struct):
 
     def _managers(self) -> list[RancherRelease]:
         """The releases that Rancher can be at while the old cluster exists, today's first."""
-        releases, last = self.catalog.rancher_for_rke2, self._last_with_rke1
+        releases, last = self.catalog.rancher_for("rke2"), self._last_with_rke1
         if self.rancher is None:
             return [last] if self.is_managed else []
         here = max((name for name in releases if name <= self.rancher), default=min(releases))
@@ -140,7 +140,9 @@ class Chooser(Struct):
     def _report(self, release: Version, manager: RancherRelease | None) -> None:
         last, minor = self._last_with_rke1.version.line, release.line
         if self.rancher is None:
-            managers = [name for name, r in self.catalog.rancher_for_rke2.items() if r.offer(minor)]
+            managers = [
+                name for name, r in self.catalog.rancher_for("rke2").items() if r.offer(minor)
+            ]
             needs = f"The catalog has no Rancher release that manages RKE2 {minor}."
             if managers:
                 needs = (

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from compat.graph import UNKNOWN, Stop
+from compat.packaged import TITLES
 from compat.records import replace
+from compat.versions import Version
 from migrations.rke1_to_rke2.hosts import NewHost
 from planner.cluster.current_version import NoVersionError, Start, find_start
 from planner.cluster.find import chosen_cluster
@@ -66,10 +68,16 @@ def old_cluster(asked: Asked) -> ClusterState:
         )
     if source.is_encrypted:
         raise UpgradePlanError(f"{source.file} is encrypted. Run this on a decrypted copy.")
-    if inputs.stated.kubernetes and inputs.stated.kubernetes.packaged:
+    stated, requested = inputs.stated.kubernetes, inputs.target.kubernetes
+    if stated and stated.packaged:
         raise UpgradePlanError(
-            f"--from {inputs.stated.kubernetes}: that is RKE2 already. For exit, --from is the old "
-            "cluster's version, and --to the new one's."
+            f"--from {stated}: that is {TITLES[stated.packaged]} already. For exit, --from is the "
+            "old cluster's version, and --to the new one's."
+        )
+    if isinstance(requested, Version) and requested.packaged == "k3s":
+        raise UpgradePlanError(
+            f"--to {requested}: that is a K3s release, and exit builds an RKE2 cluster. Ask for "
+            f"{requested.line}, or for a release of RKE2."
         )
     if others := sorted(inputs.request.to.keys() - {"kubernetes", "rancher"}):
         raise UpgradePlanError(

@@ -15,7 +15,7 @@ from planner.cluster.current_version import Start
 from planner.cluster.identify import ClusterState
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
-from planner.distributions.rke2 import Rke2
+from planner.distributions.packaged import Rke2
 from planner.model.connection import CURRENT_CONTEXT
 from planner.model.plan import Key, Move, files_of
 from planner.pipeline.exit_rke1 import commands

@@ -25,7 +25,7 @@ class Steps:
             installed = options.installed
             self.state[installed.id] = installed.version.text
             self.support[installed.id] = options.fit(installed.version, Platform(release)).support
-        if rancher and (manager := inputs.catalog.rancher_for_rke2.get(rancher)):
+        if rancher and (manager := inputs.catalog.rancher_for("rke2").get(rancher)):
             support: Support = "supported" if manager.offer(release.line) else "unsupported"
             self.support |= dict.fromkeys(["kubernetes", "rancher"], support)
 

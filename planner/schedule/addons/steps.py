@@ -53,8 +53,7 @@ class AddonSteps:
             versions[options.id] = release.text
             support[options.id] = "unsupported" if fit.rancher else fit.support
         catalog = self.view.config.catalog
-        releases = catalog.rancher_for_rke2 if kubernetes.packaged else catalog.rancher
-        rancher = releases.get(platform.rancher or UNKNOWN)
+        rancher = catalog.rancher_for(kubernetes.packaged).get(platform.rancher or UNKNOWN)
         if rancher and kubernetes in rancher.offers and "rke" not in versions:
             support["kubernetes"] = "supported"
         return replace(stack, versions=versions, support=support)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from compat.graph import UNKNOWN
 from compat.hazards import Severity
+from compat.packaged import TITLES
 from compat.versions import Version
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model import finding_types
@@ -96,11 +97,11 @@ class Shortfall(Struct):
         ]
         if installed.name == "rancher" and requested in options.barred:
             matching = [requested]
-        if installed.name == "rancher" and not matching and here.kubernetes.packaged:
+        if installed.name == "rancher" and not matching and (kind := here.kubernetes.packaged):
             return (
-                f"{stops} The catalog does not say which RKE2 releases Rancher {requested} "
-                "manages.",
-                "Ask for an earlier version: `upgrade-plan versions rke2` lists those in the "
+                f"{stops} The catalog does not say which {TITLES[kind]} releases Rancher "
+                f"{requested} manages.",
+                f"Ask for an earlier version: `upgrade-plan versions {kind}` lists those in the "
                 "catalog.",
             )
         if installed.name == "rancher" and not matching:

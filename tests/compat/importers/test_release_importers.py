@@ -1,4 +1,4 @@
-"""The importers of rancher.json and rke2.json."""
+"""The importers of rancher.json, rke2.json and k3s.json."""
 
 import json
 
@@ -6,14 +6,15 @@ import pytest
 
 from compat.catalog import BUILT_IN
 from compat.decoding import decode
-from compat.importers import rancher, rke2
+from compat.importers import packaged, rancher
+from compat.packaged import PackagedFacts
 from compat.rancher import RancherRelease
-from compat.rke2 import Rke2Facts
 from compat.versions import Range, version
 
 V = version
 RANCHER = [RancherRelease(V("2.20.0"), "community", V("1.41"), V("1.39"))]
-RKE2 = Rke2Facts(
+RKE2 = PackagedFacts(
+    name="rke2",
     releases={V("1.40.1+rke2r1"): Range(">=v2.19.0 <=v2.19")},
     channels="",
     inferred={V("2.20"): Range("1.40"), V("2.21"): Range("1.41")},
@@ -35,8 +36,8 @@ def by_name(table):
 def test_the_built_in_tables_hold_the_notes_and_are_written_as_the_importers_write_them():
     file = BUILT_IN / "rancher.json"
     assert rancher.dumps(rancher.with_notes(decode(file, list[RancherRelease]))) == file.read_text()
-    file = BUILT_IN / "rke2.json"
-    assert rke2.dumps(rke2.with_notes(decode(file, Rke2Facts))) == file.read_text()
+    for file in (BUILT_IN / "rke2.json", BUILT_IN / "k3s.json"):
+        assert packaged.dumps(packaged.with_notes(decode(file, PackagedFacts))) == file.read_text()
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -88,7 +89,7 @@ def offered(name, first="v2.20.0-alpha1", last="v2.20.99"):
 
 def test_kdm_widens_what_rancher_offers_and_a_rebuild_waits_for_the_notes():
     rows = [offered(name) for name in ("v1.40.1+rke2r1", "v1.40.2+rke2r1", "v1.40.2+rke2r2")]
-    table = rke2.from_kdm(RKE2, json.dumps({"rke2": {"releases": rows}}).encode())
+    table = packaged.from_kdm(RKE2, json.dumps({"rke2": {"releases": rows}}).encode())
     assert table.releases[V("1.40.1+rke2r1")].text == ">=v2.19.0 <=v2.20"
     assert table.newest(V("1.40"), subscription=True) == V("1.40.2+rke2r1")
     assert list(table.inferred) == [V("2.21")]
@@ -99,7 +100,7 @@ def test_a_channel_file_may_repeat_an_anchor():
         f"- {{args: &same {{}}, {json.dumps(offered(name))[1:]}\n"
         for name in ("v1.41.0+rke2r1", "v1.41.1+rke2r1")
     )
-    table = rke2.from_kdm(RKE2, f"releases:\n{''.join(rows)}".encode())
+    table = packaged.from_kdm(RKE2, f"releases:\n{''.join(rows)}".encode())
     assert table.newest(V("1.41")) == V("1.41.1+rke2r1")
 
 
@@ -115,8 +116,10 @@ channels:
         f"| [{name}{star}](a) | today | [v3.9.{n}-k3s1](https://example.com/etcd/tag) |\n"
         for n, (name, star) in enumerate(zip(names, ["", "", "\\*"], strict=True))
     )
-    page = "".join(rows) + "\\* PRIME Only Release\n"
-    table = rke2.from_release_notes(rke2.from_channels(RKE2, channels.encode()), page.encode())
+    page = "| Version | Release date | Etcd |\n" + "".join(rows) + "\\* PRIME Only Release\n"
+    table = packaged.from_release_notes(
+        packaged.from_channels(RKE2, channels.encode()), page.encode()
+    )
     assert table.newest(V("1.40"), subscription=False) == V("1.40.3+rke2r1")
     assert table.newest(V("1.40"), subscription=True) == V("1.40.3+rke2r2")
     assert table.withdrawn == {V("1.40.2+rke2r1"): "skipped"}
@@ -127,7 +130,7 @@ channels:
     "data", [b"", b"<html>Not found</html>", b"\xff\xfe", b'{"a": [', b"entries: {rancher: []}"]
 )
 def test_what_is_no_such_source_is_refused(data):
-    for read in (rke2.from_kdm, rke2.from_channels, rke2.from_release_notes):
+    for read in (packaged.from_kdm, packaged.from_channels, packaged.from_release_notes):
         with pytest.raises(ValueError, match=r"^it "):
             read(RKE2, data)
     with pytest.raises(ValueError, match=r"^it "):

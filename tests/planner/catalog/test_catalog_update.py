@@ -220,7 +220,7 @@ def test_a_wrong_option_is_refused_before_anything_is_read(server, arguments, sa
 
 @pytest.fixture
 def mirror(server, catalog):
-    """A stand-in for every source, with one new release each of Rancher and RKE2."""
+    """A stand-in for every source, with one new release each of Rancher, RKE2 and K3s."""
     rancher, rke2 = (max(each).core for each in (catalog.rancher, catalog.rke2.releases))
     server.rancher, server.rke2 = f"v{rancher.bump_patch()}", f"v{rke2.bump_patch()}+rke2r1"
     line, minor = version(server.rancher).line, version(server.rke2).line
@@ -233,6 +233,8 @@ def mirror(server, catalog):
         for v in (server.rke2, f"v{minor.next_line}.1+rke2r1")
     ]
     notes = f"| [{server.rke2}](a)".encode()
+    server.k3s = f"v{max(catalog.packaged('k3s').releases).core.bump_patch()}+k3s1"
+    k3s_notes = f"| Version | Traefik |\n| [{server.k3s}](a) | [v9.8.7](b) |"
     head = "| Version | Release Notes | Support Matrix | Prime | Community\n"
     pages = {
         "rancher.stable": index("rancher", server.rancher[1:]),
@@ -243,6 +245,8 @@ def mirror(server, catalog):
         f"kdm/release-v{line}/data.json": json.dumps({"rke2": {"releases": offered}}).encode(),
         f"rke2.docs/docs/release-notes/v{catalog.minors[-1]}.X.md": notes,
         "rke2.channels": b"channels: [{name: stable}]",
+        f"k3s.docs/docs/release-notes/v{catalog.minors[-1]}.X.md": k3s_notes.encode(),
+        "k3s.channels": b"channels: [{name: stable}]",
         f"rancher-charts/release-v{line}/index.yaml": index("rancher-backup"),
     }
     ends = b'---\nreleases: [{releaseCycle: "9.9", eol: 2040-01-01}]\n---\n'
@@ -273,6 +277,7 @@ def test_all_sources_renew_the_catalog_and_its_date(server, mirror, catalog, rep
     assert new.end_of_life("rancher", version("9.9.1")) == datetime.date(2040, 1, 1)
     assert new.end_of_life("kubernetes", version("1.25")).year == 2023
     assert not found(repo.plan(start=server.rke2), "unknown-version")
+    assert repo.plan(start=server.k3s).current["traefik"] == "v9.8.7"
 
 
 def test_a_failure_of_the_last_source_keeps_nothing_of_the_others(server, mirror):

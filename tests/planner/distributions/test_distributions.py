@@ -8,12 +8,12 @@ from compat.graph import DistributionName
 from compat.versions import version
 from migrations.rke1.config import ClusterConfig
 from planner.distributions.distribution import Distribution
+from planner.distributions.packaged import K3s, Rke2
 from planner.distributions.rke1 import Rke1
-from planner.distributions.rke2 import Rke2
 from planner.errors import UpgradePlanError
 from planner.request.versions import ToVersions
 
-ALL = (Distribution, Rke1, Rke2)
+ALL = (Distribution, Rke1, Rke2, K3s)
 
 
 @pytest.fixture(params=ALL, ids=lambda each: each.name)
@@ -56,7 +56,8 @@ def test_what_it_bundles_is_what_it_names(distribution, catalog):
 
 
 @pytest.mark.parametrize(
-    ("kind", "typed"), [(Rke1, "v1.24.3-rancher9-9"), (Rke2, "v1.28.3+rke2r9")]
+    ("kind", "typed"),
+    [(Rke1, "v1.24.3-rancher9-9"), (Rke2, "v1.28.3+rke2r9"), (K3s, "v1.28.3+k3s9")],
 )
 def test_a_release_that_never_was_is_refused_unless_a_file_shows_it(catalog, kind, typed):
     with pytest.raises(UpgradePlanError, match="no such version"):

@@ -8,7 +8,7 @@ import yaml
 from compat.rancher import nearest_release
 from compat.records import replace
 from compat.versions import version
-from planner.distributions.rke2 import Rke2
+from planner.distributions.packaged import Rke2
 from tests.support import found, only
 
 STABLE = "https://releases.rancher.com/server-charts/stable"
@@ -58,7 +58,7 @@ def test_a_withdrawn_release_can_be_left_but_not_taken(repo):
 def test_rancher_offers_nothing_that_is_paid_or_withdrawn(catalog):
     for release in catalog.rancher.values():
         assert not any(catalog.builds[build].needs_subscription for build in release.offers)
-    for release in catalog.rancher_for_rke2.values():
+    for release in catalog.rancher_for("rke2").values():
         assert all(catalog.rke2.can_get(each, subscription=False) for each in release.offers)
 
 

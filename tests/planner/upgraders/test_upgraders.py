@@ -8,8 +8,8 @@ import pytest
 from compat.graph import UpgraderName
 from migrations.rke1.config import ClusterConfig
 from planner.distributions.distribution import Distribution
+from planner.distributions.packaged import Rke2
 from planner.distributions.rke1 import Rke1
-from planner.distributions.rke2 import Rke2
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary

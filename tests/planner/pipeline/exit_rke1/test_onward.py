@@ -21,13 +21,13 @@ def test_the_route_goes_on_to_the_newest_rancher_and_kubernetes(repo):
     states = [{id: version(at).core.minor for id, at in s.state.items()} for s in plan.steps]
 
     assert plan.cluster.distribution == "rke2"
-    assert plan.target == {"kubernetes": "v1.36.5+rke2r1", "rancher": "v2.15.3"}
+    assert (plan.target["kubernetes"], plan.target["rancher"]) == ("v1.36.2+rke2r1", "v2.15.3")
     assert list(dict.fromkeys(state["kubernetes"] for state in states))[-6:] == [*range(31, 37)]
     for state in states:
         oldest, newest = WINDOWS[state["rancher"]]
         assert oldest <= state["kubernetes"] <= newest
     assert "v2.13" not in only(plan, "rancher-rke1-cluster-left").remedy
-    assert any("is inferred" in each.reason for each in plan.unassessed)
+    assert any("is not confirmed" in each.reason for each in plan.unassessed)
 
 
 def test_rancher_gets_a_release_that_it_offers(repo):

@@ -1,4 +1,4 @@
-"""Renew rke2.json from what RKE2's makers publish.
+"""Renew rke2.json and k3s.json from what their makers publish.
 
 Each `from_` function takes the known table and one source, and returns the renewed table. It
 raises ValueError if the source is not what it should be. No release is ever dropped. Finish with
@@ -13,16 +13,17 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from compat.bundles import Bundle, Contents
 from compat.decoding import Record, decode
+from compat.importers import release_notes
 from compat.importers.reading import parsed
+from compat.importers.release_notes import NAMES
+from compat.packaged import Change, EtcdStop, PackagedFacts, Role, Withdrawal
 from compat.records import replace
 from compat.rke1.releases import one_per_line
-from compat.rke2 import EtcdStop, Rke2Change, Rke2Facts, Role, Withdrawal
 from compat.versions import Range, Version, maybe_version, version
 
-NOTES = Path(__file__).parent.parent / "data/rke2-notes.yaml"
-
-_NAME = r"v\d{1,3}\.\d{1,3}\.\d{1,3}\+rke2r\d{1,3}"
+_DATA = Path(__file__).parent.parent / "data"
 
 
 class _Offered(Struct):
@@ -36,9 +37,10 @@ class _Releases(Struct):
 
 
 class _Kdm(_Releases):
-    """data.json holds below `rke2` what channels-rke2.yaml holds at its top."""
+    """data.json holds below a distribution's name what its own file holds at the top."""
 
     rke2: _Releases | None = None
+    k3s: _Releases | None = None
 
 
 class _Channel(Struct, rename="camel"):
@@ -68,23 +70,31 @@ class _Windows(Record, frozen=True):
 
 
 class _Notes(Record, frozen=True):
-    paid: tuple[_Paid, ...]
+    """packaged-notes.yaml has what holds for both distributions."""
+
+    changes: tuple[Change, ...]
     etcd_stops: tuple[EtcdStop, ...]
-    changes: tuple[Rke2Change, ...]
     rancher: _Windows
+
+
+class _OwnNotes(Record, frozen=True):
+    bundle: Bundle
     keys: _Keys
+    changes: tuple[Change, ...] = ()
+    paid: tuple[_Paid, ...] = ()
 
 
-def from_kdm(known: Rke2Facts, data: bytes) -> Rke2Facts:
-    """From data.json or channels-rke2.yaml of one branch of kontainer-driver-metadata.
+def from_kdm(known: PackagedFacts, data: bytes) -> PackagedFacts:
+    """From data.json or a channels file of one branch of kontainer-driver-metadata.
 
     Each branch ends its ranges at its own Rancher minor, so a range is only ever widened.
     """
-    kdm = parsed(data, _Kdm, "KDM's data.json or channels-rke2.yaml")
-    rows = [row for row in (kdm.rke2 or kdm).releases if re.fullmatch(_NAME, row.version)]
+    kdm, pattern = parsed(data, _Kdm, "KDM's data.json or channels file"), NAMES[known.name]
+    listed: _Releases = getattr(kdm, known.name) or kdm
+    rows = [row for row in listed.releases if re.fullmatch(pattern, row.version)]
     spans = {version(row.version): (_bound(row.first), _bound(row.last)) for row in rows}
     if not spans:
-        raise ValueError("it lists no release of RKE2")
+        raise ValueError(f"it lists no release of {known.title}")
     # The metadata does not tell editions, and Prime's releases are rebuilds of a last patch.
     names = {*known.releases, *spans}
     rebuilds = [
@@ -101,49 +111,46 @@ def from_kdm(known: Rke2Facts, data: bytes) -> Rke2Facts:
     return replace(table, releases=releases, inferred=inferred)
 
 
-def from_channels(known: Rke2Facts, data: bytes) -> Rke2Facts:
-    """From channels.yaml of rancher/rke2: the releases that its channel server skips."""
-    channels = parsed(data, _Channels, "RKE2's channels.yaml").channels
+def from_channels(known: PackagedFacts, data: bytes) -> PackagedFacts:
+    """From the configuration of its channel server: the releases that it skips."""
+    channels = parsed(data, _Channels, f"{known.title}'s list of channels").channels
     if not any(channel.name == "stable" for channel in channels):
-        raise ValueError("it is not RKE2's channels.yaml: it has no channel named stable")
+        raise ValueError(f"it is not {known.title}'s list of channels: none is named stable")
     # The patterns name single releases. They are read as text, and never run.
     patterns = " ".join(channel.exclude_regexp for channel in channels).replace("\\", "")
-    skipped = [version(name) for name in re.findall(_NAME, patterns)]
+    skipped = [version(name) for name in re.findall(NAMES[known.name], patterns)]
     withdrawn = dict(known.withdrawn)
     withdrawn.update((name, "skipped") for name in skipped)
     return replace(_grown(known, skipped), withdrawn=dict(sorted(withdrawn.items())))
 
 
-def from_release_notes(known: Rke2Facts, data: bytes) -> Rke2Facts:
-    """From a minor's page of rancher/rke2-docs: what is published, for whom, and its etcd."""
+def from_release_notes(known: PackagedFacts, data: bytes) -> PackagedFacts:
+    """From a minor's page of the docs: what is published, for whom, and what it bundles."""
     text = data.decode(errors="replace")
-    rows = re.findall(rf"(?m)^\|\s*\[({_NAME})(\\?\*)?\](.*)", text)
+    rows = release_notes.contents(text, known.name)
     if not rows:
-        raise ValueError("it is not a page of RKE2's release notes: it has no table of releases")
-    names = {version(name) for name, _, _ in rows}
-    paid = re.findall(rf"(?i)({_NAME})`? is a Prime.only release", text)
-    if re.search(r"(?im)^\\?\*\s*Prime.only", text):
-        paid += [name for name, star, _ in rows if star]
-    etcd = {
-        version(name): version(match[1])
-        for name, _, cells in rows
-        if (match := re.search(r"\[v(\d{1,3}\.\d{1,3}\.\d{1,3})[^\]]*\]\([^)]*/etcd/", cells))
-    }
+        raise ValueError(
+            f"it is not a page of {known.title}'s release notes: it has no table of releases"
+        )
+    names, paid = rows.keys(), release_notes.paid(text, known.name)
+    # What was read at a release's tag outranks the notes, which are written by hand.
+    contents = {at: row.with_later(known.contents.get(at, Contents())) for at, row in rows.items()}
     return replace(
         _grown(known, names),
-        paid=tuple(sorted({*known.paid, *map(version, paid)})),
+        paid=tuple(sorted({*known.paid, *paid})),
         withdrawn={
             name: cause
             for name, cause in known.withdrawn.items()
             if cause != "unpublished" or name not in names
         },
-        etcd=dict(sorted((known.etcd | etcd).items())),
+        contents=dict(sorted((known.contents | contents).items())),
     )
 
 
-def with_notes(known: Rke2Facts, file: Path = NOTES) -> Rke2Facts:
+def with_notes(known: PackagedFacts) -> PackagedFacts:
     """With what only prose says."""
-    notes = decode(file, _Notes)
+    both = decode(_DATA / "packaged-notes.yaml", _Notes)
+    notes = decode(_DATA / f"{known.name}-notes.yaml", _OwnNotes)
     by_role: dict[Role, dict[str, tuple[str, ...]]]
     by_role = {"server": notes.keys.server, "agent": notes.keys.agent}
     newest = max(notes.keys.read_at).line
@@ -152,14 +159,15 @@ def with_notes(known: Rke2Facts, file: Path = NOTES) -> Rke2Facts:
     return replace(
         known,
         paid=tuple(sorted({*known.paid, *(each.release for each in notes.paid)})),
-        etcd_stops=notes.etcd_stops,
-        changes=notes.changes,
+        bundle=notes.bundle,
+        etcd_stops=both.etcd_stops,
+        changes=both.changes + notes.changes,
         inferred={
             line: minors
-            for line, minors in notes.rancher.minors.items()
+            for line, minors in both.rancher.minors.items()
             if line in known.inferred or line not in listed
         },
-        inferred_from=notes.rancher.source,
+        inferred_from=both.rancher.source,
         read_at={release.line: release for release in notes.keys.read_at},
         keys={
             role: {
@@ -171,7 +179,7 @@ def with_notes(known: Rke2Facts, file: Path = NOTES) -> Rke2Facts:
     )
 
 
-def dumps(table: Rke2Facts) -> str:
+def dumps(table: PackagedFacts) -> str:
     def text(value: object) -> str:
         is_long = isinstance(value, dict) and len(value) > 3
         return one_per_line(value) if isinstance(value, dict) and is_long else json.dumps(value)
@@ -179,13 +187,14 @@ def dumps(table: Rke2Facts) -> str:
     fields = msgspec.to_builtins(table, enc_hook=str, str_keys=True)
     parts = {name: text(value) for name, value in fields.items()}
     roles = (f'"{role}": {text(keys)}' for role, keys in fields["keys"].items())
+    parts["contents"] = parts["contents"].replace('": ', '":').replace(', "', ',"')
     parts["keys"] = "{" + ",\n".join(roles) + "}"
     return "{" + ",\n".join(f'"{name}": {part}' for name, part in parts.items()) + "}\n"
 
 
 def _grown(
-    known: Rke2Facts, names: Iterable[Version], unconfirmed: Iterable[Version] = ()
-) -> Rke2Facts:
+    known: PackagedFacts, names: Iterable[Version], unconfirmed: Iterable[Version] = ()
+) -> PackagedFacts:
     releases = {name: known.releases.get(name) for name in sorted({*known.releases, *names})}
     withheld: dict[Version, Withdrawal] = dict.fromkeys(unconfirmed, "unpublished")
     withdrawn = dict(sorted((withheld | known.withdrawn).items()))

@@ -1,17 +1,21 @@
-"""RKE2's releases, the Rancher releases that offer them, and the keys of its config.yaml."""
+"""The releases of RKE2 or K3s, what they bundle, who offers them, and the keys of config.yaml."""
 
+import datetime
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from compat.bundles import Bundle, Contents
 from compat.decoding import Record
 from compat.rancher import RancherRelease
 from compat.records import replace
-from compat.versions import Range, Version
+from compat.versions import Packaged, Range, Version
 
 Role: TypeAlias = Literal["server", "agent"]
 Withdrawal: TypeAlias = Literal["skipped", "unpublished"]
-"""RKE2's channel server passes over the release, or the release notes do not have it."""
+"""The channel server passes over the release, or the release notes do not have it."""
+
+TITLES: dict[Packaged, str] = {"rke2": "RKE2", "k3s": "K3s"}
 
 
 class EtcdStop(Record, frozen=True):
@@ -26,35 +30,96 @@ class EtcdStop(Record, frozen=True):
     """What else to do before the step that brings it."""
 
 
-class Rke2Change(Record, frozen=True):
-    minor: Version
+class Change(Record, frozen=True):
+    """Said on the step for which all that is set here holds."""
+
+    id: str
     what: str
+    """The end of a sentence that begins with the release."""
     remedy: str
     sources: tuple[str, ...]
+    minor: Version | None = None
+    """The step reaches this minor."""
+    part: str = ""
+    """The cluster may run this bundled part."""
+    reaches: Version | None = None
+    """The step takes that part to this version or past it."""
+    without: str = ""
+    """The cluster is not known to run this other part."""
 
 
-class Rke2Facts(Record, frozen=True, dict=True):
+class PackagedFacts(Record, frozen=True, dict=True):
+    name: Packaged
     releases: dict[Version, Range | None]
     """Oldest first, each with the Rancher releases whose channel data lists it."""
     channels: str
     """The source of those."""
     inferred: dict[Version, Range]
-    """By Rancher minor, for those whose channel data is not on record: the Kubernetes minors."""
+    """By Rancher minor, for those whose channel data is not confirmed: the Kubernetes minors."""
     inferred_from: str
     read_at: dict[Version, Version]
-    """By minor, the release whose keys were read."""
+    """By minor, the release whose keys were read, or the minor if no release of it was."""
     keys: dict[Role, dict[str, Range]]
     """The minors that take each."""
     paid: tuple[Version, ...] = ()
     """Only Rancher Prime's customers can download these."""
     withdrawn: dict[Version, Withdrawal] = {}
-    etcd: dict[Version, Version] = {}
+    contents: dict[Version, Contents] = {}
     """By release, oldest first."""
+    sources: tuple[str, ...] = ()
+    """Of the contents, and of the offers that `channels` lacks."""
+    bundle: Bundle = Bundle()
     etcd_stops: tuple[EtcdStop, ...] = ()
-    changes: tuple[Rke2Change, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
 
     def takes(self, role: Role, key: str, kubernetes: Version) -> bool:
+        """False also where that is not known. `lacks` tells the two apart."""
         return kubernetes.line in self.keys[role].get(key, ())
+
+    def lacks(self, role: Role, key: str, kubernetes: Version) -> bool | None:
+        """None for a minor that was not read, and for one that may have got the key later."""
+        minor = kubernetes.line
+        if self.takes(role, key, minor):
+            return False
+        taking = [each for each in self.read_at if self.takes(role, key, each)]
+        if taking and taking[-1] < min(minor, max(self.read_at)):
+            return True
+        is_read = minor in self.read_at and not (taking and self.read_at[minor].is_line)
+        return True if is_read else None
+
+    def date(self, release: Version) -> datetime.date | None:
+        return self.contents[release].date if release in self.contents else None
+
+    def bundled(self, release: Version) -> Mapping[str, Version]:
+        """Empty for a release that is not on record by that full name."""
+        return self.contents[release].bundled if release in self.contents else {}
+
+    def charts(self, release: Version) -> Mapping[str, Version]:
+        return self.contents[release].charts if release in self.contents else {}
+
+    def named(self, loose: Version) -> list[Version]:
+        """The releases that a cluster of that version may run, oldest first."""
+        if loose in self.releases:
+            return [loose]
+        named = [each for each in self.releases if each.within(loose)]
+        return [each for each in named if self.withdrawn.get(each) != "unpublished"] or named
+
+    def before(self, release: Version) -> Iterator[Contents]:
+        """Of the releases that are lower and not more recent, the nearest first."""
+        day = self.date(release) or datetime.date.max
+        for name, contents in reversed(self.contents.items()):
+            if name < release and (contents.date or day) <= day:
+                yield contents
+
+    @cached_property
+    def etcd(self) -> dict[Version, Version]:
+        """By release, oldest first."""
+        rows = self.contents.items()
+        return {name: each.bundled["etcd"] for name, each in rows if "etcd" in each.bundled}
 
     def can_get(self, release: Version, *, subscription: bool) -> bool:
         return release not in self.withdrawn and (subscription or release not in self.paid)
@@ -75,15 +140,16 @@ class Rke2Facts(Record, frozen=True, dict=True):
         instead = f"ask for {release.line}, which takes {other}" if other else "ask for another"
         if release not in self.withdrawn:
             return (
-                f"RKE2 {release} is only for Rancher Prime customers. It has no public download, "
-                "so the installer stops with a 404.",
+                f"{self.title} {release} is only for Rancher Prime customers. It has no public "
+                "download, so the installer stops with a 404.",
                 f"Pass --subscription if you have one, or {instead}.",
             )
         cause = {
-            "skipped": "was withdrawn: RKE2's release channels skip it",
-            "unpublished": "is not in RKE2's release notes, so it may never have been published",
+            "skipped": f"was withdrawn: {self.title}'s release channels skip it",
+            "unpublished": f"is not in {self.title}'s release notes, so it may never have been "
+            "published",
         }[self.withdrawn[release]]
-        return f"RKE2 {release} {cause}.", f"Do not install it: {instead}."
+        return f"{self.title} {release} {cause}.", f"Do not install it: {instead}."
 
     def etcd_in(self, loose: Version) -> list[Version]:
         """Each etcd that a cluster of that version may run, oldest first.
@@ -122,16 +188,18 @@ class Rke2Facts(Record, frozen=True, dict=True):
         return [name for name, etcd in self.etcd.items() if stop.needs <= etcd < stop.before]
 
     def managers(self, rancher: Mapping[Version, RancherRelease]) -> Iterator[RancherRelease]:
-        """Each Rancher release, with what it offers anyone for an RKE2 cluster."""
+        """Each Rancher release, with the newest public release that it offers of each minor."""
+        public = [each for each in self.releases if self.can_get(each, subscription=False)]
         for release in rancher.values():
             window = self.inferred.get(release.version.line)
+            listed = [each for each in public if release.version in (self.releases[each] or ())]
+            # Within a window, a release that some channel data lists outranks a newer one.
+            offered = [e for e in (*public, *listed) if e in window] if window else listed
             offers = {
                 each.line: each
-                for each, offered_by in self.releases.items()
-                if (each in window if window else release.version in (offered_by or ()))
-                and self.can_get(each, subscription=False)
+                for each in offered
                 # The channel data lets Rancher 2.9 have 1.31, which its own chart refuses.
-                and each.line <= (release.chart_max or each.line)
+                if each.line <= (release.chart_max or each.line)
             }
             source = self.inferred_from if window else self.channels
             yield replace(release, offers=(*offers.values(),), offers_from=source)

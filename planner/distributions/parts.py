@@ -1,0 +1,139 @@
+"""Which parts of an RKE2 or K3s release a cluster runs, and in which versions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from compat.bundles import Part
+from compat.packaged import Change, PackagedFacts
+from compat.versions import Version
+from migrations.packaged.config import PackagedConfig
+from planner.distributions.distribution import BundledChart, Sightings
+
+
+class Parts(Struct, frozen=True, dict=True):
+    facts: PackagedFacts
+    config: PackagedConfig
+    seen: Sightings
+
+    # Which run
+
+    @cached_property
+    def may_embed_etcd(self) -> bool:
+        return self.config.datastore(self.facts.name) in ("etcd", None)
+
+    def at(self, release: Version) -> Sequence[Part]:
+        if release.line not in self._by_minor:
+            chosen = [each for each in self.facts.bundle.parts if self._is_chosen(each, release)]
+            self._by_minor[release.line] = [each for each in chosen if self._is_on(each)]
+        return self._by_minor[release.line]
+
+    @cached_property
+    def _by_minor(self) -> dict[Version, Sequence[Part]]:
+        """The route's search asks the same many times."""
+        return {}
+
+    def replaced(self, release: Version) -> dict[str, list[str]]:
+        """The parts that are taken to be off, each with the user's add-ons that suggest it."""
+        chosen = (each for each in self.facts.bundle.parts if self._is_chosen(each, release))
+        return {each.name: own for each in chosen if (own := self._replacements(each))}
+
+    def is_guessed(self, key: str) -> bool:
+        """Whether nothing shows which default holds: it depends on the cluster's first release."""
+        default, start = self.facts.bundle.defaults[key], self.seen.start
+        is_late = default.since and start and start >= default.since
+        return bool(is_late) and not (self.config.words(key) or self._with_values(key))
+
+    def _is_on(self, part: Part) -> bool:
+        config = self.config
+        if part.name == "etcd":
+            return self.may_embed_etcd
+        if (part.disabled_as or part.chart) in config.words("disable") or self._replacements(part):
+            return False
+        if any(value in config.words(key) for key, value in part.off_with.items()):
+            return False
+        return not config.nodes or not all(
+            any({*node.words(key)} - {"false"} for key in part.off_on_node_with)
+            for node in config.nodes
+        )
+
+    def _replacements(self, part: Part) -> list[str]:
+        """Without a config, `--disable` is likely to be on a command line that no file shows."""
+        if self.config.nodes or self.config.is_provisioned or part.chart in self.seen.charts:
+            return []
+        return sorted(self.seen.own.intersection(part.replaced_by))
+
+    def _is_chosen(self, part: Part, release: Version) -> bool:
+        if part.chosen_by is None:
+            return True
+        key, value = part.chosen_by
+        return value in (self.config.words(key) or self._unset(key, release))
+
+    def _unset(self, key: str, release: Version) -> set[str]:
+        default, start = self.facts.bundle.defaults[key], self.seen.start or release
+        is_shown = self.config.nodes or self.config.is_provisioned
+        is_late = default.since and start >= default.since
+        if (is_late or not is_shown) and (with_values := self._with_values(key)):
+            return with_values
+        if not default.since or release < default.since:
+            return {default.value}
+        ran_it = not is_late or default.value in self.seen.earlier
+        first = self._choices(key)[default.value]
+        if ran_it and (self._is_on(first) or self._replacements(first)):
+            return {default.value}
+        return {default.later}
+
+    def _with_values(self, key: str) -> set[str]:
+        return {value for value, e in self._choices(key).items() if e.chart in self.seen.charts}
+
+    def _choices(self, key: str) -> dict[str, Part]:
+        parts = self.facts.bundle.parts
+        return {e.chosen_by[1]: e for e in parts if e.chosen_by and e.chosen_by[0] == key}
+
+    # In which versions
+
+    def versions(self, release: Version) -> dict[str, Version]:
+        """Those that are certain: every release of that name has the same."""
+        bundles = [self.facts.bundled(each) for each in self.facts.named(release)]
+        found = {part.name: {each.get(part.key) for each in bundles} for part in self.at(release)}
+        return {name: at for name, all in found.items() if len(all) == 1 and (at := all.pop())}
+
+    def moves(self, old: Version, new: Version) -> dict[str, tuple[Version, Version]]:
+        """Each part's version before and after. Of several, the pair that hides no change."""
+        found, before = {}, self.at(old)
+        for part in self.at(new):
+            if after := self._candidates(part, new):
+                last = min(after) if old == new else max(after)
+                earlier = self._candidates(part, old) if part in before else []
+                found[part.name] = min(earlier, default=last), last
+        return found
+
+    def _candidates(self, part: Part, release: Version) -> list[Version]:
+        """A release that is not on record counts as the nearest one before it."""
+        bundles = (self.facts.bundled(each) for each in self.facts.named(release))
+        if named := [each[part.key] for each in bundles if part.key in each]:
+            return named
+        earlier = (each.bundled.get(part.key) for each in self.facts.before(release))
+        return [nearest] if (nearest := next(filter(None, earlier), None)) else []
+
+    def charts(self, release: Version) -> dict[str, BundledChart]:
+        found, tables = {}, [self.facts.charts(each) for each in self.facts.named(release)]
+        for part in self.at(release):
+            named = [each.get(part.chart) for each in tables]
+            earlier = (each.charts.get(part.chart) for each in self.facts.before(release))
+            if at := min(filter(None, named), default=None) or next(filter(None, earlier), None):
+                found[part.chart] = BundledChart(part.name, at, is_exact={*named} == {at})
+        return found
+
+    def brings(self, change: Change, old: Version, new: Version) -> bool:
+        if change.minor and not old.line < change.minor <= new.line:
+            return False
+        if change.reaches:
+            move = self.moves(old, new).get(change.part)
+            return bool(move and move[0] < change.reaches <= move[1])
+        guessed = [key for key in self.facts.bundle.defaults if self.is_guessed(key)]
+        unsure = {part.name for key in guessed for part in self._choices(key).values()}
+        running = {part.name for part in self.at(new)}
+        may_run = not change.part or change.part in running | unsure
+        return may_run and change.without not in running - unsure
