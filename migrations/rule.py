@@ -141,6 +141,8 @@ class Fix(Struct):
     """Where they go instead."""
     settles: "Sequence[Problem]" = ()
     """The same problem in other objects, which a shared Kustomize patch ties to this one."""
+    is_traced: bool = False
+    """Whether its drafts are already at the lines that decide, after all overlays."""
 
     @property
     def subjects(self) -> list[Subject]:

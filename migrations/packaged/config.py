@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from compat.versions import Packaged
+from migrations.packaged.release_pin import ReleasePin
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 
@@ -49,6 +50,7 @@ class PackagedConfig(Struct, frozen=True):
     """Rancher's object for a cluster that it provisions or has imported."""
     plans: Sequence[Subject] = ()
     """The system-upgrade-controller Plans that set the version, as their builds leave them."""
+    pins: Sequence[ReleasePin] = ()
 
     def values(self, key: str) -> list[Field]:
         """Those of all nodes, each once."""
@@ -72,3 +74,17 @@ class PackagedConfig(Struct, frozen=True):
         first_servers = [node for node in self.nodes if not node.words("server")]
         keys = (e.key for node in self.nodes for layer in node.layers for e in layer.entries())
         return "sqlite" if first_servers and not any(k.startswith("etcd-") for k in keys) else None
+
+
+def machine_configs(cluster: Subject | None) -> list[NodeConfig]:
+    """Those of a cluster that Rancher provisions: of every machine, and of each selector's."""
+    if cluster is None or not (own := cluster["spec"]["rkeConfig"]).exists:
+        return []
+    entries = own["machineSelectorConfig"].items()
+    selective = [each for each in entries if each["machineLabelSelector"].value]
+
+    def layers(chosen: Field | None) -> list[Field]:
+        configs = (e["config"] for e in entries if e is chosen or e not in selective)
+        return [own["machineGlobalConfig"], *configs]
+
+    return [NodeConfig(layers(each), is_from_rancher=True) for each in (None, *selective)]

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from compat.versions import Version, maybe_version, version
+from planner.cluster.current_version import pin_claims
 from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import live_claims
 from planner.model.plan import Move, Request, Step
@@ -51,6 +52,8 @@ def file_readings(state: ClusterState) -> Iterator[Reading]:
         # An image's tag does not have the number of RKE's build.
         release = version(str(claim.version.core)) if claim.weight is Weight.PINNED else None
         yield Reading("kubernetes", release or claim.version, f"{claim.file}:{claim.line}", "pin")
+    for claim in pin_claims(state.view):
+        yield Reading("kubernetes", claim.version, f"{claim.file}:{claim.line}", "pin")
     running = [
         each for each in cluster.claims if each.weight is Weight.RUNNING and not each.is_live
     ]

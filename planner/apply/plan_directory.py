@@ -106,12 +106,14 @@ class PlanDirectory(Struct, frozen=True):
 
     @property
     def history(self) -> History:
-        return History(self.marked, self.plan.installs, self.state, self.progress.decisions)
+        return History(
+            self.marked, self.plan.installs, self.state, self.progress.decisions, self.plan.cluster
+        )
 
     @property
     def history_to_plan_from(self) -> History:
         """Until a step is applied, the request says where the plan starts."""
-        return self.history if self.marked else replace(self.history, state={})
+        return self.history if self.marked else replace(self.history, state={}, cluster=None)
 
     @property
     def done_state(self) -> dict[str, str]:

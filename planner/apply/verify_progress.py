@@ -20,7 +20,7 @@ from planner.model.plan import Patch, Plan, Request, Step, files_of
 from planner.request.resolve import Asked
 from planner.request.versions import is_past, is_short_of
 
-_PINS = ("kubernetes-version", "pinned-version")
+_PINS = ("kubernetes-version", "release-version", "pinned-version")
 
 
 class Today(Struct, frozen=True):

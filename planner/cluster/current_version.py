@@ -1,13 +1,14 @@
 """Weigh the evidence for where the cluster stands today."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
 from compat.graph import UNKNOWN, Stop
 from compat.hazards import Severity
 from compat.versions import Version, version
-from planner.cluster.find import runs_rke2
+from migrations.wording import listed
+from planner.cluster.packaged import LOCAL
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.distributions.packaged import K3s, Rke2
@@ -16,13 +17,14 @@ from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
 from planner.repository.rke1_versions import config_claims, managed_claims
-from planner.repository.source_file import Source
 from planner.repository.version_evidence import VersionClaim, Weight
 from planner.request.versions import ToVersions, can_run, check_can_run, is_release
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
 from planner.upgraders.upgrader import Upgrader
+
+_PACKAGED = {"rke2": Rke2, "k3s": K3s}
 
 
 class NoVersionError(UpgradePlanError):
@@ -41,7 +43,7 @@ def find_start(view: ClusterView, target: ToVersions, finished: Mapping[str, str
     """`finished` is the state that a plan's progress has recorded, which outdates --from."""
     cluster, config, stated = view.cluster, view.config, view.inputs.stated
     catalog, rke = config.catalog, stated.rke
-    claims = [*cluster.claims, *config_claims(cluster.config)]
+    claims = [*cluster.claims, *config_claims(cluster.config), *pin_claims(view)]
     seen = max((claim.version for claim in claims if claim.is_live), default=None)
     is_under_way = finished and view.inputs.history.steps
     if seen and is_under_way and not version(finished.get("kubernetes", "0.0")).within(seen):
@@ -63,7 +65,7 @@ def find_start(view: ClusterView, target: ToVersions, finished: Mapping[str, str
     if not (claims or target.kubernetes or target.rke or config.exists):
         return Start(Distribution(catalog), Upgrader(), Stop(UNKNOWN), ())
     if not claims or claims[0].weight is Weight.DESIRED:
-        raise _no_version(cluster.config)
+        raise _no_version(view)
     best = claims[0]
     if not can_run(best.version, catalog):
         raise UpgradePlanError(
@@ -79,22 +81,27 @@ def find_start(view: ClusterView, target: ToVersions, finished: Mapping[str, str
     return Start(distribution, upgrader, stop, tuple(claims))
 
 
+def pin_claims(view: ClusterView) -> Iterator[VersionClaim]:
+    for pin in view.packaged.pins:
+        if pin.decides and pin.version:
+            place = view.location_at(pin.at)
+            yield VersionClaim(pin.version, Weight.CONFIGURED, pin.source, place.file, place.line)
+
+
 def cluster_type(
     view: ClusterView, target: ToVersions, running: Version | None
 ) -> tuple[Distribution, Upgrader]:
     """What runs, and who upgrades it."""
     cluster, config, stated = view.cluster, view.config, view.inputs.stated
     catalog, names_rke = config.catalog, bool(stated.rke or target.rke)
-    named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
-    suffixed = (*named[:1], *(c.version for c in cluster.claims), *named)
-    kind = K3s if next((e.packaged for e in suffixed if e.packaged), None) == "k3s" else Rke2
-    if runs_rke2(stated, cluster.claims) or (running and running.packaged):
+    if packaged := cluster.packaged:
         if names_rke:
             raise UpgradePlanError(
-                f"This cluster runs {kind.title}, and rke is RKE1's binary. Leave it "
-                "out of --from and --to."
+                "This cluster does not run RKE1, and rke is RKE1's binary. Leave it out of --from "
+                "and --to."
             )
-        return kind(catalog), InstallScript()
+        upgrader = packaged.declaration.upgrader if packaged.declaration else InstallScript()
+        return _PACKAGED[packaged.distribution](catalog, view.packaged), upgrader
     if config.is_rancher_form:
         if names_rke:
             raise UpgradePlanError(
@@ -104,10 +111,11 @@ def cluster_type(
         return Rke1(catalog), Rancher()
     if config.exists or cluster.has_state or names_rke:
         return Rke1(catalog), RkeBinary()
+    named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
     if any(map(Rke1.owns, named)):
         return Rke1(catalog), Rancher() if "rancher" in stated.installs else RkeBinary()
-    if any(map(kind.owns, named)):
-        return kind(catalog), InstallScript()
+    if (requested := target.kubernetes) and isinstance(requested, Version) and requested.packaged:
+        return _PACKAGED[requested.packaged](catalog), InstallScript()
     return Distribution(catalog), Upgrader()
 
 
@@ -120,7 +128,22 @@ def check_target(target: ToVersions, start: Start) -> None:
         raise UpgradePlanError("--via rke: this cluster is not upgraded with the rke binary.")
 
 
-def _no_version(config: Source | None) -> NoVersionError:
+def _no_version(view: ClusterView) -> NoVersionError:
+    config, undecided = view.cluster.config, view.cluster.undecided
+    if undecided[1:]:
+        names = [each.name or LOCAL for each in undecided]
+        files = dict.fromkeys(each.pins[0].at.address.file for each in undecided if each.pins)
+        choice = f"{listed(names, most=12)}. Choose one with --cluster NAME."
+        if len(set(names)) < len(names):
+            choice = f"see {listed(files, most=6)}. Pass only the directories of one cluster."
+        return NoVersionError(f"The files declare {len(undecided)} clusters: {choice}")
+    for pin in (each for each in view.packaged.pins if each.decides):
+        place = view.location_at(pin.at)
+        cause = f"follows the channel {pin.channel}" if pin.channel else "does not name a release"
+        return NoVersionError(
+            f"{place.file}:{place.line}: {pin.source} {cause}, so the version that runs is not "
+            "known.\nFind it with `kubectl get nodes`, then pass it with --from, or add --live."
+        )
     where = f"{config.file} does not say" if config else "Nothing here says"
     return NoVersionError(
         f"{where} which Kubernetes version the cluster runs.\n"
@@ -161,6 +184,13 @@ def _consequence(claim: VersionClaim, start: Start) -> tuple[Severity, str, str]
             "An `rke up` may have stopped half way.",
             f"{check} If you try it again, keep the snapshot from the first try.",
         )
+    if claim.weight is not Weight.RUNNING and start.upgrader.kinds:
+        is_behind, is_near = claim.version < running, claim.version.line == running.line
+        effect = "This file asks for an upgrade that has not happened."
+        if is_behind:
+            effect = "This file asks for an older release, which can downgrade the nodes."
+        remedy = f"{check} Then make every version field name the release that runs."
+        return "warning" if is_near and not is_behind else "blocker", effect, remedy
     if claim.weight is not Weight.RUNNING:
         skips = claim.version.line > running.next_line and best.weight >= Weight.RUNNING
         effect = "With the file as it is, `rke up` would skip a minor." if skips else ""

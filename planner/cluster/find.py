@@ -6,10 +6,20 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from compat.records import replace
-from compat.versions import maybe_version
+from compat.versions import Version, maybe_version
 from migrations.documents.yaml.parse import ParseError
 from migrations.wording import listed
 from planner.cluster.live_evidence import live_claims, live_hosts
+from planner.cluster.packaged import (
+    LOCAL,
+    PackagedCluster,
+    declarations,
+    is_called,
+    left_out,
+    likely,
+    node_configs,
+    packaged_cluster,
+)
 from planner.cluster.shared_files import OtherCluster
 from planner.distributions.rke1 import Rke1
 from planner.errors import UpgradePlanError
@@ -19,12 +29,17 @@ from planner.model.findings import NOWHERE, Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.hosts import Fact, Host, host_from_node, kubelet_claims, merged
 from planner.repository.reader import Includes, Repository, repair_advice
-from planner.repository.rke1_versions import config_claims, state_claims, state_file_of
+from planner.repository.rke1_versions import (
+    config_claims,
+    managed_claims,
+    state_claims,
+    state_file_of,
+)
 from planner.repository.source_file import Source, subjects_of
-from planner.repository.version_evidence import VersionClaim
+from planner.repository.version_evidence import VersionClaim, Weight
 from planner.request.resolve import Inputs
 from planner.request.settings import Settings
-from planner.request.versions import FromVersions
+from planner.upgraders.upgrader import Declaration
 
 
 class FoundCluster(Struct, frozen=True):
@@ -39,39 +54,101 @@ class FoundCluster(Struct, frozen=True):
     hosts: Sequence[Host]
     name: str | None
     others: Sequence[OtherCluster] = ()
+    packaged: PackagedCluster | None = None
+    undecided: Sequence[Declaration] = ()
+    """The RKE2 and K3s clusters of which the files leave open which one is meant."""
+
+    @property
+    def config_file(self) -> str | None:
+        """Its cluster.yml, or the file of its Cluster object."""
+        declared = self.packaged.declaration if self.packaged else None
+        if declared and declared.name:
+            return declared.holders[0].address.file
+        return self.config.file if self.config else None
 
 
 def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
-    cluster = chosen_cluster(inputs, repository)
-    if not runs_rke2(inputs.stated, cluster.claims):
-        return cluster
+    declared, wanted = declarations(repository), _wanted(inputs)
+    named = [each for each in declared if wanted and is_called(each, wanted)]
+    if named[1:]:
+        raise UpgradePlanError(
+            f"--cluster {wanted}: the files declare {len(named)} such clusters. Pass only the "
+            "directories of one on the command line."
+        )
+    cluster = chosen_cluster(inputs, repository, declared, has_rke1=not named)
+    running = _running(inputs, cluster)
+    suffix, earlier = running.packaged if running else None, inputs.history.cluster
+    is_rke1 = not suffix and (
+        cluster.config
+        or cluster.has_state
+        or inputs.stated.rke
+        or (running and Rke1.owns(running))
+        or (earlier and earlier.distribution == "rke1")
+        or (not running and managed_claims(repository.manifests))
+    )
+    # A plan that was begun as plain Kubernetes goes on as that.
+    is_plain = earlier and earlier.distribution == "kubernetes"
+    packaged = None
+    if named or not (is_rke1 or is_plain):
+        choices = named or likely(declared, inputs, running)
+        packaged = packaged_cluster(repository, choices[0] if len(choices) == 1 else None, suffix)
+    gaps = [*cluster.repository.unassessed, *left_out(repository, declared, packaged)]
+    cluster = replace(cluster, repository=replace(cluster.repository, unassessed=gaps))
+    if packaged is None:
+        return replace(cluster, undecided=[] if is_rke1 else declared)
     # RKE1's files may well outlive its cluster, and must not be patched for the new one.
     if cluster.config:
-        left_out = unassessed(
+        old = unassessed(
             "other-cluster",
-            "This is an RKE1 config, and the cluster runs RKE2, so it was left out.",
+            "This is an RKE1 config, and the cluster does not run RKE1, so it was left out.",
             "To plan the RKE1 cluster, give its full version with --from.",
             Location(cluster.config.file),
         )
-        gaps = [*cluster.repository.unassessed, left_out]
+        gaps = [*cluster.repository.unassessed, old]
         cluster = replace(cluster, repository=replace(cluster.repository, unassessed=gaps))
     claims = [claim for claim in cluster.claims if not Rke1.owns(claim.version)]
-    name = inputs.named_cluster
-    return replace(cluster, config=None, included=(), claims=claims, has_state=False, name=name)
+    own = packaged.declaration
+    return replace(
+        cluster,
+        config=None,
+        included=(),
+        claims=claims,
+        has_state=False,
+        name=inputs.named_cluster or (own.name if own else None),
+        packaged=packaged,
+        undecided=[] if own else declared,
+    )
 
 
-def runs_rke2(stated: FromVersions, claims: Sequence[VersionClaim]) -> bool:
-    """A suffix on --from decides. Without one, the nodes do."""
-    if stated.kubernetes and stated.kubernetes.build:
-        return bool(stated.kubernetes.packaged)
-    return any(claim.version.packaged for claim in claims)
+def _running(inputs: Inputs, cluster: FoundCluster) -> Version | None:
+    """A suffix on --from decides what runs. Without one, the nodes do."""
+    stated = inputs.stated.kubernetes
+    recorded = maybe_version(inputs.history.state.get("kubernetes", ""))
+    claimed = (claim.version for claim in cluster.claims if claim.version.packaged)
+    if stated and stated.build:
+        return stated
+    return next(claimed, None) or (recorded if recorded and recorded.packaged else stated)
 
 
-def chosen_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
-    """The one that --cluster names, or the only one."""
+def _wanted(inputs: Inputs) -> str | None:
     name, request = inputs.named_cluster, inputs.request
     wanted = inputs.settings.config_of(name) if name else request.cluster
-    cluster = _cluster_in(repository, None if request.paths == (STDIN,) else wanted)
+    return None if request.paths == (STDIN,) else wanted
+
+
+def chosen_cluster(
+    inputs: Inputs,
+    repository: Repository,
+    declared: Sequence[Declaration] = (),
+    *,
+    has_rke1: bool = True,
+) -> FoundCluster:
+    """With the RKE1 config that --cluster names, or the only one."""
+    name, wanted = inputs.named_cluster, _wanted(inputs)
+    is_node_config = any(wanted == e.file for _, files in node_configs(repository) for e in files)
+    names = [each.name or LOCAL for each in declared]
+    config = _chosen_config(repository, wanted, names) if has_rke1 and not is_node_config else None
+    cluster = _cluster_in(repository, config)
     hosts = merged([*live_hosts(inputs.live), *cluster.hosts])
     if docker := inputs.stated.docker:
         stated = {"docker": Fact(docker.text.removeprefix("v"), NOWHERE)}
@@ -86,8 +163,13 @@ def chosen_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
 
 
 def _other(name: str, repository: Repository, settings: Settings) -> OtherCluster:
-    found = _cluster_in(repository, settings.config_of(name))
+    wanted, declared = settings.config_of(name), declarations(repository)
+    own = [each for each in declared if is_called(each, wanted or name)] or declared
+    is_rke1 = wanted is None or wanted in repository.configs
+    found = _cluster_in(repository, _chosen_config(repository, wanted, []) if is_rke1 else None)
     claims = [*found.claims, *config_claims(found.config)]
+    pins = (pin for each in own for pin in each.pins if pin.decides and len(own) == 1)
+    claims += [VersionClaim(e.version, Weight.CONFIGURED, e.source) for e in pins if e.version]
     best = max(claims, key=lambda claim: (claim.weight, claim.version.core), default=None)
     stated = maybe_version(settings.versions_of(name)[0].get("kubernetes", ""))
     running = stated or (best.version if best else None)
@@ -95,8 +177,7 @@ def _other(name: str, repository: Repository, settings: Settings) -> OtherCluste
     return OtherCluster(name, running.line if running else None, sources)
 
 
-def _cluster_in(repository: Repository, wanted: str | None) -> FoundCluster:
-    config = _chosen_config(repository, wanted)
+def _cluster_in(repository: Repository, config: Source | None) -> FoundCluster:
     own = repository.includes[config.file] if config else Includes()
     foreign = {file for each in repository.includes.values() for file in each.read_for_it}
     foreign -= own.read_for_it | own.manifests
@@ -137,7 +218,9 @@ def _cluster_in(repository: Repository, wanted: str | None) -> FoundCluster:
     return FoundCluster(narrowed, config, own.manifests, claims, state in states, hosts, name)
 
 
-def _chosen_config(repository: Repository, wanted: str | None) -> Source | None:
+def _chosen_config(
+    repository: Repository, wanted: str | None, others: Sequence[str]
+) -> Source | None:
     configs, root = repository.configs, repository.checkout.root
     readable = {file: each for file, each in configs.items() if isinstance(each, Source)}
     plain = [file for file, each in readable.items() if not each.is_encrypted]
@@ -147,7 +230,8 @@ def _chosen_config(repository: Repository, wanted: str | None) -> Source | None:
         path = absolute(Path(wanted))
         choices = [f for f in configs if wanted in (f, names.get(f)) or path == root / f]
         if not choices:
-            known = f"There is {listed(configs)}." if configs else "There is none."
+            every = [*configs, *others]
+            known = f"There is {listed(every)}." if every else "There is none."
             raise UpgradePlanError(f"--cluster {wanted}: no such cluster config. {known}")
     if len(choices) > 1:
         raise UpgradePlanError(

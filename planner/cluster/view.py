@@ -10,9 +10,10 @@ from typing import Self
 from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
+from migrations.packaged.config import NodeConfig, PackagedConfig, machine_configs
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
-from migrations.subjects import FIXED_VALUE, PLAIN_DOCUMENT, Address, Field, Subject
+from migrations.subjects import FIXED_VALUE, NODE_CONFIG, PLAIN_DOCUMENT, Address, Field, Subject
 from planner.charts.render import Renderer
 from planner.cluster.addons.installed import InstalledAddon
 from planner.cluster.find import FoundCluster
@@ -149,6 +150,24 @@ class ClusterView:
         subject = self._sources[self._config_file].config if self._config_file else None
         catalog = self.inputs.catalog
         return ClusterConfig(catalog, subject) if subject else ClusterConfig(catalog)
+
+    @property
+    def packaged(self) -> PackagedConfig:
+        if (found := self.cluster.packaged) is None:
+            return PackagedConfig()
+
+        def root(address: Address, kind: str) -> Field:
+            return self.field_at(Spot(address, kind, ()))
+
+        nodes = [NodeConfig([root(each, NODE_CONFIG) for each in files]) for files in found.nodes]
+        holders, pins = (
+            (found.declaration.holders, found.declaration.pins) if found.declaration else ((), ())
+        )
+        cluster = next(
+            (root(e.address, e.kind).subject for e in holders if e.kind == "Cluster"), None
+        )
+        plans = [each for each in holders if each.kind == "Plan"]
+        return PackagedConfig(nodes or machine_configs(cluster), cluster, plans, pins)
 
     @property
     def subjects(self) -> dict[str, list[Subject]]:

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from planner.model.decisions import Decision
-from planner.model.plan import SCHEMA_VERSION, Install, Plan, Step
+from planner.model.plan import SCHEMA_VERSION, Cluster, Install, Plan, Step
 
 Mark: TypeAlias = Literal["applied", "done"]
 
@@ -81,3 +81,5 @@ class History(Struct, frozen=True):
     state: Mapping[str, str] = {}
     """The versions that its progress has recorded."""
     decisions: Sequence[Decision] = ()
+    cluster: Cluster | None = None
+    """The one that it is for."""

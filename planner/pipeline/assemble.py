@@ -8,14 +8,15 @@ from planner.version import TOOL_VERSION
 
 def assemble(state: ClusterState, schedule: Schedule) -> Plan:
     inputs, start, cluster = state.inputs, state.start, state.view.cluster
-    config = cluster.config.file if cluster.config else None
     return Plan(
         tool_version=TOOL_VERSION,
         catalog_digest=inputs.catalog.digest,
         catalog_date=inputs.catalog.date.isoformat(),
         request=inputs.request,
         reached=schedule.reached,
-        cluster=Cluster(cluster.name, start.distribution.name, config, start.upgrader.managed_by),
+        cluster=Cluster(
+            cluster.name, start.distribution.name, cluster.config_file, start.upgrader.managed_by
+        ),
         installs=state.installs,
         current=state.versions,
         target=schedule.target,

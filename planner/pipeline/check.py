@@ -67,7 +67,9 @@ def findings_beyond(plan: Plan, root: Path, edited: Mapping[str, bytes]) -> tupl
     """The ids of what `check` would begin to report once the plan's last hop is taken."""
     request = replace(plan.request, to={}, avoid={}, via={})
     view = read_cluster_files(
-        Asked(request, root, edited, History(plan.steps, plan.installs, plan.target))
+        Asked(
+            request, root, edited, History(plan.steps, plan.installs, plan.target, (), plan.cluster)
+        )
     )
     if not view.repository.checkout.plan_directories:
         return ()

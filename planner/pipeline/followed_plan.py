@@ -95,9 +95,8 @@ def followed_plan(state: ClusterState) -> FollowedPlan | None:
 
 
 def _is_followed(plan: Plan, progress: Progress, home: str, state: ClusterState) -> bool:
-    config = state.view.cluster.config
     is_same = (_inside(home, plan.cluster.config), plan.cluster.name) == (
-        config and config.file,
+        state.view.cluster.config_file,
         state.view.cluster.name,
     )
     if plan.request.exit or progress.trial or not is_same:

@@ -10,9 +10,11 @@ from migrations.documents.values import Json, KeyPath, parts, pointer
 from migrations.documents.yaml.nodes import Document, Node
 from migrations.documents.yaml.parse import ParseError, line_at, parse, parsed_once
 from migrations.documents.yaml.skim import from_json, line_of, skim
+from migrations.packaged.recognise import is_node_config
 from migrations.rke1.recognise import config_path
 from migrations.subjects import (
     CLUSTER_CONFIG,
+    NODE_CONFIG,
     PLAIN_DOCUMENT,
     RANCHER_SETTINGS,
     Address,
@@ -88,7 +90,7 @@ class Source:
             span = (self.text, document.start, document.end) if document.is_literal else None
             own += objects_in(document.value, Address(self.file, index), span)
         for index, value in enumerate([] if own else self.values):
-            if type(value) is dict and (kind := kind_of(self.file, value)):
+            if type(value) is dict and (kind := _kind_of(self.file, value, index)):
                 own.append(Subject(Address(self.file, index), kind, value))
         for holder in [each for each in own if each.kind in HOLDERS]:
             own += self._held_in(holder)
@@ -196,6 +198,13 @@ class Source:
             + line_at(text, holder.start)
             + (inner_line if holder.style == "|" else 0)
         )
+
+
+def _kind_of(file: str, value: Json, index: int) -> str | None:
+    """RKE2 and K3s read only the first document of a file."""
+    return kind_of(file, value) or (
+        NODE_CONFIG if not index and is_node_config(file, value) else None
+    )
 
 
 def subjects_of(sources: Iterable[Source], *kinds: str) -> list[tuple[Source, Subject]]:

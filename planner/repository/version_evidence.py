@@ -33,7 +33,7 @@ class VersionClaim(Struct, frozen=True):
 
 
 def reported_version(text: str) -> Version | None:
-    """What a kubelet or an API server says. Only the suffix of RKE2 or K3s names a release of ours."""
+    """What a kubelet or an API server says. Only the suffixes of RKE2 and K3s are kept."""
     found = maybe_version(text)
     return found if found and found.packaged else maybe_version(re.split("[-+]", text)[0])
 

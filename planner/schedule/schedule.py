@@ -17,6 +17,8 @@ from planner.schedule.findings.ends_of_life import report_ends_of_life
 from planner.schedule.findings.unreachable import Shortfall
 from planner.schedule.steps import Scheduler
 
+_VERSION_RULES = ("kubernetes-version", "release-version")
+
 
 def schedule(state: ClusterState, route: Route) -> Schedule:
     inputs, start, work = state.inputs, state.start, Scheduler(state, route)
@@ -58,7 +60,7 @@ def _targets(target: ToVersions, route: Route) -> dict[str, Version]:
 
 def _report_lowered_version(state: ClusterState, steps: Sequence[Step], findings: Findings) -> None:
     """The file that the route starts from may be the one that is out of date."""
-    step = next((s for s in steps for p in s.patches if p.rule == "kubernetes-version"), None)
+    step = next((s for s in steps for p in s.patches if p.rule in _VERSION_RULES), None)
     if step is None or _is_vouched_for(state):
         return
     best, new = state.start.claims[0], version(step.state["kubernetes"])

@@ -54,6 +54,7 @@ class WorkingCopy(ClusterView):
             self.is_partial,
             self.field_at,
             KINDS,
+            self.packaged,
         )
 
     def context(self, move: Context) -> Context:
@@ -64,17 +65,11 @@ class WorkingCopy(ClusterView):
             and self._context[1].subjects is self.subjects
         ):
             now = replace(move, cluster=self.config, subjects=self.subjects, overlays=self.builds)
+            now = replace(now, packaged=self.packaged)
             self._context = move, now
         return self._context[1]
 
-    def fitted(
-        self,
-        fix: Fix,
-        redo: Redo = lambda _: None,
-        *,
-        converts: bool = False,
-        is_traced: bool = False,
-    ) -> Fix | str:
+    def fitted(self, fix: Fix, redo: Redo = lambda _: None, *, converts: bool = False) -> Fix | str:
         """The fix with all that has to change along with it, or why the repository rules it out."""
         for draft in fix.drafts:
             if draft.subject.kind == FIXED_VALUE:
@@ -86,7 +81,7 @@ class WorkingCopy(ClusterView):
                 "The fix needs new objects, which cannot be added to a JSON file. Add them by hand."
             )
         try:
-            fix = fix if is_traced else followed(fix, self.builds, redo, converts=converts)
+            fix = fix if fix.is_traced else followed(fix, self.builds, redo, converts=converts)
         except TangledError as error:
             return str(error)
         for subject in fix.subjects:

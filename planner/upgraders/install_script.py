@@ -1,7 +1,9 @@
 """An RKE2 cluster, whose nodes are upgraded with its install script or from Rancher."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
+from compat.graph import UpgraderName
 from compat.packaged import Role
 from compat.versions import Version
 from planner.model.plan import Command
@@ -14,7 +16,7 @@ def rke2_installer(release: Version, role: Role) -> str:
 
 
 class InstallScript(Upgrader):
-    name = "install-script"
+    name: ClassVar[UpgraderName] = "install-script"
     follows_rancher = True
 
     def commands(self, hop: Hop) -> Iterator[Command]:

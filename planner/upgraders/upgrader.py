@@ -1,15 +1,19 @@
 """What the planner asks of whoever upgrades a cluster. The answers here assume no tool."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import ClassVar
 
 from msgspec import Struct
 
 from compat.graph import Stop, UpgraderName
+from compat.versions import Packaged
+from migrations.packaged.release_pin import ReleasePin
 from migrations.rke1.config import ClusterConfig
+from migrations.subjects import Subject
 from planner.distributions.distribution import Distribution, Given
 from planner.model.plan import Command, Unassessed
+from planner.repository.built import BuiltObjects
 from planner.request.versions import ToVersions, is_release
 
 
@@ -29,6 +33,18 @@ class Hop(Struct, frozen=True):
         return f"before-{f'rke-{after.rke}' if before.rke != after.rke else 'repair'}"
 
 
+class Declaration(Struct, frozen=True):
+    """An RKE2 or K3s cluster, as the objects that upgrade it declare it."""
+
+    upgrader: "Upgrader"
+    distribution: Packaged | None
+    """None if only a version that was not found would tell."""
+    name: str | None
+    holders: Sequence[Subject]
+    """Its upgrade Plans or its Cluster object, as their builds leave them."""
+    pins: Sequence[ReleasePin]
+
+
 class Upgrader:
     name: ClassVar[UpgraderName] = "by-hand"
     managed_by: ClassVar[str | None] = None
@@ -37,6 +53,11 @@ class Upgrader:
     """Whether each stop also names the release of `rke` to use."""
     follows_rancher: ClassVar[bool] = False
     """Whether Rancher, where there is one, chooses the releases and runs on another cluster."""
+    kinds: ClassVar[Sequence[str]] = ()
+    """Those of the objects that declare its clusters."""
+
+    def find_clusters(self, objects: BuiltObjects) -> Iterable[Declaration]:
+        return ()
 
     def stops(self, distribution: Distribution) -> set[Stop]:
         return {each if self.has_binary else Stop(each.kubernetes) for each in distribution.stops()}

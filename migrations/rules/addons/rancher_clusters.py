@@ -75,7 +75,9 @@ def _reported_names(context: Context) -> set[str]:
 def _runs_elsewhere(rancher: Deployed, context: Context) -> bool:
     """Whether the cluster `local` may differ from the cluster that the plan upgrades."""
     is_in_files = bool(rancher.releases or rancher.containers)
-    return context.upgrader == "rancher" or (context.distribution == "rke2" and not is_in_files)
+    return context.upgrader in ("rancher", "provisioning") or (
+        context.upgrader == "install-script" and not is_in_files
+    )
 
 
 def _is_being_planned(cluster: Subject, context: Context) -> bool:

@@ -151,7 +151,7 @@ class AddonSteps:
             return moves
         # A chart's pins have been traced through every overlay already.
         is_traced = not upgrade.options.installed.is_vendored
-        fix = self.view.fitted(Fix("", "restart", moves.drafts), is_traced=is_traced)
+        fix = self.view.fitted(Fix("", "restart", moves.drafts, is_traced=is_traced))
         versions = listed(dict.fromkeys(text for _, text in moves.written))
         remedy = f"Change the pinned version to {versions}."
         obstacle: str | EditError | None = fix if isinstance(fix, str) else None

@@ -1,0 +1,1 @@
+"""Rules for the configuration of RKE2 and K3s."""

@@ -1,0 +1,125 @@
+"""Choose among the RKE2 and K3s clusters that the files declare."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from compat.grouping import grouped
+from compat.versions import Packaged, Version
+from migrations.packaged.recognise import distribution_of, is_sure, main_file_of
+from migrations.subjects import NODE_CONFIG, Address
+from planner.model.findings import Location, unassessed
+from planner.model.plan import Unassessed
+from planner.repository.built import BuiltObjects
+from planner.repository.kustomize.builds import Builds
+from planner.repository.reader import Repository
+from planner.repository.source_file import subjects_of
+from planner.request.resolve import Inputs
+from planner.upgraders.provisioning import Provisioning
+from planner.upgraders.system_upgrade import SystemUpgrade
+from planner.upgraders.upgrader import Declaration
+
+UPGRADERS = (SystemUpgrade(), Provisioning())
+"""Those that find their clusters in objects."""
+LOCAL = "local"
+"""For --cluster: the one that the upgrade Plans run on, and not one that Rancher manages."""
+_KINDS = [kind for each in UPGRADERS for kind in each.kinds]
+
+
+class PackagedCluster(Struct, frozen=True):
+    distribution: Packaged
+    declaration: Declaration | None = None
+    nodes: Sequence[Sequence[Address]] = ()
+    """For each node, its config.yaml and its fragments, in the order in which they are read."""
+
+
+def declarations(repository: Repository) -> list[Declaration]:
+    holders = subjects_of(repository.manifests, *_KINDS)
+    if not any(".cattle.io/" in each.api_version for _, each in holders):
+        return []
+    sources = (*repository.stand_ins, *repository.bystanders, *repository.manifests)
+    builds = Builds({each.file: each for each in sources}, repository.checkout)
+    objects = BuiltObjects(builds, {each.file for each in repository.manifests})
+    return [each for upgrader in UPGRADERS for each in upgrader.find_clusters(objects)]
+
+
+def is_called(declared: Declaration, wanted: str) -> bool:
+    files = {each.address.file for each in declared.holders} | {
+        e.at.address.file for e in declared.pins
+    }
+    return wanted == (declared.name or LOCAL) or wanted in files
+
+
+def likely(
+    declared: Sequence[Declaration], inputs: Inputs, running: Version | None
+) -> list[Declaration]:
+    """Those that can be meant without --cluster. `running` is from --from or the nodes."""
+    if earlier := inputs.history.cluster:
+        own = (e for e in declared if e.upgrader.managed_by == earlier.managed_by)
+        return [each for each in own if each.name in (None, earlier.name)]
+    if named := [each for each in declared if each.name and each.name == inputs.named_cluster]:
+        return named
+
+    def fits(each: Declaration) -> bool:
+        if running is None or (
+            running.packaged and each.distribution not in (None, running.packaged)
+        ):
+            return running is None
+        # Plans run on the cluster that they are applied to. A Cluster object is about another.
+        lines = {pin.version.line for pin in each.pins if pin.version}
+        return each.name is None or lines <= {running.line}
+
+    return list(filter(fits, declared))
+
+
+def packaged_cluster(
+    repository: Repository, declared: Declaration | None, suffix: Packaged | None
+) -> PackagedCluster | None:
+    """`suffix` is the distribution that --from or the nodes name."""
+    nodes = list(node_configs(repository))
+    named = {name for name, _ in nodes if name}
+    distribution = (declared and declared.distribution) or suffix
+    distribution = distribution or (named.pop() if len(named) == 1 else None)
+    if distribution is None:
+        return None
+    if (
+        declared and declared.holders[0]["spec"]["rkeConfig"].exists
+    ):  # Rancher writes the nodes' files
+        nodes = []
+    own = [addresses for name, addresses in nodes if name in (None, distribution)]
+    return PackagedCluster(distribution, declared, own)
+
+
+def node_configs(repository: Repository) -> Iterator[tuple[Packaged | None, list[Address]]]:
+    subjects = [each for _, each in subjects_of(repository.manifests, NODE_CONFIG)]
+    for files in grouped((main_file_of(each.address.file), each) for each in subjects).values():
+        if any(is_sure(each.address.file, each.value) for each in files):
+            files.sort(key=lambda each: each.address.file)  # config.yaml before config.yaml.d/
+            name = next(filter(None, map(distribution_of, files)), None)
+            yield name, [each.address for each in files]
+
+
+def left_out(
+    repository: Repository, declared: Sequence[Declaration], chosen: PackagedCluster | None
+) -> Iterator[Unassessed]:
+    """What declares or configures another cluster than the one that is planned."""
+    names = Counter(each.name for each in declared)
+    for each in (e for e in declared if not (chosen and e is chosen.declaration)):
+        holder, remedy = (
+            each.holders[0],
+            f"To plan that cluster, pass --cluster {each.name or LOCAL}.",
+        )
+        if names[each.name] > 1:
+            remedy = "To plan that cluster, pass only its directories on the command line."
+        reason = "This sets the version of a cluster that was not planned, so it was not checked."
+        yield unassessed(
+            "other-cluster", reason, remedy, Location(holder.address.file, None, holder.label)
+        )
+    for _, files in node_configs(repository):
+        if not (chosen and files in chosen.nodes):
+            reason = (
+                "This looks like an RKE2 or K3s config of another cluster, so it was not checked."
+            )
+            remedy = "To plan that cluster, pass its full version, as in --from v1.31.4+k3s1."
+            yield unassessed("other-cluster", reason, remedy, Location(files[0].file))

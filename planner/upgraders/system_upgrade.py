@@ -1,0 +1,73 @@
+"""A cluster that the system-upgrade-controller upgrades, by Plans in the repository."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from compat.grouping import grouped
+from compat.images import path_of, tag_of
+from compat.versions import Packaged
+from migrations.packaged.release_pin import ReleasePin
+from migrations.subjects import Address, Subject
+from planner.repository.built import BuiltObjects
+from planner.repository.files import home_of
+from planner.upgraders.install_script import InstallScript
+from planner.upgraders.release_pins import release_pin
+from planner.upgraders.upgrader import Declaration
+
+_IMAGES: dict[str, Packaged] = {"k3s-upgrade": "k3s", "rke2-upgrade": "rke2"}
+
+
+class SystemUpgrade(InstallScript):
+    name = "system-upgrade"
+    managed_by = "system-upgrade"
+    kinds = ("Plan",)
+
+    def find_clusters(self, objects: BuiltObjects) -> Iterator[Declaration]:
+        plans = [e for e in objects.of_kind("Plan") if _installs(e) and objects.is_asked_for(e)]
+        holders = {each.address for each in plans}
+        # Two builds of one Plan are the same Plan if the same lines set their version.
+        pins: dict[tuple[ReleasePin, ...], Subject] = {}
+        for plan in plans:
+            pins.setdefault(tuple(_pins_of(plan, objects, holders)), plan)
+        for group in _by_cluster(list(pins.values()), objects):
+            own = [pin for each, plan in pins.items() if plan in group for pin in each]
+            yield Declaration(self, _installs(group[0]), None, group, own)
+
+
+def _installs(plan: Subject) -> Packaged | None:
+    """Other Plans update the operating system, say, and their versions are not the cluster's."""
+    if not plan.api_version.startswith("upgrade.cattle.io/"):
+        return None
+    return _IMAGES.get(path_of(plan["spec"]["upgrade"]["image"].text).rpartition("/")[2])
+
+
+def _pins_of(
+    plan: Subject, objects: BuiltObjects, holders: Collection[Address]
+) -> Iterator[ReleasePin]:
+    """An image's own tag outranks the version, and the version outranks the channel."""
+    spec = plan["spec"]
+    image, prepare = spec["upgrade"]["image"], spec["prepare"]["image"]
+    is_tagged = bool(tag_of(image.text)) or "@" in image.text
+    if is_tagged:
+        yield release_pin(image, "image", objects, holders)
+    if path_of(prepare.text) == path_of(image.text):
+        waiting = release_pin(prepare, "image", objects, holders, decides=False)
+        yield from [waiting] if waiting.version else []
+    if spec["version"].text:
+        yield release_pin(spec["version"], "version", objects, holders, decides=not is_tagged)
+    if spec["channel"].text:
+        decides = not (is_tagged or spec["version"].text)
+        yield release_pin(spec["channel"], "channel", objects, holders, decides=decides)
+
+
+def _by_cluster(plans: Sequence[Subject], objects: BuiltObjects) -> list[list[Subject]]:
+    """One cluster has one distribution, and no two Plans of one name."""
+    names = {(each.namespace, each.name) for each in plans}
+    if len(names) == len(plans) and len(set(map(_installs, plans))) < 2:
+        return [list(plans)] if plans else []
+
+    def home(plan: Subject) -> tuple[object, ...]:
+        build = objects.build_of(plan)
+        return _installs(plan), build.top if build else home_of(plan)
+
+    groups = list(grouped((home(each), each) for each in plans).values())
+    return groups if groups[1:] else [[each] for each in plans]
