@@ -4,9 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 from compat.grouping import grouped
 from compat.images import path_of, tag_of
+from compat.records import replace
 from compat.versions import Packaged
+from migrations.chart_pin import Caveat
 from migrations.packaged.release_pin import ReleasePin
 from migrations.subjects import Address, Subject
+from migrations.wording import listed
 from planner.repository.built import BuiltObjects
 from planner.repository.files import home_of
 from planner.upgraders.install_script import InstallScript
@@ -22,12 +25,17 @@ class SystemUpgrade(InstallScript):
     kinds = ("Plan",)
 
     def find_clusters(self, objects: BuiltObjects) -> Iterator[Declaration]:
-        plans = [e for e in objects.of_kind("Plan") if _installs(e) and objects.is_asked_for(e)]
-        holders = {each.address for each in plans}
+        every = list(filter(_installs, objects.of_kind("Plan")))
+        holders = {each.address for each in every}
+        pins_by_plan = {each: list(_pins_of(each, objects, holders)) for each in every}
+        builds = grouped(
+            (pin.at, _overlay_of(e, objects)) for e in every for pin in pins_by_plan[e]
+        )
         # Two builds of one Plan are the same Plan if the same lines set their version.
         pins: dict[tuple[ReleasePin, ...], Subject] = {}
-        for plan in plans:
-            pins.setdefault(tuple(_pins_of(plan, objects, holders)), plan)
+        for plan in filter(objects.is_asked_for, every):
+            own_pins = (_unless_shared(pin, builds[pin.at]) for pin in pins_by_plan[plan])
+            pins.setdefault(tuple(own_pins), plan)
         for group in _by_cluster(list(pins.values()), objects):
             own = [pin for each, plan in pins.items() if plan in group for pin in each]
             yield Declaration(self, _installs(group[0]), None, group, own)
@@ -57,6 +65,25 @@ def _pins_of(
     if spec["channel"].text:
         decides = not (is_tagged or spec["version"].text)
         yield release_pin(spec["channel"], "channel", objects, holders, decides=decides)
+
+
+def _overlay_of(plan: Subject, objects: BuiltObjects) -> tuple[Address, str]:
+    build = objects.build_of(plan)
+    return plan.address, build.top.title if build else ""
+
+
+def _unless_shared(pin: ReleasePin, users: Sequence[tuple[Address, str]]) -> ReleasePin:
+    """A Plan that several overlays build is applied to several clusters."""
+    overlays = max(grouped(dict.fromkeys(users)).values(), key=len)
+    if not overlays[1:]:
+        return pin
+    obstacle = Caveat(
+        pin.at,
+        f"This line sets the version for {listed(overlays, most=4)}, and all of those clusters "
+        "would be upgraded at once.",
+        "Set the version in each overlay, and plan each overlay by itself.",
+    )
+    return replace(pin, obstacles=(*pin.obstacles, obstacle))
 
 
 def _by_cluster(plans: Sequence[Subject], objects: BuiltObjects) -> list[list[Subject]]:
