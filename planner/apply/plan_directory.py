@@ -306,7 +306,8 @@ def require_same_files(old: Plan, new: Plan) -> None:
     if (old.new_cluster, old.target) != (new.new_cluster, new.target):
         raise UpgradePlanError(
             f"{old.cluster.config} or its add-ons have changed since the new cluster's files were "
-            "written. Nothing was changed.\nWrite them again: run `upgrade-plan exit` as before."
+            "written, or this upgrade-plan writes them differently. Nothing was changed.\n"
+            "Write them again: run `upgrade-plan exit` as before."
         )
 
 

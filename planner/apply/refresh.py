@@ -89,7 +89,9 @@ def stated_readings(
     if not inputs.request.exit and stated.kubernetes:
         seen = [each.version for each in today.readings if each.id == "kubernetes"]
         check_can_run(option, stated.kubernetes, inputs.catalog)
-        today.state.start.distribution.check_stated(option, stated.kubernetes, seen)
+        distribution = today.state.start.distribution
+        if distribution.owns(stated.kubernetes) or not stated.kubernetes.build:
+            distribution.check_stated(option, stated.kubernetes, seen)
     return [Reading(id, version(text), option, option) for id, text in given.items()]
 
 

@@ -1,6 +1,7 @@
 """Choose one cluster, and settle which of the files are about it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
@@ -101,6 +102,7 @@ def _cluster_in(repository: Repository, wanted: str | None) -> FoundCluster:
     foreign = {file for each in repository.includes.values() for file in each.read_for_it}
     foreign -= own.read_for_it | own.manifests
     manifests = [each for each in repository.manifests if each.file not in foreign]
+    lent = [_locked(each) for each in repository.manifests if each.file in foreign]
     states = repository.states
     state = state_file_of(config.file) if config else next(iter(states)) if len(states) == 1 else ""
     unparsed = [
@@ -129,12 +131,20 @@ def _cluster_in(repository: Repository, wanted: str | None) -> FoundCluster:
     narrowed = replace(
         repository,
         manifests=manifests,
+        bystanders=[*repository.bystanders, *lent],
         unassessed=gaps,
         unreadable=repository.unreadable - foreign | {str(each.file) for each in unparsed},
         files=repository.files - len(foreign),
     )
     name = _name_of(config) if config else None
     return FoundCluster(narrowed, config, own.manifests, claims, state in states, hosts, name)
+
+
+def _locked(source: Source) -> Source:
+    """It may build on this cluster's files, and is another cluster's to change."""
+    source = copy(source)
+    source.lock = f"{source.file} has to change too, and another cluster's config includes it."
+    return source
 
 
 def _chosen_config(repository: Repository, wanted: str | None) -> Source | None:

@@ -11,6 +11,8 @@ from planner.model.plan import SCHEMA_VERSION
 
 PLAN, PROGRESS, RUNBOOK = "plan.json", "progress.json", "README.md"
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
+_NOT_UTF8 = re.compile(rb"(?<!\\)(?<!\\ud[89ab]..)\\udc([89a-f].)")
+"""A byte of a file's name, as 0.1.0 stored it. It is read as `printable` spells it."""
 T = TypeVar("T")
 
 
@@ -30,7 +32,7 @@ def stored(file: Path, model: type[T]) -> T:
                 f"If it comes from a merge, take all of {file.parent} from the branch with more "
                 "steps done. Then run `upgrade-plan status` to compare the plan with the files."
             )
-        raw = msgspec.json.decode(data)
+        raw = msgspec.json.decode(_NOT_UTF8.sub(rb"\\\\x\1", data))
         found = raw.get("schema_version") if isinstance(raw, dict) else None
         if isinstance(found, int) and found > SCHEMA_VERSION:
             raise UpgradePlanError(

@@ -264,6 +264,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """The day up to which the catalog knows releases, as YYYY-MM-DD."""
     request: Request
     reached: bool
+    ends_early: bool = False
+    """Whether something keeps the route from the newest Kubernetes, where that was asked for."""
     cluster: Cluster
     installs: tuple[Install, ...]
     current: dict[str, str]

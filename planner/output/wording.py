@@ -71,9 +71,13 @@ def plan_verdict(plan: Plan) -> str:
         lead = f"Not ready: {steps}, with {blocked}."
     else:
         state = f"Ready to upgrade in {steps}" if plan.steps else "Nothing to upgrade"
+        state = "No step can be taken" if plan.ends_early and not plan.steps else state
         lead = (
             f"{state}{', as far as assessed' * bool(plan.unassessed)}: no blockers to fix by hand."
         )
+    if plan.ends_early and plan.reached:
+        end = plan.target["kubernetes"]
+        lead = f"The route cannot go past Kubernetes {end}, and the findings say why. {lead}"
     warnings = manual_counts(each for each in plan.findings if each.severity == "warning")
     return lead + _caveats(plan, *warnings)
 

@@ -15,6 +15,7 @@ def assemble(state: ClusterState, schedule: Schedule) -> Plan:
         catalog_date=inputs.catalog.date.isoformat(),
         request=inputs.request,
         reached=schedule.reached,
+        ends_early=schedule.ends_early,
         cluster=Cluster(cluster.name, start.distribution.name, config, start.upgrader.managed_by),
         installs=state.installs,
         current=state.versions,

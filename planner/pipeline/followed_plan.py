@@ -50,23 +50,26 @@ class FollowedPlan(Struct, frozen=True):
         reasons |= dict.fromkeys(
             self.progress.resolved, f"This is marked as resolved in the plan in {self.name}."
         )
-        # An id depends on the file's path, so from another directory only the words can match.
+        # An id depends on the file's path, so it does not match from another directory.
         elsewhere = {
-            _words(each, _inside(self.home, each.file)): reasons[each.id]
+            mark: reasons[each.id]
             for each in (self.plan.findings if self.home != "." else ())
             if each.id in reasons
+            for mark in _marks(each, _inside(self.home, each.file))
         }
-        return tuple(
-            replace(each, status="ignored", ignored_because=reason)
-            if (reason := reasons.get(each.id) or elsewhere.get(_words(each, each.file)))
-            and each.status != "ignored"
-            else each
-            for each in findings
-        )
+
+        def covered(finding: Finding) -> Finding:
+            found = (reasons.get(finding.id), *map(elsewhere.get, _marks(finding, finding.file)))
+            reason = next(filter(None, found), None) if finding.status != "ignored" else None
+            return replace(finding, status="ignored", ignored_because=reason) if reason else finding
+
+        return tuple(map(covered, findings))
 
 
-def _words(finding: Finding, file: str | None) -> tuple[str | None, ...]:
-    return finding.rule, file, finding.object, finding.namespace, finding.message
+def _marks(finding: Finding, file: str | None) -> list[tuple[object, ...]]:
+    """An edit can move its line, and a new release can reword its message."""
+    place = finding.rule, finding.severity, file, finding.object, finding.namespace
+    return [(*place, mark) for mark in (finding.message, finding.line) if mark]
 
 
 def _inside(home: str, file: str | None) -> str | None:

@@ -12,8 +12,8 @@ from planner.model.findings import Location
 from planner.repository.source_file import Source
 from planner.repository.version_evidence import VersionClaim, Weight, reported_version
 
-HOW_TO_SUPPLY = "Save each host's `docker info` output to a file in the repository."
-HOW_TO_SUPPLY_NODES = "Save `kubectl get nodes -o yaml` to a file in the repository."
+HOW_TO_SUPPLY = "Save each host's `docker info` output to a file in the scanned paths."
+HOW_TO_SUPPLY_NODES = "Save `kubectl get nodes -o yaml` to a file in the scanned paths."
 
 # Each fact, as `docker info` labels it in text and in JSON.
 _DOCKER_INFO = {

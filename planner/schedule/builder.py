@@ -28,6 +28,7 @@ class Schedule(Struct, frozen=True):
     unassessed: tuple[Unassessed, ...]
     objects: int
     controllers: tuple[Controller, ...]
+    ends_early: bool = False
 
 
 class ScheduleBuilder:

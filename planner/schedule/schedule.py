@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from compat.graph import UNKNOWN
+from compat.records import replace
 from compat.versions import Version, version
 from planner.catalog.newer import report_unread
 from planner.cluster.identify import ClusterState
@@ -43,7 +44,11 @@ def schedule(state: ClusterState, route: Route) -> Schedule:
     report_unread(inputs.catalog, new_steps, findings)
     report_ends_of_life(inputs.catalog, _targets(inputs.target, route), findings)
     target = new_steps[-1].state if new_steps else None
-    return work.build(target, work.steps, reached=route.reaches(inputs.target))
+    result = work.build(target, work.steps, reached=route.reaches(inputs.target))
+    goes_on = inputs.target.kubernetes == "latest" and not inputs.target.rke
+    return replace(
+        result, ends_early=goes_on and bool(work.report.search.later_stops(route.stops[-1]))
+    )
 
 
 def _targets(target: ToVersions, route: Route) -> dict[str, Version]:

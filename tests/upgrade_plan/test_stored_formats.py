@@ -70,3 +70,14 @@ def test_old_and_new_plans_fit_the_published_schema(stored):
 def test_the_published_schema_is_current():
     script = PROJECT / "scripts/plan_schema.py"
     assert subprocess.check_output([sys.executable, script], text=True) == SCHEMA.read_text()
+
+
+def test_a_stored_plan_opens_although_it_names_a_file_that_is_not_utf8(repo):
+    repo.cluster(23)
+    repo.write("cafe.yaml", "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}\n")
+    repo.plan("1.25", out="plan")
+    stored = repo.read("plan/plan.json").replace("cafe.yaml", r"caf\udce9\ud83d\udca9.yaml")
+    repo.write("plan/plan.json", stored.encode())
+
+    assert "apply step 1" in repo.run("status", "plan").stdout
+    assert upgrade_plan.refresh("plan").reached

@@ -68,3 +68,9 @@ def test_the_verdict_of_a_check_agrees_with_its_exit_code(repo):
     assert lead(repo, "check", "--to", "1.25", "--fail-on", "never") == (
         "Check passed with --fail-on never, but found 1 blocker on Kubernetes 1.25."
     )
+
+
+def test_a_route_that_is_cut_short_of_the_newest_says_so_first(repo):
+    text = lead(repo, "--from", "1.21", "--avoid", "1.22")
+    assert text.startswith("The route cannot go past Kubernetes 1.21, and the findings say why. No")
+    assert lead(repo, "--from", "1.35").startswith("Ready to upgrade")

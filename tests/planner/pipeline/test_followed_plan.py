@@ -4,6 +4,7 @@ import pytest
 
 import upgrade_plan
 from tests.planner.apply.support import CRON, cert_manager, take
+from tests.support import NODES, V, ingress, only
 
 HPA = "apiVersion: autoscaling/v2beta2\nkind: HorizontalPodAutoscaler\nmetadata: {name: %s}\n"
 
@@ -84,3 +85,14 @@ def test_a_plan_from_a_subdirectory_covers_a_check_from_the_top(on_1_24, monkeyp
     on_1_24.write("apps/new.yaml", CRON % "new")
     monkeypatch.chdir("..")
     assert failing() == ["repo/apps/new.yaml"]
+
+
+def test_a_plan_from_another_directory_still_covers_what_has_been_reworded(repo, monkeypatch):
+    repo.write("infra/cluster.yml", f"{NODES}kubernetes_version: {V[21]}\n")
+    repo.write("infra/web.yaml", ingress())
+    with monkeypatch.context() as inside:
+        inside.chdir("infra")
+        message = only(repo.plan("1.22", out="plan"), "ingress-api").message
+    repo.write("infra/plan/plan.json", repo.read("infra/plan/plan.json").replace(message, "Old."))
+
+    assert only(upgrade_plan.check(), "ingress-api").status == "ignored"

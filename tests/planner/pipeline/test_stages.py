@@ -8,7 +8,7 @@ from planner.pipeline.plan import plan_from, read_cluster_files
 from planner.repository.read import read
 from planner.request.options import Options
 from planner.request.resolve import resolve
-from tests.support import NODES, PROJECT, V, ingress
+from tests.support import NODES, PROJECT, V, ingress, only
 
 
 def test_one_state_gives_the_same_plan_twice(repo):
@@ -50,3 +50,30 @@ def test_what_only_another_config_includes_is_not_planned(repo):
         assert f"{own}-gone.yaml" in reasons
         assert f"{other}-gone.yaml" not in reasons
         assert plan.scanned.files == 4
+
+
+def test_an_overlay_that_only_another_config_includes_still_holds_a_patch_back(repo):
+    repo.write("a/cluster.yml", f"{NODES}kubernetes_version: {V[21]}\n")
+    repo.write("b/cluster.yml", f"{repo.read('a/cluster.yml')}addons_include: [../flux/b.yaml]\n")
+    repo.write("base/web.yaml", ingress())
+    repo.write("base/kustomization.yaml", "resources: [web.yaml]\n")
+    repo.write(
+        "flux/b.yaml",
+        """
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: b, namespace: flux-system}
+        spec:
+          path: ./base
+          sourceRef: {kind: GitRepository, name: flux-system}
+          patches:
+            - target: {kind: Ingress}
+              patch: '[{"op": "replace", "path": "/spec/backend/serviceName", "value": "b"}]'
+        """,
+    )
+
+    plan = repo.plan("1.22", paths=["a", "b", "base"], cluster="a/cluster.yml")
+
+    finding = only(plan, "ingress-api")
+    assert finding.status == "manual"
+    assert "flux/b.yaml has to change too" in finding.remedy
