@@ -12,7 +12,7 @@ def upgrade_plan_object(name="servers", spec=f"version: {K3S}", image="rancher/k
 
 
 def both_plans(spec=f"version: {K3S}", image="rancher/k3s-upgrade"):
-    waits = f"\n  prepare: {{image: {image}, args: [prepare, servers]}}"
+    waits = f"\n  prepare:\n    image: {image}\n    args: [prepare, servers]"
     servers = upgrade_plan_object("servers", spec, image)
     return servers + upgrade_plan_object("agents", spec + waits, image)
 

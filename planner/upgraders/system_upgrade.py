@@ -79,8 +79,8 @@ def _unless_shared(pin: ReleasePin, users: Sequence[tuple[Address, str]]) -> Rel
         return pin
     obstacle = Caveat(
         pin.at,
-        f"This line sets the version for {listed(overlays, most=4)}, and all of those clusters "
-        "would be upgraded at once.",
+        f"This line sets the version for {listed(sorted(overlays), most=4)}, and all of those "
+        "clusters would be upgraded at once.",
         "Set the version in each overlay, and plan each overlay by itself.",
     )
     return replace(pin, obstacles=(*pin.obstacles, obstacle))

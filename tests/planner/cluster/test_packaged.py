@@ -204,7 +204,7 @@ def test_a_base_that_another_cluster_takes_its_version_from_is_not_patched(repo)
         plan = repo.plan("1.31", paths=paths)
 
         assert not plan.steps[0].patches
-        assert "prod and test" in plan.blockers_at(plan.steps[0])[0].remedy
+        assert "prod/kustomization.yaml and test/" in plan.blockers_at(plan.steps[0])[0].remedy
 
 
 def test_a_provisioned_cluster_moves_by_its_object(repo):
