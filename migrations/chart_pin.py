@@ -9,6 +9,10 @@ from msgspec import Struct
 from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
 from migrations.subjects import Subject
+from migrations.wording import is_placeholder
+
+BUNDLED_NAMESPACE = "kube-system"
+"""Where K3s and RKE2 keep the HelmCharts of what they bundle."""
 
 
 class ChartSource(Struct, frozen=True):
@@ -71,3 +75,11 @@ class ChartPin(Struct, frozen=True, eq=False):
     deployer: str = ""
     holder: Subject | None = None
     """The object that declares it, as its build leaves it."""
+
+    @property
+    def bundled_chart(self) -> str | None:
+        """The name of the bundled chart that gets these values, if the release has that chart."""
+        is_there = self.namespace in (None, BUNDLED_NAMESPACE) or is_placeholder(
+            self.namespace or ""
+        )
+        return self.release if self.is_bundled and self.is_asked_for and is_there else None

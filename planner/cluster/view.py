@@ -10,6 +10,7 @@ from typing import Self
 from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
+from migrations.chart_values import ChartValues
 from migrations.packaged.config import NodeConfig, PackagedConfig, machine_configs
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
@@ -25,6 +26,7 @@ from planner.repository.chart_pins import Pins, read_pins
 from planner.repository.deployers import KINDS
 from planner.repository.kustomize.builds import Builds
 from planner.repository.local_charts import chart_around
+from planner.repository.planned_cluster import PlannedCluster
 from planner.repository.prose import may_be_deployed
 from planner.repository.source_file import Source
 from planner.repository.templates import is_named_as_kustomization
@@ -63,7 +65,8 @@ class ClusterView:
         self._keys: dict[Source, dict[Address, str]] = {}
         self.first_builds = self.builds
         """That of the files as the user has them."""
-        self._pins = read_pins(self.builds, self.asked_for)
+        self._planned = _planned_cluster(cluster)
+        self._pins = read_pins(self.builds, self.asked_for, self._planned)
         self._values = list(dict.fromkeys(self._documents_of_values()))
         self.values_files = {each.address.file for each in self._values}
         uses = [each for each in self._pins.charts if each.declared.address.file in self._sources]
@@ -89,7 +92,12 @@ class ClusterView:
         if not rendered:
             return self._pins
         builds = Builds({**self.first_builds.sources, **rendered}, self.repository.checkout)
-        return read_pins(builds, self.asked_for | rendered.keys())
+        return read_pins(builds, self.asked_for | rendered.keys(), self._planned)
+
+    def bundled_values(self, chart: str) -> list[ChartValues]:
+        """Those for a chart of RKE2 or K3s, from each HelmChartConfig and from chartValues."""
+        pins = (each for each in self.pins.charts if each.bundled_chart == chart)
+        return [ChartValues(each.declared, each.values, self.field_at) for each in pins]
 
     def has_chart(self, directory: str) -> bool:
         """Whether a local chart is among the files that were asked for."""
@@ -181,7 +189,7 @@ class ClusterView:
     def subjects_by_file(self) -> list[Sequence[Subject]]:
         sources = chain(map(self._sources.__getitem__, self.files), self._rendered.values())
         values = [self.field_at(each).subject for each in self._values]
-        return [*[source.subjects for source in sources], values, self._live]
+        return [*map(self._planned.subjects_in, sources), values, self._live]
 
     @property
     def builds(self) -> Builds:
@@ -241,3 +249,10 @@ class ClusterView:
                 count = namesakes[name] = namesakes.get(name, 0) + 1
                 keys[subject.address] = f"{name}#{count}"
         return self._keys[source]
+
+
+def _planned_cluster(cluster: FoundCluster) -> PlannedCluster:
+    declared = cluster.packaged.declaration if cluster.packaged else None
+    if not declared or (own := declared.holders[0]).kind != "Cluster":
+        return PlannedCluster()
+    return PlannedCluster(own, {own.address, *(each.at.address for each in declared.pins)})

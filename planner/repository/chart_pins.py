@@ -11,8 +11,11 @@ from migrations.subjects import Subject
 from planner.repository.built import BuiltObjects
 from planner.repository.deployers import DEPLOYERS
 from planner.repository.deployers.chart_dependencies import ChartDependencies, dependency_pins
+from planner.repository.deployers.helm_controller import provisioned_pins
 from planner.repository.deployers.pins import fan_out_warning, suspended_warning
+from planner.repository.embedded_yaml import is_ranchers
 from planner.repository.kustomize.builds import Builds
+from planner.repository.planned_cluster import PlannedCluster
 
 
 class Pins(Struct, frozen=True):
@@ -21,12 +24,14 @@ class Pins(Struct, frozen=True):
     """The address of each Git repository that files are taken from, and its tag."""
 
 
-def read_pins(builds: Builds, asked_for: Collection[str]) -> Pins:
+def read_pins(builds: Builds, asked_for: Collection[str], planned: PlannedCluster) -> Pins:
     objects = BuiltObjects(builds, asked_for)
     charts: list[ChartPin] = []
     git: list[tuple[str, Written]] = []
     for deployer in DEPLOYERS:
         for subject in (each for kind in deployer.kinds for each in objects.of_kind(kind)):
+            if planned.is_for_another(subject, builds.sources[subject.address.file]):
+                continue
             build = objects.build_of(subject)
             for pin in deployer.chart_pins(subject, objects):
                 consumers = pin.consumers or ([build.top.title] if build else [])
@@ -34,6 +39,9 @@ def read_pins(builds: Builds, asked_for: Collection[str]) -> Pins:
                 charts.append(_as_synced(held, subject, objects))
             if objects.is_asked_for(subject):
                 git += deployer.git_pins(subject, objects)
+    for cluster in filter(is_ranchers, objects.of_kind("Cluster") if planned.cluster else ()):
+        is_own = planned.is_own(cluster)
+        charts += [replace(e, is_asked_for=is_own) for e in provisioned_pins(cluster, objects)]
     umbrellas = [each for kind in ChartDependencies.kinds for each in objects.of_kind(kind)]
     dependencies = dependency_pins(umbrellas, charts, objects)
     charts += [_as_synced(pin, umbrella, objects) for umbrella, pin in dependencies]

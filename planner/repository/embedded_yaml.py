@@ -4,12 +4,20 @@ from migrations.kubernetes.conversion import CONFIG_FILE
 from migrations.subjects import CLUSTER_CONFIG, Field, Subject
 from planner.repository.deployers import KINDS, kustomize_settings
 
-HOLDERS = {CLUSTER_CONFIG, "ConfigMap", *KINDS}
+HOLDERS = {CLUSTER_CONFIG, "Cluster", "ConfigMap", *KINDS}
+
+
+def is_ranchers(cluster: Subject) -> bool:
+    """Several other projects have a kind named Cluster."""
+    return cluster.api_version.startswith("provisioning.cattle.io/")
 
 
 def yaml_strings(subject: Subject) -> list[Field]:
     if subject.kind == CLUSTER_CONFIG:
         return [subject["addons"]]
+    if subject.kind == "Cluster":
+        manifest = subject["spec"]["rkeConfig"]["additionalManifest"]
+        return [manifest] if is_ranchers(subject) and manifest.text else []
     if subject.kind == "ConfigMap":
         return [
             field

@@ -104,7 +104,7 @@ class _Reconciler:
         return Sightings(
             self._start.stop.kubernetes,
             frozenset({*own, *inputs.stated.installs}),
-            frozenset(each.release for each in self.view.pins.charts if each.is_bundled),
+            frozenset(filter(None, (each.bundled_chart for each in self.view.pins.charts))),
             frozenset(each.id for each in inputs.history.installs if each.comes_with_kubernetes),
         )
 

@@ -1,4 +1,4 @@
-"""The HelmCharts and HelmChartConfigs of K3s and RKE2.
+"""The HelmCharts and HelmChartConfigs of K3s and RKE2, and the values that Rancher turns into them.
 
 The order of values is that of k3s-io/helm-controller, pkg/controllers/chart/chart.go.
 """
@@ -6,7 +6,7 @@ The order of values is that of k3s-io/helm-controller, pkg/controllers/chart/cha
 from collections.abc import Iterator
 
 from compat.records import replace
-from migrations.chart_pin import ChartPin, ChartSource
+from migrations.chart_pin import BUNDLED_NAMESPACE, ChartPin, ChartSource
 from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 from planner.repository.deployers.deployer import Alternatives, Deployer, Objects
@@ -61,8 +61,22 @@ def _values(spec: Field, objects: Objects) -> list[Alternatives]:
 
 def _of_bundled_chart(config: Subject, objects: Objects) -> Iterator[ChartPin]:
     """Its HelmChart comes with K3s or RKE2, and so does its version."""
-    chart = ChartSource(config.name.removeprefix("rke2-"), _BUNDLED)
+    pin = _bundled(config.root, config.name, config.namespace)
     version = objects.written(config["spec"]["version"])
-    pin = ChartPin(Spot.of(config.root), chart, version, config.name, config.namespace)
     for layers in variations(_values(config["spec"], objects)):
-        yield replace(pin, values=layers, is_bundled=True)
+        yield replace(pin, version=version, values=layers)
+
+
+def provisioned_pins(cluster: Subject, objects: Objects) -> Iterator[ChartPin]:
+    """Rancher writes a HelmChartConfig for each entry of a Cluster's chartValues."""
+    for entry in cluster["spec"]["rkeConfig"]["chartValues"].entries():
+        if entry.value:
+            pin = _bundled(entry, entry.key, BUNDLED_NAMESPACE)
+            yield replace(pin, values=objects.mapping(entry), holder=cluster)
+
+
+def _bundled(at: Field, name: str, namespace: str | None) -> ChartPin:
+    chart = ChartSource(name.removeprefix("rke2-"), _BUNDLED)
+    return ChartPin(
+        Spot.of(at), chart, None, name, namespace, is_bundled=True, deployer=HelmController.name
+    )
