@@ -38,14 +38,29 @@ class Change(Record, frozen=True):
     """The end of a sentence that begins with the release."""
     remedy: str
     sources: tuple[str, ...]
+    severity: Literal["warning", "note"] = "warning"
     minor: Version | None = None
     """The step reaches this minor."""
     part: str = ""
     """The cluster may run this bundled part."""
     reaches: Version | None = None
     """The step takes that part to this version or past it."""
+    is_new: bool = False
+    """The step installs that part."""
     without: str = ""
     """The cluster is not known to run this other part."""
+
+
+class Images(Record, frozen=True):
+    listed_at: str = ""
+    """The address of a release's list of images, with `{release}` for its name."""
+    upgrade: str = ""
+    """What a Plan runs on each node."""
+    installer: str = ""
+    """What Rancher runs on each node that it provisions."""
+    refuses_earlier_builds: Range | None = None
+    """The releases whose upgrade image does not replace a binary from a later month."""
+    sources: tuple[str, ...] = ()
 
 
 class PackagedFacts(Record, frozen=True, dict=True):
@@ -69,6 +84,7 @@ class PackagedFacts(Record, frozen=True, dict=True):
     sources: tuple[str, ...] = ()
     """Of the contents, and of the offers that `channels` lacks."""
     bundle: Bundle = Bundle()
+    images: Images = Images()
     etcd_stops: tuple[EtcdStop, ...] = ()
     changes: tuple[Change, ...] = ()
 
@@ -105,8 +121,16 @@ class PackagedFacts(Record, frozen=True, dict=True):
         """The releases that a cluster of that version may run, oldest first."""
         if loose in self.releases:
             return [loose]
-        named = [each for each in self.releases if each.within(loose)]
-        return [each for each in named if self.withdrawn.get(each) != "unpublished"] or named
+        if loose not in self._named:
+            named = [each for each in self.releases if each.within(loose)]
+            published = [each for each in named if self.withdrawn.get(each) != "unpublished"]
+            self._named[loose] = published or named
+        return self._named[loose]
+
+    @cached_property
+    def _named(self) -> dict[Version, list[Version]]:
+        """The route's search asks the same many times."""
+        return {}
 
     def before(self, release: Version) -> Iterator[Contents]:
         """Of the releases that are lower and not more recent, the nearest first."""

@@ -14,6 +14,17 @@ bundle:
     - {name: metrics-server, disabled_as: metrics-server, replaced_by: [metrics-server]}
     - {name: local-path-provisioner, disabled_as: local-storage}
 
+images:
+  listed_at: https://github.com/k3s-io/k3s/releases/download/{release}/k3s-images.txt
+  upgrade: rancher/k3s-upgrade
+  installer: rancher/system-agent-installer-k3s
+  refuses_earlier_builds: ">=1.24.16 <=1.24 || >=1.25.12 <=1.25 || >=1.26.7 <=1.26 || >=1.27.4"
+  sources:
+    - https://github.com/k3s-io/k3s-upgrade/blob/e45db208b49b/scripts/upgrade.sh
+    - https://docs.k3s.io/upgrades/automated
+    - https://docs.k3s.io/installation/private-registry
+    - https://github.com/rancher/rancher/tree/59bd052e44/pkg/capr/planner
+
 # The keys of config.yaml, by the minors that take them. An open range ends at the last that was read.
 # Most minors were read on the main branch, so a late patch release can have a key of a later minor.
 keys:

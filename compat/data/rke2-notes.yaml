@@ -31,8 +31,25 @@ bundle:
       replaced_by: [traefik]}
     - {name: metrics-server, chart: rke2-metrics-server, replaced_by: [metrics-server]}
 
+images:
+  listed_at: https://github.com/rancher/rke2/releases/download/{release}/rke2-images-all.linux-amd64.txt
+  upgrade: rancher/rke2-upgrade
+  installer: rancher/system-agent-installer-rke2
+  sources:
+    - https://docs.rke2.io/security/about_hardened_images
+    - https://docs.rke2.io/upgrades/automated
+    - https://github.com/rancher/rancher/tree/59bd052e44/pkg/capr/planner
+
 # As in packaged-notes.yaml.
 changes:
+  - id: traefik-by-default
+    part: traefik
+    is_new: true
+    what: >-
+      a cluster that does not set `ingress-controller` and does not run the bundled ingress-nginx
+      gets the bundled Traefik
+    remedy: "If you do not want it, set `ingress-controller: none` on the servers before this step."
+    sources: ["https://github.com/rancher/rke2/blob/6ce1a8019e9d/pkg/bootstrap/bootstrap.go"]
   - id: ingress-nginx-alone
     minor: "1.37"
     part: ingress-nginx

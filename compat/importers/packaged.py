@@ -18,7 +18,7 @@ from compat.decoding import Record, decode
 from compat.importers import release_notes
 from compat.importers.reading import parsed
 from compat.importers.release_notes import NAMES
-from compat.packaged import Change, EtcdStop, PackagedFacts, Role, Withdrawal
+from compat.packaged import Change, EtcdStop, Images, PackagedFacts, Role, Withdrawal
 from compat.records import replace
 from compat.rke1.releases import one_per_line
 from compat.versions import Range, Version, maybe_version, version
@@ -79,6 +79,7 @@ class _Notes(Record, frozen=True):
 
 class _OwnNotes(Record, frozen=True):
     bundle: Bundle
+    images: Images
     keys: _Keys
     changes: tuple[Change, ...] = ()
     paid: tuple[_Paid, ...] = ()
@@ -160,6 +161,7 @@ def with_notes(known: PackagedFacts) -> PackagedFacts:
         known,
         paid=tuple(sorted({*known.paid, *(each.release for each in notes.paid)})),
         bundle=notes.bundle,
+        images=notes.images,
         etcd_stops=both.etcd_stops,
         changes=both.changes + notes.changes,
         inferred={

@@ -1,6 +1,7 @@
 """What a plan had to assume about the parts that an RKE2 or K3s cluster runs."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from compat.versions import Version, version
 from migrations.wording import listed
@@ -15,7 +16,23 @@ def assumptions(parts: Parts, given: Given) -> Iterator[Unassessed]:
         return
     start = version(given.today["kubernetes"])
     yield from _of_config(parts, start)
+    yield from _of_datastore(parts, given)
     yield from _of_versions(parts, start, given)
+
+
+def _of_datastore(parts: Parts, given: Given) -> Iterator[Unassessed]:
+    """Only where the route would be another with etcd."""
+    facts = parts.facts
+    route = [version(e["kubernetes"]) for e in (given.today, *given.states) if "kubernetes" in e]
+    skips = (facts.skips_etcd_stop(*move) is not False for move in pairwise(route))
+    if parts.config.datastore(facts.name) == "sqlite" and any(skips):
+        yield unassessed(
+            "missing-input",
+            "The config sets neither `cluster-init` nor `datastore-endpoint`, so SQLite is "
+            "assumed. The route leaves out a stop that embedded etcd needs.",
+            "If `kubectl get nodes` shows the role etcd, add `cluster-init: true` to the first "
+            "server's config and plan again.",
+        )
 
 
 def _of_config(parts: Parts, start: Version) -> Iterator[Unassessed]:

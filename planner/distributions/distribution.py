@@ -126,13 +126,20 @@ class Distribution(Struct, frozen=True):
     def required_stops(self) -> Iterable[Stop]:
         return ()
 
-    def skips_required_stop(self, old: Version, new: Version) -> bool | None:
-        """None if that depends on a patch release that is not known."""
+    def forbids(self, old: Version, new: Version) -> bool | None:
+        """Whether a move skips a required stop, or would be refused. None if it may."""
         return False
 
-    def why_stop_is_required(self, old: Version, new: Version) -> str:
+    def why_forbidden(self, old: Version, new: Version) -> str:
         """Goes on from the name of `new`."""
         return "comes after a required stop"
+
+    def is_offered(self, release: Version, rancher: Version | None) -> bool:
+        """Whether that Rancher offers it beside the newest.
+
+        If its version is not known: whether some Rancher does, or none manages the cluster.
+        """
+        return rancher is None
 
     def needs_subscription(self, release: Version) -> bool:
         return False
@@ -148,6 +155,10 @@ class Distribution(Struct, frozen=True):
 
     def report_move(self, findings: Findings, step: int, old: Version, new: Version) -> None:
         """Adds what the release notes say of a move."""
+
+    def artifacts(self, release: Version) -> Iterable[str]:
+        """What to mirror for a move to it, beside the images of its stack."""
+        return ()
 
     def report_last_minor(self, findings: Findings, minor: Version, target: ToVersions) -> None:
         """For a route that ends on the newest minor among the stops."""

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar
+from urllib.parse import quote
 
 from compat.graph import Stop
-from compat.packaged import TITLES, EtcdStop, PackagedFacts
+from compat.packaged import TITLES, PackagedFacts
 from compat.rancher import RancherRelease
 from compat.versions import Packaged, Version, version
 from migrations.deployed import Deployed
 from migrations.rke1.config import ClusterConfig
 from migrations.wording import listed
+from planner.distributions import etcd_stops, upgrade_image
 from planner.distributions.assumptions import assumptions
 from planner.distributions.distribution import BundledChart, Distribution, Given, Obstacle
 from planner.distributions.parts import Parts
@@ -72,8 +74,14 @@ class PackagedDistribution(Distribution, frozen=True, dict=True):
 
     def meant(self, release: Version) -> Version:
         """Plans that give only a minor follow its channel, which has the newest release."""
-        follows_channel = release.is_line and self.packaged.plans
-        return (follows_channel and self.facts.newest(release, subscription=False)) or release
+        if release.is_line and self.packaged.plans:
+            return self._newest.get(release, release)
+        return release
+
+    @cached_property
+    def _newest(self) -> dict[Version, Version]:
+        facts = self.facts
+        return {e.line: e for e in facts.releases if facts.can_get(e, subscription=False)}
 
     def report_unknown(self, findings: Findings, running: Version, at: Location, step: int) -> None:
         catalog = self.catalog
@@ -124,16 +132,42 @@ class PackagedDistribution(Distribution, frozen=True, dict=True):
 
     def required_stops(self) -> Iterable[Stop]:
         """A new etcd can arrive within a minor."""
-        facts = self.facts
-        return (Stop(each) for rule in facts.etcd_stops for each in facts.releases_at(rule))
+        rules = self.facts.etcd_stops if self.parts.may_embed_etcd else ()
+        return (Stop(each) for rule in rules for each in self.facts.releases_at(rule))
 
-    def skips_required_stop(self, old: Version, new: Version) -> bool | None:
-        return self.facts.skips_etcd_stop(old, new)
+    def forbids(self, old: Version, new: Version) -> bool | None:
+        answers = {self._skips_etcd_stop(old, new), self._image_refuses(old, new)}
+        return True if True in answers else None if None in answers else False
 
-    def why_stop_is_required(self, old: Version, new: Version) -> str:
-        rule = self.facts.etcd_crossing(old, new)
+    def why_forbidden(self, old: Version, new: Version) -> str:
+        if self._skips_etcd_stop(old, new) is False:
+            return upgrade_image.why_refused(self.facts, self.meant(old), new)
+        rule = self.facts.etcd_crossing(self.meant(old), new)
         assert rule
         return f"has etcd {rule.before}, and the cluster has to run etcd {rule.needs.core} first"
+
+    def _skips_etcd_stop(self, old: Version, new: Version) -> bool | None:
+        return self.parts.may_embed_etcd and self.facts.skips_etcd_stop(self.meant(old), new)
+
+    def _image_refuses(self, old: Version, new: Version) -> bool | None:
+        return self._has_plans and upgrade_image.refuses(self.facts, self.meant(old), new)
+
+    @cached_property
+    def _has_plans(self) -> bool:
+        """Rancher upgrades an imported cluster with Plans of its own."""
+        config = self.packaged
+        return bool(config.plans or (config.cluster and not config.is_provisioned))
+
+    @property
+    def _datastore_doubt(self) -> str:
+        is_known = self.packaged.datastore(self.name)
+        return "" if is_known else etcd_stops.if_not_embedded(self.facts)
+
+    def is_offered(self, release: Version, rancher: Version | None) -> bool:
+        offered_by = self.facts.releases.get(release)
+        if rancher:
+            return rancher in (offered_by or ())
+        return offered_by is not None or self.packaged.cluster is None
 
     def needs_subscription(self, release: Version) -> bool:
         return release in self.facts.paid
@@ -142,12 +176,16 @@ class PackagedDistribution(Distribution, frozen=True, dict=True):
         return release in self.facts.withdrawn
 
     def report_move(self, findings: Findings, step: int, old: Version, new: Version) -> None:
-        self._etcd(findings, step, old, new)
-        for change in self.facts.changes:
-            if self.parts.brings(change, self.meant(old), self.meant(new)):
+        facts, old = self.facts, self.meant(old)
+        if self.parts.may_embed_etcd:
+            etcd_stops.report_crossing(findings, step, facts, old, new, self._datastore_doubt)
+        if self._has_plans:
+            upgrade_image.report_doubt(findings, step, facts, old, new)
+        for change in facts.changes:
+            if self.parts.brings(change, old, self.meant(new)):
                 findings.add(
                     finding_types.BREAKING_CHANGE,
-                    "warning",
+                    change.severity,
                     f"On {self.title} {change.minor or new}, {change.what}.",
                     change.remedy,
                     step=step,
@@ -155,44 +193,50 @@ class PackagedDistribution(Distribution, frozen=True, dict=True):
                     sources=change.sources,
                 )
 
-    def _etcd(self, findings: Findings, step: int, old: Version, new: Version) -> None:
-        facts = self.facts
-        if not (rule := facts.etcd_crossing(old, new)):
-            return
-        is_unsure = facts.skips_etcd_stop(old, new) is not False
-        remedy = f"{old} has such an etcd. Check that every server runs {old} before this step."
-        if is_unsure:
-            remedy = (
-                f"The etcd version depends on which patch release of {old.line} the cluster runs. "
-                "Pass it with --from kubernetes=VERSION, and the plan adds a stop if one is "
-                "needed."
-            )
-        findings.add(
-            finding_types.ETCD_STOP,
-            "blocker" if is_unsure else "warning" if rule.advice else "note",
-            f"{self.title} {new} has etcd {rule.before}. {_etcd_rule(rule)}",
-            f"{remedy} {rule.advice}".strip(),
-            step=step,
-            topic=rule.before.text,
-            sources=rule.sources,
-        )
+    def artifacts(self, release: Version) -> Iterator[str]:
+        images, tag = self.facts.images, release.text.replace("+", "-")
+        if self.owns(release):
+            yield images.listed_at.format(release=quote(release.text))
+            if self.packaged.is_provisioned:
+                yield f"{images.installer}:{tag}"
+            elif self._has_plans:
+                yield f"{images.upgrade}:{tag}"
 
     def refusal(self, end: Version, requested: Version, target: ToVersions) -> Obstacle | None:
         facts = self.facts
         if refusal := facts.refusal(requested, subscription=target.subscription):
             return refusal
-        goal = facts.newest(requested, subscription=target.subscription)
-        rule = facts.etcd_crossing(end, goal) if goal else None
-        if not (goal and rule and facts.skips_etcd_stop(end, goal)):
+        named = (each for each in facts.named(requested) if self.can_get(each, target))
+        goal = max((e for e in named if not target.avoids("kubernetes", e)), default=None)
+        if goal is None:
+            return None
+        start = self.seen.start or end
+        for running in (start, end):
+            if self._image_refuses(running, goal):
+                return self._built_too_early(running, goal, is_start=running == start)
+        rule = facts.etcd_crossing(self.meant(end), goal)
+        if not (rule and self._skips_etcd_stop(end, goal)):
             return None
         stops = [each for each in facts.releases_at(rule) if self.can_get(each, target)]
         last = {each.line: each for each in stops if end < each < goal}
+        remedy = f"Let the route stop at {listed(last.values(), 'or')}: change --avoid or --via."
         return (
-            f"{self.title} {goal} has etcd {rule.before} or later. {_etcd_rule(rule)} "
+            f"{self.title} {goal} has etcd {rule.before} or later. {etcd_stops.requirement(rule)} "
             "No release with such an etcd is allowed on this route.",
-            f"Let the route stop at {listed(last.values(), 'or')}: change --avoid or --via."
-            if last
-            else "Ask for a later release.",
+            f"{remedy if last else 'Ask for a later release.'} {self._datastore_doubt}".strip(),
+        )
+
+    def _built_too_early(self, running: Version, goal: Version, *, is_start: bool) -> Obstacle:
+        message = f"{self.title} {goal} {upgrade_image.why_refused(self.facts, running, goal)}."
+        if not is_start:
+            message += " No route over earlier releases keeps to the etcd stops, --avoid and --via."
+        later = (each for each in self.facts.named(goal.line) if each > goal)
+        free = (each for each in later if self.facts.can_get(each, subscription=False))
+        first = next((each for each in free if self._image_refuses(running, each) is False), None)
+        remedy = "Run `upgrade-plan catalog update` to look for a later release"
+        return message, (
+            f"{f'Take {first} or a later release' if first else remedy}, or upgrade the nodes with "
+            "the install script."
         )
 
     def unassessed(self, given: Given) -> Iterator[Unassessed]:
@@ -222,8 +266,3 @@ class Rke2(PackagedDistribution, frozen=True):
 class K3s(PackagedDistribution, frozen=True):
     name = manages_addons_as = "k3s"
     title = TITLES["k3s"]
-
-
-def _etcd_rule(rule: EtcdStop) -> str:
-    needs = f"etcd {rule.needs.core} or a later patch"
-    return f"The cluster has to run {needs} first. Otherwise, {rule.risk}."

@@ -132,8 +132,10 @@ class Parts(Struct, frozen=True, dict=True):
         if change.reaches:
             move = self.moves(old, new).get(change.part)
             return bool(move and move[0] < change.reaches <= move[1])
+        running = {part.name for part in self.at(new)}
+        if change.is_new:
+            return change.part in running - {part.name for part in self.at(old)}
         guessed = [key for key in self.facts.bundle.defaults if self.is_guessed(key)]
         unsure = {part.name for key in guessed for part in self._choices(key).values()}
-        running = {part.name for part in self.at(new)}
         may_run = not change.part or change.part in running | unsure
         return may_run and change.without not in running - unsure

@@ -226,9 +226,15 @@ UNCONFIRMED_EDITION = Notice(
 )
 ETCD_STOP = Notice(
     "etcd-stop",
-    "An RKE2 release upgrades etcd to a new minor version",
+    "An RKE2 or K3s release upgrades etcd to a new minor version",
     "etcd can move to a new minor version only from a late patch, so the route stops at a release "
     "that has one. If the cluster's patch release is not known, confirm by hand that it has one.",
+)
+EARLIER_BUILD = Notice(
+    "earlier-build",
+    "K3s's upgrade image may refuse this release",
+    "The image does not replace a binary with one that was built in an earlier month, even of a "
+    "higher minor. The route avoids such a move, and this is reported where the dates do not tell.",
 )
 RETIRED = Notice(
     "retired-addon",

@@ -182,7 +182,7 @@ def _as_offered(
                 stop if offered is None or overrules(stop.kubernetes, offered) else Stop(offered)
             )
             moves = [(found[-1].stop, chosen), (chosen, following.get(stop, chosen))]
-            if any(path.skips_stop(*move) is not False for move in moves):
+            if any(path.forbids(*move) is not False for move in moves):
                 chosen = stop
             builds[stop] = max(chosen, found[-1].stop)
         found.append(PlatformState(builds[stop], rancher))

@@ -41,8 +41,8 @@ class KubernetesPath(Struct, frozen=True):
     stops: tuple[Stop, ...]
     """From the start to the end, both included."""
     reached: bool
-    skips_stop: Callable[[Stop, Stop], bool | None] = lambda *_: False
-    """Whether a move passes over a required stop, for whoever puts other releases in."""
+    forbids: Callable[[Stop, Stop], bool | None] = lambda *_: False
+    """Whether the distribution forbids a move, for whoever puts other releases in."""
     target: ToVersions = ToVersions()
     """What was searched for."""
 
@@ -94,7 +94,7 @@ class KubernetesSearch:
         return self._path(paths[end], reached=False)
 
     def _path(self, stops: Iterable[Stop], *, reached: bool) -> KubernetesPath:
-        return KubernetesPath(tuple(stops), reached, self.skips_required_stop, self.target)
+        return KubernetesPath(tuple(stops), reached, self.forbids, self.target)
 
     def _is_aimless(self) -> bool:
         """Only a binary is named, and nothing says which Kubernetes it needs."""
@@ -111,8 +111,8 @@ class KubernetesSearch:
     def can_get(self, kubernetes: Version) -> bool:
         return self.distribution.can_get(kubernetes, self.target)
 
-    def skips_required_stop(self, before: Stop, after: Stop) -> bool | None:
-        return self.distribution.skips_required_stop(before.kubernetes, after.kubernetes)
+    def forbids(self, before: Stop, after: Stop) -> bool | None:
+        return self.distribution.forbids(before.kubernetes, after.kubernetes)
 
     def avoided_at(self, stop: Stop) -> str | None:
         """What --avoid rules out among the versions that are new at a stop."""
@@ -222,7 +222,7 @@ class KubernetesSearch:
             or jumps_over(before.rke or UNKNOWN, after.rke or UNKNOWN, via.get("rke", ()))
         ):
             return None
-        if skips := self.skips_required_stop(before, after):
+        if skips := self.forbids(before, after):
             return None
         hazards, possible = 0, int(skips is None)
         for match in self.hazards.of_move(before, after):
@@ -252,6 +252,7 @@ class KubernetesSearch:
         newer_builds = self._newer_builds.get(stop.kubernetes, 0)
         if stop.rke is None:
             is_doubtful = self.upgrader.has_binary and stop.kubernetes not in self._confirmed
+            is_doubtful |= not self.distribution.is_offered(stop.kubernetes, None)
             return Cost(steps=1, inferred=is_doubtful, newer_builds=newer_builds)
         paired = pairing(self.catalog, stop)
         # A binary that is known moves as little as it can. One that is not known could already be

@@ -161,7 +161,10 @@ class Scheduler(ScheduleBuilder):
             commands = move_commands(self.upgrader, hop, self.connection, others, bundled)
             is_new = after.rke and (before.rke != after.rke or not fetched)
             binaries = [binary_url(after.rke)] if after.rke and is_new else []
-            self._add(id, title, old, self._stack(after), patches, commands, binaries)
+            artifacts = self.distribution.artifacts(after.kubernetes) if is_wanted else ()
+            self._add(
+                id, title, old, self._stack(after), patches, commands, [*binaries, *artifacts]
+            )
         elif patches:
             self._add(id, title, old, old, patches, manifest_commands(files, self.connection))
         self.follow_up(before, after, migration)

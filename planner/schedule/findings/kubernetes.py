@@ -71,7 +71,7 @@ class KubernetesReport:
             if stop.kubernetes.line == after.kubernetes.line
             and stop.kubernetes >= before.kubernetes
             and self.search.can_get(stop.kubernetes)
-            and not self.search.skips_required_stop(before, stop)
+            and not self.search.forbids(before, stop)
             and not self.search.avoided_at(stop)
             and all(
                 other.hazard is not match.hazard

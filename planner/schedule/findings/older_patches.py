@@ -33,11 +33,14 @@ def report_older_kubernetes(
     is_managed = rancher and upgrader.follows_rancher
     manager = distribution.rancher_releases.get(rancher) if rancher and is_managed else None
     offered = manager.offer(taken.line) if manager else None
+    doubt = "" if rancher else f"No Rancher release in the catalog is known to offer {taken}."
     if rancher and offered and offered != taken and upgrader.managed_by == "rancher":
+        doubt = f"{spoken('rancher', rancher)} offers {offered}, and this step takes {taken}."
+    if doubt and not distribution.is_offered(taken, rancher):
         findings.add(
             finding_types.NOT_OFFERED,
             "warning",
-            f"{spoken('rancher', rancher)} offers {offered}, and this step takes {taken}.",
+            doubt,
             f"Check that Rancher lets you choose {taken} before you start.",
             step=step,
             topic=taken.text,
@@ -50,10 +53,12 @@ def report_older_kubernetes(
             return _PAID
         if distribution.is_withdrawn(newer):
             return "was withdrawn, or never published"
-        if search.skips_required_stop(before, Stop(newer)) is not False:
-            return distribution.why_stop_is_required(before.kubernetes, newer)
+        if search.forbids(before, Stop(newer)) is not False:
+            return distribution.why_forbidden(before.kubernetes, newer)
         if rancher and offered == taken:
             return f"is not what {spoken('rancher', rancher)} offers"
+        if distribution.is_offered(taken, None) > distribution.is_offered(newer, None):
+            return "is not known to be offered by Rancher"
         return _against_build(search, before, after, newer)
 
     asked = search.target.kubernetes, search.target.via.get("kubernetes", ())

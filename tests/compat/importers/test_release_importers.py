@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from compat.catalog import BUILT_IN
+from compat.catalog import BUILT_IN, load_catalog
 from compat.decoding import decode
 from compat.importers import packaged, rancher
 from compat.packaged import PackagedFacts
 from compat.rancher import RancherRelease
+from compat.records import replace
 from compat.versions import Range, version
 
 V = version
@@ -137,3 +138,44 @@ def test_what_is_no_such_source_is_refused(data):
         rancher.from_index(RANCHER, "stable", data)
     with pytest.raises(ValueError, match=r"^it "):
         rancher.from_edition_page(RANCHER, data)
+
+
+def test_the_notes_give_each_release_its_date_and_what_it_bundles():
+    page = """
+| Version | Release date | Kubernetes | Ingress-Nginx | Canal (Default) | Calico |
+| [v1.40.1+rke2r1](a) | Aug 04 2030| [v1.40.1](a) | [v1.14.5-hardened2](a) | \
+[Flannel v0.28.8](a)<br/>[Calico v3.32.1](a) | [v3.31.0](a) |
+| [v1.40.0+rke2r1](a) | Aug 99 2030| [v1.40.0](a) | [4.1.0](a) | | |
+## Release [v1.40.1+rke2r1](a)
+| rke2-traefik | [40.1.009](a) |
+| rke2-canal | [v3.32.1-build2026072200](a) |
+"""
+    table, release = packaged.from_release_notes(RKE2, page.encode()), V("1.40.1+rke2r1")
+
+    assert str(table.date(release)) == "2030-08-04"
+    assert {name: at.text for name, at in table.bundled(release).items()} == {
+        "calico": "v3.31.0",
+        "canal-calico": "v3.32.1",
+        "flannel": "v0.28.8",
+        "ingress-nginx": "v1.14.5",
+    }
+    assert table.charts(release) == {"rke2-traefik": V("40.1.0")}
+    assert not table.bundled(V("1.40.0+rke2r1")) and not table.date(V("1.40.0+rke2r1"))
+
+
+def test_k3s_takes_only_its_own_releases_from_kdm():
+    rows = {"rke2": "v1.40.2+rke2r1", "k3s": "v1.40.3+k3s1"}
+    data = json.dumps({name: {"releases": [offered(each)]} for name, each in rows.items()})
+    table = packaged.from_kdm(replace(RKE2, name="k3s", releases={}), data.encode())
+    assert list(table.releases) == [V("v1.40.3+k3s1")]
+
+
+def test_an_update_that_has_only_etcd_still_opens(tmp_path):
+    rke2 = {"releases": {"v1.37.99+rke2r1": None}, "etcd": {"v1.37.99+rke2r1": "v3.7.9"}}
+    rke2["etcd"]["v1.37.1+rke2r1"] = "v3.7.1"
+    update = {"format": 1, "read_on": "2099-01-01", "date": "2099-01-01", "rke2": rke2}
+    (tmp_path / "update.json").write_text(json.dumps(update))
+    facts = load_catalog([tmp_path]).rke2
+
+    assert facts.bundled(V("v1.37.99+rke2r1")) == {"etcd": V("3.7.9")}
+    assert "traefik" in facts.bundled(V("v1.37.1+rke2r1"))
