@@ -18,5 +18,5 @@ def plan_for(state: ClusterState) -> Plan:
     if state.inputs.request.exit:
         from planner.pipeline.exit_rke1.plan import make_exit
 
-        return make_exit(state).plan
+        return make_exit(state)[0]
     return plan_from(state)

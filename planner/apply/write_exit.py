@@ -19,7 +19,7 @@ def write_exit(asked: Asked, out: Path | None) -> Plan:
     plan, files = make_exit(old_cluster(asked))
     if out is None:
         return plan
-    contents = files.contents(with_secrets=with_secrets)
+    contents = files.contents()
     if with_secrets and (tracked := tracked_in(out, contents)):
         raise UpgradePlanError(
             f"--with-secrets: git tracks {out / tracked[0]}, so the next commit would include the "

@@ -5,8 +5,8 @@ The messages that go to `account` are part of their findings' ids. Reword only t
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from compat.apis import group_of
 from migrations.documents.values import Json
@@ -27,12 +27,10 @@ _BUNDLED = {
 _BY_HAND = "Convert its objects for the new version, and put them in manifests/ by hand."
 
 
-def copied_addons(
-    new: Blueprint, view: ClusterView, included: Collection[str], root: Path
-) -> dict[str, list[Json]]:
+def copied_addons(new: Blueprint, view: ClusterView) -> dict[str, list[Json]]:
     """By file name, as the rules have left them in the working copy."""
     manifests: dict[str, list[Json]] = {}
-    for field, name, roots in _addons(new, view, included, root):
+    for field, name, roots in _addons(new, view):
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:50].strip("-")
         file = unused(stem, {each.removesuffix(".yaml") for each in manifests}) + ".yaml"
         if documents := _documents(new, field, [each for each in roots if each.value]):
@@ -42,10 +40,8 @@ def copied_addons(
     return manifests
 
 
-def _addons(
-    new: Blueprint, view: ClusterView, included: Collection[str], root: Path
-) -> Iterator[tuple[Field, str, Sequence[Field]]]:
-    config = view.config
+def _addons(new: Blueprint, view: ClusterView) -> Iterator[tuple[Field, str, Sequence[Field]]]:
+    config, included, root = view.config, view.cluster.included, view.inputs.root
     file = config.subject.address.file
     if (inline := config["addons"]).text:
         if (held := view.source(file).held(inline)) is None:

@@ -1,6 +1,7 @@
 """Choose the RKE2 release to build, and say what that asks of Rancher."""
 
 from datetime import timedelta
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -17,7 +18,7 @@ _TIME_TO_MOVE = timedelta(days=90)
 """A minor whose support ends sooner would be past it by the cut-over."""
 
 
-class Chooser(Struct):
+class Chooser(Struct, dict=True):
     catalog: Catalog
     findings: Findings
     today: Version | None
@@ -29,11 +30,10 @@ class Chooser(Struct):
 
     def release_for(self, target: ToVersions) -> Version:
         requested = target.kubernetes if isinstance(target.kubernetes, Version) else None
-        managers = self._managers()
-        manager = self._assumed(target.installs.get("rancher"), managers)
-        minor = self._minor(target.kubernetes, manager, managers)
+        manager = self._assumed(target.installs.get("rancher"))
+        minor = self._minor(target.kubernetes, manager)
         if manager and not manager.offer(minor):
-            manager = self._first_to_offer(minor, managers)
+            manager = self._first_to_offer(minor)
         offered = manager.offer(minor) if manager else None
         is_pinned = requested and not requested.is_line and requested.line == minor
         named = requested if requested and is_pinned else offered or minor
@@ -42,7 +42,7 @@ class Chooser(Struct):
         release = self.catalog.rke2.newest(named, subscription=self.subscription)
         assert release
         self._report(release, manager)
-        self._report_end_of_life(release, managers)
+        self._report_end_of_life(release)
         return release
 
     @property
@@ -57,6 +57,7 @@ class Chooser(Struct):
         ends = self.catalog.ends_of_life("kubernetes")
         return next((each for each in known if ends.get(each, needed) >= needed), known[-1])
 
+    @cached_property
     def _managers(self) -> list[RancherRelease]:
         """The releases that Rancher can be at while the old cluster exists, today's first."""
         releases, last = self.catalog.rancher_for_rke2, self._last_with_rke1
@@ -69,9 +70,13 @@ class Chooser(Struct):
             *(r for r in later if self.subscription or not r.needs_subscription),
         ]
 
-    def _assumed(
-        self, requested: TargetVersion, managers: list[RancherRelease]
-    ) -> RancherRelease | None:
+    @property
+    def _offered(self) -> list[Version]:
+        """The RKE2 minors that those releases manage."""
+        return [offer.line for each in self._managers for offer in each.offers]
+
+    def _assumed(self, requested: TargetVersion) -> RancherRelease | None:
+        managers = self._managers
         if requested is None or not managers:
             return next(iter(managers), None)
         named = [
@@ -84,21 +89,15 @@ class Chooser(Struct):
             )
         return named[-1]
 
-    def _minor(
-        self,
-        requested: TargetVersion,
-        manager: RancherRelease | None,
-        managers: list[RancherRelease],
-    ) -> Version:
-        known = list(self.catalog.rke2.read_at)
+    def _minor(self, requested: TargetVersion, manager: RancherRelease | None) -> Version:
+        known, offered = list(self.catalog.rke2.read_at), self._offered
         oldest = max(known[0], self.today.line) if self.today else known[0]
-        offered = [offer.line for each in managers for offer in each.offers]
         if requested is None and manager:
             return max([oldest, *(offer.line for offer in manager.offers)])
         if requested is None:
             return max(oldest, self._lasting)
         if not isinstance(requested, Version):
-            return max([oldest, *(offered if managers else known)])
+            return max([oldest, *(offered if self._managers else known)])
         if not self.catalog.rke2.newest(requested):
             raise unknown_version("--to", "kubernetes", requested, self.catalog.rke2.releases)
         if requested.line > known[-1]:
@@ -118,22 +117,21 @@ class Chooser(Struct):
         if offered and requested.line not in offered:
             self.reached = False
             nearest = min(max(requested.line, min(offered)), max(offered))
-            self._add(
+            self.findings.add(
+                finding_types.UNREACHABLE,
                 "blocker",
                 f"No Rancher release that still supports RKE1 manages RKE2 {requested.line}, so "
                 f"the files are for {nearest}.",
                 f"Build on {nearest}. Once RKE1 is gone, plan the upgrades of Rancher and RKE2 "
                 "from there.",
-                finding_types.UNREACHABLE,
+                topic="blocker",
             )
             return nearest
         return requested.line
 
-    def _first_to_offer(
-        self, minor: Version, managers: list[RancherRelease]
-    ) -> RancherRelease | None:
+    def _first_to_offer(self, minor: Version) -> RancherRelease | None:
         """The last patch of the nearest line, which is where an upgrade would take it."""
-        offering = [each for each in managers if each.offer(minor)]
+        offering = [each for each in self._managers if each.offer(minor)]
         nearest = [each for each in offering if each.version.line == offering[0].version.line]
         return nearest[-1] if nearest else None
 
@@ -179,15 +177,14 @@ class Chooser(Struct):
                 f"{release}.",
             )
 
-    def _report_end_of_life(self, release: Version, managers: list[RancherRelease]) -> None:
+    def _report_end_of_life(self, release: Version) -> None:
         end, lasting = self.catalog.end_of_life("kubernetes", release), self._lasting
         if end is None or end >= self.catalog.date:
             return
         message = f"Kubernetes {release.line} has been past its end of life since {end}."
         remedy = f"Ask for a minor that is still supported: --to {lasting}."
-        offered = [offer.line for each in managers for offer in each.offers]
-        if offered and max(offered) < lasting:
-            last = managers[-1].version.line
+        if (offered := self._offered) and max(offered) < lasting:
+            last = self._managers[-1].version.line
             message += (
                 f" `exit` cannot build {lasting}, which is supported: Rancher cannot go past "
                 f"{last} while it has an RKE1 cluster, and {last} manages RKE2 only up to "
@@ -217,12 +214,6 @@ class Chooser(Struct):
             "Afterwards, run `exit` again.",
         )
 
-    def _add(
-        self,
-        severity: Severity,
-        message: str,
-        remedy: str,
-        notice: finding_types.Notice = finding_types.RKE2_RELEASE,
-    ) -> None:
-        step = None if notice is finding_types.UNREACHABLE else 1
-        self.findings.add(notice, severity, message, remedy, step=step, topic=severity)
+    def _add(self, severity: Severity, message: str, remedy: str) -> None:
+        notice = finding_types.RKE2_RELEASE
+        self.findings.add(notice, severity, message, remedy, step=1, topic=severity)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from compat.grouping import grouped
 from migrations.rke1_to_rke2.blueprint import Blueprint
 from migrations.rule import Problem, Rule
 from migrations.wording import counted, listed
@@ -43,10 +44,7 @@ def report_translation(
 
 def report_free_text(work: ScheduleBuilder, by_file: Mapping[str, Sequence[str]]) -> None:
     """One finding for all the files, and one mention for those that hold the same."""
-    alike: dict[str, list[str]] = {}
-    for path, sorts in by_file.items():
-        alike.setdefault(listed(sorts), []).append(path)
-    if alike:
+    if alike := grouped((listed(sorts), path) for path, sorts in by_file.items()):
         places = "; ".join(f"{sorts} in {listed(paths)}" for sorts, paths in alike.items())
         work.findings.add(
             finding_types.RKE2_PLACEHOLDERS,

@@ -26,33 +26,31 @@ class _File(NamedTuple):
     destination: str
     text: str
 
-    @property
-    def data(self) -> bytes:
-        return self.text.encode()
-
 
 class NewFiles(Struct, frozen=True, dict=True):
     blueprint: Blueprint
     addons: Mapping[str, Sequence[Json]]
+    with_secrets: bool
 
-    def contents(self, *, with_secrets: bool) -> dict[str, bytes]:
+    def contents(self) -> dict[str, bytes]:
         """By their paths in the plan directory."""
-        if not with_secrets:
-            return {file.path: file.data for file in self._plain}
+        if not self.with_secrets:
+            return {file.path: file.text.encode() for file in self._plain}
         token, placeholders = secrets.token_hex(32), self.blueprint.placeholders
         filled = self._render(lambda value: placeholders.filled(value, token))
-        files: dict[str, bytes] = {file.path: Private(file.data) for file in filled}
+        files: dict[str, bytes] = {file.path: Private(file.text.encode()) for file in filled}
         hidden = sorted({DIGESTS, *(path.partition("/")[0] for path in files)})
         return files | {".gitignore": "".join(f"/{name}\n" for name in hidden).encode()}
 
-    def summary(self, *, with_secrets: bool) -> NewCluster:
+    @cached_property
+    def summary(self) -> NewCluster:
         files = (
-            NewFile(f.path, f.nodes, f.destination, hashlib.sha256(f.data).hexdigest()[:16])
-            for f in self._plain
+            NewFile(path, nodes, destination, hashlib.sha256(text.encode()).hexdigest()[:16])
+            for path, nodes, destination, text in self._plain
         )
         texts = "".join(file.text for file in self._plain)
         origins = {name: s.origin for name, s in self.blueprint.placeholders.secrets.items()}
-        origins = {} if with_secrets else origins
+        origins = {} if self.with_secrets else origins
         origins[FIRST_SERVER] = "the first server, or a load balancer in front of all servers"
         placeholders = (Placeholder(name, at) for name, at in origins.items() if name in texts)
         return NewCluster(tuple(files), tuple(placeholders))

@@ -1,7 +1,6 @@
 """From a request to the plan for leaving RKE1, and the files that go with it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
@@ -26,11 +25,6 @@ from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
 
 
-class Exit(NamedTuple):
-    plan: Plan
-    files: NewFiles
-
-
 def ask_exit(
     options: Options,
     hosts: Sequence[NewHost],
@@ -44,12 +38,11 @@ def ask_exit(
     return replace(asked, request=own)
 
 
-def make_exit(state: ClusterState) -> Exit:
+def make_exit(state: ClusterState) -> tuple[Plan, NewFiles]:
     """`state` is from `old_cluster`."""
     schedule, keys, files = schedule_exit(state)
-    summary = files.summary(with_secrets=state.inputs.request.with_secrets)
-    plan = replace(assemble(state, schedule), keys=keys, new_cluster=summary)
-    return Exit(publishable(plan), files)
+    plan = replace(assemble(state, schedule), keys=keys, new_cluster=files.summary)
+    return publishable(plan), files
 
 
 def old_cluster(asked: Asked) -> ClusterState:

@@ -6,7 +6,6 @@ from compat.graph import Stop
 from compat.records import replace
 from compat.versions import version
 from migrations.documents.values import pointer
-from migrations.rke1.config import ClusterConfig
 from migrations.rke1_to_rke2.blueprint import Blueprint
 from migrations.rke1_to_rke2.translate import account_for_rancher, translate
 from migrations.subjects import RANCHER_SETTINGS
@@ -70,14 +69,13 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     number = max(2, len(finished) + 1)
     move_id = _MOVE if number == 2 else f"{_MOVE}-{number}"
     made, rejected = migrate_workloads(work, options, context, number, move_id)
-    files = NewFiles(new, copied_addons(new, view, view.cluster.included, inputs.root))
-    keys = tuple(_keys(view, new, config))
-    summary = files.summary(with_secrets=request.with_secrets)
+    files = NewFiles(new, copied_addons(new, view), request.with_secrets)
+    keys = tuple(_keys(view, new))
     report_translation(work, new, problems)
 
-    steps = Steps(inputs, options, release, chooser.rancher)
+    steps = Steps(state, options, release)
     moves = (Move("kubernetes", today.text if today else None, release.text),)
-    steps.add("build", f"Build RKE2 {release}", commands.build(new, summary), moves=moves)
+    steps.add("build", f"Build RKE2 {release}", commands.build(new, files.summary), moves=moves)
     touched = files_of(made)
     moving = Moving(installs, is_provisioned=config.is_rancher_form)
     if made or rejected or number == 2:
@@ -88,18 +86,18 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     steps.add(
         "retire", "Retire the old cluster", commands.retire(new, chooser.rancher), reversible=False
     )
-    report_new_cluster(work, new, summary, number if made else None)
+    report_new_cluster(work, new, files.summary, number if made else None)
     if not request.with_secrets:
         report_free_text(work, files.free_text())
 
     no_rke = replace(start, distribution=Distribution(inputs.catalog), upgrader=Upgrader())
-    schedule = work.build(steps.state, steps.laid, reached=chooser.reached, judged_as=no_rke)
+    schedule = work.build(steps.state, steps.all, reached=chooser.reached, judged_as=no_rke)
     return schedule, keys, files
 
 
-def _keys(view: ClusterView, new: Blueprint, config: ClusterConfig) -> Iterator[Key]:
-    home = config.subject.address.item
-    for path, entry in new.account.close(config):
+def _keys(view: ClusterView, new: Blueprint) -> Iterator[Key]:
+    home = view.config.subject.address.item
+    for path, entry in new.account.close(view.config):
         yield Key(pointer(home + path), *entry)
     for settings in view.subjects.get(RANCHER_SETTINGS, ()):
         for path, entry in account_for_rancher(new, settings):
