@@ -108,7 +108,7 @@ def apply(
         Path(plan_dir),
         Path(root),
         resolved=list(resolved),
-        everything=all_steps,
+        all_steps=all_steps,
         dry_run=dry_run,
         overlay=None if overlay is None else Path(overlay),
         commit=commit,

@@ -6,17 +6,10 @@ from typing import Any
 
 import click
 
-from migrations.wording import counted
 from planner.apply import progress
 from planner.apply.commit import is_in_repository
 from planner.apply.plan_directory import PlanDirectory
-from planner.apply.print_outcome import (
-    print_applied,
-    print_builds,
-    print_inclusion,
-    print_refreshed,
-    print_undone,
-)
+from planner.apply.print_outcome import print_applied, print_refreshed, print_trial, print_undone
 from planner.apply.print_status import STATUS_FORMATS, print_status
 from planner.apply.refresh import refresh as refresh_plan
 from planner.apply.undo import undo_last
@@ -51,16 +44,7 @@ def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
         if not applied.diff:
             advise(f"Step {applied.steps[0].number} edits no file.")
     elif choices["all_steps"]:
-        page.paragraph(
-            f"Applied {counted(len(applied.steps), 'step')} at once to "
-            f"{counted(len(applied.files), 'file')}, without stopping at blockers. Use the result "
-            "only on a scratch branch. Do not roll it out: the cluster would skip required steps.",
-            style="yellow",
-        )
-        if left := sum(len(applied.plan.blockers_at(step)) for step in applied.steps):
-            page.paragraph(f"You still have {counted(left, 'blocker')} to fix by hand.")
-        print_builds(page, applied)
-        print_inclusion(page, applied)
+        print_trial(page, applied)
     else:
         directory = PlanDirectory.of(plan_dir, root, applied.plan)
         print_applied(page, applied, directory.as_seen(applied.steps[0]))

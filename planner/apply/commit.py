@@ -11,8 +11,9 @@ from pathlib import Path
 import msgspec
 
 from migrations.wording import listed
+from planner.apply.edited_files import is_inside
 from planner.apply.plan_directory import PlanDirectory
-from planner.apply.stated_versions import has_only_moved_on, is_inside
+from planner.apply.stated_versions import has_only_moved_on
 from planner.errors import UpgradePlanError
 from planner.files.git import Git
 from planner.files.stored_plans import PLAN, PROGRESS
@@ -78,11 +79,11 @@ def require_in_repository(directory: PlanDirectory) -> None:
 
 def _settings(directory: PlanDirectory, git: Git) -> list[Path]:
     """The settings file, unless a person has uncommitted edits in it."""
-    file = directory.root / (directory.plan.request.settings or PLAN)
-    names = git.committable([file]) if directory.plan.request.settings and file.is_file() else []
-    is_ours = git.with_changes(names) and has_only_moved_on(
-        git.committed(names[0]), file, directory
-    )
+    settings = directory.plan.request.settings
+    if not settings or not (file := directory.root / settings).is_file():
+        return []
+    changed = git.with_changes(git.committable([file]))
+    is_ours = changed and has_only_moved_on(git.committed(changed[0]), file, directory)
     return [file] if is_ours else []
 
 

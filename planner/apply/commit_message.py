@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
+from compat.grouping import grouped
 from migrations.wording import counted, listed
 from planner.model.plan import Finding, Plan, Step
 from planner.output import wording
@@ -13,10 +14,7 @@ def step_message(plan: Plan, step: Step, new_findings: Sequence[Finding] = ()) -
     title = f"Upgrade to {step.title}" if step.moves and not plan.request.exit else step.title
     why = [f"Step {step.number} of {len(plan.steps)}.", *wording.why(plan, step, findings)]
     reasons = {each.id: each.message for each in wording.without_reasons(findings)}
-    changes: dict[tuple[str, str], list[str]] = {}
-    for patch in step.patches:
-        key = (patch.summary, reasons.get(patch.finding or "", ""))
-        changes.setdefault(key, []).append(patch.file)
+    changes = grouped(((p.summary, reasons.get(p.finding or "", "")), p.file) for p in step.patches)
     items = [f"{what}, in {_where(files)}. {reason}" for (what, reason), files in changes.items()]
     manual = [each for each in wording.without_reasons(findings) if each.needs_person]
     return _message(

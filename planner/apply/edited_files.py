@@ -6,11 +6,11 @@ from difflib import diff_bytes, unified_diff
 from io import BytesIO
 from pathlib import Path
 
+from compat.grouping import grouped
 from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import pointer
 from migrations.documents.yaml.parse import ParseError
-from migrations.subjects import Address
 from planner.errors import UpgradePlanError
 from planner.files.read import read_bytes
 from planner.model.plan import Patch, Step, by_file
@@ -29,8 +29,14 @@ class Edits:
 
     def add(self, step: Step) -> None:
         for file, patches in by_file(step.patches).items():
+            data = self.data_of(file)
+            if data is None and patches[0].action != "create":
+                raise UpgradePlanError(
+                    f"{not_in_root(file, self.root)} If the file has been moved or deleted, "
+                    "refresh the plan."
+                )
+            data = data or b""
             try:
-                data = self.after[file] if file in self.after else self._read(file, patches)
                 self.after[file] = encoded_like(data, patched(file, decoded(data), patches))
             except (EditError, ParseError) as error:
                 raise StaleStepError(f"Step {step.number} does not fit {file}: {error}.") from None
@@ -54,19 +60,9 @@ class Edits:
         original = self.before[file] if file in self.before else self._on_disk(file)
         self.after[file] = encoded_like(original or b"", text)
 
-    def _read(self, file: str, patches: Sequence[Patch]) -> bytes:
-        data = self._on_disk(file)
-        if data is None and patches[0].action != "create":
-            raise UpgradePlanError(
-                f"{file} is not in {self.root.resolve()}. Run this from the directory that the "
-                "plan was made in, or name that with --root. If the file has been moved or "
-                "deleted, refresh the plan."
-            )
-        return data or b""
-
     def _on_disk(self, file: str) -> bytes | None:
         path = self.root / file
-        if "\0" in file or not Path(os.path.realpath(path)).is_relative_to(self.root.resolve()):
+        if "\0" in file or not is_inside(path, self.root):
             raise UpgradePlanError(
                 f"{file} leads outside {self.root}, and a plan may only write inside --root."
             )
@@ -81,10 +77,31 @@ class Edits:
     def files(self) -> dict[Path, bytes | None]:
         return {self.root / file: data for file, data in self.after.items()}
 
+    def originals(self) -> dict[Path, bytes | None]:
+        return {self.root / file: data for file, data in self.before.items()}
+
     def diff(self) -> bytes:
         """As `git apply` takes it."""
         diffs = (_diff(file, self.before[file], data) for file, data in self.after.items())
         return b"".join(line for lines in diffs for line in lines)
+
+
+def not_in_root(file: str, root: Path) -> str:
+    return (
+        f"{file} is not in {root.resolve()}. Run this from the directory that the plan was made "
+        "in, or name that with --root."
+    )
+
+
+def is_inside(file: Path, root: Path) -> bool:
+    return Path(os.path.realpath(file)).is_relative_to(root.resolve())
+
+
+def edits_by_object(patches: Sequence[Patch]) -> list[list[Patch]]:
+    """The patches that edit an existing object, in one list for each object."""
+    edits = (each for each in patches if each.action == "edit")
+    groups = grouped(((p.file, p.object, p.namespace, p.document, p.within), p) for p in edits)
+    return list(groups.values())
 
 
 def patched(file: str, text: str, patches: Sequence[Patch]) -> str:
@@ -100,10 +117,7 @@ class ObjectAddresses:
     """Documents may have come or gone since the plan was made, so each object is looked for."""
 
     def __init__(self, source: Source) -> None:
-        self._addresses: dict[tuple[str | None, str | None], list[Address]] = {}
-        for subject in source.subjects:
-            key = subject.label, subject.namespace
-            self._addresses.setdefault(key, []).append(subject.address)
+        self._addresses = grouped(((s.label, s.namespace), s.address) for s in source.subjects)
 
     def of(self, patch: Patch) -> Edit:
         """Raises EditError."""

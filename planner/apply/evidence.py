@@ -23,6 +23,10 @@ class Reading(Struct, frozen=True):
     """Steps edit a pin. A report, such as a saved list of nodes, may be older than the last step.
     What the live cluster or an option states outranks both."""
 
+    @property
+    def statement(self) -> str:
+        return f"{self.source} says {named(self.id, self.version)}"
+
     def agrees_with(self, text: str | None) -> bool:
         return text is not None and agree(self.version, version(text))
 

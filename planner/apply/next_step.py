@@ -1,4 +1,4 @@
-"""Apply a plan's next step to the files, through its gates."""
+"""Apply a plan's next step to the files, unless a check or a blocker stops it."""
 
 import shutil
 from collections.abc import Sequence
@@ -13,13 +13,12 @@ from planner.apply.commit import save
 from planner.apply.commit_message import record_message, step_message
 from planner.apply.edited_files import Edits, StaleStepError
 from planner.apply.evidence import agree, avoided_move, named
-from planner.apply.plan_directory import PlanDirectory, waiting_for
+from planner.apply.plan_directory import PlanDirectory, opened, waiting_for
 from planner.apply.rerun import state_for
-from planner.apply.rework import Reworked, reworked
-from planner.apply.verify_progress import Position, position_in
+from planner.apply.rework import reworked
+from planner.apply.verify_progress import Position, position_of
 from planner.errors import UpgradePlanError
 from planner.files.paths import relative
-from planner.files.transaction import exclusive
 from planner.model.plan import Finding, Plan, Step
 from planner.model.progress import Progress
 from planner.model.shell import path_argument
@@ -56,79 +55,65 @@ def apply_next(
     root: Path,
     *,
     resolved: Sequence[str] = (),
-    everything: bool = False,
+    all_steps: bool = False,
     dry_run: bool = False,
     overlay: Path | None = None,
     commit: bool = False,
 ) -> Applied:
-    if commit and everything:
+    if commit and all_steps:
         raise UpgradePlanError(
             "--all is for a scratch branch and never commits. Leave out --all or --commit."
         )
-    with exclusive(path, root):
-        position = position_in(path, root)
+    with opened(path, root) as stored:
+        position = position_of(stored)
+        directory, plan, progress = position.directory, stored.plan, position.directory.progress
+        steps = [step for step in plan.steps if step.id not in progress.steps]
+        home = _component_home(progress, overlay, root)
+        if not all_steps:
+            position.require_agreement()
+            _require_last_step_done(directory)
+            steps = steps[:1]
+        if not steps:
+            return Applied(plan, (), ())
         try:
-            return _apply(position, resolved, everything, dry_run, overlay, commit)
+            edits = in_place = as_if_edited(directory)
+            for step in steps:
+                in_place.add(step)
+            new = () if all_steps else _rechecked(position, steps[0], in_place)
+            if home:
+                edits, records = overlay_steps(directory, position.files().state.view, steps, home)
+                overlaid = progress.overlaid | records
+                directory = directory.with_progress(overlay=home, overlaid=overlaid)
         except StaleStepError as error:
-            raise UpgradePlanError(f"{error}\n{_refresh_advice(position.directory)}") from None
+            raise UpgradePlanError(f"{error}\n{_refresh_advice(directory)}") from None
+        component = home if f"{home}/kustomization.yaml" in edits.after else None
+        files = tuple(edits.after)
+        if dry_run or (all_steps and not files):  # a trial of nothing leaves no mark
+            return Applied(plan, tuple(steps), files, edits, overlay=component, new_findings=new)
 
-
-def _apply(
-    position: Position,
-    resolved: Sequence[str],
-    everything: bool,
-    dry_run: bool,
-    overlay: Path | None,
-    commit: bool,
-) -> Applied:
-    directory = position.directory
-    plan, progress, root = directory.plan, directory.progress, directory.root
-    steps = [step for step in plan.steps if step.id not in progress.steps]
-    home = _component_home(progress, overlay, root)
-    if not everything:
-        position.require_agreement()
-        _wait_for_done(directory)
-        steps = steps[:1]
-    if not steps:
-        return Applied(plan, (), ())
-    edits = result = as_if_edited(directory)
-    for step in steps:
-        result.add(step)
-    new: Sequence[Finding] = ()
-    if not everything:
-        again = reworked(directory, position.files().state, steps[0])
-        _require_the_same(directory, steps[0], again, result)
-        new = again.findings
-    if home:
-        edits, records = overlay_steps(directory, position.files().state.view, steps, home)
-        directory = directory.with_progress(overlay=home, overlaid=progress.overlaid | records)
-    made, built, not_built = None, tuple[str, ...](), tuple[str, ...]()
-    if not dry_run and (edits.after or not everything):  # a trial of nothing leaves no mark
-        if not everything:
-            _wait_for_people(directory, steps[0], new, resolved)
+        directory = directory.with_resolved(resolved)
+        if not all_steps:
+            _require_resolved(directory, steps[0], new, resolved)
         built, not_built = _real_builds(position, edits, steps)
         hops = [step for step in plan.steps if step.move_of("kubernetes")]
-        if not (everything or plan.request.exit) and hops[-1:] == steps:
-            directory = directory.with_progress(beyond=findings_beyond(plan, root, result.after))
-        directory = directory.with_progress(
-            steps=progress.steps | dict.fromkeys((step.id for step in steps), "applied"),
-            resolved=tuple(dict.fromkeys([*progress.resolved, *resolved])),
-            trial=everything,
-        )
+        if not (all_steps or plan.request.exit) and hops[-1:] == steps:
+            directory = directory.with_progress(beyond=findings_beyond(plan, root, in_place.after))
+        marks = progress.steps | dict.fromkeys((step.id for step in steps), "applied")
+        directory = directory.with_progress(steps=marks, trial=all_steps)
         made = save(
             directory,
             edits.files() | directory.progress_file(),
             step_message(plan, steps[0], new) if commit else None,
-            expected={root / file: data for file, data in edits.before.items()},
+            expected=edits.originals(),
             first=record_message(f"Record the upgrade plan before step {steps[0].number}"),
         )
-    component = home if f"{home}/kustomization.yaml" in edits.after else None
-    files = tuple(edits.after)
-    return Applied(plan, tuple(steps), files, edits, made, component, built, not_built, tuple(new))
+    return Applied(plan, tuple(steps), files, edits, made, component, built, not_built, new)
 
 
-def _require_the_same(directory: PlanDirectory, step: Step, again: Reworked, result: Edits) -> None:
-    """Raises StaleStepError."""
+def _rechecked(position: Position, step: Step, result: Edits) -> tuple[Finding, ...]:
+    """The step's new findings. Raises StaleStepError if today's files need other edits."""
+    directory = position.directory
+    again = reworked(directory, position.files().state, step)
     start = step.state_before
     for id, now in directory.state.items() if not directory.plan.request.exit else ():
         is_own = any(each.component == id for each in directory.progress.outside)
@@ -142,7 +127,7 @@ def _require_the_same(directory: PlanDirectory, step: Step, again: Reworked, res
             f"Step {step.number} goes to {named(move.component, move.to)}, which --avoid rules out."
         )
     if tuple(patch for _, patch in again.patches) == step.patches:
-        return
+        return tuple(again.findings)
     fresh = as_if_edited(directory)  # other patches may still give the same files
     for number in dict.fromkeys(each[0] for each in again.patches):
         fresh.add(replace(step, patches=tuple(p for n, p in again.patches if n == number)))
@@ -164,6 +149,7 @@ def _require_the_same(directory: PlanDirectory, step: Step, again: Reworked, res
             f"Since the plan was made, the files have changed so that step {step.number} needs "
             f"other edits to {listed(files, most=4)}.{''.join(list(more)[:10])}{reasons}"
         )
+    return tuple(again.findings)
 
 
 def _refresh_advice(directory: PlanDirectory) -> str:
@@ -210,7 +196,7 @@ def _component_home(progress: Progress, overlay: Path | None, root: Path) -> str
     return home
 
 
-def _wait_for_done(directory: PlanDirectory) -> None:
+def _require_last_step_done(directory: PlanDirectory) -> None:
     if step := directory.applied_step:
         raise UpgradePlanError(
             f"Step {step.number} ({step.title}) is applied to the files, but not marked done.\n"
@@ -219,23 +205,18 @@ def _wait_for_done(directory: PlanDirectory) -> None:
         )
 
 
-def _wait_for_people(
+def _require_resolved(
     directory: PlanDirectory, step: Step, found: Sequence[Finding], resolved: Sequence[str]
 ) -> None:
-    plan = directory.plan
-    if unknown := set(resolved) - {finding.id for finding in (*plan.findings, *found)}:
+    if unknown := set(resolved) - {each.id for each in (*directory.plan.findings, *found)}:
         raise UpgradePlanError(
             f"--resolved {min(unknown)}: this plan has no such finding. `upgrade-plan status` "
             "shows the ids that the next step waits for."
         )
-    named = {*directory.progress.resolved, *resolved}
-    if new := [each for each in found if each.severity == "blocker" and each.id not in named]:
+    blockers = (each for each in found if each.severity == "blocker")
+    if new := [each for each in blockers if each.id not in directory.progress.resolved]:
         raise UpgradePlanError(
             "Since the plan was made, a change to the files has added a blocker for step "
             f"{step.number}.{waiting_for(new)}\n\n{_refresh_advice(directory)}"
         )
-    if waiting := [each for each in directory.open_blockers(step) if each.id not in named]:
-        raise UpgradePlanError(
-            f"Step {step.number} ({step.title}) has a blocker that you must resolve "
-            f"first.{waiting_for(waiting)}"
-        )
+    directory.require_no_blocker(step)

@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from compat.records import replace
+from planner.apply.edited_files import edits_by_object
 from planner.apply.undo_command import with_undo, with_undo_for_revert
 from planner.errors import UpgradePlanError
 from planner.files.paths import STDIN, absolute, file_safe, relative
@@ -60,6 +62,9 @@ class PlanDirectory(Struct, frozen=True):
 
     def with_progress(self, **changes: Any) -> Self:
         return replace(self, progress=replace(self.progress, **changes))
+
+    def with_resolved(self, ids: Iterable[str]) -> Self:
+        return self.with_progress(resolved=tuple(dict.fromkeys([*self.progress.resolved, *ids])))
 
     def command(self, verb: str) -> str:
         return command_line(verb, self.path, self.root)
@@ -126,6 +131,13 @@ class PlanDirectory(Struct, frozen=True):
             for each in self.plan.blockers_at(step)
             if each.id not in self.progress.resolved and is_due_after(each) == is_applied
         ]
+
+    def require_no_blocker(self, step: Step) -> None:
+        if waiting := self.open_blockers(step):
+            raise UpgradePlanError(
+                f"Step {step.number} ({step.title}) has a blocker that you must resolve "
+                f"first.{waiting_for(waiting)}"
+            )
 
     @property
     def problem(self) -> str | None:
@@ -219,18 +231,24 @@ class PlanDirectory(Struct, frozen=True):
         if new_files is not None or not self.plan.new_cluster:
             contents |= {self.path / name: None for name in (*_written_to(self.path), DIGESTS)}
         if new_files:
-            if own := [
-                n for n in new_files if self.path / n not in contents and _has(self.path, n)
-            ]:
-                raise UpgradePlanError(
-                    f"--out {self.path}: your own {own[0]} there would be lost. Move it away, or "
-                    "choose another directory."
-                )
+            for name in new_files:
+                if self.path / name not in contents and os.path.lexists(self.path / name):
+                    raise UpgradePlanError(
+                        f"--out {self.path}: your own {name} there would be lost. Move it away, or "
+                        "choose another directory."
+                    )
             contents |= {self.path / name: data for name, data in new_files.items()}
             digests = json.dumps({n: _digest(data) for n, data in new_files.items()}, indent=2)
             form = Private if self.plan.request.with_secrets else bytes
             contents[self.path / DIGESTS] = form(f"{digests}\n".encode())
         write_all(self.path, contents | self.files_to_write())
+
+
+@contextmanager
+def opened(path: Path, root: Path) -> Iterator[PlanDirectory]:
+    """The stored plan, with no other run in its directory or its files."""
+    with exclusive(path, root):
+        yield PlanDirectory.open(path, root)
 
 
 def is_due_after(finding: Finding) -> bool:
@@ -290,11 +308,7 @@ def require_vacant(path: Path, root: Path) -> None:
 
 
 def _written_to(path: Path) -> dict[str, str]:
-    return stored(path / DIGESTS, dict[str, str]) if _has(path, DIGESTS) else {}
-
-
-def _has(path: Path, name: str) -> bool:
-    return os.path.lexists(path / name)
+    return stored(path / DIGESTS, dict[str, str]) if os.path.lexists(path / DIGESTS) else {}
 
 
 def _digest(data: bytes) -> str:
@@ -320,14 +334,10 @@ def folder_of(step: Step) -> str:
 
 def _patch_files(step: Step) -> Iterator[tuple[str, str]]:
     """One bare RFC 6902 array for each object that the step edits."""
-    by_object: dict[tuple[object, ...], list[object]] = {}
-    for patch in step.patches:
-        if patch.action == "edit":
-            key = (patch.file, patch.object, patch.namespace, patch.document, patch.within)
-            by_object.setdefault(key, []).extend(patch.operations)
-    names = file_names(f"{file}--{label}" if label else str(file) for file, label, *_ in by_object)
-    for name, operations in zip(names, by_object.values(), strict=True):
-        yield name, json.dumps(operations, indent=2) + "\n"
+    groups = edits_by_object(step.patches)
+    names = file_names(f"{p.file}--{p.object}" if p.object else p.file for p, *_ in groups)
+    for name, patches in zip(names, groups, strict=True):
+        yield name, json.dumps([op for each in patches for op in each.operations], indent=2) + "\n"
 
 
 def file_names(labels: Iterable[str]) -> Iterator[str]:

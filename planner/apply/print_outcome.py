@@ -25,8 +25,7 @@ def print_applied(page: Page, applied: Applied, step: Step) -> None:
     for (file, summary), count in Counter((p.file, p.summary) for p in step.patches).items():
         times = f" ({counted(count, 'object')})" if count > 1 else ""
         page.paragraph(f"{file}: {summary}{times}", indent=2)
-    print_builds(page, applied)
-    print_inclusion(page, applied)
+    _print_kustomize(page, applied)
     if applied.commit:
         page.heading("Committed", applied.commit)
     warnings = [
@@ -40,7 +39,20 @@ def print_applied(page: Page, applied: Applied, step: Step) -> None:
     print_commands(page, step)
 
 
-def print_builds(page: Page, applied: Applied) -> None:
+def print_trial(page: Page, applied: Applied) -> None:
+    page.paragraph(
+        f"Applied {counted(len(applied.steps), 'step')} at once to "
+        f"{counted(len(applied.files), 'file')}, without stopping at blockers. Use the result "
+        "only on a scratch branch. Do not roll it out: the cluster would skip required steps.",
+        style="yellow",
+    )
+    if left := sum(len(applied.plan.blockers_at(step)) for step in applied.steps):
+        page.paragraph(f"You still have {counted(left, 'blocker')} to fix by hand.")
+    _print_kustomize(page, applied)
+
+
+def _print_kustomize(page: Page, applied: Applied) -> None:
+    """Which overlays were built, and how to include the Component."""
     if applied.built:
         built = listed(applied.built, most=4)
         page.paragraph(f"kustomize built {built} before and after the edits, as expected.", 2)
@@ -50,9 +62,6 @@ def print_builds(page: Page, applied: Applied) -> None:
             "checked: they use remote resources or plugins, or did not build before this step.",
             indent=2,
         )
-
-
-def print_inclusion(page: Page, applied: Applied) -> None:
     if not (home := applied.overlay):
         return
     page.heading(f"The patches are in the Component in {home}")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import version
 from migrations.wording import listed
@@ -12,13 +13,12 @@ from planner.apply.changes import changes_between
 from planner.apply.commit import require_in_repository, save
 from planner.apply.commit_message import record_message
 from planner.apply.evidence import Reading, agree, live_readings, named
-from planner.apply.plan_directory import PlanDirectory, waiting_for
+from planner.apply.plan_directory import PlanDirectory, opened
 from planner.apply.refresh import Refreshed, brought_up_to_date, stated_readings
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import Position, describe, position_of
 from planner.cluster.live_evidence import live_claims
 from planner.errors import UpgradePlanError
-from planner.files.transaction import exclusive
 from planner.model.live import NODES, WHOLE_CLUSTER
 from planner.model.plan import Step
 from planner.pipeline.ask import looked_at
@@ -48,23 +48,27 @@ def record(
         raise UpgradePlanError(
             "--undo only marks the last step as not done. Leave --at and --live out."
         )
-    with exclusive(path, root):
-        directory = PlanDirectory.open(path, root)
+    with opened(path, root) as directory:
         if commit:
             require_in_repository(directory)
-        return (
-            _take_back(directory, commit) if undo else _mark(directory, options, commit, resolved)
-        )
+        if undo:
+            return _take_back(directory, commit)
+        return _mark(directory, options, commit, resolved)
 
 
 def _mark(
     directory: PlanDirectory, options: Options, commit: bool, resolved: Sequence[str]
 ) -> Recorded:
-    request, at = looked_at(options, directory.plan.request, directory.root), options.from_
-    position = position_of(directory, request)
+    position = position_of(directory, looked_at(options, directory.plan.request, directory.root))
     step = _applied_step(position)
-    position = replace(position, directory=_with_resolved(position.directory, step, resolved))
-    stated = _stated(position, step, at)
+    if unknown := set(resolved) - {finding.id for finding in directory.plan.findings}:
+        raise UpgradePlanError(
+            f"--resolved {min(unknown)}: this plan has no such finding. "
+            f"`{directory.command('status')}` shows the ids that the step waits for."
+        )
+    position = replace(position, directory=position.directory.with_resolved(resolved))
+    position.directory.require_no_blocker(step)
+    stated = _stated(position, step, options.from_)
     remarks = _check_files(position, step, stated)
     if options.live:
         _check_cluster(position, step, stated)
@@ -74,7 +78,10 @@ def _mark(
         refreshed = Refreshed(directory, changes_between(before, directory))
         contents, step = directory.files_to_write(), directory.plan.steps[step.number - 1]
     else:
-        directory = _with_overruled(before, position, stated).with_progress(
+        ids = {each.id for each in stated}
+        overruled = {e.id: (e.version.text,) for e in position.differences if e.id in ids}
+        directory = before.with_progress(
+            overruled=before.progress.overruled | overruled,
             steps=before.progress.steps | {step.id: "done"},
             keeps_settings=bool(before.plan.request.settings),
         )
@@ -98,22 +105,6 @@ def _applied_step(position: Position) -> Step:
             f"done. Run `{directory.command('apply')}` first."
         )
     return step
-
-
-def _with_resolved(directory: PlanDirectory, step: Step, resolved: Sequence[str]) -> PlanDirectory:
-    if unknown := set(resolved) - {finding.id for finding in directory.plan.findings}:
-        raise UpgradePlanError(
-            f"--resolved {min(unknown)}: this plan has no such finding. "
-            f"`{directory.command('status')}` shows the ids that the step waits for."
-        )
-    named = tuple(dict.fromkeys([*directory.progress.resolved, *resolved]))
-    directory = directory.with_progress(resolved=named)
-    if waiting := directory.open_blockers(step):
-        raise UpgradePlanError(
-            f"Step {step.number} ({step.title}) has a blocker that you must resolve "
-            f"first.{waiting_for(waiting)}"
-        )
-    return directory
 
 
 def _stated(position: Position, step: Step, at: Mapping[str, str]) -> list[Reading]:
@@ -146,26 +137,16 @@ def _check_files(position: Position, step: Step, stated: Sequence[Reading]) -> l
         return [f"The files were not checked. {position.unread}"]
     if step.id in position.missing and not stated:
         position.require_agreement()
-    told = {each.id: each for each in stated}
-    others = []
-    for each in position.differences:
-        if step.move_of(each.id) and each.id not in told:
-            raise UpgradePlanError(describe(each, directory))
-        others += [] if each.id in told else [describe(each, directory)]
-    return others + [
-        f"{pin.source} says {named(pin.id, pin.version)}. Change it to {told[pin.id].version}, or "
-        "the next rollout will change the cluster's version."
+    others = position.differences_except(stated)
+    if moved := [each for each in others if step.move_of(each.id)]:
+        raise UpgradePlanError(describe(moved[0], directory))
+    runs = {each.id: each.version for each in stated}
+    return [describe(each, directory) for each in others] + [
+        f"{pin.statement}. Change it to {runs[pin.id]}, or the next rollout will change the "
+        "cluster's version."
         for pin in position.files().readings
-        if pin.kind == "pin" and pin.id in told and not agree(pin.version, told[pin.id].version)
+        if pin.kind == "pin" and pin.id in runs and not agree(pin.version, runs[pin.id])
     ]
-
-
-def _with_overruled(
-    directory: PlanDirectory, position: Position, stated: Sequence[Reading]
-) -> PlanDirectory:
-    told = {each.id for each in stated}
-    more = {each.id: (each.version.text,) for each in position.differences if each.id in told}
-    return directory.with_progress(overruled=directory.progress.overruled | more)
 
 
 def _check_cluster(position: Position, step: Step, stated: Sequence[Reading]) -> None:
@@ -183,11 +164,9 @@ def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> I
         if gap.what in (WHOLE_CLUSTER, NODES):
             yield f"--live could not read {gap.what}: {gap.cause}."
             return
-    behind: dict[str, list[str]] = {}
-    for claim in live_claims(state.inputs.live) if "kubernetes" in expected else ():
-        if not agree(claim.version, version(expected["kubernetes"])):
-            behind.setdefault(claim.version.text, []).append(claim.source)
-    for found, sources in behind.items():
+    claims = live_claims(state.inputs.live) if "kubernetes" in expected else ()
+    others = (each for each in claims if not agree(each.version, version(expected["kubernetes"])))
+    for found, sources in grouped((each.version.text, each.source) for each in others).items():
         yield f"Expected {expected['kubernetes']}, and found {found} on {listed(sources, most=4)}."
     if step.moves_platform or not (move := step.main_move):
         return

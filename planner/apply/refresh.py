@@ -1,6 +1,6 @@
 """`refresh`: plan the rest again, from where the cluster really stands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -13,12 +13,11 @@ from planner.apply.changes import Changes, changes_between
 from planner.apply.commit import require_in_repository, save
 from planner.apply.commit_message import record_message
 from planner.apply.evidence import Reading, agree, avoided_move, live_readings, named
-from planner.apply.plan_directory import PlanDirectory
+from planner.apply.plan_directory import PlanDirectory, opened
 from planner.apply.replan import carried_out_at, replanned
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import Position, describe, is_set_by_hand, position_of
 from planner.errors import UpgradePlanError
-from planner.files.transaction import exclusive
 from planner.model.plan import Request, Step
 from planner.model.progress import OutsideChange
 from planner.pipeline.ask import looked_at
@@ -39,8 +38,7 @@ def refresh(
     *,
     commit: bool = False,
 ) -> Refreshed:
-    with exclusive(path, root):
-        stored = PlanDirectory.open(path, root)
+    with opened(path, root) as stored:
         if stored.progress.trial and (problem := position_of(stored).directory.problem):
             raise UpgradePlanError(problem)
         if commit:
@@ -50,7 +48,10 @@ def refresh(
         stated = stated_readings("--from", options.from_, position)
         if options.live and not request.exit:
             stated += live_readings(position.files().state)
-        _require_known_start(stored, position, stated)
+        # A mark that fits no step may have said that an edit has not reached the cluster.
+        if not stored.has_marks_in_order and (doubtful := position.differences_except(stated)):
+            cause = "and the plan's progress does not say whether the cluster runs that"
+            raise _doubt(doubtful[0], cause, stored)
         directory = brought_up_to_date(position, request, stated)
         changes = changes_between(stored, directory)
         contents = directory.files_to_write() | renewed_settings(directory, [e.id for e in stated])
@@ -58,25 +59,10 @@ def refresh(
         return Refreshed(directory, changes, save(directory, contents, message if commit else None))
 
 
-def _require_known_start(
-    stored: PlanDirectory, position: Position, stated: Sequence[Reading]
-) -> None:
-    """A mark that fits no step may have said that an edit has not reached the cluster."""
-    if not stored.has_marks_in_order:
-        told = {each.id for each in stated}
-        for each in (each for each in position.differences if each.id not in told):
-            says = f"{each.source} says {named(each.id, each.version)}"
-            raise _doubt(
-                f"{says}, and the plan's progress does not say whether the cluster runs that",
-                each,
-                stored,
-            )
-
-
-def _doubt(cause: str, found: Reading, directory: PlanDirectory) -> UpgradePlanError:
+def _doubt(found: Reading, cause: str, directory: PlanDirectory) -> UpgradePlanError:
     return UpgradePlanError(
-        f"{cause}.\nSay which version runs: `{directory.command('refresh')} --from "
-        f"{found.id}=VERSION`. Or add --live."
+        f"{found.statement}, {cause}.\nSay which version runs: "
+        f"`{directory.command('refresh')} --from {found.id}=VERSION`. Or add --live."
     )
 
 
@@ -104,9 +90,13 @@ def brought_up_to_date(
         request = replace(request, from_=request.from_ | {e.id: e.version.text for e in stated})
     else:
         evidence = _evidence(position, stated)
-        directory = _with_evidence(directory, evidence, position)
+        directory = _with_evidence(position, evidence)
         request = _with_start(request, directory, evidence, today.readings)
-        _require_not_avoided(directory, request)
+        if (step := directory.applied_step) and (move := avoided_move(step, request)):
+            raise UpgradePlanError(
+                f"Step {step.number} is applied, and goes to {named(move.component, move.to)}, "
+                f"which --avoid rules out.\nTake it back first: `{directory.command('undo')}`."
+            )
     # A step that is applied is worked out again as a whole. One that is done keeps what is left.
     steps = tuple(
         replace(s, patches=tuple(p for p in s.patches if p not in position.missing.get(s.id, ())))
@@ -116,14 +106,6 @@ def brought_up_to_date(
     )
     directory = replanned(directory.with_plan(replace(directory.plan, steps=steps)), request)
     return directory.with_progress(keeps_settings=bool(request.settings))  # each caller renews them
-
-
-def _require_not_avoided(directory: PlanDirectory, request: Request) -> None:
-    if (step := directory.applied_step) and (move := avoided_move(step, request)):
-        raise UpgradePlanError(
-            f"Step {step.number} is applied, and goes to {named(move.component, move.to)}, which "
-            f"--avoid rules out.\nTake it back first: `{directory.command('undo')}`."
-        )
 
 
 def _evidence(position: Position, stated: Sequence[Reading]) -> dict[str, Reading]:
@@ -155,22 +137,17 @@ def _require_no_contradiction(
     found: Reading, readings: Sequence[Reading], directory: PlanDirectory
 ) -> None:
     """A pin says what was asked for, and a report what once ran. Neither shows which is newer."""
-    says, settings = (
-        f"{found.source} says {named(found.id, found.version)}",
-        directory.plan.request.settings,
-    )
+    settings = directory.plan.request.settings
     if found.kind == "report" and found.agrees_with(directory.progress.undone.get(found.id)):
-        raise _doubt(f"{says}, and the step to that version was taken back", found, directory)
+        raise _doubt(found, "and the step to that version was taken back", directory)
     for other in readings:
         is_rival = other.id == found.id and other.kind != found.kind and other.source != settings
         if is_rival and not agree(other.version, found.version):
-            raise _doubt(f"{says}, but {other.source} says {other.version}", found, directory)
+            raise _doubt(found, f"but {other.source} says {other.version}", directory)
 
 
-def _with_evidence(
-    directory: PlanDirectory, evidence: dict[str, Reading], position: Position
-) -> PlanDirectory:
-    evidence = dict(evidence)
+def _with_evidence(position: Position, evidence: Mapping[str, Reading]) -> PlanDirectory:
+    directory, today, evidence = position.directory, position.files(), dict(evidence)
     if step := directory.applied_step:
         directory = _with_applied_step_settled(directory, step, evidence)
     while not directory.applied_step and (step := _rolled_back(directory, evidence)):
@@ -181,14 +158,17 @@ def _with_evidence(
         for id, each in evidence.items()
         if (id in state or id == "rke") and not each.agrees_with(state.get(id))
     ]
-    changes += _unknown_binary(changes, state, evidence, position)
+    # Whoever upgraded Kubernetes by hand may have used another RKE binary.
+    moved = next((each for each in changes if each.component == "kubernetes"), None)
+    if moved and moved.now and "rke" in state and "rke" not in evidence:
+        stop = Stop(version(moved.now), version(state["rke"]))
+        if pairing(today.state.inputs.catalog, stop) is Pairing.UNKNOWN:
+            changes.append(OutsideChange(moved.after, "rke", state["rke"], None, moved.source))
     directory = directory.with_progress(outside=(*directory.progress.outside, *changes))
-    overruled = {
-        id: tuple(e.version.text for e in others if not e.agrees_with(directory.state.get(id)))
-        for id in evidence
-        for others in [[each for each in position.files().readings if each.id == id]]
+    others = [each for each in today.readings if not each.agrees_with(directory.state.get(each.id))]
+    overruled = directory.progress.overruled | {
+        id: tuple(each.version.text for each in others if each.id == id) for id in evidence
     }
-    overruled = directory.progress.overruled | overruled
     return directory.with_progress(overruled={id: each for id, each in overruled.items() if each})
 
 
@@ -204,8 +184,8 @@ def _with_applied_step_settled(
         elif (move or each.kind == "--at") and not each.agrees_with(step.state[id]):
             if move and move == main and move.from_ and each.version < version(move.from_):
                 raise UpgradePlanError(
-                    f"{each.source} says {named(id, each.version)}, and step {step.number}, which "
-                    f"is applied to the files, starts from {move.from_}.\n"
+                    f"{each.statement}, and step {step.number}, which is applied to the files, "
+                    f"starts from {move.from_}.\n"
                     f"Take the step back first: `{directory.command('undo')}`."
                 )
             at[id] = each.version
@@ -225,20 +205,6 @@ def _rolled_back(directory: PlanDirectory, evidence: Mapping[str, Reading]) -> S
     return None if is_past(reading.version, version(move.from_)) else step
 
 
-def _unknown_binary(
-    changes: Sequence[OutsideChange],
-    state: Mapping[str, str],
-    evidence: Mapping[str, Reading],
-    position: Position,
-) -> Iterator[OutsideChange]:
-    """Whoever upgraded by hand may have used another binary."""
-    moved = next((each for each in changes if each.component == "kubernetes"), None)
-    if moved and moved.now and "rke" in state and "rke" not in evidence:
-        stop = Stop(version(moved.now), version(state["rke"]))
-        if pairing(position.files().state.inputs.catalog, stop) is Pairing.UNKNOWN:
-            yield OutsideChange(moved.after, "rke", state["rke"], None, moved.source)
-
-
 def _with_start(
     request: Request,
     directory: PlanDirectory,
@@ -248,22 +214,16 @@ def _with_start(
     """Until a step is applied, the request says where the plan starts."""
     state, from_ = directory.state, dict(request.from_)
     from_ |= {id: e.version.text for id, e in evidence.items() if id not in state}
-    if not directory.marked:
-        by_hand = (e.id for e in readings if e.id not in evidence and is_set_by_hand(e, directory))
-        from_ |= {id: state[id] for id in by_hand if id in state}
-        changed = {each.component for each in directory.progress.outside}
-        for id in changed | {id for id, each in evidence.items() if each.kind == "--from"}:
-            each = evidence.get(id)
-            is_found_again = each and (
-                each.kind == "live" or (each.kind == "pin" and not request.live)
-            )
-            if id not in state or is_found_again:
-                from_.pop(id, None)
-            elif each or state[id] != directory.plan.current.get(id):
-                from_[id] = state[id]
-        from_ |= {
-            id: e.version.text
-            for id, e in evidence.items()
-            if id not in state and e.kind == "--from"
-        }
+    if directory.marked:
+        return replace(request, from_=from_)
+    by_hand = (e.id for e in readings if e.id not in evidence and is_set_by_hand(e, directory))
+    from_ |= {id: state[id] for id in by_hand if id in state}
+    stated = {id for id, each in evidence.items() if each.kind == "--from"}
+    for id in stated | {each.component for each in directory.progress.outside}:
+        each = evidence.get(id)
+        is_found_again = each and (each.kind == "live" or (each.kind == "pin" and not request.live))
+        if is_found_again or (id not in state and id not in stated):
+            from_.pop(id, None)
+        elif id in state and (each or state[id] != directory.plan.current.get(id)):
+            from_[id] = state[id]
     return replace(request, from_=from_)

@@ -113,7 +113,7 @@ def _skips(directory: PlanDirectory, catalog: Catalog, steps: int) -> tuple[Find
     outside = [e for e in directory.progress.outside if e.after == (last.id if last else None)]
     moves = [Move(each.component, each.before, each.now) for each in outside]
     for move in [*moves, *filter(None, [last.main_move if last else None])]:
-        if skipped := list(skipped_minors(move, catalog)):
+        if skipped := list(_skipped_minors(move, catalog)):
             findings.add(
                 finding_types.SKIPPED_MINOR,
                 "warning",
@@ -127,7 +127,7 @@ def _skips(directory: PlanDirectory, catalog: Catalog, steps: int) -> tuple[Find
     return findings.in_order(steps)
 
 
-def skipped_minors(move: Move, catalog: Catalog) -> Iterator[Version]:
+def _skipped_minors(move: Move, catalog: Catalog) -> Iterator[Version]:
     name = move.component.partition("@")[0]
     addon = catalog.addons.get(name)
     if not (move.from_ and move.to) or not (addon or name in ("kubernetes", "rancher")):

@@ -12,7 +12,7 @@ from migrations.documents.editor import Edit, EditError, edit, patch
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import Json, Operation, same
 from migrations.documents.yaml.parse import ParseError, load
-from planner.apply.edited_files import Edits, ObjectAddresses, patched
+from planner.apply.edited_files import Edits, ObjectAddresses, edits_by_object, patched
 from planner.errors import UpgradePlanError
 from planner.files.git import earlier_versions, merged
 from planner.files.read import text_or_nothing
@@ -137,13 +137,8 @@ def _from_git(root: Path, file: str, patches: Sequence[Patch], text: str) -> str
 
 
 def _changes(patches: Sequence[Patch], source: Source) -> list[_Change]:
-    groups: dict[object, list[Patch]] = {}
-    for each in (each for each in patches if each.action == "edit"):
-        groups.setdefault((each.object, each.namespace, each.document, each.within), []).append(
-            each
-        )
     places = ObjectAddresses(source)
-    return [_Change(group, source, places) for group in groups.values()]
+    return [_Change(group, source, places) for group in edits_by_object(patches)]
 
 
 def _created(creation: Patch, source: Source) -> Edit | None:

@@ -39,7 +39,7 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
     else:
         route = _route(state, ahead)
         work = Scheduler(state, route)
-        _lay(work, state.start.stop, finished, ahead)
+        _schedule(work, state.start.stop, finished, ahead)
         work.report.hazards()
         work.addon_report.finish(route.addons, end=route.stops[-1].kubernetes)
         steps, found = tuple(work.steps[len(finished) :]), tuple(work.findings.entries)
@@ -59,21 +59,21 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
     )
 
 
-def _lay(schedule: Scheduler, here: Stop, finished: Sequence[Step], ahead: Sequence[Step]) -> None:
+def _schedule(work: Scheduler, here: Stop, finished: Sequence[Step], ahead: Sequence[Step]) -> None:
     step = ahead[0]
-    if step.id.startswith("prepare-"):  # which is laid along with the move that it prepares
+    if step.id.startswith("prepare-"):  # which is scheduled along with the move that it prepares
         step = next(each for each in ahead if each.moves)
     if step.id.startswith("repair"):
-        schedule.repair(here)
+        work.repair(here)
     elif step.id.startswith("follow-up-"):
-        schedule.follow_up(*_stops_of(finished[-1]))
+        work.follow_up(*_stops_of(finished[-1]))
     elif step.moves and not step.moves_platform:
-        for event in schedule.route.events():
+        for event in work.route.events():
             if isinstance(event, Upgrade) and step.move_of(event.options.installed.id):
-                schedule.upgrade(event, here)
+                work.upgrade(event, here)
                 break
     else:
-        schedule.move(*_stops_of(next(each for each in ahead if each.moves_platform)))
+        work.move(*_stops_of(next(each for each in ahead if each.moves_platform)))
 
 
 def _stops_of(step: Step) -> tuple[Stop, Stop]:

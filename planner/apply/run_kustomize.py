@@ -64,7 +64,7 @@ def _named(
         raise NotLocalError
     for entry in (each for key in _PATHS for each in settings.select(key) if each.text):
         is_config = entry.path[0] == "transformers"
-        if not is_config and entry.path[0] == "patchesStrategicMerge" and ": " in entry.text:
+        if entry.path[0] == "patchesStrategicMerge" and ": " in entry.text:
             continue
         text = entry.text.partition("=")[2] or entry.text if "files" in entry.path else entry.text
         name = builds.files.resolve(owner.home, text)

@@ -1,6 +1,5 @@
 """Keep the `from` of the settings true as the cluster moves."""
 
-import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -25,11 +24,7 @@ def renewed_settings(directory: PlanDirectory, lowers: Collection[str] = ()) -> 
         if id in state and (old := maybe_version(text)) and not agree(old, version(state[id]))
         if old < version(state[id]) or id in lowers
     }
-    return {file: with_versions(file.read_bytes(), request.cluster, stale)} if stale else {}
-
-
-def is_inside(file: Path, root: Path) -> bool:
-    return Path(os.path.realpath(file)).is_relative_to(root.resolve())
+    return {file: _with_versions(file.read_bytes(), request.cluster, stale)} if stale else {}
 
 
 def has_only_moved_on(old: bytes, file: Path, directory: PlanDirectory) -> bool:
@@ -37,10 +32,10 @@ def has_only_moved_on(old: bytes, file: Path, directory: PlanDirectory) -> bool:
     request = directory.plan.request
     now = Settings.read(directory.root, request.settings).versions_of(request.cluster)[0]
     own = {id: text for id, text in now.items() if id in directory.done_state}
-    return bool(old) and with_versions(old, request.cluster, own) == file.read_bytes()
+    return bool(old) and _with_versions(old, request.cluster, own) == file.read_bytes()
 
 
-def with_versions(data: bytes, cluster: str | None, versions: Mapping[str, str]) -> bytes:
+def _with_versions(data: bytes, cluster: str | None, versions: Mapping[str, str]) -> bytes:
     import tomlkit  # only a run that changes the settings waits for it
 
     document: Any = tomlkit.parse(decoded(data))

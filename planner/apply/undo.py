@@ -10,12 +10,11 @@ from planner.apply.commit import save
 from planner.apply.commit_message import record_message
 from planner.apply.edited_files import Edits
 from planner.apply.evidence import named
-from planner.apply.plan_directory import PlanDirectory
+from planner.apply.plan_directory import PlanDirectory, opened
 from planner.apply.reverse import lost_patches, take_out
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import position_of
 from planner.errors import UpgradePlanError
-from planner.files.transaction import exclusive
 from planner.model.plan import Patch, Step
 
 
@@ -33,9 +32,8 @@ class Undone(Struct, frozen=True):
 
 
 def undo_last(path: Path, root: Path, *, commit: bool = False) -> Undone:
-    with exclusive(path, root):
-        # A mark whose edits are gone is still the one to take back, and not the step before it.
-        before = PlanDirectory.open(path, root)
+    # A mark whose edits are gone is still the one to take back, and not the step before it.
+    with opened(path, root) as before:
         progress = before.progress
         if not (progress.trial or before.has_marks_in_order) and (problem := before.problem):
             raise UpgradePlanError(problem)
@@ -56,8 +54,7 @@ def undo_last(path: Path, root: Path, *, commit: bool = False) -> Undone:
         contents = edits.files() | dict.fromkeys(root / file for file in deleted)
         contents |= directory.progress_file() | renewed_settings(directory, moved)
         message = record_message(f"Undo step {steps[-1].number}: {steps[-1].title}")
-        expected = {root / file: data for file, data in edits.before.items()}
-        made = save(directory, contents, message if commit else None, expected=expected)
+        made = save(directory, contents, message if commit else None, expected=edits.originals())
         today = position_of(directory).today
     left = [
         f"{each.source} still says {named(each.id, each.version)}. Put it back to {move.from_}."

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import Struct
 
+from compat.grouping import grouped
 from migrations.documents.encoding import decoded
 from migrations.documents.values import Json, same
 from migrations.subjects import Address, Subject
@@ -48,7 +49,8 @@ def verify_builds(
     checkout = builds.files.checkout
     old = Builds(builds.sources, checkout, with_controllers=False)
     new = Builds({**builds.sources, **sources}, checkout, with_controllers=False)
-    affected = {top for file in edited for top in _tops_over(file, new)}
+    affected = {chain[-1] for file in edited for chain in new.chains_of(file)}
+    affected.update(*(new.stacked_on(file) for file in edited if is_kustomization_file(file)))
     objects, jobs, skipped = _by_top(old, new), [], []
     for top in sorted(new.tops, key=lambda each: each.file):
         was = old.at(str(top.home))
@@ -91,11 +93,6 @@ def _of_controllers(old: Builds, new: Builds) -> Iterator[str]:
             yield from (f"In {top.title}, {fault}." for fault in found)
 
 
-def _tops_over(file: str, builds: Builds) -> Iterator[Kustomization]:
-    yield from (chain[-1] for chain in builds.chains_of(file))
-    yield from builds.stacked_on(file) if is_kustomization_file(file) else ()
-
-
 def _by_top(old: Builds, new: Builds) -> dict[Kustomization, list[_Emulated]]:
     def builds(builds: Builds) -> dict[tuple[Address, tuple[str, ...]], tuple[Subject, Build]]:
         return {
@@ -105,10 +102,8 @@ def _by_top(old: Builds, new: Builds) -> dict[Kustomization, list[_Emulated]]:
             for build in builds.builds_of(subject)
         }
 
-    earlier, found = builds(old), defaultdict(list)
-    for key, now in builds(new).items():
-        found[now[1].top].append(_Emulated(earlier.get(key), now))
-    return found
+    was = builds(old)
+    return grouped((now[1].top, _Emulated(was.get(key), now)) for key, now in builds(new).items())
 
 
 def _unexplained(
@@ -129,9 +124,8 @@ def _unexplained(
         if key not in new:
             yield f"{kind}/{name} would be missing from the build"
         elif key not in old:
-            yield from [f"{kind}/{name} would be added to the build"] * all(
-                each.old for each in own
-            )
+            if all(each.old for each in own):
+                yield f"{kind}/{name} would be added to the build"
         elif not same(old[key], new[key]):
             is_generated = kind in ("ConfigMap", "Secret") and (kind, name) not in alike
             for path in [] if is_generated else _odd_fields(old[key], new[key], own, copies)[:1]:
@@ -181,19 +175,14 @@ def _copied_values(emulated: Sequence[_Emulated]) -> set[str]:
 def _odd_fields(old: Json, new: Json, emulated: Sequence[_Emulated], copies: set[str]) -> list[str]:
     """Only changes are compared, since the emulation leaves out references and replacements."""
     gone, come = changes(old, new)
-    real, planned_gone, planned_come, known = (
-        set(leaves(old)),
-        set[Leaf](),
-        set[Leaf](),
-        set[Leaf](),
-    )
-    retired: set[object] = set()
+    real, known = set(leaves(old)), set[Leaf]()
+    planned_gone, planned_come, retired = set[Leaf](), set[Leaf](), set[object]()
     for each in emulated:
         first, second = _results(each)
+        removed, added = changes(first, second)
         known |= set(leaves(first))
-        planned_gone, planned_come = (
-            a | b for a, b in zip((planned_gone, planned_come), changes(first, second), strict=True)
-        )
+        planned_gone |= removed
+        planned_come |= added
         if each.old and each.old[0].api_version != each.new[0].api_version:
             was, now = ({p for p, _ in leaves(s.value)} for s in (each.old[0], each.new[0]))
             retired |= was - now

@@ -8,14 +8,13 @@ from msgspec import Struct
 from compat.versions import version
 from migrations.wording import listed
 from planner.apply.as_component import as_if_edited
-from planner.apply.edited_files import StaleStepError
-from planner.apply.evidence import Reading, file_readings, named
-from planner.apply.plan_directory import PlanDirectory
+from planner.apply.edited_files import StaleStepError, not_in_root
+from planner.apply.evidence import Reading, file_readings
+from planner.apply.plan_directory import PlanDirectory, opened
 from planner.apply.rerun import state_for
 from planner.apply.reverse import missing_patches
 from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
-from planner.files.transaction import exclusive
 from planner.model.plan import Patch, Plan, Request, Step, files_of
 from planner.request.resolve import Asked
 from planner.request.versions import is_past, is_short_of
@@ -28,7 +27,7 @@ class Today(Struct, frozen=True):
 
     state: ClusterState
     readings: Sequence[Reading]
-    """None for a plan that leaves RKE1, whose versions are those of another cluster."""
+    """Empty for a plan that leaves RKE1, whose versions are those of another cluster."""
 
 
 class Position(Struct, frozen=True):
@@ -46,6 +45,10 @@ class Position(Struct, frozen=True):
         if self.today is None:
             raise UpgradePlanError(str(self.unread))
         return self.today
+
+    def differences_except(self, stated: Sequence[Reading]) -> list[Reading]:
+        """Without the installs whose versions a person or the cluster has stated."""
+        return [each for each in self.differences if all(each.id != e.id for e in stated)]
 
     @property
     def conflicts(self) -> list[str]:
@@ -68,15 +71,15 @@ class Position(Struct, frozen=True):
 
 
 def position_in(path: Path, root: Path) -> Position:
-    with exclusive(path, root):
-        return position_of(PlanDirectory.open(path, root))
+    with opened(path, root) as directory:
+        return position_of(directory)
 
 
 def position_of(directory: PlanDirectory, request: Request | None = None) -> Position:
     """`request` stands in for the plan's own, to bring in what the cluster says now."""
     applied = [step for step in directory.marked if not directory.is_done(step)]
     try:
-        require_paths(directory.plan, directory.root)
+        _require_paths(directory.plan, directory.root)
         missing = _missing(directory)
         edited = next((step for step in applied if step.patches), None)
         is_undone = edited and len(missing.get(edited.id, ())) == len(edited.patches)
@@ -89,13 +92,10 @@ def position_of(directory: PlanDirectory, request: Request | None = None) -> Pos
     return Position(directory, today, None, list(_differences(directory, today.readings)), missing)
 
 
-def require_paths(plan: Plan, root: Path) -> None:
+def _require_paths(plan: Plan, root: Path) -> None:
     for each in (*plan.request.paths, *filter(None, [plan.cluster.config])):
         if not (root / each).exists():
-            raise UpgradePlanError(
-                f"{each} is not in {root.resolve()}. Run this from the directory that the plan was "
-                "made in, or name that with --root."
-            )
+            raise UpgradePlanError(not_in_root(each, root))
 
 
 def _today(directory: PlanDirectory, request: Request) -> Today:
@@ -131,14 +131,14 @@ def _place(patch: Patch) -> tuple[str, str | None, str | None]:
     return patch.file, patch.object, patch.namespace
 
 
-def sets_pin(step: Step) -> bool:
+def _sets_pin(step: Step) -> bool:
     return any(patch.rule in _PINS for patch in step.patches)
 
 
 def _is_put_back(step: Step, readings: Sequence[Reading]) -> bool:
     move = step.main_move
     pin = next((e for e in readings if move and (e.id, e.kind) == (move.component, "pin")), None)
-    if not (move and pin and sets_pin(step)):
+    if not (move and pin and _sets_pin(step)):
         return False
     return pin.agrees_with(move.from_) and not pin.agrees_with(move.to)
 
@@ -168,7 +168,7 @@ def _differences(directory: PlanDirectory, readings: Sequence[Reading]) -> Itera
 def is_set_by_hand(found: Reading, directory: PlanDirectory) -> bool:
     """A pin that no patch can move is changed by hand, before its step is applied."""
     step = directory.next_step
-    move = step.move_of(found.id) if step and not sets_pin(step) else None
+    move = step.move_of(found.id) if step and not _sets_pin(step) else None
     return bool(move and found.kind == "pin" and found.agrees_with(move.to))
 
 
@@ -187,8 +187,7 @@ def _has_gone_back(report: Reading, directory: PlanDirectory) -> bool:
 def describe(found: Reading, directory: PlanDirectory) -> str:
     """A difference, with what to do about it."""
     id, recorded = found.id, directory.state[found.id]
-    says = f"{found.source} says {named(id, found.version)}"
-    refresh = directory.command("refresh")
+    record = f"{directory.command('refresh')} --from {id}={found.version}"
     step = next((each for each in reversed(directory.marked) if each.move_of(id)), None)
     move = step.move_of(id) if step else None
     if step and move and not directory.is_done(step):
@@ -198,22 +197,21 @@ def describe(found: Reading, directory: PlanDirectory) -> str:
         )
         is_upgrade = not move.from_ or is_past(found.version, version(move.from_))
         return (
-            f"{says}, but step {step.number} takes it to {recorded}.\n"
+            f"{found.statement}, but step {step.number} takes it to {recorded}.\n"
             f"{other if is_upgrade else 'Set'} it to {recorded}, or take the step back: "
             f"`{directory.command('undo')}`."
         )
     if found.version > version(recorded):
         return (
-            f"{says}, but the plan has it at {recorded}.\n"
-            f"If the cluster runs {found.version}, run `{refresh} --from {id}={found.version}`.\n"
+            f"{found.statement}, but the plan has it at {recorded}.\n"
+            f"If the cluster runs {found.version}, run `{record}`.\n"
             f"If it still runs {recorded}, put the file back."
         )
-    record = f"{refresh} --from {id}={found.version}"
     if move and step == directory.last_step and found.agrees_with(move.from_):
         record = directory.command("undo")
     cause = f"step {step.number} is marked done and took it to" if step else "the plan has it at"
     return (
-        f"{says}, but {cause} {recorded}.\n"
+        f"{found.statement}, but {cause} {recorded}.\n"
         f"If the cluster was rolled back, run `{record}`.\n"
         f"If it runs {recorded}, correct the file."
     )
