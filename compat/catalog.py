@@ -15,6 +15,7 @@ from compat.apis import Api, Lineage, ManifestFacts, group_of
 from compat.components import Option, OptionKind, OptionTables, Removal
 from compat.decoding import CatalogError, decode
 from compat.generated import UPDATE, Generated
+from compat.grouping import grouped
 from compat.hazards import Hazard
 from compat.rancher import RancherRelease
 from compat.records import replace
@@ -127,10 +128,7 @@ class Catalog(Struct, frozen=True, dict=True):
 
     @cached_property
     def _by_api_version(self) -> Mapping[str, list[Api]]:
-        found: dict[str, list[Api]] = {}
-        for key, api in self.apis.items():
-            found.setdefault(key.partition(" ")[0], []).append(api)
-        return found
+        return grouped((key.partition(" ")[0], api) for key, api in self.apis.items())
 
     @cached_property
     def _lineages(self) -> Mapping[str, Lineage]:

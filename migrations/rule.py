@@ -12,6 +12,7 @@ from msgspec import Struct
 from compat.catalog import Catalog
 from compat.decoding import Record, decode
 from compat.graph import DistributionName, Stop, UpgraderName
+from compat.grouping import grouped
 from compat.hazards import Severity
 from compat.versions import Version, version
 from migrations.chart_values import ChartValues
@@ -114,10 +115,7 @@ def _by_address(context: Context, kind: str) -> dict[Address, Subject]:
 
 
 def _by_name(context: Context, kind: str) -> dict[str, list[Subject]]:
-    index: dict[str, list[Subject]] = {}
-    for subject in context.of_kind(kind):
-        index.setdefault(subject.name, []).append(subject)
-    return index
+    return grouped((each.name, each) for each in context.of_kind(kind))
 
 
 class Fix(Struct):

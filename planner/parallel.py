@@ -1,7 +1,7 @@
 """Spread work over the cores, where there is enough of it.
 
-The pools of the standard library keep the first process out of the work, and so copy every result
-to it. Here it takes its share of the tasks, and any that a helper fails to deliver.
+ProcessPoolExecutor keeps the first process out of the work and copies every result to it, which
+makes a large check a fifth slower. Here it takes its share, and any task that a worker drops.
 """
 
 import gc
@@ -23,44 +23,44 @@ _PIPE_BYTES = 2**20
 
 
 def spread(work: Callable[[T], R], tasks: Sequence[T], *, is_worth_it: bool) -> Iterator[R]:
-    """Like `map`. The helpers are forked, so only their results have to be copied.
+    """Like `map`. The workers are forked, so only their results have to be copied.
 
     Forking is only safe on Linux and with no other thread. Elsewhere this process does it all.
     """
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    with closing(_Team(work, tasks)) as team:
+    with closing(_Workers(work, tasks)) as workers:
         if is_worth_it and cores > 1 and threading.active_count() == 1:
             with suppress(OSError):  # a machine that cannot start processes still gets its answer
-                team.hire(min(cores, _MOST_PROCESSES) - 1)
-        yield from map(team.result, range(len(tasks)))
+                workers.start(min(cores, _MOST_PROCESSES) - 1)
+        yield from map(workers.result, range(len(tasks)))
 
 
 def in_batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-class _Team(Generic[T, R]):
+class _Workers(Generic[T, R]):
     def __init__(self, work: Callable[[T], R], tasks: Sequence[T]) -> None:
         self._work, self._tasks = work, tasks
         self._counter: int | None = None
         """Any open file. The processes share its offset, which counts the tasks that are taken."""
-        self._helpers: dict[BinaryIO, int] = {}
+        self._pipes: dict[BinaryIO, int] = {}
         """The pipe from each, and its process id."""
         self._results: dict[int, R] = {}
 
-    def hire(self, helpers: int) -> None:
+    def start(self, count: int) -> None:
         import fcntl  # Windows has none
 
         self._counter = os.open(__file__, os.O_RDONLY)
-        for _ in range(helpers):
+        for _ in range(count):
             reading, writing = os.pipe()
             pipe = os.fdopen(reading, "rb")
             with os.fdopen(writing, "wb") as back:
-                with suppress(OSError):  # with less room, a helper only waits more often
+                with suppress(OSError):  # with less room, a worker only waits more often
                     fcntl.fcntl(back, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-                self._helpers[pipe] = os.fork() or self._help(back, [pipe, *self._helpers])
+                self._pipes[pipe] = os.fork() or self._serve(back, [pipe, *self._pipes])
 
-    def _help(self, back: BinaryIO, inherited: Sequence[BinaryIO]) -> NoReturn:
+    def _serve(self, back: BinaryIO, inherited: Sequence[BinaryIO]) -> NoReturn:
         try:
             gc.disable()  # a collection would copy every page of the parent's memory
             for pipe in inherited:  # so that the next write fails once the parent is gone
@@ -78,7 +78,7 @@ class _Team(Generic[T, R]):
 
     def result(self, number: int) -> R:
         while number not in self._results:
-            if not self._helpers:
+            if not self._pipes:
                 return self._work(self._tasks[number])
             if self._receive(timeout=0):
                 continue
@@ -90,7 +90,7 @@ class _Team(Generic[T, R]):
 
     def _receive(self, timeout: float | None) -> bool:
         with selectors.PollSelector() as selector:
-            for pipe in self._helpers:
+            for pipe in self._pipes:
                 selector.register(pipe, selectors.EVENT_READ, pipe)
             ready = [key.data for key, _ in selector.select(timeout)]
         for pipe in ready:
@@ -98,16 +98,16 @@ class _Team(Generic[T, R]):
                 number, result = pickle.load(pipe)
                 self._results[number] = result
             except (EOFError, pickle.UnpicklingError):
-                self._dismiss(pipe)
+                self._end(pipe)
         return bool(ready)
 
-    def _dismiss(self, pipe: BinaryIO) -> None:
+    def _end(self, pipe: BinaryIO) -> None:
         pipe.close()
         with suppress(ChildProcessError):
-            os.waitpid(self._helpers.pop(pipe), 0)
+            os.waitpid(self._pipes.pop(pipe), 0)
 
     def close(self) -> None:
-        for pipe in list(self._helpers):
-            self._dismiss(pipe)
+        for pipe in list(self._pipes):
+            self._end(pipe)
         if self._counter is not None:
             os.close(self._counter)

@@ -77,8 +77,7 @@ live = _together(
 
 versions = _together(
     version_option(
-        "--to",
-        help="The target version, such as 1.25, v1.25.16-rancher2-3, rancher=2.8 or latest.",
+        "--to", help="The target version, such as 1.25, v1.25.16-rancher2-3, rancher=2.8 or latest."
     ),
     version_option(
         "--from",

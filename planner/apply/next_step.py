@@ -208,11 +208,7 @@ def _require_last_step_done(directory: PlanDirectory) -> None:
 def _require_resolved(
     directory: PlanDirectory, step: Step, found: Sequence[Finding], resolved: Sequence[str]
 ) -> None:
-    if unknown := set(resolved) - {each.id for each in (*directory.plan.findings, *found)}:
-        raise UpgradePlanError(
-            f"--resolved {min(unknown)}: this plan has no such finding. `upgrade-plan status` "
-            "shows the ids that the next step waits for."
-        )
+    directory.require_known(resolved, found)
     blockers = (each for each in found if each.severity == "blocker")
     if new := [each for each in blockers if each.id not in directory.progress.resolved]:
         raise UpgradePlanError(

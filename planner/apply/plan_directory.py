@@ -63,6 +63,13 @@ class PlanDirectory(Struct, frozen=True):
     def with_progress(self, **changes: Any) -> Self:
         return replace(self, progress=replace(self.progress, **changes))
 
+    def require_known(self, resolved: Sequence[str], new: Sequence[Finding] = ()) -> None:
+        if unknown := set(resolved) - {each.id for each in (*self.plan.findings, *new)}:
+            raise UpgradePlanError(
+                f"--resolved {min(unknown)}: this plan has no such finding. "
+                f"`{self.command('status')}` shows the ids that the step waits for."
+            )
+
     def with_resolved(self, ids: Iterable[str]) -> Self:
         return self.with_progress(resolved=tuple(dict.fromkeys([*self.progress.resolved, *ids])))
 

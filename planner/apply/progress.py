@@ -61,11 +61,7 @@ def _mark(
 ) -> Recorded:
     position = position_of(directory, looked_at(options, directory.plan.request, directory.root))
     step = _applied_step(position)
-    if unknown := set(resolved) - {finding.id for finding in directory.plan.findings}:
-        raise UpgradePlanError(
-            f"--resolved {min(unknown)}: this plan has no such finding. "
-            f"`{directory.command('status')}` shows the ids that the step waits for."
-        )
+    directory.require_known(resolved)
     position = replace(position, directory=position.directory.with_resolved(resolved))
     position.directory.require_no_blocker(step)
     stated = _stated(position, step, options.from_)

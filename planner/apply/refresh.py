@@ -31,13 +31,7 @@ class Refreshed(Struct, frozen=True):
     commit: str | None = None
 
 
-def refresh(
-    path: Path,
-    root: Path,
-    options: Options,
-    *,
-    commit: bool = False,
-) -> Refreshed:
+def refresh(path: Path, root: Path, options: Options, *, commit: bool = False) -> Refreshed:
     with opened(path, root) as stored:
         if stored.progress.trial and (problem := position_of(stored).directory.problem):
             raise UpgradePlanError(problem)

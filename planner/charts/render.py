@@ -128,8 +128,7 @@ class Renderer(Struct):
     def _unrendered(self, chart: LocalChart, cause: str, remedy: str) -> list[Source]:
         reason = f"This chart was not rendered, because {cause}. Only its templates' text was read."
         self.gaps.setdefault(
-            chart.file,
-            unassessed("unrendered-chart", reason, remedy, Location(chart.file)),
+            chart.file, unassessed("unrendered-chart", reason, remedy, Location(chart.file))
         )
         sources = [salvaged(file, text) for file, text in chart.templates.items()]
         self._fixed[chart.directory] = sources

@@ -50,10 +50,7 @@ def _evidence(view: ClusterView, installed: InstalledAddon) -> tuple[Evidence, .
         )
         found.append(
             Evidence(
-                place.file,
-                place.line,
-                source,
-                (at or installed.pinned or installed.version).text,
+                place.file, place.line, source, (at or installed.pinned or installed.version).text
             )
         )
     files = {each.file for each in found}

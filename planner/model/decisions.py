@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from compat.grouping import grouped
 from migrations.wording import unused
 from planner.model.plan import Patch, Step, files_of
 
@@ -73,9 +74,7 @@ def _rejects(decisions: Sequence[Decision], id: str, rule: str, files: Sequence[
 
 def changes_of(step: Step) -> list[Change]:
     """The rejected ones too, in an order that rejecting one does not disturb."""
-    by_id: dict[str, list[Patch]] = {}
-    for patch in (*step.patches, *step.rejected_patches):
-        by_id.setdefault(patch.change, []).append(patch)
+    by_id = grouped((patch.change, patch) for patch in (*step.patches, *step.rejected_patches))
     return sorted(map(Change, by_id.values()), key=lambda change: _position(change.patches[0]))
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
+from compat.grouping import grouped
 from compat.hazards import Severity
 from migrations.documents.editor import Action
 from migrations.rke1_to_rke2.hosts import NewHost
@@ -148,10 +149,7 @@ def files_of(patches: Iterable[Patch]) -> list[str]:
 
 
 def by_file(patches: Iterable[Patch]) -> dict[str, list[Patch]]:
-    found: dict[str, list[Patch]] = {}
-    for patch in patches:
-        found.setdefault(patch.file, []).append(patch)
-    return found
+    return grouped((patch.file, patch) for patch in patches)
 
 
 class Step(Struct, frozen=True, kw_only=True):

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from compat.grouping import grouped
 from migrations.wording import counted, listed
 from planner.model.finding_types import PINNED_VERSION
-from planner.model.plan import Finding, Plan, Step, Unassessed
+from planner.model.plan import Finding, Plan, Step
 from planner.output import wording
 from planner.output.new_cluster import key_counts, key_rows
 from planner.output.terminal import STYLES, Page
@@ -142,10 +143,7 @@ def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
             page.paragraph(line, indent=2, mark="- ")
     if plan.unassessed:
         page.heading("Not assessed", str(len(plan.unassessed)))
-    by_remedy: dict[str, list[Unassessed]] = {}
-    for each in plan.unassessed:
-        by_remedy.setdefault(each.remedy, []).append(each)
-    for remedy, group in by_remedy.items():
+    for remedy, group in grouped((each.remedy, each) for each in plan.unassessed).items():
         shown = group if verbose or len(group) <= _MAX_SHOWN + 1 else group[:_MAX_SHOWN]
         for each in shown:
             page.paragraph(wording.at_place(each, each.reason), 2, mark="- ")

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from jsonpointer import resolve_pointer
 
+from compat.grouping import grouped
 from migrations.documents.values import Json, KeyPath, parts, pointer
 from migrations.documents.yaml.nodes import Document, Node
 from migrations.documents.yaml.parse import ParseError, line_at, parse, parsed_once
@@ -168,10 +169,7 @@ class Source:
 
     @cached_property
     def _by_document(self) -> dict[Address, list[Subject]]:
-        known: dict[Address, list[Subject]] = {}
-        for subject in self.subjects:
-            known.setdefault(subject.address.outer, []).append(subject)
-        return known
+        return grouped((subject.address.outer, subject) for subject in self.subjects)
 
     def node(self, path: KeyPath, document: int = 0) -> Node:
         """The value at `path`, which must exist and not lie behind an alias."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from compat.grouping import grouped
 from compat.records import replace
 from migrations.documents.editor import EditError, edit
 from migrations.documents.encoding import decoded
@@ -31,9 +32,7 @@ class Previews:
 
     def of(self, step: Step, patches: Sequence[Patch]) -> Iterator[Preview]:
         """One for each document, so that the size of its file does not matter."""
-        by_document: dict[tuple[str, int | None], list[Patch]] = {}
-        for patch in patches:
-            by_document.setdefault((patch.file, patch.document), []).append(patch)
+        by_document = grouped(((patch.file, patch.document), patch) for patch in patches)
         for (file, _), group in by_document.items():
             try:
                 yield self._of_document(step, group)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from compat.addons import Addon, AddonRelease, ChartRun, Window
 from compat.graph import UNKNOWN
+from compat.grouping import grouped
 from compat.rancher import nearest_release
 from compat.versions import Range, Version
 from planner.cluster.addons.installed import InstalledAddon
@@ -110,9 +111,7 @@ class AddonOptions(Struct, eq=False, dict=True):
 
     @cached_property
     def _newer(self) -> dict[Version, int]:
-        lines: dict[Version, list[Version]] = {}
-        for each in reversed(self.choices):
-            lines.setdefault(each.line, []).append(each)
+        lines = grouped((each.line, each) for each in reversed(self.choices))
         return {each: rank for line in lines.values() for rank, each in enumerate(line)}
 
     # Where it fits

@@ -1,4 +1,4 @@
-"""Helpers change how long it takes, and nothing else. Each case runs where there is no thread."""
+"""Workers change how long it takes, and nothing else. Each case runs where there is no thread."""
 
 import os
 import subprocess
@@ -42,14 +42,14 @@ def test_results_come_in_order_from_several_processes(size):
 
 
 @pytest.mark.parametrize("fate", ["os.kill(os.getpid(), signal.SIGKILL)", "1 / 0"])
-def test_what_a_helper_fails_at_is_done_again(fate):
+def test_what_a_worker_fails_at_is_done_again(fate):
     assert output_of(f"""
         found = results(lambda n: {fate} if n > 9 and os.getpid() != parent else n)
         print(list(found) == list(range(40)))
     """) == ["True"]
 
 
-def test_a_fault_in_the_work_is_raised_and_leaves_no_helper():
+def test_a_fault_in_the_work_is_raised_and_leaves_no_worker():
     assert output_of("""
         try:
             list(results(lambda n: 1 / (n - 20)))
@@ -67,7 +67,7 @@ def test_a_machine_that_cannot_fork_gets_its_answer():
     """) == ["True"]
 
 
-def test_helpers_end_with_a_killed_parent():
+def test_workers_end_with_a_killed_parent():
     # They hold its output open, so this would time out if they worked on.
     script = "for n in results(str, 10**6): n == '9' and os.kill(parent, signal.SIGKILL)"
     assert output_of(script) == []

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import takewhile
 
+from compat.grouping import grouped
 from migrations.kubernetes.pods import POD_KINDS, containers_of, pod_of
 from migrations.kubernetes.scopes import may_share_namespace
 from migrations.rule import Context, Problem, at, rule
@@ -183,10 +184,7 @@ def _pods_by_label(
 
 
 def _workloads_by_namespace(context: Context) -> dict[str | None, list[Subject]]:
-    index: dict[str | None, list[Subject]] = {}
-    for each in context.of_kind(*POD_KINDS):
-        index.setdefault(each.namespace, []).append(each)
-    return index
+    return grouped((each.namespace, each) for each in context.of_kind(*POD_KINDS))
 
 
 def _wanted(selector: Field) -> list[Field]:

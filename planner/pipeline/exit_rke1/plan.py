@@ -26,10 +26,7 @@ from planner.upgraders.rke_binary import RkeBinary
 
 
 def ask_exit(
-    options: Options,
-    hosts: Sequence[NewHost],
-    with_secrets: bool,
-    on_progress: OnProgress = silent,
+    options: Options, hosts: Sequence[NewHost], with_secrets: bool, on_progress: OnProgress = silent
 ) -> Asked:
     """The settings' target and route are the old cluster's."""
     asked = ask(options, on_progress)

@@ -19,11 +19,7 @@ IN_THE_COPY = "That is done in the new cluster's files, and not in yours."
 
 
 def migrate_workloads(
-    work: ScheduleBuilder,
-    addons: Sequence[AddonOptions],
-    context: Context,
-    number: int,
-    id: str,
+    work: ScheduleBuilder, addons: Sequence[AddonOptions], context: Context, number: int, id: str
 ) -> tuple[list[Patch], list[Patch]]:
     """The patches for the repository, and those that were rejected.
 

@@ -50,12 +50,8 @@ class AddonReport:
         doubted += [(fit, at) for fit, at in fits[::-1] if fit.support == "unknown"]
         known = [e for p in ahead for e in options.hazards(old, p.kubernetes) if e.is_certain]
         if known and not bound:
-            hazard = known[0].hazard
-            return (
-                hazard.severity,
-                f"On {spoken(installed.id, old)}, {hazard.symptom}.",
-                hazard.sources,
-            )
+            hazard, name = known[0].hazard, spoken(installed.id, old)
+            return hazard.severity, f"On {name}, {hazard.symptom}.", hazard.sources
         fit, platform = (bound or doubted or fits)[0]
         fact, sources = limit_of(installed, old, fit)
         if fit.support == "unknown" and (later := options.outgrown_successor(platform)):
@@ -114,43 +110,28 @@ class AddonReport:
             notice = _CAVEATS[each.kind]
             self.findings.add(notice, "warning", each.cause, each.remedy, place, step=step)
         for remark in remarks:
-            notice = (
-                finding_types.AUTOMATED
-                if remark.topic == AUTOMATION
-                else finding_types.PINNED_VERSION
-            )
+            is_automated = remark.topic == AUTOMATION
+            notice = finding_types.AUTOMATED if is_automated else finding_types.PINNED_VERSION
             place, words = self.view.location_of(remark.at), (remark.message, remark.remedy)
             self.findings.add(notice, remark.severity, *words, place, step=step, topic=remark.topic)
 
     def exposed(
-        self,
-        step: int | None,
-        options: AddonOptions,
-        release: Version,
-        platform: Platform,
-        *,
-        is_new: bool,
+        self, step: int | None, options: AddonOptions, release: Version, on: Platform, is_new: bool
     ) -> None:
         """What is only possible is worth a word when the route brings it about, and not before."""
-        for match in options.hazards(release, platform.kubernetes):
+        for match in options.hazards(release, on.kubernetes):
             if match.is_certain or is_new:
-                self._hazard(step, options, release, match, platform)
+                self._hazard(step, options, release, match)
 
     def _hazard(
-        self,
-        step: int | None,
-        options: AddonOptions,
-        release: Version,
-        match: HazardMatch,
-        on: Platform,
+        self, step: int | None, options: AddonOptions, release: Version, match: HazardMatch
     ) -> None:
         hazard, name = match.hazard, options.installed.name
         later = (each.version for each in options.addon.releases if each.version > release)
         safe = next((v for v in later if v not in hazard.affects.releases[name]), None)
-        if safe and options.addon.rule == "one-minor" and safe.line != release.line:
-            safe = (
-                safe if release == options.installed.version else None
-            )  # it cannot skip this line
+        is_on_the_way = options.addon.rule == "one-minor" and release != options.installed.version
+        if safe and is_on_the_way and safe.line != release.line:  # it cannot skip this minor
+            safe = None
         way_round = f"The nearest release without this problem is {safe}. " if safe else ""
         for place, what in match.places_in(self.view):
             message = (
@@ -192,12 +173,8 @@ class AddonReport:
                 )
         removal = next((minor for minor in _API_REMOVALS if old.line < minor <= new.line), None)
         fit, name = options.fit(release, Platform(new)), spoken(installed.id, release)
-        if (
-            known
-            and old.line < new.line
-            and fit.support == "unknown"
-            and (removal or not fit.is_vouched)
-        ):
+        is_open = fit.support == "unknown" and (removal or not fit.is_vouched)
+        if known and old.line < new.line and is_open:
             self.findings.add(
                 finding_types.OPEN_WINDOW,
                 "warning",

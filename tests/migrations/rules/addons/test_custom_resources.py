@@ -349,7 +349,7 @@ def test_without_an_install_nothing_is_guessed(repo):
     plan = check()
     assert not found(plan, API)
     assert "flux 2.7 and later do not serve that API, and the version of" in listing(plan)
-    assert "operators: ClusterPolicy" in listing(plan)
+    assert "were not checked: ClusterPolicy" in listing(plan)
 
 
 @pytest.mark.parametrize(
