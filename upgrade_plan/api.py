@@ -84,13 +84,11 @@ def exit(
     `hosts` lists the new cluster's hosts, or names a YAML file that does.
     """
     from planner.apply.write_exit import write_exit  # no other run waits for its import
-    from planner.pipeline.exit_rke1.hosts import read_hosts
     from planner.pipeline.exit_rke1.plan import ask_exit
 
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     given = Path(hosts) if isinstance(hosts, str | PathLike) else hosts
-    asked = ask_exit(options, () if given is None else read_hosts(given), with_secrets)
-    return write_exit(asked, None if out is None else Path(out))
+    return write_exit(ask_exit(options, given, with_secrets), None if out is None else Path(out))
 
 
 def apply(

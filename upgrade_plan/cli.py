@@ -187,12 +187,10 @@ def exit_(
     Without Rancher, the default is a version that is still supported.
     """
     from planner.apply.write_exit import write_exit  # no other run waits for its import
-    from planner.pipeline.exit_rke1.hosts import read_hosts
     from planner.pipeline.exit_rke1.plan import ask_exit
 
     with status_line() as on_progress:
-        new_hosts = read_hosts(hosts) if hosts else ()
-        asked = ask_exit(Options(**request), new_hosts, with_secrets, on_progress)
+        asked = ask_exit(Options(**request), hosts, with_secrets, on_progress)
         result = write_exit(asked, out)
     print_result(result, format_, asked.root, verbose=verbose, out=out)
     if out:

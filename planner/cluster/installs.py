@@ -67,9 +67,8 @@ def _credited(install: Install, inputs: Inputs) -> Install:
     written = inputs.from_in_settings.get(install.id)
     if written is None or written != inputs.request.from_.get(install.id):
         return install
-    settings = Evidence(inputs.settings.file, None, "the settings", str(install.version))
     evidence = (
-        replace(settings, version=e.version) if e.source == "--from" else e
+        replace(e, file=inputs.settings.file, source="the settings") if e.source == "--from" else e
         for e in install.evidence
     )
     return replace(install, evidence=tuple(evidence))

@@ -64,17 +64,15 @@ def plan_verdict(plan: Plan) -> str:
         blocked += f"{', the first' if blockers[1:] else ''} at step {first}"
     if not plan.reached:
         extent = f"stops after {steps}" if plan.steps else "has no steps"
-        lead = (
-            f"{unreachable_text(plan)} The plan {extent}{f', with {blocked}' if blockers else ''}."
-        )
+        extent += f", with {blocked}" if blockers else ""
+        lead = f"{unreachable_text(plan)} The plan {extent}."
     elif blockers:
         lead = f"Not ready: {steps}, with {blocked}."
     else:
         state = f"Ready to upgrade in {steps}" if plan.steps else "Nothing to upgrade"
         state = "No step can be taken" if plan.ends_early and not plan.steps else state
-        lead = (
-            f"{state}{', as far as assessed' * bool(plan.unassessed)}: no blockers to fix by hand."
-        )
+        state += ", as far as assessed" if plan.unassessed else ""
+        lead = f"{state}: no blockers to fix by hand."
     if plan.ends_early and plan.reached:
         end = plan.target["kubernetes"]
         lead = f"The route cannot go past Kubernetes {end}, and the findings say why. {lead}"

@@ -43,9 +43,7 @@ class FollowedPlan(Struct, frozen=True):
         for each in self.plan.findings:
             if each.step in numbers and each.status != "ignored":
                 reasons[each.id] = f"Step {each.step} of the plan in {self.name} deals with it."
-        past = (
-            f"This concerns the upgrade after the plan in {self.name} ends. Make a new plan then."
-        )
+        past = f"This is about the upgrade after the plan in {self.name}. Plan again for that."
         reasons |= dict.fromkeys(self.progress.beyond if not self.next_hop() else (), past)
         reasons |= dict.fromkeys(
             self.progress.resolved, f"This is marked as resolved in the plan in {self.name}."

@@ -43,9 +43,7 @@ def results_of(
             redo = partial(_same_problem, rule, problem, context)
             fitted = view.fitted(fix, redo, converts=converts)
             if isinstance(fitted, Fix) and is_ignored and any(map(is_ignored, fitted.settles)):
-                fitted = (
-                    "This object shares a Kustomize patch with one for which you ignore this rule."
-                )
+                fitted = "It shares a Kustomize patch with an object that the settings ignore."
             if isinstance(fitted, str):
                 yield problem or by_hand(fix), None, fitted
             else:

@@ -24,10 +24,7 @@ from planner.schedule.working_copy import WorkingCopy, creation
 _OUT_OF_REACH = "This could not be patched. Look for a key that is written twice."
 _SUBJECTS_A_TASK = 400
 _PATCH_ENTRY = re.compile(r"(/spec)?/patches\w*/\d+/")
-REJECTED = (
-    "The patch for this was rejected in the review. Make the edit by hand, and then refresh the "
-    "plan."
-)
+REJECTED = "The patch for this was rejected. Make the edit by hand, and refresh the plan."
 
 
 class Timing(IntEnum):

@@ -82,9 +82,7 @@ class WorkingCopy(ClusterView):
             for field in draft.misshapen:
                 return f"First repair {field}, whose value has the wrong type."
         if fix.creates and fix.beside and fix.beside.address.file.lower().endswith(".json"):
-            return (
-                "The fix needs new objects, which cannot be added to a JSON file. Add them by hand."
-            )
+            return "The fix needs new objects, and this is a JSON file. Add them by hand."
         try:
             fix = fix if is_traced else followed(fix, self.builds, redo, converts=converts)
         except TangledError as error:
@@ -93,9 +91,7 @@ class WorkingCopy(ClusterView):
             if lock := self.source(subject.address.file).lock:
                 return lock
             if subject.kind == FIXED_VALUE:
-                return (
-                    f"A patch inside a patch in {subject.address.file} has to change too. {BY_HAND}"
-                )
+                return f"A nested patch in {subject.address.file} has to change too. {BY_HAND}"
         for other in self.cluster.others:
             if objection := other.objection_to(fix):
                 return objection

@@ -319,9 +319,7 @@ def _why_unpinned(releases: Releases, pinned: Version | None) -> str | None:
     first = releases[0]
     name = first.chart.name
     if first.is_bundled:
-        return (
-            f"These values are for the {name} bundled with K3s or RKE2. Its version is not known."
-        )
+        return f"These values are for the {name} bundled with K3s or RKE2. Its version is unknown."
     if first.version is None:
         return f"The source of the chart {name} is not in these files, or names no version."
     if not all(each.version and each.version.is_certain for each in releases):

@@ -99,14 +99,12 @@ class _Reconciler:
             elif each.component in self._bundled and "rancher/" in each.source:
                 continue
             else:
-                installed = InstalledAddon(
-                    self._addons[each.component], UNKNOWN, "", each.namespace
-                )
+                addon = self._addons[each.component]
+                installed = InstalledAddon(addon, UNKNOWN, "", each.namespace)
                 self.installs.append(installed)
                 drift.append((installed, True))
-            installed.pinned = installed.pinned or (
-                installed.version if installed.version != UNKNOWN else None
-            )
+            if installed.version != UNKNOWN:
+                installed.pinned = installed.pinned or installed.version
             running[installed] = each
             installed.version, installed.seen_in = version(each.version), each.source
         if live.server and not live.gaps:

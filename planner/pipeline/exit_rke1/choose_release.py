@@ -141,9 +141,7 @@ class Chooser(Struct, dict=True):
             managers = [name for name, r in self.catalog.rancher_for_rke2.items() if r.offer(minor)]
             needs = f"The catalog has no Rancher release that manages RKE2 {minor}."
             if managers:
-                needs = (
-                    f"To manage RKE2 {minor}, Rancher has to be at {managers[0]} to {managers[-1]}."
-                )
+                needs = f"RKE2 {minor} is managed by Rancher {managers[0]} to {managers[-1]}."
             self._add(
                 "warning" if self.is_managed else "note",
                 f"{needs} Rancher cannot go past {last} while it has an RKE1 cluster.",
@@ -202,10 +200,7 @@ class Chooser(Struct, dict=True):
         oldest = self.catalog.rancher[manager.version].offers[0].line
         needs = ""
         if self.today is None or self.today.line < oldest:
-            needs = (
-                f" That Rancher manages RKE1 only from {oldest}, so upgrade the old cluster that "
-                "far."
-            )
+            needs = f" It manages RKE1 only from {oldest}, so upgrade the old cluster too."
         self._add(
             "blocker",
             f"Rancher has to go from {self.rancher} to {manager.version} first, to manage RKE2 "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import msgspec
 
@@ -13,6 +14,7 @@ from migrations.rke1_to_rke2.nodes import is_ip, name_of, node_called
 from migrations.wording import listed
 from planner.errors import UpgradePlanError
 
+GivenHosts: TypeAlias = Path | Iterable[Mapping[str, object]]
 _NAME = re.compile(r"(?=.{1,253}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*")
 _FORM = (
     "Give a list of hosts, such as `- {name: new-1, address: 192.0.2.31, replaces: old-1}` or "
@@ -20,7 +22,7 @@ _FORM = (
 )
 
 
-def read_hosts(given: Path | Iterable[Mapping[str, object]]) -> tuple[NewHost, ...]:
+def read_hosts(given: GivenHosts) -> tuple[NewHost, ...]:
     where = f"--hosts {given}" if isinstance(given, Path) else "hosts"
     try:
         raw = read(given) if isinstance(given, Path) else list(given)

@@ -1,10 +1,7 @@
 """From a request to the plan for leaving RKE1, and the files that go with it."""
 
-from collections.abc import Sequence
-
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
-from migrations.rke1_to_rke2.hosts import NewHost
 from planner.cluster.current_version import NoVersionError, Start, find_start
 from planner.cluster.find import chosen_cluster
 from planner.cluster.identify import ClusterState, state_at
@@ -15,6 +12,7 @@ from planner.model.plan import Plan
 from planner.on_progress import OnProgress, silent
 from planner.pipeline.ask import ask
 from planner.pipeline.assemble import assemble
+from planner.pipeline.exit_rke1.hosts import GivenHosts, read_hosts
 from planner.pipeline.exit_rke1.node_files import NewFiles
 from planner.pipeline.exit_rke1.schedule import schedule_exit
 from planner.pipeline.mask_addresses import publishable
@@ -26,12 +24,12 @@ from planner.upgraders.rke_binary import RkeBinary
 
 
 def ask_exit(
-    options: Options, hosts: Sequence[NewHost], with_secrets: bool, on_progress: OnProgress = silent
+    options: Options, hosts: GivenHosts | None, with_secrets: bool, on_progress: OnProgress = silent
 ) -> Asked:
     """The settings' target and route are the old cluster's."""
-    asked = ask(options, on_progress)
+    new_hosts, asked = () if hosts is None else read_hosts(hosts), ask(options, on_progress)
     own = replace(asked.request, to=dict(options.to), to_in_settings=False, avoid={}, via={})
-    own = replace(own, exit=True, with_secrets=with_secrets, hosts=tuple(hosts))
+    own = replace(own, exit=True, with_secrets=with_secrets, hosts=new_hosts)
     return replace(asked, request=own)
 
 

@@ -1,7 +1,6 @@
 """What an add-on's makers require of a person at an upgrade, and the floors of what it manages."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 
 from compat.addons import BreakingChange, ChartUse, Managed
@@ -18,7 +17,7 @@ from planner.model import finding_types
 from planner.model.connection import Connection
 from planner.model.findings import Findings, Location
 from planner.model.plan import Command, Phase
-from planner.model.shell import are_shell_words, one_line
+from planner.model.shell import are_shell_words, comment, one_line
 from planner.repository.deployers import BY_NAME
 from planner.route.combine import Upgrade
 
@@ -45,13 +44,8 @@ class Requirements:
             self._report(step, upgrade, change, command, verdict, place)
             if command and change.due:
                 phase, when = _PHASES[change.due]
-                lead = (
-                    f"{when}{', and only if this applies' * bool(verdict.missing)}: {change.what}"
-                )
-                comment = textwrap.fill(
-                    one_line(lead), 92, initial_indent="# ", subsequent_indent="# "
-                )
-                yield Command(phase, f"{comment}\n{command}")
+                when += ", and only if this applies" if verdict.missing else ""
+                yield Command(phase, f"{comment(one_line(f'{when}: {change.what}'))}\n{command}")
 
     def _by_charts(self, change: BreakingChange, installed: InstalledAddon) -> Verdict | None:
         if change.unless and installed.releases:

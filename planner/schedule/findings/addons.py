@@ -134,9 +134,8 @@ class AddonReport:
             safe = None
         way_round = f"The nearest release without this problem is {safe}. " if safe else ""
         for place, what in match.places_in(self.view):
-            message = (
-                f"{f'{what}, and on' if what else 'On'} {spoken(name, release)}, {hazard.symptom}."
-            )
+            cause = f"{what}, and on" if what else "On"
+            message = f"{cause} {spoken(name, release)}, {hazard.symptom}."
             remedy, severity = way_round + hazard.remedy, hazard.severity
             if match.verdict.missing:
                 message += " It is not known whether this affects your cluster."
@@ -196,9 +195,7 @@ class AddonReport:
             installed, (first, *later) = options.installed, dict.fromkeys(met)
             fact, sources = limit_of(installed, release, fit)
             span = listed([spoken(*first), *(at.text.removeprefix("v") for _, at in later)], most=5)
-            remedy = (
-                f"Upgrade {installed.name} first. A plan to this Kubernetes version shows how far."
-            )
+            remedy = f"Upgrade {installed.name} first. A plan to this version shows how far."
             if window and window.min and (end or met[-1][1]) < window.min:
                 typed = to_options(self.request, "kubernetes", window.min)
                 remedy = f"Upgrade Kubernetes to {window.min} first: {typed}."

@@ -54,9 +54,7 @@ class KubernetesReport:
             severity = hazard.severity
             if match.verdict.missing:
                 message += " It is not known whether this affects your cluster."
-                remedy = (
-                    f"{match.verdict.missing} If it affects you: {remedy[0].lower()}{remedy[1:]}"
-                )
+                remedy = f"{match.verdict.missing} If it does: {remedy[0].lower()}{remedy[1:]}"
                 severity = "note" if severity == "note" else "warning"
             self.findings.add(hazard, severity, message, remedy, place, step=step)
 

@@ -115,10 +115,7 @@ class Shortfall(Struct):
                 "late patches of each minor are for Rancher Prime only.",
                 f"Pass --subscription if you have one, or ask for {requested.line}.",
             )
-        remedy = (
-            "Leave Kubernetes and Rancher out of --to, so that the plan upgrades them as far as "
-            "needed."
-        )
+        remedy = "Leave Kubernetes and Rancher out of --to, so that they can go further."
         if here.kubernetes == UNKNOWN or is_cut:
             remedy = "First resolve the finding that ends the route."
         wanted = options.stop_missed_by(end) or options.choices[-1]

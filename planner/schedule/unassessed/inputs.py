@@ -78,10 +78,7 @@ def _syncs(view: ClusterView) -> Iterator[Unassessed]:
             continue
         code: Code = "remote-resource"
         path = sync.at.text if is_plain_path(sync.at.text) else "a directory"
-        reason = (
-            f"This syncs {path}, which was not read. It is in another repository, or does not "
-            "exist."
-        )
+        reason = f"This syncs {path}, which is in another repository or does not exist."
         remedy = "Check that repository too, or render what it installs and pass the output."
         if sync.directory and not builds.files.entries_of(sync.directory):
             code, reason = "missing-resource", f"This syncs {sync.directory}, which is empty."
