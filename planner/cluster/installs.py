@@ -51,10 +51,7 @@ def _evidence(view: ClusterView, installed: InstalledAddon) -> tuple[Evidence, .
         )
         found.append(
             Evidence(
-                place.file,
-                place.line,
-                source,
-                (at or installed.pinned or installed.version).text,
+                place.file, place.line, source, (at or installed.pinned or installed.version).text
             )
         )
     files = {each.file for each in found}
@@ -71,9 +68,8 @@ def _credited(install: Install, inputs: Inputs) -> Install:
     written = inputs.from_in_settings.get(install.id)
     if written is None or written != inputs.request.from_.get(install.id):
         return install
-    settings = Evidence(inputs.settings.file, None, "the settings", str(install.version))
     evidence = (
-        replace(settings, version=e.version) if e.source == "--from" else e
+        replace(e, file=inputs.settings.file, source="the settings") if e.source == "--from" else e
         for e in install.evidence
     )
     return replace(install, evidence=tuple(evidence))
