@@ -62,6 +62,7 @@ class ClusterView:
         self._rendered_for: Version | None = None
         self._by_kind: dict[str, list[Subject]] | None = None
         self._builds: Builds | None = None
+        self._last_builds: Builds | None = None
         self._keys: dict[Source, dict[Address, str]] = {}
         self.first_builds = self.builds
         """That of the files as the user has them."""
@@ -193,9 +194,9 @@ class ClusterView:
 
     @property
     def builds(self) -> Builds:
-        self._builds = self._builds or Builds(
-            self._sources | self._stand_ins, self.repository.checkout
-        )
+        if self._builds is None:
+            sources, checkout = self._sources | self._stand_ins, self.repository.checkout
+            self._builds = self._last_builds = Builds(sources, checkout, earlier=self._last_builds)
         return self._builds
 
     def source(self, file: str) -> Source:

@@ -37,6 +37,13 @@ class Files:
     def __init__(self, sources: Mapping[str, ParsedFile], checkout: Checkout | None = None) -> None:
         self.sources, self.checkout = sources, checkout or Checkout(Path.cwd())
         self._cache: dict[object, Any] = {}
+        self._lasting: dict[object, tuple[list[Subject], list[Any]]] = {}
+
+    def edited(self, sources: Mapping[str, ParsedFile]) -> "Files":
+        """The same files, some of them with other contents."""
+        files = Files(sources, self.checkout)
+        files._lasting = dict(self._lasting)
+        return files
 
     def of_kind(self, *kinds: str) -> list[Subject]:
         return [each for kind in kinds for each in self._by_kind.get(kind, ())]
@@ -56,6 +63,13 @@ class Files:
             self._cache[search] = search(self)
         found: T = self._cache[search]
         return found
+
+    def lasting(self, search: "Callable[[Files], Iterable[T]]", *kinds: str) -> list[T]:
+        """What a search finds that reads only those kinds. It outlasts edits to other files."""
+        subjects = self.of_kind(*kinds)
+        if search not in self._lasting or self._lasting[search][0] != subjects:
+            self._lasting[search] = subjects, list(search(self))
+        return self._lasting[search][1]
 
     def documents(self, file: str) -> list[Field]:
         return self.sources[file].roots if file in self.sources else []

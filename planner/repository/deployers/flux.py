@@ -79,6 +79,15 @@ class Flux(Deployer):
         return expecting(query, f"^ready=True +v?{literally(number)}([+ ]|$)", wanted)
 
     def syncs(self, files: Files) -> Iterator[Sync]:
+        yield from files.lasting(self._directories, "Kustomization", "GitRepository")
+        for each in files.of_kind("HelmRelease"):
+            if settings := self.kustomize_settings(each):
+                chart = _chart_spec(each, files)
+                directory, candidates, why_uncertain = _located_chart(chart, files)
+                sync = Sync(self, each, directory, chart["chart"], settings, of_chart=True)
+                yield replace(sync, candidates=candidates, why_uncertain=why_uncertain)
+
+    def _directories(self, files: Files) -> Iterator[Sync]:
         for each in filter(_is_kustomization, files.of_kind("Kustomization")):
             spec, path = each["spec"], each["spec"]["path"]
             # One with neither is an overlay's patch, and the path is in what it patches.
@@ -97,12 +106,6 @@ class Flux(Deployer):
                 suspended=next(filter(None, map(_suspension, (each, *sources))), None),
                 revision=sources[0]["spec"]["ref"] if origin == "pinned" else None,
             )
-        for each in files.of_kind("HelmRelease"):
-            if settings := self.kustomize_settings(each):
-                chart = _chart_spec(each, files)
-                directory, candidates, why_uncertain = _located_chart(chart, files)
-                sync = Sync(self, each, directory, chart["chart"], settings, of_chart=True)
-                yield replace(sync, candidates=candidates, why_uncertain=why_uncertain)
 
     def git_pins(self, subject: Subject, objects: Objects) -> Iterator[tuple[str, Written]]:
         if subject.kind == "GitRepository":

@@ -52,11 +52,16 @@ class Builds:
         checkout: Checkout | None = None,
         *,
         with_controllers: bool = True,
+        earlier: "Builds | None" = None,
     ) -> None:
-        self.sources, self.files = sources, Files(sources, checkout)
+        """`earlier` is that of the same files before an edit, and only saves time."""
+        self.sources = sources
+        self.files: Files = earlier.files.edited(sources) if earlier else Files(sources, checkout)
         self.syncs = [sync for each in DEPLOYERS for sync in each.syncs(self.files)]
-        found = kustomizations_in(self.files, self.syncs)
-        self.kustomizations = [each for each in found if with_controllers or each.is_file]
+        found = kustomizations_in(self.files, self.syncs, earlier.kustomizations if earlier else ())
+        self.kustomizations: list[Kustomization] = [
+            each for each in found if with_controllers or each.is_file
+        ]
         self._at = {each.home: each for each in self.kustomizations if each.is_file}
         self._listing: dict[str, list[Kustomization]] = defaultdict(list)
         """By path, those that list it as a resource or a component, or that sync it."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -40,6 +40,7 @@ KEYS = {
 """The keys whose effect is modelled here, or that do nothing to the fields that rules change."""
 GENERATORS = {"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}
 _EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "components")
+_MAY_READ_FILES = (*_EDITS, "transformers", "configurations")
 _HARMLESS = ("ReplicaCountTransformer", "HashTransformer", "SortOrderTransformer")
 _FIELD_SPECS = ("varReference", "commonLabels", "commonAnnotations", "images", "namespace")
 _REMOTE = re.compile(r"://|^(?:git::|gh:|[\w-]+@[\w.-]+:|github\.com[/:])|\?(?:ref|version)=")
@@ -106,6 +107,13 @@ class Kustomization(Struct, frozen=True, eq=False, dict=True):
             what, topic = f"the kustomization's {names}", f"its {names}"
             stages.append(Opaque(Selector(keys[0]), what, False, gap, topic))
         return stages + list(_of_controller(sync) if sync else ())
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        """Whether it is sure that no other file goes into its stages."""
+        every = self.sync.settings if self.sync else [self.settings]
+        is_whole = bool(self.sync) or self.is_file
+        return is_whole and not any(each[key].exists for each in every for key in _MAY_READ_FILES)
 
     @cached_property
     def by_name_start(self) -> dict[int, dict[str, list[int]]]:
@@ -291,12 +299,20 @@ def _of_fleet(body: Field) -> Stage:
     return (JsonPatch if isinstance(body.value, list) else MergePatch)(everything, body)
 
 
-def kustomizations_in(files: Files, syncs: list[Sync]) -> Iterator[Kustomization]:
+def kustomizations_in(
+    files: Files, syncs: list[Sync], earlier: Sequence[Kustomization] = ()
+) -> Iterator[Kustomization]:
+    """`earlier` are from before an edit. Those that it cannot have changed are not read again."""
+    kept = {e.sync or e.files.sources[e.file]: e for e in earlier if e.stands_alone}
     for file, source in files.sources.items():
-        if is_kustomization_file(file) and source.roots:
+        if source in kept:
+            yield kept[source]
+        elif is_kustomization_file(file) and source.roots:
             yield Kustomization(source.roots[0], posixpath.dirname(file) or ".", files)
     for sync in syncs:
-        if sync.settings or sync.ignored or sync.unread or sync.program:
+        if sync in kept:
+            yield kept[sync]
+        elif sync.settings or sync.ignored or sync.unread or sync.program:
             yield Kustomization(next(iter(sync.settings), sync.at), sync.directory, files, sync)
     for base, patches in patch_chains(files):
         yield FleetOverlay(patches[-1], None, files, base=base, patches=tuple(patches))
