@@ -14,6 +14,9 @@ class Overlays(Protocol):
     def is_fragment(self, subject: Subject) -> bool:
         """Whether it is a strategic merge patch, and not a whole object."""
 
+    def as_built(self, subject: Subject) -> Iterable[tuple[str, Subject]]:
+        """What each build makes of it, after that build's name. Nothing for a fragment."""
+
     def follows_base(self, subject: Subject) -> bool:
         """Whether it is a fragment that takes a new apiVersion when its base does."""
 

@@ -15,12 +15,16 @@ class Connection(Struct, frozen=True):
     cluster: str = "the cluster of this plan"
     context: str | None = None
     kubeconfig: PurePosixPath | None = None
+    variable: str | None = None
+    """The shell variable that names the context, where a step's commands are for two clusters."""
 
     def command(self, program: str, *words: str) -> str:
         """For kubectl, flux or helm."""
         options = []
-        if self.context:
-            option = "--kube-context" if program == "helm" else "--context"
+        option = "--kube-context" if program == "helm" else "--context"
+        if self.variable:
+            options = [f'{option}="${{{self.variable}:?}}"']
+        elif self.context:
             options = [f"{option}={shlex.quote(one_line(self.context))}"]
         elif self.kubeconfig:
             options = ["--kubeconfig", path_argument(self.kubeconfig)]
@@ -29,6 +33,8 @@ class Connection(Struct, frozen=True):
     @property
     def heading(self) -> str:
         name = one_line(self.cluster)
+        if self.variable:
+            return f"# Set {self.variable} to kubectl's context for {name}."
         if self.context or self.kubeconfig:
             return f"# For {name}."
         return f"# For {name}. Check that kubectl's current context points to it."
@@ -36,3 +42,4 @@ class Connection(Struct, frozen=True):
 
 CURRENT_CONTEXT = Connection()
 RANCHERS_OWN = Connection("the cluster that Rancher runs on")
+RANCHERS_CONTEXT = Connection(RANCHERS_OWN.cluster, variable="RANCHER_CONTEXT")

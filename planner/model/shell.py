@@ -47,6 +47,15 @@ def are_shell_words(*words: str | None) -> bool:
     return all(re.fullmatch(r"[a-z0-9][a-z0-9.-]*", word or "") for word in words)
 
 
+def required(variable: str, meaning: str) -> str:
+    """A word that only a person knows. Without the variable, the command fails and says so."""
+    return f'"${{{variable}:?set it to {meaning}}}"'
+
+
+def name_or_required(name: str | None, variable: str, meaning: str) -> str:
+    return name if name and are_shell_words(name) else required(variable, meaning)
+
+
 def one_line(text: str) -> str:
     """A line break in a file's name would end a comment and start a command."""
     return "".join(char if char.isprintable() else "?" for char in text)
@@ -77,6 +86,21 @@ def expecting(
         f"  awk '{{ print; seen = 1 }} !/{pattern}/ {{ bad = 1 }}\n"
         f"    END {{ if ({failed}) {{\n"
         f'      print "FAILED: expected {wanted}"; exit 1 }} }}\''
+    )
+
+
+def awaiting(query: str, pattern: str, wanted: str) -> str:
+    """Like `expecting`, but it tries again, also while the API server is away."""
+    return (
+        f"# Wait up to an hour for {wanted}. Set TRIES=1 to look only once.\n"
+        "(left=${TRIES:-240}\n"
+        f"  until {query} |\n"
+        f'    awk \'!/{pattern}/ {{ print "Waiting:", $0; bad = 1 }}\n'
+        "      END { exit bad || !NR }'\n"
+        "  do\n"
+        f'    [ $((left -= 1)) -gt 0 ] ||\n      {{ echo "FAILED: expected {wanted}"; exit 1; }}\n'
+        "    sleep 15\n"
+        "  done)"
     )
 
 

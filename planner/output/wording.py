@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from compat.packaged import TITLES as DISTRIBUTIONS
 from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
 from planner.model.findings import SEVERITIES
@@ -23,6 +24,14 @@ _PHASES = {
 def printable(text: str) -> str:
     """Text from users' files must not reach a terminal as control codes."""
     return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
+
+
+def title_of(plan: Plan, component: str) -> str:
+    """An RKE2 or K3s release is the version of `kubernetes`, and goes by its own name."""
+    name = plan.cluster.distribution
+    if component == "kubernetes" and name in ("rke2", "k3s"):
+        return DISTRIBUTIONS[name]
+    return TITLES.get(component, component)
 
 
 def did_you_mean(name: str, names: Iterable[str]) -> str:
@@ -122,7 +131,7 @@ def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
         start, end = plan.current.get(id), plan.target.get(id)
         if start and id != "rke" and (start != end or not spans):
             onward = f" → {shown(end)}" if end and start != end else ""
-            spans.append(f"{TITLES.get(id, id)} {shown(start)}{onward}")
+            spans.append(f"{title_of(plan, id)} {shown(start)}{onward}")
     return f"{name}: {listed(spans)}"
 
 
@@ -202,7 +211,7 @@ def _purpose(plan: Plan, step: Step) -> list[str]:
         return ["RKE1 cannot become RKE2 in place, so the workloads move to a new cluster."]
     asked = plan.request.to or {"kubernetes": "latest"}
     if move := next((move for move in step.moves if move.component in asked), None):
-        name, end = TITLES.get(move.component, move.component), plan.target.get(move.component)
+        name, end = title_of(plan, move.component), plan.target.get(move.component)
         last = "the target" if plan.reached else "the last version that can be reached"
         goal = last if move.to == end else f"a stop on the way to {end}"
         return [f"From {name} {move.from_ or '(version unknown)'} to {move.to}, {goal}."]

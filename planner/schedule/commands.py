@@ -44,7 +44,8 @@ def move_commands(
     if other_files:
         commands += [roll_out(other_files), ROLL_OUT_AGAIN]
     commands += [
-        Command("verify", _nodes_check(hop.after.kubernetes, connection)),
+        upgrader.nodes_check(hop)
+        or Command("verify", _nodes_check(hop.after.kubernetes, connection)),
         Command("verify", connection.command("kubectl", "get pods --all-namespaces")),
     ]
     if "metrics-server" in bundled:

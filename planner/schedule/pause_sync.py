@@ -1,6 +1,6 @@
 """What it means for a plan that a controller syncs the repository."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from migrations.subjects import Subject
 from planner.model.connection import Connection
@@ -49,13 +49,16 @@ class Controllers:
         return list({(each.namespace, each.name): each for each in built}.values()) or [own]
 
     def way_back(
-        self, commands: Sequence[Command], files: Sequence[str], connection: Connection
+        self, commands: Sequence[Command], files: Mapping[Connection, Sequence[str]]
     ) -> list[Command]:
-        """A controller would put the step's commit back over whatever a rollback restores."""
+        """A controller would put the step's commit back over whatever a rollback restores.
+
+        `files` are by the cluster that they are synced to.
+        """
         restores = [each for each in commands if each.phase == "rollback"]
         if not self.all:
             return [Command("rollback", UNDO), *restores]
-        switches = self.switches_for(files, connection)
+        switches = [each for to, own in files.items() for each in self.switches_for(own, to)]
         lines = [
             *dict.fromkeys(each.suspend for each in switches),
             *UNDO_AND_PUSH,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from compat.graph import UNKNOWN, Stop
+from compat.packaged import TITLES
 from compat.records import replace
 from compat.versions import version
 from migrations.rule import Rule
@@ -25,6 +26,7 @@ from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.charts import report_charts
 from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.older_patches import report_older_kubernetes
+from planner.schedule.packaged_hop import follows_channel, synced_to, with_cluster
 from planner.schedule.run_rules import Migration, Timing
 from planner.upgraders.rke_binary import binary_url
 from planner.upgraders.upgrader import Hop
@@ -135,7 +137,8 @@ class Scheduler(ScheduleBuilder):
     def move(self, before: Stop, after: Stop, *, is_wanted: bool = True) -> None:
         view, migration = self.view, self._migration_for(before, after)
         old, minor = self._stack(before), after.kubernetes.line
-        name, title = _named(before, after) if is_wanted else ("repair", "Repair the files")
+        name, title = self._named(before, after) if is_wanted else ("repair", "Repair the files")
+        followed_channel = follows_channel(view)
         if is_wanted:
             here = Stop(before.kubernetes, before.rke or after.rke)
             self._edits(migration, Timing.AHEAD, here, f"prepare-{minor}", f"Prepare for {minor}")
@@ -151,33 +154,67 @@ class Scheduler(ScheduleBuilder):
             )
         self.report.move(number, before, after if is_wanted else before, self.hazards())
         files = files_of(patches)
-        others = [file for file in files if not view.is_applied_by_rke(file)]
-        if is_wanted or len(others) < len(files):
+        hop = replace(self._hop(before, after, patches), followed_channel=followed_channel)
+        if is_wanted or any(map(view.is_applied_by_rke, files)):
             old_binary = before.rke and binary_url(before.rke)
             fetched = any(old_binary in step.artifacts for step in self.steps)
-            config = view.config
-            hop = Hop(config, before, after, config.subject.address.file in files, fetched)
-            bundled = self.distribution.bundled_names(config, after.kubernetes)
-            commands = move_commands(self.upgrader, hop, self.connection, others, bundled)
+            commands = self._move_commands(replace(hop, has_old_binary=fetched), files)
             is_new = after.rke and (before.rke != after.rke or not fetched)
             binaries = [binary_url(after.rke)] if after.rke and is_new else []
-            artifacts = self.distribution.artifacts(after.kubernetes) if is_wanted else ()
-            self._add(
-                id, title, old, self._stack(after), patches, commands, [*binaries, *artifacts]
-            )
+            binaries += self.distribution.artifacts(after.kubernetes) if is_wanted else ()
+            self._add(id, title, old, self._stack(after), patches, commands, binaries, hop=hop)
         elif patches:
-            self._add(id, title, old, old, patches, manifest_commands(files, self.connection))
+            self._add_edits(id, title, title, before, patches)
         self.follow_up(before, after, migration)
+
+    def _named(self, before: Stop, after: Stop) -> tuple[str, str]:
+        if before.kubernetes == after.kubernetes:
+            return f"rke-{after.rke}", f"RKE {after.rke}"
+        binary = f" with RKE {after.rke}" if after.rke else ""
+        title = next((t for e, t in TITLES.items() if e == self.distribution.name), "Kubernetes")
+        return f"kubernetes-{after.kubernetes}", f"{title} {after.kubernetes}{binary}"
+
+    def _hop(self, before: Stop, after: Stop, patches: Sequence[Patch]) -> Hop:
+        config, files = self.view.config, files_of(patches)
+        hop = Hop(
+            config,
+            before,
+            after,
+            config.subject.address.file in files,
+            distribution=self.distribution.name,
+            connection=self.connection,
+        )
+        return with_cluster(hop, self.view, files)
+
+    def _move_commands(self, hop: Hop, files: Sequence[str]) -> list[Command]:
+        own = {*hop.node_files, *(hop.holder_files if hop.is_upgrade or self._is_remote else ())}
+        others = [e for e in files if e not in own and not self.view.is_applied_by_rke(e)]
+        bundled = self.distribution.bundled_names(hop.config, hop.after.kubernetes)
+        return move_commands(self.upgrader, hop, self.connection, others, bundled)
+
+    @property
+    def _is_remote(self) -> bool:
+        return self.upgrader.holders_live_on is not None
+
+    def _add_edits(
+        self, id: str, title: str, config_title: str, here: Stop, patches: list[Patch]
+    ) -> None:
+        """A step that moves nothing. An edit of the nodes' config needs more than a merge."""
+        stack, hop, files = self._stack(here), self._hop(here, here, patches), files_of(patches)
+        if hop.node_files or (hop.holder_files and self._is_remote):
+            commands = self._move_commands(hop, files)
+            self._add(id, config_title, stack, stack, patches, commands, hop=hop)
+        else:
+            self._add(id, title, stack, stack, patches, manifest_commands(files, self.connection))
 
     def _edits(
         self, migration: Migration, timing: Timing, here: Stop, name: str, title: str
     ) -> None:
-        """A step that only changes manifests, if there is any to change."""
+        """A step that only changes files, if there is any to change."""
         id = self._unused(name)
         if patches := migration.run(timing, len(self.steps) + 1, id):
-            stack = self._stack(here)
-            commands = manifest_commands(files_of(patches), self.connection)
-            self._add(id, f"{title}: roll out manifests", stack, stack, patches, commands)
+            titles = f"{title}: roll out manifests", f"{title}: change the config"
+            self._add_edits(id, *titles, here, patches)
 
     def _unused(self, id: str) -> str:
         """Only a step that was finished before a refresh can have taken a name."""
@@ -197,13 +234,20 @@ class Scheduler(ScheduleBuilder):
                 )
 
     def _in_order(
-        self, commands: Sequence[Command], files: Sequence[str], connection: Connection
+        self,
+        commands: Sequence[Command],
+        files: Sequence[str],
+        connection: Connection,
+        hop: Hop | None,
     ) -> tuple[Command, ...]:
         forward = (
             c for phase in ("prepare", "run", "verify") for c in commands if c.phase == phase
         )
-        back = self.controllers.way_back(commands, files, connection)
-        heading = connection.heading
+        synced = (
+            synced_to(hop, files, self.upgrader) if hop and hop.holders else {connection: files}
+        )
+        back = self.controllers.way_back(commands, synced)
+        heading = "\n".join(each.heading for each in dict.fromkeys([connection, *synced]))
         return (Command("prepare", heading), *forward, Command("rollback", heading), *back)
 
     def _add(
@@ -218,6 +262,7 @@ class Scheduler(ScheduleBuilder):
         *,
         reversible: bool = True,
         connection: Connection | None = None,
+        hop: Hop | None = None,
     ) -> None:
         self._report_downgrades(old, new)
         self.inputs.on_progress(f"Planning step {len(self.steps) + 1}: {title}")
@@ -232,16 +277,9 @@ class Scheduler(ScheduleBuilder):
                 state=new.versions,
                 support=new.support,
                 reversible=reversible,
-                commands=self._in_order(commands, files, connection or self.connection),
+                commands=self._in_order(commands, files, connection or self.connection, hop),
                 artifacts=(*artifacts, *sorted(new.images - old.images)),
                 patches=tuple(patch for patch in patches if patch.change in made),
                 rejected_patches=tuple(patch for patch in patches if patch.change not in made),
             )
         )
-
-
-def _named(before: Stop, after: Stop) -> tuple[str, str]:
-    if before.kubernetes == after.kubernetes:
-        return f"rke-{after.rke}", f"RKE {after.rke}"
-    binary = f" with RKE {after.rke}" if after.rke else ""
-    return f"kubernetes-{after.kubernetes}", f"Kubernetes {after.kubernetes}{binary}"

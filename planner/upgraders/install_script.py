@@ -1,18 +1,13 @@
-"""An RKE2 cluster, whose nodes are upgraded with its install script or from Rancher."""
+"""An RKE2 or K3s cluster whose nodes are upgraded one by one, by a person or a playbook."""
 
 from collections.abc import Iterator
 from typing import ClassVar
 
 from compat.graph import UpgraderName
-from compat.packaged import Role
-from compat.versions import Version
 from planner.model.plan import Command
+from planner.model.shell import comment
+from planner.upgraders import datastore, nodes
 from planner.upgraders.upgrader import Hop, Upgrader
-
-
-def rke2_installer(release: Version, role: Role) -> str:
-    kind = " INSTALL_RKE2_TYPE=agent" if role == "agent" else ""
-    return f"curl -sfL https://get.rke2.io | INSTALL_RKE2_VERSION={release}{kind} sh -"
 
 
 class InstallScript(Upgrader):
@@ -20,16 +15,28 @@ class InstallScript(Upgrader):
     follows_rancher = True
 
     def commands(self, hop: Hop) -> Iterator[Command]:
-        before, after, snapshot = hop.before, hop.after, hop.snapshot
-        release = after.kubernetes
-        yield Command("prepare", "# On a server. RKE2 adds the node and the time to the name.")
-        yield Command("prepare", f"rke2 etcd-snapshot save --name {snapshot}")
-        yield Command("run", f"# If Rancher sets this cluster's version, choose {release} there.")
-        yield Command("run", "# Otherwise, on each server, one at a time:")
-        yield Command("run", rke2_installer(release, "server"))
-        yield Command("run", "systemctl restart rke2-server")
-        yield Command("run", "# Then on each agent:")
-        yield Command("run", rke2_installer(release, "agent"))
-        yield Command("run", "systemctl restart rke2-agent")
-        yield Command("rollback", f"# Install {before.kubernetes} again and restore the snapshot:")
-        yield Command("rollback", "# https://docs.rke2.io/upgrades/roll-back")
+        if hop.is_upgrade:
+            yield from self.upgrade(hop)
+        else:
+            yield from self.reconfigure(hop)
+
+    def nodes_check(self, hop: Hop) -> Command:
+        return nodes.wait_for(hop, "verify")
+
+    def upgrade(self, hop: Hop) -> Iterator[Command]:
+        yield from datastore.back_up(hop)
+        yield Command(
+            "run",
+            comment(
+                "The files show no upgrade Plan or Rancher Cluster. If one sets this cluster's "
+                f"version, choose {hop.after.kubernetes} there and skip the rest of this part."
+            ),
+        )
+        yield from nodes.upgrade(hop)
+        yield from datastore.restore(hop)
+
+    def reconfigure(self, hop: Hop) -> Iterator[Command]:
+        """For a step that changes the config and not the release."""
+        for phase in ("run", "rollback"):
+            yield from nodes.copy_config(hop, phase)
+            yield from nodes.restart(hop, phase)

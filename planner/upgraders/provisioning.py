@@ -7,16 +7,25 @@ from compat.records import replace
 from migrations.chart_pin import Caveat
 from migrations.spots import Spot
 from migrations.subjects import Subject
+from migrations.wording import listed
+from planner.model.connection import RANCHERS_CONTEXT
+from planner.model.plan import Command
+from planner.model.shell import ROLL_OUT_AGAIN, comment, one_line
 from planner.repository.built import BuiltObjects
+from planner.upgraders import datastore, plan_commands, rancher_commands
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.release_pins import release_pin
-from planner.upgraders.upgrader import Declaration
+from planner.upgraders.upgrader import Declaration, Hop
+
+_RANCHERS_PLANS = "cattle-system"
+"""The namespace of the Plans with which Rancher upgrades an imported cluster."""
 
 
 class Provisioning(InstallScript):
     name = "provisioning"
     managed_by = "rancher"
     kinds = ("Cluster",)
+    holders_live_on = RANCHERS_CONTEXT
 
     def find_clusters(self, objects: BuiltObjects) -> Iterator[Declaration]:
         clusters = [each for each in objects.of_kind("Cluster") if objects.is_asked_for(each)]
@@ -40,6 +49,52 @@ class Provisioning(InstallScript):
         shared = Counter(at for _, at in found)
         for (_, at), each in found.items():
             yield _with_shared_pin(each) if shared[at] > 1 else each
+
+    def upgrade(self, hop: Hop) -> Iterator[Command]:
+        if _has_ranchers_snapshots(hop):
+            yield Command("prepare", "# As root on a server. No restore works without this token.")
+            yield Command("prepare", datastore.save_token(hop))
+            yield Command("prepare", "# Keep a copy of $BACKUP off the node.")
+            yield from rancher_commands.snapshot(hop)
+            yield from _rolled_out(hop)
+            yield from rancher_commands.restore(hop)
+            return
+        yield from datastore.back_up(hop)
+        yield from _rolled_out(hop)
+        yield from rancher_commands.set_old_version(hop)
+        if rancher_commands.is_imported(hop):
+            names = [f"{hop.packaged_name}-{role}-plan" for role in ("master", "worker")]
+            yield from plan_commands.stop(hop, _RANCHERS_PLANS, names)
+        yield from datastore.restore(hop)
+
+    def reconfigure(self, hop: Hop) -> Iterator[Command]:
+        if hop.node_files:
+            yield from super().reconfigure(hop)
+        if hop.holder_files:
+            if _has_ranchers_snapshots(hop):
+                yield from rancher_commands.snapshot(hop)
+            yield from _rolled_out(hop)
+            yield ROLL_OUT_AGAIN
+
+
+def _has_ranchers_snapshots(hop: Hop) -> bool:
+    is_etcd = hop.packaged.datastore(hop.packaged_name) == "etcd"
+    return is_etcd and not rancher_commands.is_imported(hop)
+
+
+def _rolled_out(hop: Hop) -> Iterator[Command]:
+    start = f"In Rancher, set the cluster's version to {hop.after.kubernetes}."
+    if hop.holder_files:
+        files = listed(map(one_line, hop.holder_files), most=3)
+        start = f"Roll out {files} to Rancher's cluster: merge the commit, or apply it as usual."
+    what = "upgrades the servers, then the agents" if hop.is_upgrade else "updates the nodes"
+    yield Command("run", comment(f"{start} Rancher starts at once, and {what}."))
+    if rancher_commands.is_imported(hop):
+        yield Command("run", "# It does so only if version management is on for this cluster.")
+        yield from plan_commands.watch(hop, _RANCHERS_PLANS)
+        return
+    yield Command("run", "# To see what Rancher is waiting for:")
+    yield Command("run", rancher_commands.watch(hop))
 
 
 def _is_provisioned(cluster: Subject) -> bool:

@@ -10,11 +10,14 @@ from migrations.chart_pin import Caveat
 from migrations.packaged.release_pin import ReleasePin
 from migrations.subjects import Address, Subject
 from migrations.wording import listed
+from planner.model.plan import Command
+from planner.model.shell import comment, one_line
 from planner.repository.built import BuiltObjects
 from planner.repository.files import home_of
+from planner.upgraders import datastore, plan_commands
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.release_pins import release_pin
-from planner.upgraders.upgrader import Declaration
+from planner.upgraders.upgrader import Declaration, Hop
 
 _IMAGES: dict[str, Packaged] = {"k3s-upgrade": "k3s", "rke2-upgrade": "rke2"}
 
@@ -39,6 +42,35 @@ class SystemUpgrade(InstallScript):
         for group in _by_cluster(list(pins.values()), objects):
             own = [pin for each, plan in pins.items() if plan in group for pin in each]
             yield Declaration(self, _installs(group[0]), None, group, own)
+
+    def upgrade(self, hop: Hop) -> Iterator[Command]:
+        specs = [each["spec"] for each in hop.holders]
+        if not any(each["prepare"]["args"].has_any("prepare") for each in specs):
+            order = (
+                "Servers have to be upgraded before agents, and no Plan waits for another. If the "
+                "cluster has agents, give them a Plan whose spec.prepare waits for the servers."
+            )
+            yield Command("prepare", comment(order))
+        yield from datastore.back_up(hop)
+        start = f"Set the Plans to {hop.after.kubernetes}, and roll them out."
+        if hop.holder_files:
+            files = listed(map(one_line, hop.holder_files), most=3)
+            start = f"Roll out {files}: merge the commit, or apply it as usual."
+        elif hop.follows_channel and hop.before.kubernetes.line == hop.after.kubernetes.line:
+            start = "The Plans follow this minor's channel, so there is nothing to roll out."
+        when = "in the Plans' window" if any(e["window"].value for e in specs) else "at once"
+        yield Command("run", comment(f"{start} The controller starts the upgrade {when}."))
+        by_namespace = grouped((each.namespace, each.name) for each in hop.holders)
+        for namespace, names in by_namespace.items():
+            yield from plan_commands.watch(hop, namespace)
+            yield from plan_commands.stop(hop, namespace, names)
+        back = "It brings the Plans back as they were before this step. "
+        if hop.followed_channel:
+            back += (
+                "They follow a channel and will install its newest release, so set spec.version "
+                "in the files if that is the release to avoid. "
+            )
+        yield from datastore.restore(hop, back)
 
 
 def _installs(plan: Subject) -> Packaged | None:

@@ -6,12 +6,14 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from compat.graph import Stop, UpgraderName
+from compat.graph import DistributionName, Stop, UpgraderName
 from compat.versions import Packaged
+from migrations.packaged.config import PackagedConfig
 from migrations.packaged.release_pin import ReleasePin
 from migrations.rke1.config import ClusterConfig
 from migrations.subjects import Subject
 from planner.distributions.distribution import Distribution, Given
+from planner.model.connection import CURRENT_CONTEXT, Connection
 from planner.model.plan import Command, Unassessed
 from planner.repository.built import BuiltObjects
 from planner.request.versions import ToVersions, is_release
@@ -24,6 +26,27 @@ class Hop(Struct, frozen=True):
     edits_config: bool = False
     has_old_binary: bool = False
     """Whether an earlier step has downloaded the binary of `before`."""
+    # The rest is for RKE2 and K3s.
+    distribution: DistributionName = "kubernetes"
+    packaged: PackagedConfig = PackagedConfig()
+    connection: Connection = CURRENT_CONTEXT
+    holders: Sequence[Subject] = ()
+    """The upgrade Plans or the Cluster object, as their builds leave them."""
+    holder_files: Sequence[str] = ()
+    """The edited files that they are built from."""
+    node_files: Sequence[str] = ()
+    """The edited config.yaml files and fragments."""
+    followed_channel: bool = False
+    """Whether a channel chose the patch release before the step."""
+    follows_channel: bool = False
+
+    @property
+    def is_upgrade(self) -> bool:
+        return self.before.kubernetes != self.after.kubernetes
+
+    @property
+    def packaged_name(self) -> Packaged:
+        return "k3s" if self.distribution == "k3s" else "rke2"
 
     @property
     def snapshot(self) -> str:
@@ -55,6 +78,8 @@ class Upgrader:
     """Whether Rancher, where there is one, chooses the releases and runs on another cluster."""
     kinds: ClassVar[Sequence[str]] = ()
     """Those of the objects that declare its clusters."""
+    holders_live_on: ClassVar[Connection | None] = None
+    """Where those objects are, if not on the cluster that they upgrade."""
 
     def find_clusters(self, objects: BuiltObjects) -> Iterable[Declaration]:
         return ()
@@ -81,6 +106,10 @@ class Upgrader:
             "then the nodes.",
         )
         yield Command("rollback", "# Restore the etcd backup onto the previous version.")
+
+    def nodes_check(self, hop: Hop) -> Command | None:
+        """Its own, if one look at the nodes is not enough."""
+        return None
 
     def unassessed(self, given: Given) -> Iterable[Unassessed]:
         return ()

@@ -9,13 +9,17 @@ import time
 import pytest
 
 import upgrade_plan
-from tests import charts
+from compat.records import replace
+from tests import charts, packaged
 from tests.planner.apply.support import cert_manager, rancher, refusal
 from tests.real import server
 from tests.support import PLAN, V
 
 CONTROLLER = "quay.io/jetstack/cert-manager-controller"
 CUSTOM = {
+    "upgrade.cattle.io/v1": (["Plan"], "Namespaced"),
+    "provisioning.cattle.io/v1": (["Cluster"], "Namespaced"),
+    "rke.cattle.io/v1": (["RKEControlPlane", "ETCDSnapshot"], "Namespaced"),
     "helm.toolkit.fluxcd.io/v2": (["HelmRelease"], "Namespaced"),
     "resources.cattle.io/v1": (["Backup", "Restore"], "Cluster"),
     "longhorn.io/v1beta2": (["SystemBackup", "SystemRestore"], "Namespaced"),
@@ -36,7 +40,7 @@ def definition(api_version, kind, scope):
 def running(tmp_path_factory):
     directory = tmp_path_factory.mktemp("commands")
     with server.api_server(server.LIVE, directory) as api:
-        for name in ("certs", "longhorn-system", "cattle-system"):
+        for name in ("certs", "longhorn-system", "cattle-system", "system-upgrade"):
             api.create(charts.manifest("v1", "Namespace", name, None))
         for api_version, (kinds, scope) in CUSTOM.items():
             for kind in kinds:
@@ -63,6 +67,7 @@ def cluster(running, monkeypatch):
     api, directory = running
     monkeypatch.setenv("KUBECONFIG", str(directory / "config"))
     monkeypatch.setenv("KUBECACHEDIR", str(directory / "cache"))
+    monkeypatch.setenv("TRIES", "1")
     paths = set()
 
     def put(obj):
@@ -121,6 +126,7 @@ def release(is_ready=True, **status):
         ("1.24", "1.25", "v1.24.17", "v1.25.9"),
         ("v1.25.1", "v1.25.16", "v1.25.1", "v1.25.16"),
         ("v1.24.17+rke2r1", "v1.25.16+rke2r1", "v1.25.16", "v1.25.16+rke2r1"),
+        ("v1.30.4+k3s1", "v1.31.4+k3s1", "v1.31.5+k3s1", "v1.31.4+k3s1"),
     ],
 )
 def test_every_node_has_to_be_ready_on_the_release(repo, cluster, any_kubectl, start, to, old, new):
@@ -135,6 +141,52 @@ def test_every_node_has_to_be_ready_on_the_release(repo, cluster, any_kubectl, s
     assert not passes(step)
     cluster(node("b", new))
     assert passes(step)
+
+
+def only_with(step, phase, word):
+    """Without the commands for the nodes, which must not run on this machine."""
+    own = (c for c in step.commands if c.phase == phase and word in c.run)
+    return replace(step, commands=tuple(own))
+
+
+def test_plans_are_watched_and_stopped_and_the_nodes_drained(repo, cluster, any_kubectl):
+    repo.write("plans.yaml", packaged.both_plans())
+    (step,) = repo.plan("1.31").steps
+    for name in ("servers", "agents", "os"):
+        cluster(charts.manifest("upgrade.cattle.io/v1", "Plan", name, "system-upgrade"))
+    old = node("a", packaged.K3S)
+    old["metadata"]["labels"] = {"kubernetes.io/os": "linux"}
+    cluster(old)
+    assert "servers" in typed(step, "run").stdout
+    stopped = typed(only_with(step, "rollback", "kubectl d"), "rollback")
+    assert "node/a drained" in stopped.stdout, stopped.stderr
+    left = typed(step, "run").stdout
+    assert "\nos " in left and "servers" not in left and "agents" not in left
+    cluster(node("a", step.state["kubernetes"]) | {"spec": {"unschedulable": True}})
+    assert not passes(step)
+
+
+def test_ranchers_snapshot_and_restore_are_waited_for(repo, cluster, monkeypatch):
+    repo.write("shop.yaml", packaged.provisioned("shop, namespace: certs"))
+    (step,) = repo.plan("1.31").steps
+    for name, value in (("RANCHER_CONTEXT", "test"), ("SNAPSHOT", "saved"), ("GENERATION", "7")):
+        monkeypatch.setenv(name, value)
+    shop = charts.manifest("provisioning.cattle.io/v1", "Cluster", "shop", "certs")
+    cluster(shop)
+    for phase, field in (("prepare", "etcdSnapshotCreate"), ("rollback", "etcdSnapshotRestore")):
+        for generation, state in ((6, "Finished"), (7, "Started"), (7, "Finished")):
+            status = {field: {"generation": generation}, f"{field}Phase": state}
+            plane = charts.manifest("rke.cattle.io/v1", "RKEControlPlane", "shop", "certs")
+            cluster(plane | {"status": status})
+            done = typed(only_with(step, phase, "cattle.io"), phase)
+            assert (done.returncode == 0) == ((generation, state) == (7, "Finished")), done.stderr
+    assert typed(step, "run").returncode == 0
+    assert cluster.api.call("GET", f"{cluster.api.collection(shop)}/shop")[1]["spec"] == {
+        "rkeConfig": {
+            "etcdSnapshotCreate": {"generation": 7},
+            "etcdSnapshotRestore": {"name": "saved", "restoreRKEConfig": "all", "generation": 7},
+        }
+    }
 
 
 def test_rkes_own_kubeconfig_is_used(repo, cluster, monkeypatch):

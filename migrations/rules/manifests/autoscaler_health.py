@@ -10,6 +10,7 @@ from itertools import takewhile
 from compat.grouping import grouped
 from migrations.kubernetes.pods import POD_KINDS, containers_of, pod_of
 from migrations.kubernetes.scopes import may_share_namespace
+from migrations.kubernetes.selectors import selects, wanted_labels
 from migrations.rule import Context, Problem, at, rule
 from migrations.subjects import Field, Subject, field_of
 from migrations.wording import is_placeholder, listed
@@ -150,12 +151,12 @@ def autoscaler_target(subject: Subject, context: Context) -> Iterator[Problem]:
     if selector.value is None:
         selector = target["spec"]["template"]["metadata"]["labels"]
     pods = context.once(_pods_by_label, target.namespace)
-    pairs: list[object] = [(each.key, each.text) for each in _wanted(selector)] or [None]
+    pairs: list[object] = [(each.key, each.text) for each in wanted_labels(selector)] or [None]
     likely = min((pods.get(pair, {}) for pair in pairs), key=len)
     others = {
         label: None
         for (label, _), labels in likely.items()
-        if label != target.label and _selects(selector, labels)
+        if label != target.label and selects(selector, labels)
     }
     if others:
         yield Problem(
@@ -185,24 +186,6 @@ def _pods_by_label(
 
 def _workloads_by_namespace(context: Context) -> dict[str | None, list[Subject]]:
     return grouped((each.namespace, each) for each in context.of_kind(*POD_KINDS))
-
-
-def _wanted(selector: Field) -> list[Field]:
-    is_flat = not selector["matchExpressions"].items() and not selector["matchLabels"].exists
-    return (selector if is_flat else selector["matchLabels"]).entries()
-
-
-def _selects(selector: Field, labels: Field) -> bool:
-    wanted, expressions = _wanted(selector), selector["matchExpressions"].items()
-    matches = all(labels[entry.key].value == entry.value for entry in wanted)
-    return bool(wanted or expressions) and matches and all(_holds(e, labels) for e in expressions)
-
-
-def _holds(expression: Field, labels: Field) -> bool:
-    label, operator = labels[expression["key"].text], expression["operator"].text
-    is_in = label.exists and label.text in expression["values"].words()
-    outcomes = {"In": is_in, "NotIn": not is_in, "Exists": label.exists}
-    return outcomes.get(operator, not label.exists)
 
 
 # For each type of metric: the API that serves it, and words in the names of its providers.

@@ -11,7 +11,7 @@ _PLANS = "https://github.com/rancher/system-upgrade-controller/blob/d357e2302999
 _UPGRADES = ["https://docs.k3s.io/upgrades/automated", "https://docs.rke2.io/upgrades/automated"]
 
 
-def _first_holder(subjects: ByKind, context: Context) -> list[Subject]:
+def first_holder(subjects: ByKind, context: Context) -> list[Subject]:
     """The pins move together, so the rule runs once for all of them."""
     packaged = context.packaged
     holder = next(iter(packaged.plans), packaged.cluster)
@@ -22,7 +22,7 @@ def _first_holder(subjects: ByKind, context: Context) -> list[Subject]:
 @rule(
     "release-version",
     kinds=["Plan", "Cluster"],
-    among=_first_holder,
+    among=first_holder,
     distributions=["rke2", "k3s"],
     versions="every step",
     sources=[_PLANS, *_UPGRADES],
@@ -100,7 +100,7 @@ def _is_channels_release(release: Version, context: Context) -> bool:
 @rule(
     "upgrade-plans",
     kinds=["Plan"],
-    among=_first_holder,
+    among=first_holder,
     distributions=["rke2", "k3s"],
     due=at(),
     versions="every release",

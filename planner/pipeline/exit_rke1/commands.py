@@ -12,7 +12,7 @@ from planner.model.plan import Command, NewCluster, Phase
 from planner.model.shell import one_line, path_argument
 from planner.pipeline.exit_rke1.move_data import Moving
 from planner.repository.deployers.deployer import Switch
-from planner.upgraders.install_script import rke2_installer
+from planner.upgraders.nodes import rke2_installer
 
 _RKE1_KINDS = ("clusters", "nodetemplates", "clustertemplates")
 

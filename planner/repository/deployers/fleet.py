@@ -55,9 +55,10 @@ class Fleet(Deployer):
         name, namespace = synced_by.name, synced_by.namespace
         if synced_by.kind != "GitRepo" or not are_shell_words(name, namespace):
             return None
+        kubectl = connection.command("kubectl") if connection.variable else "kubectl"
         start = (
             "# Run this on Fleet's management cluster, which is usually Rancher's local cluster:\n"
-            f"kubectl --namespace {namespace} patch gitrepo {name} --type merge -p "
+            f"{kubectl} --namespace {namespace} patch gitrepo {name} --type merge -p "
         )
         return Switch(*(f"""{start}'{{"spec":{{"paused":{on}}}}}'""" for on in ("true", "false")))
 

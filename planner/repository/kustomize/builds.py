@@ -1,5 +1,6 @@
 """Every build that an object is part of, stage by stage."""
 
+import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -7,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from compat.grouping import grouped
+from migrations.chart_values import with_value
 from migrations.kubernetes.pods import image_name
 from migrations.subjects import FIXED_VALUE, Address, Field, Subject
 from planner.files.checkout import Checkout
@@ -315,6 +317,20 @@ class Builds:
 
     def is_fragment(self, subject: Subject) -> bool:
         return subject.address in self._fragments
+
+    def as_built(self, subject: Subject) -> Iterator[tuple[str, Subject]]:
+        if self.is_fragment(subject):
+            return
+        if not (builds := self.builds_of(subject)):
+            yield posixpath.dirname(subject.address.file), subject
+        for build in (each for each in builds if not each.is_deleted):
+            built = build.result or build.passages[-1].before
+            value, names = built.value, {name for _, name in built.ids}
+            # `replicas` is no stage, since no fix has to follow it.
+            for entry in (e for each in build.chain for e in each.settings["replicas"].items()):
+                if entry["name"].text in names and built.root["spec"]["template"].exists:
+                    value = with_value(value, ("spec", "replicas"), entry["count"].value)
+            yield build.top.title, Subject(subject.address, subject.kind, value)
 
     def follows_base(self, subject: Subject) -> bool:
         bases = (base for stage in self.stages_of(subject) for base in self.targets_of(stage))

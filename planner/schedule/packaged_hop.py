@@ -1,0 +1,42 @@
+"""What the commands of an RKE2 or K3s step have to know of the files."""
+
+from collections.abc import Sequence
+
+from compat.records import replace
+from planner.cluster.view import ClusterView
+from planner.model.connection import Connection
+from planner.upgraders.upgrader import Hop, Upgrader
+
+
+def follows_channel(view: ClusterView) -> bool:
+    """As the files stand now: a step can give a Plan a version, which outranks its channel."""
+    fields = (view.field_at(e.at) for e in view.packaged.pins if e.decides and e.form == "channel")
+    return any(not (each.key == "channel" and each.parent["version"].exists) for each in fields)
+
+
+def with_cluster(hop: Hop, view: ClusterView, edited: Sequence[str]) -> Hop:
+    found = view.cluster.packaged
+    if found is None:
+        return hop
+    holders = found.declaration.holders if found.declaration else ()
+    of_holders = {e.address.file for e in holders} | {e.at.address.file for e in view.packaged.pins}
+    of_nodes = {address.file for node in found.nodes for address in node}
+    return replace(
+        hop,
+        packaged=view.packaged,
+        holders=holders,
+        holder_files=[file for file in edited if file in of_holders],
+        node_files=[file for file in edited if file in of_nodes],
+        follows_channel=follows_channel(view),
+    )
+
+
+def synced_to(
+    hop: Hop, edited: Sequence[str], upgrader: Upgrader
+) -> dict[Connection, Sequence[str]]:
+    """The files whose sync a rollback pauses: also the Plans', if only a variable was edited."""
+    holders = [*hop.holder_files, *(each.address.file for each in hop.holders)]
+    others = [file for file in edited if file not in (*holders, *hop.node_files)]
+    if (elsewhere := upgrader.holders_live_on) is None:
+        return {hop.connection: [*holders, *others]}
+    return {elsewhere: holders, **({hop.connection: others} if others else {})}
