@@ -132,6 +132,8 @@ class Guide(Record, frozen=True):
     """What a person has to use in place of a removed field."""
     advice: str = ""
     """What else a person has to know, as sentences."""
+    setup: str = ""
+    """What the add-on needs before the new version works, unless RKE2 or K3s bundles it."""
 
 
 class CustomReference(Record, frozen=True):

@@ -107,6 +107,8 @@ class BreakingChange(Record, frozen=True):
     """Whether it comes again with every later minor."""
     is_about_crds: bool = False
     """Then it is not needed where the deployer applies the chart's CRDs at each upgrade."""
+    if_bundled: Literal["always", "with-values", "never"] = "always"
+    """Whether it concerns someone who has the add-on from RKE2 or K3s."""
 
 
 class Floor(Record, frozen=True):

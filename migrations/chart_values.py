@@ -104,6 +104,13 @@ class ChartValues:
     def __getitem__(self, key: str) -> Field:
         return self.at(key)
 
+    def paths(self, pattern: str) -> list[tuple[str, ...]]:
+        """Those that are set and fit a dotted path, in which `*` is each entry of a mapping."""
+        found = [field_of(merged_values(each for each, _ in self._layers))]
+        for key in pattern.split("."):
+            found = [e for each in found for e in each.entries() if key in ("*", e.key)]
+        return [tuple(map(str, each.path)) for each in found]
+
     def at(self, *path: str) -> Field:
         for layer, written in reversed(self._layers):
             shared = min(len(path), len(layer.under))

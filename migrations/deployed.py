@@ -10,6 +10,11 @@ from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 
 
+class ChartMove(Struct, frozen=True):
+    previous: Version
+    version: Version
+
+
 class Deployed(Struct, frozen=True):
     component: str
     version: Version
@@ -21,13 +26,23 @@ class Deployed(Struct, frozen=True):
     releases: Sequence[ChartPin] = ()
     """Where a chart installs it."""
     is_bundled: bool = False
-    """RKE deploys it."""
+    """RKE, RKE2 or K3s deploys it."""
     hazards: Sequence[str] = ()
     """The ids of the hazards that certainly apply if the route leaves it on this release."""
     others: Sequence[Version] = ()
-    """In its own step, the versions of the other installs of the same component."""
+    """In its own step, the versions of the other installs of the same component.
+
+    For a bundled one, those that an image tag in its values holds it at.
+    """
     last: Version | None = None
     """The version at which a plan leaves it."""
+    chart: ChartMove | None = None
+    """The versions of the chart with which RKE2 or K3s installs it."""
+
+    @property
+    def moves(self) -> bool:
+        chart = self.chart
+        return self.previous != self.version or bool(chart and chart.previous != chart.version)
 
     def reaches(self, release: str) -> bool:
         return self.version >= version(release)

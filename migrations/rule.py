@@ -254,8 +254,12 @@ class Rule(Struct, frozen=True):
 
     def is_due(self, context: Context) -> bool:
         """Whether a move after the route's first can bring up anything new."""
-        if self.components and not any(map(context.deployed, self.components)):
+        installs = [each for name in self.components for each in context.deployed(name)]
+        if self.components and not installs:
             return False
+        # What RKE2 and K3s bundle has no step of its own, in which the rule would run.
+        if context.distribution != "rke1" and any(e.is_bundled and e.moves for e in installs):
+            return True
         minors = self.due(context.catalog) if self.due else None
         return minors is None or any(minor and context.crosses(minor.text) for minor in minors)
 

@@ -21,6 +21,14 @@ def channel(name, distribution="k3s"):
     return f"channel: https://update.{distribution}.io/v1-release/channels/{name}"
 
 
+def chart_config(values, name="traefik", namespace="kube-system"):
+    text = "".join(f"    {line}\n" for line in values.strip().split("\n"))
+    return (
+        "---\napiVersion: helm.cattle.io/v1\nkind: HelmChartConfig\n"
+        f"metadata: {{name: {name}, namespace: {namespace}}}\nspec:\n  valuesContent: |\n{text}"
+    )
+
+
 def provisioned(name="shop", release=RKE2, config="{}"):
     return (
         f"---\napiVersion: provisioning.cattle.io/v1\nkind: Cluster\nmetadata: {{name: {name}}}\n"

@@ -68,9 +68,8 @@ guides:
       - TLSOption
       - TLSStore
       - TraefikService
-    advice: >-
-      The cluster needs the CRDs and the RBAC of traefik.io first. The conversion creates a new
-      object, so delete the old one if nothing prunes it.
+    setup: The cluster needs the CRDs and the RBAC of traefik.io first.
+    advice: The conversion creates a new object, so delete the old one if nothing prunes it.
     sources:
       - https://github.com/traefik/traefik/blob/v3.0.4/docs/content/migration/v2.md
 

@@ -35,9 +35,14 @@ class NginxController(Struct, frozen=True):
     context: Context
 
     @property
+    def is_from_rke(self) -> bool:
+        """RKE has its settings in cluster.yml. RKE2 installs a chart."""
+        return self.deployed.is_bundled and self.context.distribution == "rke1"
+
+    @property
     def is_complete(self) -> bool:
         """Whether a setting that is not found here can be taken to be unset."""
-        if self.deployed.is_bundled:
+        if self.is_from_rke:
             return True
         return bool(self.containers or self.values) and all(each.is_whole for each in self.values)
 
@@ -50,12 +55,15 @@ class NginxController(Struct, frozen=True):
 
     def place_of(self, chart_value: str = "config") -> str:
         """Where a setting is made, as the end of a sentence."""
-        if self.deployed.is_bundled:
+        if self.is_from_rke:
             return "under ingress.options in cluster.yml"
+        if self.deployed.is_bundled:
+            key = "" if chart_value == "config" else f", or controller.{chart_value},"
+            return f"under controller.config{key} in the values for rke2-ingress-nginx"
         return f"in the controller's ConfigMap (controller.{chart_value} in the chart)"
 
     def flag(self, name: str) -> list[str]:
-        if self.deployed.is_bundled:
+        if self.is_from_rke:
             given = self.context.cluster["ingress.extra_args"][name]
             if given.exists:
                 return [given.text or "true"]
@@ -66,7 +74,7 @@ class NginxController(Struct, frozen=True):
 
     def setting(self, key: str, chart_value: str | None = None) -> list[str]:
         """In lower case, from each source in the files: "" where it keeps the default."""
-        if self.deployed.is_bundled:
+        if self.is_from_rke:
             return [self.context.cluster["ingress.options"][key].text.lower()]
         found = [config["data"][key].text for config in self._config_maps()]
         for values in self.values:
@@ -86,7 +94,17 @@ class NginxController(Struct, frozen=True):
     @property
     def takes_classless(self) -> bool:
         texts = self.flag("watch-ingress-without-class")
+        if self.deployed.is_bundled and not self.is_from_rke:
+            texts = texts or ["true"]  # RKE2's chart turns it on
         return bool(texts) and all(text.lower() in TRUE for text in texts)
+
+    @property
+    def _is_default(self) -> bool:
+        """RKE2's gets the Ingresses without a class only if it is the one controller that runs."""
+        if self.is_from_rke or not self.deployed.is_bundled:
+            return True
+        config, others = self.context.packaged, self.context.deployed("traefik")
+        return bool(config.nodes or self.values) and not any(each.is_bundled for each in others)
 
     def serves(self, ingress: Subject) -> bool | None:
         """None if the repository does not tell."""
@@ -95,7 +113,7 @@ class NginxController(Struct, frozen=True):
         if is_scoped and not {"", ingress.namespace} & set(watched):
             return False
         if not (name := class_of(ingress)):
-            return self.takes_classless or None
+            return (self.takes_classless and self._is_default) or None
         ours = self.flag("controller-class") or ["k8s.io/ingress-nginx"]
         owners = {
             each["spec"]["controller"].text for each in self.context.named("IngressClass", name)
@@ -128,12 +146,12 @@ def class_of(ingress: Subject) -> str:
 
 
 def _all_controllers(context: Context) -> list[NginxController]:
-    # cluster.yml says nothing of the copy that RKE2 bundles.
-    is_rke1 = context.cluster.exists and context.distribution != "rke2"
+    # RKE's copy is described by cluster.yml, which says nothing of the one that RKE2 bundles.
+    is_described = context.cluster.exists != (context.distribution == "rke2")
     return [
         NginxController(each, context.at(each.containers), context.values_of(each), context)
         for each in context.deployed("ingress-nginx")
-        if is_rke1 or not each.is_bundled
+        if is_described or not each.is_bundled
     ]
 
 

@@ -197,6 +197,20 @@ BREAKING_CHANGE = Notice(
     "Each known breaking change is reported as a note. If a rule finds that the change affects "
     "your files, that rule reports a separate finding.",
 )
+IDLE_VALUES = Notice(
+    "idle-values",
+    "A HelmChartConfig or an entry of chartValues matches no chart",
+    "Values only reach the HelmChart with the same name and namespace, and nothing reports it when "
+    "there is none.",
+    ("https://docs.k3s.io/add-ons/helm",),
+)
+BUNDLED_IMAGE = Notice(
+    "bundled-image",
+    "Values pin the image of an add-on that RKE2 or K3s bundles",
+    "The chart moves with the release, and the image stays. The plan's states show the version "
+    "that the release bundles.",
+    ("https://docs.k3s.io/add-ons/helm",),
+)
 REQUIRED_BEFORE = Notice(
     "required-before",
     "An add-on needs a manual task before this upgrade",

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from compat.graph import Stop
 from compat.versions import version
 from planner.cluster.current_version import Start
 from planner.cluster.hazards import HazardMatcher
 from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import unknown_charts, unread
 from planner.distributions.distribution import Given
+from planner.distributions.packaged import PackagedDistribution
 from planner.model.plan import Controller, Finding, Step, Unassessed
+from planner.schedule.addons.bundled_values import BundledValues
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.leftovers.apis import leftover_apis
 from planner.schedule.leftovers.custom_apis import leftover_custom_apis
@@ -54,6 +57,8 @@ class ScheduleBuilder:
         view, inputs, today = self.view, self.inputs, self.state.versions
         ends = dict(today if target is None else target)
         states = [step.state for step in steps] or [ends] * (target is not None)
+        if not steps and target is not None:
+            states = [self._with_bundled(ends)]
         cluster = view.cluster
         given = Given(view.config, cluster.config, cluster.hosts, inputs.stated, today, states)
         gaps = (
@@ -64,11 +69,28 @@ class ScheduleBuilder:
             *unknown_charts(inputs.live, inputs.catalog),
             *self.state.addons.unassessed,
             *unassessed_inputs(view, judged_as or self.start, given),
-            *self._leftovers(today, ends, steps),
+            *self._leftovers(today, states[-1] | ends if states else ends, steps),
+            *self._bundled_values([today, *states]),
         )
         objects = sum(len(alike) for alike in view.subjects.values() if alike[0].is_object)
         findings = self.findings.in_order(len(steps))
         return Schedule(tuple(steps), reached, ends, findings, gaps, objects, self.controllers.all)
+
+    def _with_bundled(self, state: dict[str, str]) -> dict[str, str]:
+        """The target of a check names only what can be asked for."""
+        distribution = self.start.distribution
+        if not (isinstance(distribution, PackagedDistribution) and "kubernetes" in state):
+            return state
+        stop = Stop(version(state["kubernetes"]))
+        return {**distribution.stack(stop, self.view.config).versions, **state}
+
+    def _bundled_values(self, states: Sequence[Mapping[str, str]]) -> Iterator[Unassessed]:
+        distribution = self.start.distribution
+        releases = [version(each["kubernetes"]) for each in states if "kubernetes" in each]
+        if isinstance(distribution, PackagedDistribution) and releases:
+            values = BundledValues(self.view, distribution, releases)
+            values.report(self.findings)
+            yield from values.unassessed()
 
     def _leftovers(
         self, today: Mapping[str, str], ends: Mapping[str, str], steps: Sequence[Step]

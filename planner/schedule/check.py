@@ -7,6 +7,7 @@ from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.rules import all_rules
+from planner.cluster.addons.bundled import bundled_addons
 from planner.cluster.addons.installed import deployed
 from planner.cluster.current_version import Start
 from planner.cluster.identify import ClusterState
@@ -136,12 +137,14 @@ class Check(ScheduleBuilder):
     def run_rules(self, before: Stop, after: Stop) -> None:
         view = self.view
         addons = [deployed(e.installed, e.installed.version, at) for e, at in self.as_asked.items()]
-        addons += self.start.distribution.bundled_moves(before, after, view.config)
+        addons += bundled_addons(view, self.start.distribution, before, after)
         context = view.context_of(self.start, before, after, addons, stays=True)
         is_known = after.kubernetes != UNKNOWN
         rules = [rule for rule in all_rules().values() if is_known or rule.components]
         Migration(view, self.findings, context, rules).check(self.inputs.on_progress)
         report_charts(view, self.findings, after.kubernetes, None)
+        if self.inputs.request.to:
+            Requirements(view, self.findings).of_bundled(None, context)
 
 
 def stop_for(requested: Version | Literal["latest"], start: Start) -> Stop:

@@ -10,6 +10,7 @@ from compat.versions import version
 from migrations.rule import Rule
 from migrations.rules import all_rules
 from migrations.subjects import Subject
+from planner.cluster.addons.bundled import bundled_addons
 from planner.cluster.addons.installed import spoken
 from planner.cluster.identify import ClusterState
 from planner.distributions.stack import Stack
@@ -127,7 +128,7 @@ class Scheduler(ScheduleBuilder):
         return Stop(here.kubernetes, listing[-1]) if is_missing else here
 
     def _migration_for(self, before: Stop, after: Stop) -> Migration:
-        bundled = self.distribution.bundled_moves(before, after, self.view.config)
+        bundled = bundled_addons(self.view, self.distribution, before, after)
         addons = [*self.installs.deployed(), *bundled]
         context = self.view.context_of(self.start, before, after, addons)
         rules = [rule for rule in all_rules().values() if self._is_first or rule.is_due(context)]
@@ -148,6 +149,7 @@ class Scheduler(ScheduleBuilder):
         report_charts(view, self.findings, after.kubernetes, number)
         if is_wanted:
             self.installs.follow(number, before, after)
+            self.installs.requirements.of_bundled(number, migration.context)
             rancher = self.installs.platform.rancher
             report_older_kubernetes(
                 self.findings, number, self.report.search, before, after, rancher

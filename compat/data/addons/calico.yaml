@@ -162,6 +162,7 @@ changes:
       If Helm installs Calico, set the annotation meta.helm.sh/release-namespace to tigera-operator
       on the resources that the guide lists. Install the chart in that namespace, then delete the
       old release's Secrets in default.
+    if_bundled: never
     sources:
       - https://github.com/projectcalico/calico/blob/v3.23.5/calico/maintenance/kubernetes-upgrade.md
   - version: "3.24.0"
@@ -192,5 +193,6 @@ changes:
     remedy: >-
       Either keep manageCRDs: true, or install the CRDs with a server-side apply and only then run
       helm upgrade.
+    if_bundled: never
     sources:
       - https://github.com/tigera/docs/tree/f2a2762432b5/calico_versioned_docs/version-3.32/operations/upgrading/kubernetes-upgrade.mdx

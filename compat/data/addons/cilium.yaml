@@ -79,6 +79,7 @@ changes:
       Set agent.keepDeprecatedLabels to true. If you have network policies, read the guide's section
       on enable-remote-node-identity first.
     due: before
+    if_bundled: never
     sources:
       - https://github.com/cilium/cilium/blob/v1.7.16/Documentation/install/upgrade.rst
   - version: "1.8.0"
@@ -89,6 +90,7 @@ changes:
       Set agent.keepDeprecatedProbes to true. With tunnel set to disabled, set native-routing-cidr
       too.
     due: before
+    if_bundled: never
     sources:
       - https://github.com/cilium/cilium/blob/v1.8.13/Documentation/operations/upgrade.rst
   - version: "1.9.0"
@@ -107,6 +109,7 @@ changes:
         kubectl -n NAMESPACE rollout status daemonset/cilium-pre-flight-check --timeout=10m &&
         kubectl -n NAMESPACE rollout status deployment/cilium-pre-flight-check --timeout=10m &&
         helm uninstall cilium-preflight -n NAMESPACE
+    if_bundled: never
     sources:
       - https://github.com/cilium/cilium/blob/v1.9.18/Documentation/operations/upgrade.rst
       - https://github.com/cilium/cilium/blob/v1.17.6/Documentation/operations/upgrade.rst
@@ -126,11 +129,13 @@ changes:
     remedy: >-
       Set cni.exclusive to false if another plugin shares the directory. Set kubeProxyReplacement
       yourself if you rely on it.
+    if_bundled: with-values
     sources:
       - https://github.com/cilium/cilium/blob/v1.10.20/Documentation/operations/upgrade.rst
   - version: "1.11.0"
     what: The agent fails if a wildcard in --devices matches no device.
     remedy: Check that every node has a device that matches.
+    if_bundled: with-values
     sources:
       - https://github.com/cilium/cilium/blob/v1.11.14/Documentation/operations/upgrade.rst
   - version: "1.12.0"
@@ -145,6 +150,7 @@ changes:
   - version: "1.13.0"
     what: The agent no longer starts with DSR or hybrid load balancing in tunnel mode.
     remedy: If you use a tunnel, set loadBalancer.mode to snat.
+    if_bundled: with-values
     sources:
       - https://github.com/cilium/cilium/blob/v1.13.0/Documentation/operations/upgrade.rst
   - version: "1.14.0"
@@ -195,6 +201,7 @@ changes:
       Change strict to true, and disabled or partial to false. Move the encryption options keyFile,
       mountPath, secretName and interface under encryption.ipsec. With IPsec, put a + in the key's
       secret, for per-tunnel keys.
+    if_bundled: with-values
     sources:
       - https://github.com/cilium/cilium/blob/v1.16.8/Documentation/operations/upgrade.rst
       - https://github.com/cilium/cilium/blob/v1.16.8/install/kubernetes/cilium/templates/cilium-configmap.yaml
@@ -226,6 +233,7 @@ changes:
     remedy: >-
       If you use one of those, move off it first: for BGP, to Cilium's BGP control plane. Check
       cluster.name.
+    if_bundled: with-values
     sources:
       - https://github.com/cilium/cilium/blob/v1.17.6/Documentation/operations/upgrade.rst
   - version: "1.18.0"

@@ -36,6 +36,7 @@ changes:
       If the kubernetes plugin's endpoint option lists several addresses, all but the first are
       ignored.
     remedy: Reduce the endpoint option to a single address.
+    if_bundled: with-values
     sources:
       - https://github.com/coredns/corefile-migration/tree/1dc6c9e447b1
   - version: "1.5.0"
@@ -44,6 +45,7 @@ changes:
       Switch from proxy to forward: except carries over, protocol ... force_tcp becomes plain
       force_tcp, and fail_timeout, max_fails, health_check and spray must go. Put every stub domain
       in a separate server block.
+    if_bundled: with-values
     sources:
       - https://github.com/coredns/corefile-migration/tree/1dc6c9e447b1
       - https://github.com/coredns/coredns/tree/4b26cced3271/notes
@@ -54,12 +56,14 @@ changes:
     remedy: >-
       Put ready in the Corefile. In file and auto, switch to the reload option, where 0 disables
       reloading.
+    if_bundled: with-values
     sources:
       - https://github.com/coredns/coredns/tree/4b26cced3271/notes
       - https://github.com/coredns/corefile-migration/tree/1dc6c9e447b1
   - version: "1.6.0"
     what: CoreDNS no longer accepts the -cpu flag.
     remedy: Delete -cpu from the container's args.
+    if_bundled: never
     sources:
       - https://github.com/coredns/coredns/tree/4b26cced3271/notes
   - version: "1.7.0"
@@ -77,6 +81,7 @@ changes:
       A separate transfer plugin takes over from the transfer option in the kubernetes, file, auto
       and secondary plugins.
     remedy: In the Corefile, rewrite each `transfer to X` line as the block `transfer { to X }`.
+    if_bundled: with-values
     sources:
       - https://github.com/coredns/corefile-migration/tree/1dc6c9e447b1
       - https://github.com/coredns/coredns/tree/4b26cced3271/notes
@@ -86,6 +91,7 @@ changes:
     due: before
     when:
       - {object: Deployment, named: [coredns]}
+    if_bundled: never
     sources:
       - https://github.com/coredns/coredns/tree/4b26cced3271/notes
   - version: "1.11.0"
@@ -93,5 +99,6 @@ changes:
       The container now runs as the nonroot user, with cap_net_bind_service set on the CoreDNS
       binary.
     remedy: Make sure the container still has the NET_BIND_SERVICE capability.
+    if_bundled: never
     sources:
       - https://github.com/coredns/coredns

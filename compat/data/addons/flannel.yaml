@@ -56,11 +56,13 @@ changes:
       no PodSecurityPolicy.
     remedy: >-
       Remove the flannel DaemonSet, ConfigMap and ServiceAccount left behind in kube-system.
+    if_bundled: never
     sources:
       - https://github.com/flannel-io/flannel
   - version: "0.21.0"
     what: Flannel's image is now published as docker.io/flannel/flannel.
     remedy: Set the image repository to docker.io/flannel/flannel.
+    if_bundled: never
     sources:
       - https://github.com/flannel-io/flannel
   - version: "0.21.0"
@@ -71,10 +73,12 @@ changes:
       Plan an outage. Delete Flannel's DaemonSet, ConfigMap, ServiceAccount, ClusterRole and
       ClusterRoleBinding, install the new release, and reboot the nodes.
     due: before
+    if_bundled: never
     sources:
       - https://github.com/flannel-io/flannel/tree/cdf760595c23/Documentation/upgrade.md
   - version: "0.26.4"
     what: Flannel's image is now published as ghcr.io/flannel-io/flannel.
     remedy: Set the image repository to ghcr.io/flannel-io/flannel.
+    if_bundled: never
     sources:
       - https://github.com/flannel-io/flannel

@@ -222,6 +222,7 @@ changes:
   - version: "0.23.0"
     what: NGINX no longer listens on port 18080.
     remedy: If something reads its status there, add that server again with http-snippet.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
   - version: "0.24.0"
@@ -236,6 +237,7 @@ changes:
       The $the_real_ip variable no longer exists, and the default for proxy-add-original-uri-header
       is now false.
     remedy: Delete $the_real_ip wherever a log format or template uses it.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
   - version: "0.27.0"
@@ -244,17 +246,20 @@ changes:
       databases or lua-resty-waf.
     remedy: >-
       Set runAsUser: 101. For GeoIP2, pass --maxmind-license-key or mount the databases.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
   - version: "0.34.0"
     what: No new images are published to the repository on quay.io.
     remedy: >-
       Switch to the image ingress-nginx/controller, and put a v in front of the version in its tag.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
   - version: "0.40.0"
     what: The admission webhook accepts only v1 of AdmissionReview.
     remedy: Set admissionReviewVersions to v1 in its ValidatingWebhookConfiguration.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
   - version: "1.0.0"
@@ -267,6 +272,7 @@ changes:
     command: |-
       kubectl get ingress --all-namespaces --output \
         'custom-columns=NS:.metadata.namespace,NAME:.metadata.name,CLASS:.spec.ingressClassName,ANNOTATION:.metadata.annotations.kubernetes\.io/ingress\.class'
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.1.3/docs/index.md
@@ -276,6 +282,7 @@ changes:
       http2-max-requests.
     remedy: >-
       Use large-client-header-buffers for the two sizes, and the keep-alive limit for the requests.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
   - version: "1.3.0"
@@ -284,6 +291,7 @@ changes:
     remedy: >-
       Add leases in the coordination.k8s.io API group to the controller's role, and pull the images
       from registry.k8s.io.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
       - https://github.com/kubernetes/ingress-nginx
@@ -293,6 +301,7 @@ changes:
     remedy: >-
       The ingress-nginx project advises a stop at 1.3.0, so that old and new replicas agree on one
       leader. To plan that stop, add --via ingress-nginx=1.3.0.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
       - https://github.com/kubernetes/ingress-nginx
@@ -300,6 +309,7 @@ changes:
     what: The controller now finds its backends through EndpointSlices.
     remedy: >-
       Allow the controller to get, list and watch endpointslices in the discovery.k8s.io API group.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx
   - version: "1.9.0"
@@ -309,12 +319,14 @@ changes:
     remedy: >-
       If your Ingresses rely on snippets, enable them with allow-snippet-annotations: "true"
       (controller.allowSnippetAnnotations in the chart).
+    if_bundled: never
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/dbb11b92ddb7/changelog
       - https://github.com/kubernetes/ingress-nginx
   - version: "1.10.0"
     what: The controller no longer supports OpenTracing, Zipkin or the legacy GeoIP.
     remedy: Replace OpenTracing and Zipkin with OpenTelemetry, and legacy GeoIP with GeoIP2.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/dbb11b92ddb7/changelog/controller-1.10.0.md
   - version: "1.12.0"
@@ -335,5 +347,6 @@ changes:
     remedy: >-
       Add --enable-metrics to keep metrics. Remove the plugins setting and every setting or
       annotation that matches global-rate-limit*.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes/ingress-nginx/tree/dbb11b92ddb7/changelog/controller-1.12.0.md

@@ -46,6 +46,7 @@ changes:
       Delete --source=kubernetes.summary_api:... from the arguments. Add whichever you need of
       --kubelet-port, --kubelet-insecure-tls, --kubelet-preferred-address-types and
       --deprecated-kubelet-completely-insecure.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.3.0"
@@ -55,6 +56,7 @@ changes:
     remedy: >-
       Allow get, list and watch on nodes/stats in the system:metrics-server ClusterRole. Give the
       pod an emptyDir volume mounted at /tmp.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.3.7"
@@ -66,6 +68,7 @@ changes:
       k8s.gcr.io/metrics-server/metrics-server, and include configmaps in the ClusterRole. Pass
       --cert-dir=/tmp and --secure-port=4443, list that port on the container, and make it the
       Service's targetPort.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.4.0"
@@ -73,6 +76,7 @@ changes:
     remedy: >-
       When running 0.4 or 0.5 on Kubernetes older than 1.16, add
       --authorization-always-allow-paths=/livez,/readyz.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
       - https://github.com/kubernetes-sigs/metrics-server/tree/5ed5d3a2cf94/README.md
@@ -83,6 +87,7 @@ changes:
     remedy: >-
       Make --metric-resolution at least 10s, and use the same number for --secure-port and
       containerPort.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.6.0"
@@ -92,11 +97,13 @@ changes:
     remedy: >-
       Allow get on nodes/metrics in the ClusterRole. Remove nodes/stats, namespaces and configmaps
       from it if you wish.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.6.3"
     what: The metrics-server image now comes from registry.k8s.io.
     remedy: Change the registry in the image name from k8s.gcr.io to registry.k8s.io.
+    if_bundled: never
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.7.0"
@@ -105,6 +112,7 @@ changes:
       Delete any of these from the arguments: --add_dir_header, --alsologtostderr,
       --log_backtrace_at, --log_dir, --log_file, --log_file_max_size, --logtostderr, --one_output,
       --skip_headers, --skip_log_headers and --stderrthreshold.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.7.0"
@@ -113,6 +121,7 @@ changes:
       default, exceeds 90% of --metric-resolution.
     remedy: >-
       Either raise --metric-resolution to at least 12s or shorten --kubelet-request-timeout.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
   - version: "0.7.0"
@@ -123,6 +132,7 @@ changes:
       Set --secure-port and containerPort to the same new port, and open it from the control plane
       to the pods. With hostNetwork, pick a port other than 10250, which the kubelet uses by
       default.
+    if_bundled: with-values
     sources:
       - https://github.com/kubernetes-sigs/metrics-server
       - https://github.com/kubernetes-sigs/metrics-server/tree/5ed5d3a2cf94/charts/metrics-server/CHANGELOG.md

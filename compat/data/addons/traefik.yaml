@@ -99,6 +99,7 @@ changes:
     what: This is the first release whose Ingress provider supports Kubernetes 1.22.
     remedy: Upgrade Traefik to 2.5 or later before you move to Kubernetes 1.22.
     before_kubernetes: "1.22"
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik/blob/v2.11.2/docs/content/migration/v2.md
   - version: "2.5.0"
@@ -116,6 +117,7 @@ changes:
     remedy: >-
       Set instanceLabelOverride to the present value of the instance label, or delete Traefik's
       Service and workload first. To keep two Services, set service.single to false.
+    if_bundled: with-values
     sources:
       - https://github.com/traefik/traefik-helm-chart/blob/v28.0.0/README.md
   - version: "2.10.0"
@@ -124,6 +126,7 @@ changes:
     due: before
     when:
       - {image: traefik}
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik/blob/v2.11.2/docs/content/migration/v2.md
   - version: "2.11.2"

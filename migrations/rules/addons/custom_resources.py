@@ -73,8 +73,9 @@ def custom_resource_api(subject: Subject, context: Context) -> Iterator[Problem]
             is_other = group_of(new) != group_of(old)
             works_from = _works_from(gap, context)
             fix = Fix(f"Convert to {new}", "recreate" if is_other else "none", [draft], works_from)
-    if guide and guide.advice and gap.has_ended:
-        remedy += f" {guide.advice}"
+    if guide and gap.has_ended:
+        is_bundled = all(each.is_bundled for each in context.deployed(gap.addon))
+        remedy = " ".join(filter(None, [remedy, guide.setup * (not is_bundled), guide.advice]))
     sources = (*gap.sources, *(guide.sources if guide else ()))
     yield Problem(place, severity, message, remedy, fix, old, sources)
 

@@ -120,7 +120,7 @@ def _snippet_problems(annotations: Field, controller: NginxController) -> Iterat
         is_met = [text in wanted for text in texts]
         if not controller.deployed.reaches(release):
             continue
-        if chart_value and controller.deployed.is_bundled:
+        if chart_value and controller.is_from_rke:
             continue  # RKE's templates differ in this, and the hazard ingress-snippets has them
         if texts and all(is_met):
             if chart_value and controller.containers and controller.deployed.crosses(release):

@@ -123,7 +123,7 @@ def _invalid(
         fault = f", which contains {listed(bad, most=4)}"
         remedy = f"Use only letters, digits and the characters {' '.join(allowed)} in it."
     facts, loss = nginx_annotations(), validator.annotations[name]
-    if controller.deployed.is_bundled:
+    if controller.is_from_rke:
         switch = 'set enable-annotation-validation: "false" under ingress.extra_args'
     else:
         switch = (

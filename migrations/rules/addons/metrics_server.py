@@ -6,7 +6,7 @@ from functools import partial
 from math import ceil
 
 from compat.hazards import Severity
-from compat.versions import Range
+from compat.versions import Range, version
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
 from migrations.kubernetes.accounts import ServiceAccount, rules_granting
@@ -43,7 +43,8 @@ _rule = partial(rule, kinds=None, among=installed(_NAME), due=at(), components=[
 
 
 def _installs(context: Context, since: str) -> list[Deployed]:
-    return [each for each in context.deployed(_NAME) if not each.is_bundled and each.reaches(since)]
+    own = (each for each in context.deployed(_NAME) if each.releases or not each.is_bundled)
+    return [each for each in own if each.reaches(since)]
 
 
 def _command_lines(
@@ -240,6 +241,8 @@ def metrics_server_secure_port(subject: Subject, context: Context) -> Iterator[P
 
 def _chart_port(values: ChartValues, flag: str, deployed: Deployed) -> Iterator[Problem]:
     declared = values["containerPort"]
+    if deployed.chart and deployed.chart.version < version("3.10.0"):
+        return  # RKE2 ran newer images with a much older chart, which has other values
     port = declared.text or ("10250" if deployed.reaches("0.6.3") else "")
     # The charts 3.9.0 and 3.10.0 both hold 0.6.3, and only the second has the new default.
     severity: Severity = "blocker" if declared.text or deployed.reaches("0.6.4") else "warning"

@@ -50,6 +50,8 @@ class AddonDetector(Struct, dict=True):
     addons: Mapping[str, Addon]
     bundled: Collection[str]
     """The add-ons that RKE deploys here. An exported manifest of one is not a second install."""
+    knows_bundled_charts: bool = False
+    """Whether the release tells the version of the chart that a HelmChartConfig is for."""
     installs: list[InstalledAddon] = []
     unknown: list[Unassessed] = []
     """Charts that the catalog does not have."""
@@ -68,7 +70,10 @@ class AddonDetector(Struct, dict=True):
 
     def run(self) -> None:
         subjects = self.view.subjects
-        groups = charts.by_version_line(self.view.pins.charts)
+        pins = [
+            e for e in self.view.pins.charts if not (e.is_bundled and self.knows_bundled_charts)
+        ]
+        groups = charts.by_version_line(pins)
         variants = Counter(each[0].declared for each in groups)
         for releases in sorted(groups, key=self._is_companion):
             self._chart(releases, has_variants=variants[releases[0].declared] > 1)

@@ -16,7 +16,7 @@ from migrations.subjects import Field, field_of
 from migrations.wording import is_placeholder
 from planner.cluster.addons.installed import Counts, VersionPin
 
-_MAIN_TAGS = {
+MAIN_TAGS = {
     *(("image", "tag"), ("controller", "image", "tag"), ("global", "image", "tag")),
     *(("imageTag",), ("rancherImageTag",), ("global", "tag")),
 }
@@ -43,9 +43,13 @@ class _Value(Struct, frozen=True):
 
 def running_version(pin: ChartPin, app: Version) -> Version:
     """The tag that the values give the main image, or else the chart's own appVersion."""
+    return pinned_version(pin) or app
+
+
+def pinned_version(pin: ChartPin) -> Version | None:
     whole = field_of(merged_values(pin.values))
-    tags = (maybe_version(whole.at(path).text) for path in _MAIN_TAGS)
-    return min(filter(None, tags), default=app)
+    tags = (maybe_version(whole.at(path).text) for path in MAIN_TAGS)
+    return min(filter(None, tags), default=None)
 
 
 def pins_in_values(pin: ChartPin, addon: Addon, running: Version) -> Iterator[VersionPin | Caveat]:
@@ -140,7 +144,7 @@ def _is_digest(value: _Value) -> bool:
 
 def _is_tag(path: KeyPath, beside: Field) -> bool:
     key, above = str(path[-1]), " ".join(map(str, path[-3:-1])).lower()
-    if path in _MAIN_TAGS or _TAG_KEY.search(key):
+    if path in MAIN_TAGS or _TAG_KEY.search(key):
         return True
     has_image = any(beside[each].text for each in ("repository", "registry", "hub", "image"))
     is_image_version = key == "version" and above.endswith("image")
@@ -155,7 +159,7 @@ def _is_templated_image(value: _Value) -> bool:
 def _is_own(value: _Value, tag: str, addon: Addon, running: Version) -> bool:
     is_digest = _is_digest(value)
     path = (*value.path[:-1], "tag") if is_digest else value.path
-    if path in _MAIN_TAGS:
+    if path in MAIN_TAGS:
         return True
     key = _key_of(value, addon)
     if value.image or (tag != value.text and not is_digest):

@@ -57,7 +57,8 @@ class _Reconciler:
         self._addons = {**view.inputs.catalog.addons, "rancher": rancher}
 
     def addons(self, recorded: Mapping[str, str]) -> Addons:
-        inputs, found = self.view.inputs, AddonDetector(self.view, self._addons, self._bundled)
+        inputs, is_packaged = self.view.inputs, self._start.distribution.runtime == "bundled"
+        found = AddonDetector(self.view, self._addons, self._bundled, is_packaged)
         found.run()
         self.installs = [*found.installs, *dict.fromkeys(each for each, _, _ in found.unsure)]
         in_files = {each: each.pinned or each.version for each in self.installs if _has_pin(each)}

@@ -1,13 +1,14 @@
 """What an add-on's makers require of a person at an upgrade, and the floors of what it manages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from compat.addons import BreakingChange, ChartUse, Managed
 from compat.images import image_version
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from migrations.chart_values import ChartValues
+from migrations.rule import Context
 from migrations.subjects import Field
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.hazards import HazardMatcher, Trigger, Verdict, together
@@ -15,7 +16,7 @@ from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.model import finding_types
 from planner.model.connection import Connection
-from planner.model.findings import Findings, Location
+from planner.model.findings import NOWHERE, Findings, Location
 from planner.model.plan import Command, Phase
 from planner.model.shell import are_shell_words, comment, one_line
 from planner.repository.deployers import BY_NAME
@@ -35,17 +36,34 @@ class Requirements:
         """Reports each change that the upgrade crosses, and gives their commands."""
         installed = upgrade.options.installed
         for change in installed.addon.changes:
-            if not _is_crossed(change, upgrade) or (change.is_about_crds and _crds_move(installed)):
+            if not _is_crossed(change, upgrade.old, upgrade.new) or (
+                change.is_about_crds and _crds_move(installed)
+            ):
                 continue
-            verdicts = [self._by_charts(change, installed), self.hazards.verdict_on(change.when)]
-            if (verdict := together(verdicts)) is None:
+            if (verdict := self._verdict(change, installed)) is None:
                 continue
             command = change.command and _filled_in(change.command, upgrade, connection)
-            self._report(step, upgrade, change, command, verdict, place)
+            self._report(step, installed, upgrade.new, change, command, verdict, place)
             if command and change.due:
                 phase, when = _PHASES[change.due]
                 when += ", and only if this applies" if verdict.missing else ""
                 yield Command(phase, f"{comment(one_line(f'{when}: {change.what}'))}\n{command}")
+
+    def of_bundled(self, step: int | None, context: Context) -> None:
+        """The same for what RKE2 or K3s bundles. Their own charts see to CRDs, roles and images."""
+        for each in context.addons if context.distribution != "rke1" else ():
+            if not (each.is_bundled and each.moves):
+                continue
+            addon, pins = context.catalog.addons[each.component], list(each.releases)
+            installed = InstalledAddon(addon, each.previous, each.component, releases=pins)
+            place = self.view.location_at(pins[0].declared) if pins else NOWHERE
+            crossed = (e for e in addon.changes if _is_crossed(e, each.previous, each.version))
+            for change in crossed:
+                if _concerns(change, pins) and (verdict := self._verdict(change, installed)):
+                    self._report(step, installed, each.version, change, None, verdict, place)
+
+    def _verdict(self, change: BreakingChange, installed: InstalledAddon) -> Verdict | None:
+        return together([self._by_charts(change, installed), self.hazards.verdict_on(change.when)])
 
     def _by_charts(self, change: BreakingChange, installed: InstalledAddon) -> Verdict | None:
         if change.unless and installed.releases:
@@ -80,15 +98,15 @@ class Requirements:
 
     def _report(
         self,
-        step: int,
-        upgrade: Upgrade,
+        step: int | None,
+        installed: InstalledAddon,
+        new: Version,
         change: BreakingChange,
         command: str | None,
         verdict: Verdict,
         place: Location,
     ) -> None:
-        installed = upgrade.options.installed
-        release = upgrade.new if change.each_minor else change.version
+        release = new if change.each_minor else change.version
         message, remedy = f"{spoken(installed.name, release)}: {change.what}", change.remedy
         if command:
             remedy += (
@@ -97,10 +115,12 @@ class Requirements:
         if verdict.missing:
             message += " It is not known whether this affects your cluster."
             remedy = f"{verdict.missing} {remedy}"
+        # A check has no step, and cannot be told that a task is done. Only the files can fail it.
+        is_sure = not verdict.missing and (step is not None or verdict.triggers)
         triggers = (each.at for each in verdict.triggers if isinstance(each.at, Field))
         self.findings.add(
             _NOTICES[change.due],
-            "note" if not change.due else "warning" if verdict.missing else "blocker",
+            "note" if not change.due else "blocker" if is_sure else "warning",
             message,
             remedy,
             next(map(self.view.location_of, triggers), place),
@@ -165,8 +185,14 @@ _PHASES: dict[str, tuple[Phase, str]] = {
 }
 
 
-def _is_crossed(change: BreakingChange, upgrade: Upgrade) -> bool:
-    _, old, new, _ = upgrade
+def _concerns(change: BreakingChange, pins: Sequence[ChartPin]) -> bool:
+    """Whether it is something for the user of a bundled add-on, whose chart gets these values."""
+    if change.is_about_crds or change.if_bundled == "never":
+        return False
+    return bool(pins) or not (change.if_bundled == "with-values" or change.only_with)
+
+
+def _is_crossed(change: BreakingChange, old: Version, new: Version) -> bool:
     is_again = change.each_minor and old.line < new.line
     return change.version <= new and (old < change.version or is_again)
 
