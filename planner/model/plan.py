@@ -20,6 +20,7 @@ Status: TypeAlias = Literal["patched", "manual", "rejected", "ignored"]
 Support: TypeAlias = Literal["supported", "unsupported", "unknown"]
 Phase: TypeAlias = Literal["prepare", "run", "verify", "rollback"]
 Code: TypeAlias = Literal[
+    "archived",
     "custom-resources",
     "encrypted-file",
     "leftover-api",

@@ -17,7 +17,7 @@ from planner.schedule.addons.bundled_values import BundledValues
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.leftovers.apis import leftover_apis
 from planner.schedule.leftovers.custom_apis import leftover_custom_apis
-from planner.schedule.leftovers.versions import leftover_versions
+from planner.schedule.leftovers.versions import leftover_release, leftover_versions
 from planner.schedule.pause_sync import Controllers
 from planner.schedule.unassessed.inputs import unassessed_inputs
 from planner.schedule.working_copy import WorkingCopy
@@ -98,6 +98,8 @@ class ScheduleBuilder:
         if "kubernetes" in ends:
             minor = version(ends["kubernetes"]).line
             yield from leftover_apis(self.view, self.inputs.catalog, minor, self.findings.entries)
+        if steps and ends.get("kubernetes") != (running := today.get("kubernetes")) and running:
+            yield from leftover_release(self.view, version(running))
         yield from leftover_custom_apis(self.view, {**today, **ends})
         installs = self.state.addons.installs if steps else []
         moved = [each for each in installs if ends.get(each.id) not in (None, today.get(each.id))]

@@ -13,7 +13,7 @@ from compat.grouping import grouped
 from compat.images import is_image_of, path_of, tag_of
 from compat.records import replace
 from compat.versions import Version, maybe_version
-from migrations.chart_pin import Caveat, Written
+from migrations.chart_pin import Caveat, ChartPin, Written
 from migrations.kubernetes.pods import LONG_RUNNING_KINDS, images_of, template_of
 from migrations.rule import of_kinds
 from migrations.spots import Spot
@@ -26,6 +26,7 @@ from planner.cluster.addons.installed import Counts, InstalledAddon, VersionPin
 from planner.cluster.view import ClusterView
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
+from planner.repository.archives import archive_of
 from planner.repository.kustomize.kustomizations import is_remote
 
 VERSION_IN_TEXT = re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:\+up[\w.-]*?(?=\.tgz|$))?")
@@ -73,7 +74,7 @@ class AddonDetector(Struct, dict=True):
         pins = [
             e for e in self.view.pins.charts if not (e.is_bundled and self.knows_bundled_charts)
         ]
-        groups = charts.by_version_line(pins)
+        groups = charts.by_version_line([each for each in pins if not self._set_aside(each)])
         variants = Counter(each[0].declared for each in groups)
         for releases in sorted(groups, key=self._is_companion):
             self._chart(releases, has_variants=variants[releases[0].declared] > 1)
@@ -96,6 +97,15 @@ class AddonDetector(Struct, dict=True):
         for config in subjects.get("Cluster", ()):
             if config.api_version.startswith("kind."):
                 self._unsure(config.root, "The kind version for this config is not known.", "kind")
+
+    def _set_aside(self, pin: ChartPin) -> bool:
+        """An archived chart would get steps that upgrade nothing, and could hold the route back."""
+        if archive := archive_of(pin.declared.address.file, self.view.builds):
+            reason = f"Nothing here syncs {archive}, so this chart is taken not to be installed."
+            remedy = "If it is installed, move it out of that directory, or pass it as the PATH."
+            places = self._locations([pin])
+            self.unknown += [unassessed("archived", reason, remedy, each) for each in places]
+        return bool(archive)
 
     def _is_companion(self, releases: Releases) -> bool:
         """Those come last, since each joins the install of its main chart."""

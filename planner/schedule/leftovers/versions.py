@@ -1,8 +1,9 @@
-"""An add-on's old version, on a line that is not one of its known pins."""
+"""An old version, on a line that is not one of its known pins."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from compat.versions import Version
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.view import ClusterView
 from planner.model.plan import Unassessed
@@ -32,6 +33,25 @@ def leftover_versions(
                 reason = f"This line seems to refer to {old}, and no step changes it."
                 remedy = "If the line pins that add-on, change it by hand in the add-on's step."
                 yield leftover("leftover-version", file, lines, reason, remedy)
+
+
+def leftover_release(view: ClusterView, old: Version) -> Iterator[Unassessed]:
+    """Such as in the playbook that installs the nodes, whose next run would downgrade them."""
+    if not old.packaged:
+        return
+    places = (view.location_at(pin.at) for pin in view.packaged.pins)
+    pins = {(each.file, each.line) for each in places}
+    core, _, build = old.text.removeprefix("v").partition("+")
+    pattern = rf"(?<![\d.]){re.escape(core)}(?:[+-]|%2[Bb]){re.escape(build)}(?!\d)"
+    for file, text, _ in view.texts():
+        found = matches(text, pattern) if build in text else ()
+        if lines := [each.line for each in found if (file, each.line) not in pins]:
+            reason = f"This line refers to {old}, and no step changes it."
+            remedy = (
+                "If it sets what is installed on the nodes, change it by hand with each step. "
+                "Otherwise its next run puts the old release back."
+            )
+            yield leftover("leftover-version", file, lines, reason, remedy)
 
 
 def _names_addon(file: str, mention: Mention, names: set[str]) -> bool:

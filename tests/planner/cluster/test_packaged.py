@@ -294,3 +294,13 @@ def test_a_plan_is_followed_by_its_pins_and_sees_an_upgrade_by_hand(repo):
     with pytest.raises(UpgradePlanError, match=r"plans.yaml:6 says"):
         upgrade_plan.apply(PLAN)
     assert len(upgrade_plan.refresh(PLAN).steps) == 1
+
+
+def test_the_old_release_in_a_playbook_is_named(repo):
+    repo.write("plans.yaml", both_plans())
+    repo.write("ansible/all.yml", f"# was {K3S}\nk3s_version: {K3S}\nother: {K3S}0\n")
+
+    plan = repo.plan("1.31", None)
+
+    left = [(e.file, e.line) for e in plan.unassessed if e.code == "leftover-version"]
+    assert left == [("ansible/all.yml", 2)]
