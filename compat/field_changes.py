@@ -69,6 +69,8 @@ class FlagChange(VersionedChange, frozen=True, kw_only=True):
     flags: tuple[str, ...]
     is_list: bool = False
     """Each of its comma-separated items is judged, without what follows an `=`."""
+    packaged_remedy: str = ""
+    """For RKE2 and K3s, where `remedy` only fits RKE1."""
 
 
 class FieldChanges(Record, frozen=True):

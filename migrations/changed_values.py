@@ -4,7 +4,7 @@ import re
 from ipaddress import IPv6Address, ip_interface
 
 from compat.field_changes import VersionedChange
-from migrations.rke1.config import ClusterConfig
+from migrations.rule import Context
 from migrations.wording import is_placeholder
 
 _FILLED_IN = re.compile(r"\{\{.*?\}\}|\$\{.*?\}|\$\(.*?\)")
@@ -33,8 +33,9 @@ def is_ambiguous_address(text: str) -> bool:
     return plain != text or is_mapped or address.ip != address.network.network_address
 
 
-def is_gated_off(change: VersionedChange, cluster: ClusterConfig) -> bool:
-    gates = (each for each in cluster.arguments() if each.flag == "feature-gates")
-    words = (word for each in gates for value in each.values for word in value.text.split(","))
-    wanted = (change.unless_gate or "").lower()
-    return bool(wanted) and any(word.replace(" ", "").lower() == wanted for word in words)
+def is_gated_off(change: VersionedChange, context: Context) -> bool:
+    if not change.unless_gate:
+        return False
+    gates = (each for each in context.arguments() if each.flag == "feature-gates")
+    words = (word for each in gates for text in each.texts for word in text.split(","))
+    return any(word.replace(" ", "").lower() == change.unless_gate.lower() for word in words)

@@ -10,19 +10,23 @@ import msgspec
 from msgspec import Struct
 
 from compat.catalog import Catalog
+from compat.config_changes import config_changes
 from compat.decoding import Record, decode
 from compat.graph import DistributionName, Stop, UpgraderName
 from compat.grouping import grouped
 from compat.hazards import Severity
+from compat.packaged import PackagedFacts
 from compat.versions import Version, version
+from migrations.arguments import Argument
 from migrations.chart_values import ChartValues
 from migrations.deployed import Deployed
 from migrations.documents.values import Json
 from migrations.overlays import Overlays
+from migrations.packaged.arguments import keys_of, listed_arguments
 from migrations.packaged.config import PackagedConfig
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
-from migrations.subjects import Address, Field, Subject, field_of
+from migrations.subjects import CLUSTER_CONFIG, Address, Field, Subject, field_of
 
 ANY_VERSION = "1.8"
 """The `works_from` of a fix that works on every minor in the catalog."""
@@ -68,6 +72,34 @@ class Context(Struct, frozen=True, dict=True):
     def minor(self) -> Version:
         """The Kubernetes minor on which the subject has to work."""
         return self.after.kubernetes.line
+
+    @cached_property
+    def facts(self) -> PackagedFacts | None:
+        """Those of RKE2 or K3s."""
+        name = self.distribution
+        return self.catalog.packaged(name) if name == "rke2" or name == "k3s" else None
+
+    @cached_property
+    def release(self) -> Version:
+        """That of `after`. For RKE2 and K3s a minor stands for its newest release."""
+        release = self.after.kubernetes
+        return (self.facts.newest(release) if self.facts and release.is_line else None) or release
+
+    def arguments(self, subject: Subject | None = None) -> list[Argument]:
+        """The flags that the components get: all, or those that one subject passes."""
+        is_rke = subject is None or subject.kind == CLUSTER_CONFIG
+        found = list(self.cluster.arguments()) if is_rke else []
+        settings = self.packaged.settings_in(subject) if subject else self.packaged.settings
+        if not (settings and self.facts):
+            return found
+        kept = {
+            (each.component, flag)
+            for each in config_changes().own_flags
+            if each.distribution == self.distribution and self.release in each.releases
+            for flag in each.flags
+        }
+        listed = listed_arguments(settings, keys_of(self.facts.name))
+        return found + [each for each in listed if (each.component, each.flag) not in kept]
 
     def reaches(self, minor: str) -> bool:
         return self.after.kubernetes.line >= version(minor)
@@ -212,6 +244,8 @@ class Example(Record, frozen=True):
     """None where the rule leaves the change to a person."""
     kubernetes: str | None = None
     """For an add-on's rule, where `from` and `to` are the add-on's: what the cluster runs."""
+    file: str | None = None
+    """Where its name matters."""
 
 
 class Rule(Struct, frozen=True):

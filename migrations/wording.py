@@ -28,6 +28,11 @@ def is_placeholder(text: str) -> bool:
     return bool(re.search(r"\{\{|\{%|\$[{(A-Za-z_]|<[\w -]+>", text))
 
 
+def shown_name(text: str) -> str:
+    """A name that is not known. With a slip in the syntax, its value may have become part of it."""
+    return re.sub(r"(?s)([^\w./+-]).*", r"\1...", text)
+
+
 def unused(name: str, taken: Container[str], separator: str = "-") -> str:
     """The name itself, or else with the first free number from 2."""
     names = chain([name], (f"{name}{separator}{number}" for number in count(2)))

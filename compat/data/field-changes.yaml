@@ -558,6 +558,7 @@ flags:
     what: A kubelet may not give its node this label.
     remedy: &node-label-remedy >-
       Take the label out of the flag, and put it under the labels of each node in cluster.yml.
+    packaged_remedy: &kubectl-label Take the label out of the flag, and set it with `kubectl label`.
     known: Notes. Binaries; 1.15 warns of it, and 1.18 and 1.34 exit. Each prints what is allowed.
     sources: [*notes-1-16]
   - id: withdrawn-node-label
@@ -568,6 +569,7 @@ flags:
     matching: kubernetes\.io/instance-type|failure-domain\.kubernetes\.io/(region|zone)
     what: A kubelet may no longer give its node this label.
     remedy: *node-label-remedy
+    packaged_remedy: *kubectl-label
     known: Binaries; 1.15 lists these as allowed in 1.16, and 1.17 does not.
     sources: [*notes-1-17]
   - id: audit-registration-api

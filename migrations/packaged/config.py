@@ -1,40 +1,51 @@
 """What an RKE2 or K3s cluster is configured with, merged as the distribution merges it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from compat.versions import Packaged
+from migrations.documents.values import KeyPath
 from migrations.packaged.release_pin import ReleasePin
 from migrations.spots import Spot
-from migrations.subjects import Field, Subject
+from migrations.subjects import Address, Field, Subject
 
 Datastore: TypeAlias = Literal["etcd", "sqlite", "external"]
 
 
-class NodeConfig(Struct, frozen=True):
+class NodeConfig(Struct, frozen=True, dict=True):
     """That of one node, or of the machines that one selector of a Rancher cluster picks."""
 
     layers: Sequence[Field]
     """Mappings with the keys of config.yaml. A later one wins."""
     is_from_rancher: bool = False
-    """Rancher drops a key that ends in +."""
+    """Rancher drops a key that ends in +, and one whose value is a number or a mapping."""
 
     def keys_for(self, key: str) -> list[Field]:
         """Those in effect: the last `key`, which replaces all before it, and each later `key+`."""
-        found: list[Field] = []
-        for entry in (each for layer in self.layers for each in layer.entries()):
-            if entry.key == key:
-                found = [entry]
-            elif entry.key == f"{key}+" and not self.is_from_rancher:
-                found.append(entry)
-        return found
+        named = (each for each in self.entries if each.key.removesuffix("+") == key)
+        return [each for each in named if not self.drops(each)]
+
+    def drops(self, entry: Field) -> bool:
+        is_plain = isinstance(entry.value, str | bool | list) and not entry.key.endswith("+")
+        return self.is_from_rancher and not is_plain
 
     def values(self, key: str) -> list[Field]:
         """Each becomes one `--key=value`."""
-        lists = (e.items() if isinstance(e.value, list) else [e] for e in self.keys_for(key))
-        return [each for items in lists for each in items]
+        return [each for entry in self.keys_for(key) for each in items_of(entry)]
+
+    @cached_property
+    def entries(self) -> list[Field]:
+        """Every key that no later one replaces, also those that Rancher then drops."""
+        found: dict[str, list[Field]] = {}
+        for entry in (each for layer in self.layers for each in layer.entries()):
+            if entry.key.endswith("+") and not self.is_from_rancher:
+                found.setdefault(entry.key.removesuffix("+"), []).append(entry)
+            else:
+                found[entry.key] = [entry]
+        return [each for entries in found.values() for each in entries]
 
     def words(self, key: str) -> list[str]:
         """For a key that takes several names, which one value can also join with commas."""
@@ -43,7 +54,24 @@ class NodeConfig(Struct, frozen=True):
         ]
 
 
-class PackagedConfig(Struct, frozen=True):
+class Setting(Struct, frozen=True):
+    """A key that no later one replaces on some node."""
+
+    field: Field
+    items: Sequence[Field]
+    """Those of its values that reach a node."""
+    nodes: Sequence[NodeConfig]
+
+    @property
+    def name(self) -> str:
+        return self.field.key.removesuffix("+")
+
+    @property
+    def is_from_rancher(self) -> bool:
+        return self.nodes[0].is_from_rancher
+
+
+class PackagedConfig(Struct, frozen=True, dict=True):
     nodes: Sequence[NodeConfig] = ()
     """Empty if no file shows the configuration."""
     cluster: Subject | None = None
@@ -51,6 +79,41 @@ class PackagedConfig(Struct, frozen=True):
     plans: Sequence[Subject] = ()
     """The system-upgrade-controller Plans that set the version, as their builds leave them."""
     pins: Sequence[ReleasePin] = ()
+    parts: Mapping[Address, Sequence[str]] = {}
+    """Where Kustomize builds `cluster`: the object and its patches, each with the other clusters
+    that are built from it too. `nodes` are then those of the built object."""
+
+    @cached_property
+    def settings(self) -> list[Setting]:
+        found: dict[tuple[Subject, KeyPath], Setting] = {}
+        for node in self.nodes:
+            for entry in node.entries:
+                items = [] if node.drops(entry) else items_of(entry)
+                known = found.get(key := (entry.subject, entry.path))
+                found[key] = Setting(entry, items, [*(known.nodes if known else ()), node])
+        return list(found.values())
+
+    def settings_in(self, subject: Subject) -> list[Setting]:
+        """Those that it writes. None for another cluster's object."""
+        if subject.address not in self.parts:
+            return [each for each in self.settings if each.field.subject.address == subject.address]
+        own = subject["spec"]["rkeConfig"]
+        layers = [own["machineGlobalConfig"], *own.select("machineSelectorConfig.*.config")]
+        entries = (each for layer in layers for each in layer.entries())
+        return list(filter(None, map(self._left_by_overlays, entries)))
+
+    def _left_by_overlays(self, entry: Field) -> Setting | None:
+        """Goes by value, since a patch can move an item or a selector to another index."""
+        alike = [
+            each
+            for each in self.settings
+            if each.field.key == entry.key and each.field.path[:3] == entry.path[:3]
+        ]
+        built = [item.value for each in alike for item in each.items]
+        items = [each for each in items_of(entry) if each.value in built]
+        if not (items or any(each.field.value == entry.value for each in alike)):
+            return None
+        return Setting(entry, items, [node for each in alike for node in each.nodes])
 
     def values(self, key: str) -> list[Field]:
         """Those of all nodes, each once."""
@@ -74,6 +137,10 @@ class PackagedConfig(Struct, frozen=True):
         first_servers = [node for node in self.nodes if not node.words("server")]
         keys = (e.key for node in self.nodes for layer in node.layers for e in layer.entries())
         return "sqlite" if first_servers and not any(k.startswith("etcd-") for k in keys) else None
+
+
+def items_of(entry: Field) -> list[Field]:
+    return entry.items() if isinstance(entry.value, list) else [entry]
 
 
 def machine_configs(cluster: Subject | None) -> list[NodeConfig]:

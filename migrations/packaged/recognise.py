@@ -2,8 +2,10 @@
 
 import re
 
+from compat.packaged import PackagedFacts, Role
 from compat.versions import Packaged
 from migrations.documents.values import Json
+from migrations.packaged.config import NodeConfig
 from migrations.subjects import Subject
 
 _FRAGMENT = re.compile(r"(?:^|/)(config\.ya?ml)\.d/[^/]+\.ya?ml$")
@@ -16,6 +18,7 @@ _OWN_KEY = re.compile(
     r"|system-default-registry|disable-(?:cloud-controller|kube-proxy|network-policy))\+?"
 )
 _SERVER = re.compile(r"https://.*:(9345|6443)/?")
+_ROLE = re.compile(r"(?<![a-z])(?:(agent|worker)|server|master|control-?(?:plane)?)s?(?![a-z])")
 _ONLY_IN: dict[Packaged, re.Pattern[str]] = {
     "rke2": re.compile(r"cni|profile|ingress-controller"),
     "k3s": re.compile(r"cluster-init|flannel-.*|disable-network-policy"),
@@ -54,3 +57,16 @@ def distribution_of(subject: Subject) -> Packaged | None:
         return "rke2"
     keys = [each.key for each in subject.root.entries()]
     return next((name for name, own in _ONLY_IN.items() if any(map(own.fullmatch, keys))), None)
+
+
+def role_of(node: NodeConfig, facts: PackagedFacts) -> Role:
+    """The likely one. No key says it, and a server that joins others has `server` too."""
+    if node.is_from_rancher:
+        return "server"
+    names = {each.key.removesuffix("+") for each in node.entries}
+    has_servers_key = bool(names & facts.keys["server"].keys() - facts.keys["agent"].keys())
+    if has_servers_key and "server" not in names:
+        return "server"
+    if named := list(_ROLE.finditer(node.layers[0].subject.address.file.lower())):
+        return "agent" if named[-1][1] else "server"
+    return "agent" if "server" in names and not has_servers_key else "server"

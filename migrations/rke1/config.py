@@ -7,6 +7,7 @@ from msgspec import Struct
 from compat.catalog import Catalog
 from compat.rke1.config import BundledAddon, unstyled
 from compat.versions import Version
+from migrations.arguments import Argument
 from migrations.subjects import CLUSTER_CONFIG, Address, Field, Subject
 
 RANCHER_KEY = "rancher_kubernetes_engine_config"
@@ -21,25 +22,6 @@ COMPONENTS = {
 }
 _ARGUMENT_KEYS = ("extra_args", "extra_args_array", "win_extra_args", "win_extra_args_array")
 _NO_CONFIG = Subject(Address("", 0), CLUSTER_CONFIG, {})
-
-
-class Argument(Struct, frozen=True):
-    """One key of a service's `extra_args`, or of its array and Windows forms."""
-
-    component: str
-    field: Field
-
-    @property
-    def flag(self) -> str:
-        return self.field.key.replace("_", "-")  # the components take either
-
-    @property
-    def values(self) -> list[Field]:
-        return self.field.items() if isinstance(self.field.value, list) else [self.field]
-
-    @property
-    def is_for_windows(self) -> bool:
-        return self.field.parent.key.startswith("win")
 
 
 class ClusterConfig(Struct, frozen=True):

@@ -5,7 +5,8 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from compat.components import OptionKind
-from migrations.rke1.config import COMPONENTS, Argument
+from migrations.arguments import Argument
+from migrations.rke1.config import COMPONENTS
 from migrations.rke1_to_rke2.blueprint import Blueprint
 from migrations.rke1_to_rke2.etcd_flags import (
     finish_compaction,

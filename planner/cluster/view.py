@@ -11,12 +11,13 @@ from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
 from migrations.chart_values import ChartValues
-from migrations.packaged.config import NodeConfig, PackagedConfig, machine_configs
+from migrations.packaged.config import NodeConfig, PackagedConfig
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, NODE_CONFIG, PLAIN_DOCUMENT, Address, Field, Subject
 from planner.charts.render import Renderer
 from planner.cluster.addons.installed import InstalledAddon
+from planner.cluster.built_cluster import BuiltCluster, tops_of
 from planner.cluster.find import FoundCluster
 from planner.cluster.live_evidence import live_releases
 from planner.files.read import text_or_nothing
@@ -175,7 +176,21 @@ class ClusterView:
             (root(e.address, e.kind).subject for e in holders if e.kind == "Cluster"), None
         )
         plans = [each for each in holders if each.kind == "Plan"]
-        return PackagedConfig(nodes or machine_configs(cluster), cluster, plans, pins)
+        if not nodes and (built := self.built_cluster):
+            return PackagedConfig(built.nodes, cluster, plans, pins, built.parts)
+        return PackagedConfig(nodes, cluster, plans, pins)
+
+    @property
+    def built_cluster(self) -> BuiltCluster | None:
+        declared = self.cluster.packaged.declaration if self.cluster.packaged else None
+        holder = (
+            next((e for e in declared.holders if e.kind == "Cluster"), None) if declared else None
+        )
+        if holder is None:
+            return None
+        first = self._original(holder.address.file).subject_at(holder.address) or holder
+        base = self.field_at(Spot.of(holder.root)).subject
+        return BuiltCluster.of(base, self.builds, tops_of(holder, first, self.first_builds))
 
     @property
     def subjects(self) -> dict[str, list[Subject]]:

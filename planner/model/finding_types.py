@@ -255,6 +255,19 @@ RETIRED = Notice(
     "An add-on is no longer maintained",
     "The add-on gets no more fixes, and is not tested on newer Kubernetes versions.",
 )
+CONTAINERD_TEMPLATE = Notice(
+    "containerd-template",
+    "A containerd template does not follow the release",
+    "RKE2 and K3s write containerd's config from config.toml.tmpl if that exists, and with "
+    "containerd 2 from config-v3.toml.tmpl before it. A copy of the rendered file keeps the paths "
+    "and settings of the release that it was copied from.",
+    (
+        "https://docs.rke2.io/advanced",
+        "https://github.com/k3s-io/k3s/issues/7999",
+        "https://github.com/k3s-io/k3s/pull/11626",
+        "https://github.com/containerd/containerd/blob/18654db80ab8/docs/containerd-2.0.md",
+    ),
+)
 CHART_KUBE_VERSION = Notice(
     "chart-kube-version",
     "A local chart's kubeVersion excludes the Kubernetes version",

@@ -29,6 +29,9 @@ MASK = "••••••"
 
 _VALUES = (*CHART_VALUES, "parameters")
 _HOLDS_VALUES = re.compile(rf"^[ \t-]*+(?:{'|'.join(_VALUES)}|secretGenerator):", re.MULTILINE)
+_NODE_CONFIG = re.compile(r"^[ \t]*+(?:kube[\w-]*-arg|agent-token|datastore-endpoint)\+?:", re.M)
+_SHORT_FOR_TOKEN = ("t",)
+"""At the top of the config.yaml of RKE2 or K3s."""
 _KUBERNETES_TYPES = re.compile(
     r"(?:nodeSelector|tolerations|affinity|topologySpreadConstraints|securityContext|labels"
     r"|resources\.(?:requests|limits))(?:[.\[]|$)",
@@ -104,7 +107,7 @@ def _spans(text: str, place: _KeyPath | None = None) -> list[Span]:
     try:
         documents = parse(text)
     except ParseError:
-        is_risky = place.values_from is not None or _may_hold_any(text)
+        is_risky = place.values_from is not None or _may_hold_any(text) or _NODE_CONFIG.search(text)
         return [(0, len(text))] if is_risky else secrets_in(text, 0, len(text))
     finder = _Finder(text)
     spans = [span for each in documents for span in finder.spans(each.root, place)]
@@ -180,7 +183,7 @@ def _in_scalar(text: str, node: Node, place: _KeyPath) -> Iterator[Span]:
         yield start, end
     elif is_values and _is_plain(place, value):
         yield from _in_text(text, node)
-    elif is_secret_name(place.key):
+    elif is_secret_name(place.key) or place.names == _SHORT_FOR_TOKEN:
         yield start, end
     elif node.style == "|" and re.search(r"^[ \t-]*+[\w-]+:\s", value, re.MULTILINE):
         # Documents in a string are indented, and a parser only sees a `---` in the first column.

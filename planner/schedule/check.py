@@ -24,6 +24,7 @@ from planner.schedule.addons.requirements import Requirements
 from planner.schedule.builder import Schedule, ScheduleBuilder
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.charts import report_charts
+from planner.schedule.findings.containerd_templates import report_templates
 from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.unreachable import Shortfall
 from planner.schedule.run_rules import Migration
@@ -145,6 +146,7 @@ class Check(ScheduleBuilder):
         report_charts(view, self.findings, after.kubernetes, None)
         if self.inputs.request.to:
             Requirements(view, self.findings).of_bundled(None, context)
+        report_templates(view, self.findings, self.start.distribution, (before, after), None)
 
 
 def stop_for(requested: Version | Literal["latest"], start: Start) -> Stop:

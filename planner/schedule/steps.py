@@ -25,6 +25,7 @@ from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.builder import ScheduleBuilder
 from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.charts import report_charts
+from planner.schedule.findings.containerd_templates import report_templates
 from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.older_patches import report_older_kubernetes
 from planner.schedule.packaged_hop import follows_channel, synced_to, with_cluster
@@ -147,6 +148,7 @@ class Scheduler(ScheduleBuilder):
         id, number = self._unused(name), len(self.steps) + 1
         patches = migration.run(Timing.WITH, number, id)
         report_charts(view, self.findings, after.kubernetes, number)
+        report_templates(view, self.findings, self.distribution, (before, after), number)
         if is_wanted:
             self.installs.follow(number, before, after)
             self.installs.requirements.of_bundled(number, migration.context)

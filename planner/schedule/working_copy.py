@@ -11,6 +11,7 @@ from migrations.documents.values import Json, Operation
 from migrations.documents.yaml.parse import ParseError
 from migrations.rule import Context, Fix
 from migrations.subjects import FIXED_VALUE
+from migrations.wording import listed
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
 from planner.repository.deployers import KINDS
@@ -87,6 +88,11 @@ class WorkingCopy(ClusterView):
                 return lock
             if subject.kind == FIXED_VALUE:
                 return f"A nested patch in {subject.address.file} has to change too. {BY_HAND}"
+        if self.cluster.packaged and not fix.is_traced and (sharing := self._sharing(fix)):
+            return (
+                f"Other clusters are built from this file too ({listed(sharing, most=3)}), and are "
+                "not upgraded with this one. Make the change in this cluster's overlay."
+            )
         for other in self.cluster.others:
             if objection := other.objection_to(fix):
                 return objection
@@ -94,6 +100,11 @@ class WorkingCopy(ClusterView):
             if (file := draft.subject.address.file) in self._automated:
                 fix = replace(fix, remarks=[*fix.remarks, *automated(draft, self.source(file))])
         return fix
+
+    def _sharing(self, fix: Fix) -> list[str]:
+        clusters = [each.address for each in fix.subjects if each.kind == "Cluster"]
+        parts = self.packaged.parts if clusters else {}
+        return sorted({file for each in clusters for file in parts.get(each, ())})
 
     def apply(self, fixes: Sequence[Fix]) -> list[EditError | None]:
         """Make each fix that can be made. No two may change the same subject."""

@@ -1,11 +1,14 @@
 """A value that is planted wherever secrets are kept comes out nowhere."""
 
 import base64
+from textwrap import indent
 
 import pytest
 
 import upgrade_plan
 from planner.output.formats import FORMATS
+from planner.review.mask_secrets import masked
+from tests.packaged import provisioned
 from tests.support import V, helm_release, rkestate
 
 CONFIG = """
@@ -128,3 +131,61 @@ def test_adding_to_a_list_does_not_repeat_a_secret_in_it(repo):
     upgrade_plan.apply("plan", resolved=[each.id for each in plan.blockers_at(plan.steps[0])])
     assert "[--token=planted-argument, " in repo.read("a.yaml")
     assert upgrade_plan.done("plan").number == 1  # so the step is not taken to fit its own result
+
+
+NODE_CONFIG = """\
+token: planted-token
+agent-token: "K10planted::node:planted-agent"
+datastore-endpoint: postgres://k3s:planted-login@db.example.com:5432/k3s?password=planted-query
+etcd-s3-access-key: planted-id
+etcd-s3-secret-key: planted-s3
+etcd-s3-session-token: planted-session
+etcd-s3-proxy: http://ops:planted-proxy@proxy.example.com
+vpn-auth: name=tailscale,joinKey=planted-vpn
+cluster-secret: planted-old
+agent_token: planted-typo
+kubelet-arg:
+  - storage-driver-password=planted-flag
+  - feature-gates=ServerSideApply=true
+kube-apiserver-arg:
+  - --oidc-client-secret planted-space
+  - oidc-client-secret: planted-mapping
+  - --oidc-client-secret
+  - planted-next
+"""
+SLIPS = "{token:planted-slip, datastore-endpoint mysql://k3s:planted-slip@tcp(db)/k3s}\n"
+
+
+@pytest.mark.parametrize("is_provisioned", [False, True])
+def test_nothing_about_a_nodes_config_has_one(repo, is_provisioned):
+    if is_provisioned:
+        config = "\n    machineGlobalConfig:\n" + indent(NODE_CONFIG, " " * 6)
+        repo.write("a.yaml", provisioned(release="v1.36.2+k3s1", config=config))
+    else:
+        repo.write("k3s/config.yaml", NODE_CONFIG)
+        repo.write("k3s/config.yaml.d/slips.yaml", SLIPS)
+        for number, text in enumerate(("planted-a: b", "*planted-b", '"planted-c', "!planted-d [")):
+            repo.write(f"k3s/config.yaml.d/{number}.yaml", f"token: {text}\n")
+    versions = {"to": {"kubernetes": "1.37"}, "from_": {"kubernetes": "v1.36.2+k3s1"}}
+    plan = upgrade_plan.plan(**versions, out="../plan")
+    result = upgrade_plan.check(**versions)
+    assert "storage-driver-password" in repr(result)
+    assert any(each.rule == "feature-gate" for step in plan.steps for each in step.patches)
+    stored = [each.read_text() for each in (repo.root / "../plan").rglob("*") if each.is_file()]
+    assert_clean(repr(plan), repr(result), *stored)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        NODE_CONFIG,
+        NODE_CONFIG + "broken: [\n",
+        SLIPS,
+        "datastore-endpoint: mysql://k3s:planted@tcp(db:3306)/k3s\n",
+        "datastore-endpoint: host=db user=k3s password=planted\n",
+        "token+: planted\nt: planted\n",
+        "etcd: {s3: {accessKey: planted, secretKey: planted}}\n",
+    ],
+)
+def test_the_review_hides_those_of_a_nodes_config(text):
+    assert_clean(masked(text))

@@ -82,7 +82,7 @@ def changed_field(subject: Subject, context: Context) -> Iterator[Problem]:
         for start in (each for path in change.within for each in select(root, path)):
             fields = (each for path in change.paths for each in select(start, path))
             for field in fields:
-                if _holds(change, start, field) and not is_gated_off(change, context.cluster):
+                if _holds(change, start, field) and not is_gated_off(change, context):
                     yield _problem(change, start, field, context)
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from compat.components import Option, OptionKind, Removal
+from migrations.arguments import Argument
 from migrations.booleans import BOOLEANS
-from migrations.rke1.config import RKE_SOURCE, Argument
+from migrations.rke1.config import RKE_SOURCE
 from migrations.rule import Context, Fix, Problem
-from migrations.rules.declare import config_rule
+from migrations.rules.declare import argument_rule
 from migrations.subjects import Field, Subject
 from migrations.wording import closest, is_placeholder
 
@@ -38,13 +39,13 @@ class Use(Struct, frozen=True):
         return f"{_NOUNS[self.kind]} {self.name}{shown}"
 
 
-def _uses(context: Context, kind: OptionKind) -> Iterator[Use]:
+def _uses(subject: Subject, context: Context, kind: OptionKind) -> Iterator[Use]:
     catalog = context.catalog
-    for argument in context.cluster.arguments():
+    for argument in context.arguments(subject):
         if kind == "flag":
-            pairs = [(argument.flag, ",".join(value.text for value in argument.values))]
+            pairs = [(argument.flag, argument.value)]
         elif _LISTS.get(argument.flag) == kind:
-            words = [word for value in argument.values for word in value.text.split(",")]
+            words = [word for text in argument.texts for word in text.split(",")]
             pairs = list(dict(map(_name_and_value, words)).items())  # the last one wins
         else:
             continue
@@ -64,30 +65,23 @@ def _is_removed(use: Use, context: Context) -> bool:
 
 
 def _without(use: Use) -> Field:
-    """A draft without this one name. Its neighbours stay exactly as they are written."""
-    field = use.argument.field.draft()
     if use.kind == "flag":
-        return field.remove()
-    for value in reversed(Argument(use.argument.component, field).values):
-        words = value.text.split(",")
-        rest = [word for word in words if _name_and_value(word)[0] != use.name]
-        if len(rest) < len(words):
-            value.set(",".join(rest).strip()) if "".join(rest).strip() else value.remove()
-    return field.remove() if field.value == [] else field
+        return use.argument.removed()
+    return use.argument.without(lambda word: _name_and_value(word)[0] == use.name)
 
 
 def _refused(use: Use, message: str, loss: str | None) -> Iterator[Problem]:
     """The problem with its patch, and a second one if something has to replace the option."""
     assert use.option
-    field, removal = use.argument.field, use.removal
+    argument, field, removal = use.argument, use.argument.field, use.removal
     sources = [*use.option.sources, *((removal and removal.sources) or ())]
     summary = f"Remove the {use} from {use.argument.component}"
     yield Problem(
         field,
         "blocker",
         f"{message} {loss or 'Removing it changes nothing.'}",
-        f"Remove it from {field.parent if use.kind == 'flag' else field}.",
-        Fix(summary, "restart", [_without(use)]),
+        f"Remove it from {argument.holder if use.kind == 'flag' else argument.label}.",
+        Fix(summary, "restart", [_without(use)]) if argument.may_be_patched else None,
         topic=use.name,
         sources=sources,
     )
@@ -96,7 +90,7 @@ def _refused(use: Use, message: str, loss: str | None) -> Iterator[Problem]:
             field,
             "blocker",
             f"This step removes the {use} from {use.argument.component}. {loss}",
-            removal.replace_with,
+            removal.replace_with.replace("extra_args", argument.section),
             topic=f"{use.name} successor",
             sources=sources,
         )
@@ -107,16 +101,17 @@ def _gone(use: Use) -> str:
     return f"From {use.option.removed}, {use.argument.component} does not start with the {use}."
 
 
-@config_rule(
+@argument_rule(
     "removed-flag", versions="the minor version that removes the flag", sources=[_PASSED_AS_IS]
 )
-def removed_flag(_: Subject, context: Context) -> Iterator[Problem]:
-    """A component no longer has a flag from extra_args.
+def removed_flag(subject: Subject, context: Context) -> Iterator[Problem]:
+    """A component no longer has a flag that you pass to it.
 
-    RKE passes extra_args on unchecked, and a component exits on a flag that it does not know. A
-    flag that was renamed keeps its value under the new name.
+    RKE passes extra_args on unchecked, as RKE2 and K3s do kubelet-arg and its kin, and a component
+    exits on a flag that it does not know. K3s runs the components in its own process, and stops
+    with them. A flag that was renamed keeps its value under the new name.
     """
-    for use in _uses(context, "flag"):
+    for use in _uses(subject, context, "flag"):
         if not _is_removed(use, context):
             continue
         removal = use.removal
@@ -132,29 +127,36 @@ def removed_flag(_: Subject, context: Context) -> Iterator[Problem]:
 
 def _renamed(use: Use, successor: str) -> Problem:
     assert use.option
-    field = use.argument.field.draft()
-    other, fix = field.parent[successor], None
-    remedy = f"Rename it to {successor}."
-    if not other.exists:
-        fix = Fix(f"Rename {use.name} to {successor}", "restart", [field.move_to(other)])
-    elif other.value == field.value:
-        fix = Fix(f"Remove {use.name}, which {successor} repeats", "restart", [field.remove()])
-    else:
-        remedy = f"{successor} is also set, to another value. Keep the right value under that name."
+    remedy, fix = renaming(use.argument, successor)
     message = f"{_gone(use)} It is now called {successor}."
-    return Problem(field, "blocker", message, remedy, fix, use.name, use.option.sources)
+    return Problem(
+        use.argument.field, "blocker", message, remedy, fix, use.name, use.option.sources
+    )
 
 
-@config_rule(
+def renaming(argument: Argument, successor: str) -> tuple[str, Fix | None]:
+    """The remedy, and the patch if there can be one."""
+    name, state, fix = argument.flag, argument.successor(successor), None
+    if state == "other":
+        remedy = f"{successor} is also set, to another value. Keep the right value under that name."
+        return remedy, None
+    if argument.may_be_patched and state == "unset":
+        fix = Fix(f"Rename {name} to {successor}", "restart", [argument.renamed(successor)])
+    elif argument.may_be_patched:
+        fix = Fix(f"Remove {name}, which {successor} repeats", "restart", [argument.removed()])
+    return f"Rename it to {successor}.", fix
+
+
+@argument_rule(
     "feature-gate", versions="the minor version that locks or removes the gate", sources=[_GATES]
 )
-def feature_gate(_: Subject, context: Context) -> Iterator[Problem]:
+def feature_gate(subject: Subject, context: Context) -> Iterator[Problem]:
     """A feature gate is removed, or locked to the other value.
 
     A component exits on a gate that it does not know, and on a locked gate that is set the other
     way. Only that gate is taken out of the list.
     """
-    for use in _uses(context, "gate"):
+    for use in _uses(subject, context, "gate"):
         option = use.option
         if option is None:
             continue
@@ -186,26 +188,26 @@ def _never_locked(option: Option) -> str:
     )
 
 
-@config_rule(
+@argument_rule(
     "admission-plugin",
     versions="the minor version that removes the plugin",
     sources=[_PASSED_AS_IS],
 )
-def admission_plugin(_: Subject, context: Context) -> Iterator[Problem]:
+def admission_plugin(subject: Subject, context: Context) -> Iterator[Problem]:
     """An admission plugin is removed.
 
     kube-apiserver exits on a plugin that it does not know, even one that is to be disabled. If the
     plugin enforced something, the step is blocked until you have set up a replacement.
     """
-    for use in _uses(context, "plugin"):
+    for use in _uses(subject, context, "plugin"):
         if _is_removed(use, context):
             loss = use.removal.loses if use.removal else "The plugin no longer runs."
             was_on = use.argument.flag != "disable-admission-plugins"
             yield from _refused(use, _gone(use), loss if was_on else None)
 
 
-@config_rule("unknown-option", versions="1.15 and later", sources=[_PASSED_AS_IS])
-def unknown_option(_: Subject, context: Context) -> Iterator[Problem]:
+@argument_rule("unknown-option", versions="1.15 and later", sources=[_PASSED_AS_IS])
+def unknown_option(subject: Subject, context: Context) -> Iterator[Problem]:
     """A flag, feature gate or admission plugin is not known for its component.
 
     It may be misspelt, belong to another component, have been removed before 1.15, or not exist
@@ -214,7 +216,7 @@ def unknown_option(_: Subject, context: Context) -> Iterator[Problem]:
     if context.minor < context.catalog.options.first:
         return
     for kind in ("flag", "gate", "plugin"):
-        for use in _uses(context, kind):
+        for use in _uses(subject, context, kind):
             component, since = use.argument.component, use.option and use.option.since
             if use.argument.is_for_windows or (
                 use.option and not (since and since > context.minor)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from migrations.packaged.arguments import KEYS, listed_arguments
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Given
@@ -11,6 +12,7 @@ from planner.repository.files import directories_of
 from planner.repository.kustomize.kustomizations import is_plain_path
 from planner.repository.kustomize.unassessed import gaps_in
 from planner.schedule.unassessed.custom_resources import custom_resources
+from planner.schedule.unassessed.node_config import unknown_flags, unread_config
 
 
 def unassessed_inputs(view: ClusterView, start: Start, given: Given) -> Iterator[Unassessed]:
@@ -25,6 +27,7 @@ def unassessed_inputs(view: ClusterView, start: Start, given: Given) -> Iterator
         )
     if states:
         yield from _flags(view)
+        yield from dict.fromkeys(unread_config(view))
     yield from _builds(view)
     yield from _syncs(view)
     yield from custom_resources(view, given.today, states)
@@ -34,16 +37,18 @@ def _flags(view: ClusterView) -> Iterator[Unassessed]:
     config = view.config
     gaps = [(config["services.etcd.extra_args"], "etcd's flags", "etcd's upgrade notes")]
     gaps += [(config["ingress.extra_args"], "the ingress controller's flags", "its changelog")]
-    gaps += [
-        (argument.field, "the APIs that can be switched on", "each minor's API reference")
-        for argument in config.arguments()
-        if argument.flag == "runtime-config"
+    gaps += unknown_flags(view)
+    labelled = [(str(field), field, what, where) for field, what, where in gaps]
+    labelled += [
+        (each.label, each.field, "the APIs that can be switched on", "each minor's API reference")
+        for each in (*config.arguments(), *listed_arguments(view.packaged.settings, KEYS))
+        if each.flag == "runtime-config"
     ]
-    for field, what, where in gaps:
+    for label, field, what, where in labelled:
         if field.value:
             yield unassessed(
                 "not-in-catalog",
-                f"The catalog does not have {what}, so {field} was not checked.",
+                f"The catalog does not have {what}, so {label} was not checked.",
                 f"Compare it with {where}.",
                 Location(field.subject.address.file, view.location_of(field).line),
             )

@@ -15,11 +15,11 @@ def test_a_rule_does_what_its_example_shows_and_a_second_run_changes_nothing(rep
     example = rule.example
     start, end = example.from_, example.to
     head = ""
-    if rule.kinds == [CLUSTER_CONFIG]:
+    if rule.kinds and rule.kinds[0] == CLUSTER_CONFIG and not rule.among:
         head = (
             NODES if "kubernetes_version" in example.before else NODES + "kubernetes_version: {}\n"
         )
-    name = "cluster.yml" if head else "objects.yaml"
+    name = "cluster.yml" if head else example.file or "objects.yaml"
     repo.write(name, head.replace("{}", start) + example.before)
 
     if example.kubernetes:
