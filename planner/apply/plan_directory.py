@@ -234,9 +234,19 @@ class PlanDirectory(Struct, frozen=True):
         """None deletes a file."""
         return dict.fromkeys(self.patch_files_on_disk()) | self.contents()
 
+    @property
+    def _holds_what_is_planned(self) -> bool:
+        paths = (self.root / each for each in self.plan.request.paths)
+        return any(each.resolve().is_relative_to(self.path.resolve()) for each in paths)
+
     def write(self, new_files: Mapping[str, bytes] | None = None) -> None:
         """`new_files` replace a new cluster's. Without them, a plan from `exit` keeps its own."""
         contents: dict[Path, bytes | None] = {}
+        if not self.plan.new_cluster and _has(self.path, DIGESTS) and self._holds_what_is_planned:
+            raise UpgradePlanError(
+                f"--out {self.path}: this plan is for the cluster whose files are there, and would "
+                "replace them. Choose another directory."
+            )
         if new_files is not None or not self.plan.new_cluster:
             contents |= {self.path / name: None for name in (*_written_to(self.path), DIGESTS)}
         if new_files:

@@ -10,6 +10,8 @@ from planner.errors import UpgradePlanError
 from planner.model.plan import SCHEMA_VERSION
 
 PLAN, PROGRESS, RUNBOOK = "plan.json", "progress.json", "README.md"
+RETIRE = "retire"
+"""The id of the last step of a plan from `exit`."""
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 _NOT_UTF8 = re.compile(rb"(?<!\\)(?<!\\ud[89ab]..)\\udc([89a-f].)")
 """A byte of a file's name, as 0.1.0 stored it. It is read as `printable` spells it."""

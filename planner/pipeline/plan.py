@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+from compat.records import replace
 from compat.versions import Version
-from planner.cluster.find import find_cluster
+from planner.cluster.find import FoundCluster, find_cluster
 from planner.cluster.identify import ClusterState, identify
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
-from planner.model.plan import Plan
+from planner.files.paths import relative
+from planner.model.plan import Plan, Request
 from planner.pipeline.assemble import assemble
 from planner.pipeline.mask_addresses import publishable
 from planner.repository.read import read
-from planner.request.resolve import Asked, resolve
+from planner.request.options import with_settings
+from planner.request.resolve import Asked, Inputs, resolve
+from planner.request.settings import FILE_NAME, Settings
 from planner.request.versions import known_minors, retargeted, target_versions
 from planner.route.find import find_route
 from planner.schedule.schedule import schedule
@@ -27,7 +31,22 @@ def plan_from(state: ClusterState) -> Plan:
 
 def read_cluster_files(asked: Asked) -> ClusterView:
     inputs = resolve(asked)
-    return ClusterView(inputs, find_cluster(inputs, read(inputs)))
+    cluster = find_cluster(inputs, read(inputs))
+    if request := _with_exits_settings(inputs, cluster):
+        return read_cluster_files(replace(asked, request=request))
+    return ClusterView(inputs, cluster)
+
+
+def _with_exits_settings(inputs: Inputs, cluster: FoundCluster) -> Request | None:
+    """Where nothing else names the release of the cluster that `exit` wrote, its settings do."""
+    directory, packaged = cluster.repository.exit_directory, cluster.packaged
+    if inputs.request.settings or not (directory and packaged and (directory / FILE_NAME).is_file()):
+        return None
+    settings = Settings.read(inputs.root, relative(directory / FILE_NAME, inputs.root))
+    is_shown = cluster.claims or packaged.declaration
+    if is_shown and "kubernetes" in settings.written.from_:  # it would outrank the evidence
+        return None
+    return with_settings(inputs.request, settings)
 
 
 def reachable_lines(asked: Asked, id: str, today: Version) -> Iterator[str]:

@@ -16,6 +16,7 @@ from planner.model.plan import Code
 from planner.parallel import in_batches, spread
 from planner.repository import rke1_versions
 from planner.repository.elsewhere import with_the_rest
+from planner.repository.exit_files import exit_directory, new_cluster_files
 from planner.repository.reader import Includes, Reader, Repository, read_ahead
 from planner.repository.source_file import Source
 from planner.request.resolve import Inputs
@@ -35,7 +36,10 @@ def read(inputs: Inputs) -> Repository:
 
     reader = Reader(checkout := Checkout(root), inputs.overrides)
     files = _read_paths(reader, paths, skips, inputs)
-    found = replace(reader.found, files=len(checkout.names))
+    if directory := exit_directory(reader.found, list(map(absolute, paths)), inputs):
+        for each in new_cluster_files(directory, skips, checkout):
+            reader.read(each)
+    found = replace(reader.found, files=len(checkout.names), exit_directory=directory)
     for top in sorted(checkout.unanswered):
         reader.cannot(
             "missing-input",

@@ -76,6 +76,8 @@ class Repository(Struct, frozen=True):
     files: int = 0
     other_clusters: "dict[str, Repository]" = {}
     """What the paths of the other clusters in the settings hold, by name."""
+    exit_directory: Path | None = None
+    """The plan directory from `exit` whose new cluster is among the files."""
 
 
 _Ahead: TypeAlias = bytes | ParseError | None

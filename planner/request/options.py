@@ -72,18 +72,33 @@ def request_from(options: Options) -> tuple[Request, Path]:
         is_whole = settings.is_whole(paths) and own
         config = [] if paths == [STDIN] else [*filter(None, [settings.config_of(name)])]
         cluster, paths = name, own if is_whole else list(dict.fromkeys([*paths, *config]))
-    running, target = settings.versions_of(name)
     request = Request(
         paths=tuple(paths),
-        from_=running | dict(options.from_),
-        to=dict(options.to or target),
-        to_in_settings=bool(target and not options.to),
-        avoid=joined(settings.avoided_by(name), options.avoid),
-        via=joined(settings.stops_of(name), options.via),
+        from_=dict(options.from_),
+        to=dict(options.to),
+        avoid=_as_lists(options.avoid),
+        via=_as_lists(options.via),
         cluster=cluster,
         subscription=options.subscription,
         catalogs=tuple(relative(directory, root) for directory in options.catalogs),
-        settings=settings.file if file else None,
         ignore=tuple(options.ignore),
     )
-    return request, root
+    request = with_settings(request, settings, name)
+    return request if file else replace(request, settings=None), root
+
+
+def _as_lists(typed: Mapping[str, str | Sequence[str]]) -> dict[str, tuple[str, ...]]:
+    return {name: (each,) if isinstance(each, str) else (*each,) for name, each in typed.items()}
+
+
+def with_settings(request: Request, settings: Settings, cluster: str | None = None) -> Request:
+    running, target = settings.versions_of(cluster)
+    return replace(
+        request,
+        from_=running | request.from_,
+        to=request.to or dict(target),
+        to_in_settings=bool(target and not request.to),
+        avoid=joined(settings.avoided_by(cluster), request.avoid),
+        via=joined(settings.stops_of(cluster), request.via),
+        settings=settings.file,
+    )

@@ -12,6 +12,7 @@ from planner.model.plan import Command, NewCluster, Phase
 from planner.model.shell import one_line, path_argument
 from planner.pipeline.exit_rke1.move_data import Moving
 from planner.repository.deployers.deployer import Switch
+from planner.request.settings import FILE_NAME
 from planner.upgraders.nodes import rke2_installer
 
 _RKE1_KINDS = ("clusters", "nodetemplates", "clustertemplates")
@@ -158,6 +159,9 @@ def retire(new: Blueprint, rancher: Version | None) -> list[Command]:
         f"kubectl get {kinds} \\\n  --all-namespaces -o yaml",
         f"# Mark this step done before you delete {file}. Then plan the next upgrades:",
         f"upgrade-plan --from kubernetes={new.release}{from_rancher}",
+        "# That covers the new cluster's files too, if the plan directory is in this repository.",
+        "# Otherwise run `upgrade-plan` in the plan directory, where it needs no options. If you",
+        f"# keep copies of the files elsewhere, copy the lines of its {FILE_NAME} as well.",
     ]
     rollback = ["# The only rollback is to rebuild the RKE1 cluster from its etcd snapshot."]
     return _commands(prepare, run, verify, rollback)

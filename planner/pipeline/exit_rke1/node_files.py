@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from compat.versions import Version
 from migrations.documents.editor import written
 from migrations.documents.values import Json
 from migrations.rke1_to_rke2.blueprint import CONFIG_HOME, MANIFEST_HOME, Blueprint, NewNode
@@ -18,6 +19,7 @@ from planner.files.paths import file_safe
 from planner.files.stored_plans import DIGESTS
 from planner.files.transaction import Private
 from planner.model.plan import NewCluster, NewFile, Placeholder
+from planner.request.settings import FILE_NAME
 
 
 class _File(NamedTuple):
@@ -31,9 +33,19 @@ class NewFiles(Struct, frozen=True, dict=True):
     blueprint: Blueprint
     addons: Mapping[str, Sequence[Json]]
     with_secrets: bool
+    rancher: Version | None
 
     def contents(self) -> dict[str, bytes]:
         """By their paths in the plan directory."""
+        return self._for_the_cluster() | {FILE_NAME: self._settings().encode()}
+
+    def _settings(self) -> str:
+        """No node's file names a release. This does, and `done` keeps it true after an upgrade."""
+        running = {"kubernetes": self.blueprint.release, "rancher": self.rancher}
+        lines = (f'from.{name} = "{at}"\n' for name, at in running.items() if at)
+        return "# The settings of upgrade-plan for the new cluster.\n" + "".join(lines)
+
+    def _for_the_cluster(self) -> dict[str, bytes]:
         if not self.with_secrets:
             return {file.path: file.text.encode() for file in self._plain}
         token, placeholders = secrets.token_hex(32), self.blueprint.placeholders

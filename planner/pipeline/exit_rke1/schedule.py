@@ -15,6 +15,7 @@ from planner.cluster.identify import ClusterState
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.distributions.packaged import Rke2
+from planner.files.stored_plans import RETIRE
 from planner.model.connection import CURRENT_CONTEXT
 from planner.model.plan import Key, Move, files_of
 from planner.pipeline.exit_rke1 import commands
@@ -69,7 +70,7 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     number = max(2, len(finished) + 1)
     move_id = _MOVE if number == 2 else f"{_MOVE}-{number}"
     made, rejected = migrate_workloads(work, options, context, number, move_id)
-    files = NewFiles(new, copied_addons(new, view), request.with_secrets)
+    files = NewFiles(new, copied_addons(new, view), request.with_secrets, chooser.rancher)
     keys = tuple(_keys(view, new))
     report_translation(work, new, problems)
 
@@ -84,7 +85,7 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
         steps.add(move_id, "Move the workloads", run, patches=made, rejected=rejected)
     steps.add("cut-over", "Cut over", commands.cut_over(moving))
     steps.add(
-        "retire", "Retire the old cluster", commands.retire(new, chooser.rancher), reversible=False
+        RETIRE, "Retire the old cluster", commands.retire(new, chooser.rancher), reversible=False
     )
     report_new_cluster(work, new, files.summary, number if made else None)
     if not request.with_secrets:
