@@ -24,6 +24,8 @@ class Reason(Record, frozen=True):
     remedy: str | None = None
     """What a person has to do. None if nothing is lost."""
     severity: Severity = "warning"
+    unless_provisioned: bool = False
+    """Rancher's Cluster object has one."""
 
 
 class HostPath(Record, frozen=True):
@@ -57,6 +59,25 @@ class IngressNginx(Record, frozen=True):
     refuses_critical_annotations: Range
 
 
+class Provisioning(Record, frozen=True):
+    """What Rancher's Cluster object can hold."""
+
+    sources: Sources
+    since: Version
+    """The first Rancher that has every field that is written."""
+    keys: tuple[str, ...]
+    """The keys of config.yaml that Rancher passes on."""
+    later_keys: dict[str, Range]
+    """Those that it passes on only for some releases of RKE2."""
+    fields: dict[str, str]
+    """The keys that Rancher sets itself, each from a dotted path in rkeConfig."""
+    namespaces: tuple[str, ...]
+    """Those of Rancher's agents."""
+
+    def takes(self, key: str, release: Version) -> bool:
+        return key in (*self.keys, *self.fields) or release in self.later_keys.get(key, ())
+
+
 class Rke2Mapping(Record, frozen=True):
     """Keys of cluster.yml are dotted, with `*` for each item of a list."""
 
@@ -77,6 +98,7 @@ class Rke2Mapping(Record, frozen=True):
     """What an RKE1 node has, and an RKE2 node has not."""
     etcd: EtcdFile
     ingress_nginx: IngressNginx
+    provisioning: Provisioning
     docker_hub: tuple[str, ...]
     """The names under which its login is looked up. The first is the usual one."""
     chart_switches: dict[str, str]

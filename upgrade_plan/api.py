@@ -78,17 +78,20 @@ def exit(
     out: StrPath | None = None,
     with_secrets: bool = False,
     hosts: StrPath | Iterable[Mapping[str, object]] | None = None,
+    rancher_cluster: str | None = None,
 ) -> Plan:
     """Plan the move from RKE1 to a new RKE2 cluster, and write its files if `out` is given.
 
-    `hosts` lists the new cluster's hosts, or names a YAML file that does.
+    `hosts` lists the new cluster's hosts, or names a YAML file that does. With
+    `rancher_cluster`, the files are a Cluster object of that name, for Rancher to provision.
     """
     from planner.apply.write_exit import write_exit  # no other run waits for its import
     from planner.pipeline.exit_rke1.plan import ask_exit
 
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     given = Path(hosts) if isinstance(hosts, str | PathLike) else hosts
-    return write_exit(ask_exit(options, given, with_secrets), None if out is None else Path(out))
+    asked = ask_exit(options, given, with_secrets, rancher_cluster)
+    return write_exit(asked, None if out is None else Path(out))
 
 
 def apply(

@@ -173,12 +173,14 @@ def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
 @click.option("--out", type=options.PATH, metavar="DIR", help="Write the config and plan to DIR.")
 @click.option("--with-secrets", is_flag=True, help="Include real secrets, with file mode 0600.")
 @click.option("--hosts", type=options.PATH, metavar="FILE", help="A YAML list of the new hosts.")
+@click.option("--rancher-cluster", metavar="NAME", help="Write a Cluster for Rancher to provision.")
 def exit_(
     format_: str,
     verbose: bool,
     out: Path | None,
     hosts: Path | None,
     with_secrets: bool,
+    rancher_cluster: str | None,
     **request: Any,
 ) -> None:
     """Write an RKE2 config for an RKE1 cluster, and plan the move.
@@ -190,7 +192,7 @@ def exit_(
     from planner.pipeline.exit_rke1.plan import ask_exit
 
     with status_line() as on_progress:
-        asked = ask_exit(Options(**request), hosts, with_secrets, on_progress)
+        asked = ask_exit(Options(**request), hosts, with_secrets, rancher_cluster, on_progress)
         result = write_exit(asked, out)
     print_result(result, format_, asked.root, verbose=verbose, out=out)
     if out:

@@ -118,6 +118,7 @@ without_counterpart:
     why: RKE2's config has no upgrade strategy.
     remedy: Set concurrency and cordon in the upgrade Plan, or in Rancher, when you first upgrade.
     severity: note
+    unless_provisioned: true
   - names: [private_registries.*.ecr_credential_plugin]
     why: RKE2 has no ECR helper built in.
     remedy: Install a kubelet credential provider, and name it in image-credential-provider-config.
@@ -263,6 +264,45 @@ ingress_nginx:
     || 1.32.0
   # Charts from 4.12
   refuses_critical_annotations: ">=1.29.13 <1.30 || >=1.30.9 <1.31 || >=1.31.5 <1.32 || >=1.32.1"
+
+# Rancher drops, without a word, each key that its metadata does not list for the release. These
+# are the keys of the translation that all the metadata lists, from 1.24 on. The datastore keys are
+# left out, since Rancher waits for a node with etcd.
+provisioning:
+  sources:
+    - https://github.com/rancher/rancher/tree/7f1c0c567c07/pkg/apis/rke.cattle.io/v1
+    - https://github.com/rancher/rancher/tree/7f1c0c567c07/pkg/capr/planner
+    - https://github.com/rancher/rancher/tree/7f1c0c567c07/pkg/controllers/capr/unmanaged
+    - https://github.com/rancher/rancher/blob/v2.7.2/pkg/apis/rke.cattle.io/v1/cluster.go
+    - https://github.com/rancher/system-agent/blob/a396bb4/install.sh
+    - https://github.com/rancher/webhook/tree/31c772b1/pkg/resources/provisioning.cattle.io/v1/cluster
+    - https://github.com/rancher/kontainer-driver-metadata/blob/14e0dc4331af/channels-rke2.yaml
+    - https://github.com/rancher/kontainer-driver-metadata/blob/00313e4f6609/channels-rke2.yaml
+  since: "2.7.2" # machineSelectorFiles
+  keys:
+    [audit-policy-file, cloud-provider-name, cluster-cidr, cluster-dns, cluster-domain, cni,
+     disable, disable-cloud-controller, etcd-arg, etcd-extra-env, etcd-extra-mount,
+     kube-apiserver-arg, kube-apiserver-extra-env, kube-apiserver-extra-mount,
+     kube-controller-manager-arg, kube-controller-manager-extra-env,
+     kube-controller-manager-extra-mount, kube-proxy-arg, kube-proxy-extra-env,
+     kube-proxy-extra-mount, kube-scheduler-arg, kube-scheduler-extra-env,
+     kube-scheduler-extra-mount, kubelet-arg, protect-kernel-defaults, resolv-conf, service-cidr,
+     service-node-port-range, system-default-registry, tls-san]
+  # Only newer metadata lists it, and `disable` does the same while ingress-nginx is the default.
+  later_keys: {ingress-controller: ">=1.36"}
+  fields:
+    etcd-disable-snapshots: etcd.disableSnapshots
+    etcd-snapshot-schedule-cron: etcd.snapshotScheduleCron
+    etcd-snapshot-retention: etcd.snapshotRetention
+    etcd-s3: etcd.s3
+    etcd-s3-bucket: etcd.s3.bucket
+    etcd-s3-endpoint: etcd.s3.endpoint
+    etcd-s3-endpoint-ca: etcd.s3.endpointCA
+    etcd-s3-folder: etcd.s3.folder
+    etcd-s3-region: etcd.s3.region
+    etcd-s3-access-key: etcd.s3.cloudCredentialName
+    etcd-s3-secret-key: etcd.s3.cloudCredentialName
+  namespaces: [cattle-system, cattle-fleet-system]
 
 # Until July 2025, containerd looks only for the second: https://github.com/k3s-io/k3s/issues/12561
 # RKE2 pulls its own runtime from the third:

@@ -127,6 +127,7 @@ def _restricted(new: Blueprint) -> Json:
     api = "v1" if new.release.line >= version("1.25") else "v1beta1"
     modes = ("enforce", "audit", "warn")
     operator = ["tigera-operator"] if "rke2-calico" in new.charts else []
+    agents = new.mapping.provisioning.namespaces if new.rancher_cluster else ()
     return {
         "apiVersion": f"pod-security.admission.config.k8s.io/{api}",
         "kind": "PodSecurityConfiguration",
@@ -135,7 +136,7 @@ def _restricted(new: Blueprint) -> Json:
             for mode in modes
             for key, value in ((mode, "restricted"), (f"{mode}-version", "latest"))
         },
-        "exemptions": {"namespaces": ["kube-system", *operator]},
+        "exemptions": {"namespaces": ["kube-system", *operator, *agents]},
     }
 
 

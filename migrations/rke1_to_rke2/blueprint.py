@@ -24,6 +24,8 @@ class NewNode(Struct):
     name: str
     role: Role
     config: dict[str, Json]
+    roles: Sequence[str]
+    """As in cluster.yml."""
     late_labels: list[str] = []
     """Labels that a kubelet may not set on its own node."""
 
@@ -34,6 +36,8 @@ class Blueprint(Struct):
     today: Version | None
     hosts: Sequence[NewHost] = ()
     """Empty if the new nodes mirror the old ones."""
+    rancher_cluster: str | None = None
+    """Its name, if Rancher provisions it."""
     account: Account = field(default_factory=Account)
     placeholders: Placeholders = field(default_factory=Placeholders)
     settings: dict[str, Json] = {}
@@ -47,6 +51,8 @@ class Blueprint(Struct):
     manifests: dict[str, list[Json]] = {}
     """Objects for RKE2 to apply, by file name."""
     registries: dict[str, Json] = {}
+    upgrade_strategy: dict[str, Json] = {}
+    """For Rancher."""
     nodes: list[NewNode] = []
     """In the order in which they join."""
 
@@ -55,6 +61,11 @@ class Blueprint(Struct):
         return self.config.catalog.rke2_mapping
 
     def takes(self, key: str) -> bool:
+        return self._rke2_takes(key) and (
+            not self.rancher_cluster or self.mapping.provisioning.takes(key, self.release)
+        )
+
+    def _rke2_takes(self, key: str) -> bool:
         return self.config.catalog.rke2.takes("server", key, self.release)
 
     def in_force(self, dotted_key: str) -> str:
@@ -63,9 +74,15 @@ class Blueprint(Struct):
 
     def set(self, key: str, value: Json, origin: Field) -> None:
         """Never writes a key that this RKE2 lacks, since RKE2 would only warn about it."""
-        if not self.takes(key):
+        if not self._rke2_takes(key):
             why = f"RKE2 {self.release.line} has no {key}."
             self.account.leave(origin, why, "Choose a later release with --to.", "blocker")
+        elif not self.takes(key):
+            why = f"Rancher's Cluster object has no place for {key}."
+            remedy = (
+                f"If you need it, set it in a file in {CONFIG_HOME}/config.yaml.d on the nodes."
+            )
+            self.account.leave(origin, why, remedy)
         elif self.settings.setdefault(key, value) != value:
             why = f"RKE2 has one {key}, and another key gives it a different value."
             self.account.leave(origin, why, f"Check {key} in config.yaml.")

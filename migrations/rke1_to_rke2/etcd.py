@@ -116,6 +116,12 @@ def _certificate(new: Blueprint, field: Field) -> str:
 
 def _external(new: Blueprint) -> None:
     urls = new.config["services.etcd.external_urls"]
+    if new.rancher_cluster:
+        why = "Rancher builds a cluster only with an etcd of its own."
+        remedy = "Check the snapshots of the new cluster's etcd, which has RKE2's defaults."
+        for name in ("external_urls", "ca_cert", "cert", "key"):
+            new.account.leave(new.config[f"services.etcd.{name}"], why, remedy)
+        return
     hidden = new.placeholders.hidden(urls.words(), "etcd", new.origin(urls))
     new.set("datastore-endpoint", ",".join(hidden), urls)
     for name, kind in (("ca_cert", "ca"), ("cert", "cert"), ("key", "key")):

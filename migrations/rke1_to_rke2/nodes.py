@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from ipaddress import ip_address
 from itertools import chain
 
@@ -60,9 +61,8 @@ def translate_nodes(new: Blueprint) -> None:
     url = _join_url(new, servers[0] if servers else None)
     for host in (*servers, *(host for host in hosts if host.role == "agent")):
         is_first = bool(servers) and host is servers[0]
-        node = NewNode(
-            host.name, host.role, ({} if is_first else {"server": url}) | {"token": token}
-        )
+        joining = ({} if is_first else {"server": url}) | {"token": token}
+        node = NewNode(host.name, host.role, joining, sorted(host.roles))
         if host.machine:
             _addresses(new, Account() if new.hosts else new.account, host.machine, node)
             _labels(new, host, host.field or host.machine, node)
@@ -247,10 +247,13 @@ def _disabled(roles: set[str], is_external: bool) -> dict[str, Json]:
     return {} if "etcd" in roles or is_external else {"disable-etcd": True}
 
 
-def _taints(new: Blueprint, host: _Host) -> list[str]:
+def role_taints(roles: Collection[str]) -> list[str]:
     """RKE1 taints nodes without the worker role. RKE2 would run workloads on them."""
-    roles = [] if "worker" in host.roles else sorted(host.roles)
-    taints = [_TAINTS[role] for role in roles]
+    return [] if "worker" in roles else [_TAINTS[role] for role in sorted(roles)]
+
+
+def _taints(new: Blueprint, host: _Host) -> list[str]:
+    taints = role_taints(host.roles)
     for taint in host.field["taints"].items() if host.field else ():
         key, value, effect = (taint[name].text for name in ("key", "value", "effect"))
         if key:

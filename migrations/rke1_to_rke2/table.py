@@ -90,6 +90,8 @@ def explain_the_rest(new: Blueprint) -> None:
         if new.config[key].text == value:
             new.account.enter(new.config[key], "default", "RKE2 does the same.")
     for reason in new.mapping.without_counterpart:
+        if reason.unless_provisioned and new.rancher_cluster:
+            continue
         for field in (field for name in reason.names for field in _fields(new, name)):
             if reason.remedy is None:
                 new.account.enter(field, "obsolete", reason.why)

@@ -10,6 +10,7 @@ from migrations.rke1_to_rke2 import (
     api_server,
     components,
     etcd,
+    for_rancher,
     ingress,
     nodes,
     packaged,
@@ -44,6 +45,8 @@ def translate(new: Blueprint, context: Context) -> list[tuple[Rule, Problem]]:
         if arguments := [f"{name}={value}" for name, values in flags.items() for value in values]:
             new.settings[f"{component}-arg"] = arguments
     nodes.translate_nodes(new)
+    if new.rancher_cluster:
+        for_rancher.translate_for_rancher(new)
     table.explain_the_rest(new)
     _note_edits(new, found)
     return found

@@ -236,13 +236,16 @@ class PlanDirectory(Struct, frozen=True):
 
     @property
     def _holds_what_is_planned(self) -> bool:
+        """Whether this is an upgrade of the new cluster that `exit` wrote here."""
+        if self.plan.new_cluster or not (self.path / DIGESTS).exists():
+            return False
         paths = (self.root / each for each in self.plan.request.paths)
         return any(each.resolve().is_relative_to(self.path.resolve()) for each in paths)
 
     def write(self, new_files: Mapping[str, bytes] | None = None) -> None:
         """`new_files` replace a new cluster's. Without them, a plan from `exit` keeps its own."""
         contents: dict[Path, bytes | None] = {}
-        if not self.plan.new_cluster and _has(self.path, DIGESTS) and self._holds_what_is_planned:
+        if self._holds_what_is_planned:
             raise UpgradePlanError(
                 f"--out {self.path}: this plan is for the cluster whose files are there, and would "
                 "replace them. Choose another directory."

@@ -66,6 +66,8 @@ class Request(Struct, frozen=True, kw_only=True):
     with_secrets: bool = False
     hosts: tuple[NewHost, ...] = ()
     """The new cluster's, where `exit` was given them."""
+    rancher_cluster: str | None = None
+    """The new cluster's name, if Rancher is to provision it."""
 
 
 class Cluster(Struct, frozen=True):

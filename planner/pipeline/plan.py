@@ -40,7 +40,9 @@ def read_cluster_files(asked: Asked) -> ClusterView:
 def _with_exits_settings(inputs: Inputs, cluster: FoundCluster) -> Request | None:
     """Where nothing else names the release of the cluster that `exit` wrote, its settings do."""
     directory, packaged = cluster.repository.exit_directory, cluster.packaged
-    if inputs.request.settings or not (directory and packaged and (directory / FILE_NAME).is_file()):
+    if inputs.request.settings or not (
+        directory and packaged and (directory / FILE_NAME).is_file()
+    ):
         return None
     settings = Settings.read(inputs.root, relative(directory / FILE_NAME, inputs.root))
     is_shown = cluster.claims or packaged.declaration

@@ -9,7 +9,9 @@ from tests.support import PLAN, PROJECT
 
 def built():
     directories = ("clusters/home", "infrastructure", "apps")
-    return "".join(subprocess.check_output(["kustomize", "build", e], text=True) for e in directories)
+    return "".join(
+        subprocess.check_output(["kustomize", "build", e], text=True) for e in directories
+    )
 
 
 def test_the_example_builds_after_all_steps(repo):

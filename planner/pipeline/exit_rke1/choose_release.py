@@ -26,6 +26,8 @@ class Chooser(Struct, dict=True):
     is_managed: bool
     """Whether a Rancher is known to manage the old cluster, even if its version is not."""
     subscription: bool
+    provisions: bool
+    """Whether Rancher builds the new cluster, and so has to offer its release."""
     reached: bool = True
 
     def release_for(self, target: ToVersions) -> Version:
@@ -41,6 +43,8 @@ class Chooser(Struct, dict=True):
             raise UpgradePlanError(f"--to {named}: {' '.join(refusal)}")
         release = self.catalog.rke2.newest(named, subscription=self.subscription)
         assert release
+        if self.provisions:
+            self._require_offered(release, manager)
         self._report(release, manager)
         self._report_end_of_life(release)
         return release
@@ -135,6 +139,30 @@ class Chooser(Struct, dict=True):
         nearest = [each for each in offering if each.version.line == offering[0].version.line]
         return nearest[-1] if nearest else None
 
+    def _require_offered(self, release: Version, manager: RancherRelease | None) -> None:
+        since = self.catalog.rke2_mapping.provisioning.since
+        if self.rancher is None:
+            fault = "Rancher's version decides the release. Pass --from rancher=VERSION."
+        elif self.rancher < since:
+            fault = (
+                f"Rancher {self.rancher} lacks fields of the object. Upgrade it to {since} first."
+            )
+        elif manager is None:
+            fault = f"Rancher {self.rancher} does not offer RKE2 {release.line}. Choose with --to."
+        elif not self._may_offer(manager, release):
+            fault = (
+                f"Rancher {manager.version} is not known to offer {release}. Ask for "
+                f"{release.line}, which takes {manager.offer(release.line)}."
+            )
+        else:
+            return
+        raise UpgradePlanError(f"--rancher-cluster: {fault}")
+
+    def _may_offer(self, manager: RancherRelease, release: Version) -> bool:
+        facts = self.catalog.packaged("rke2")
+        is_inferred = manager.version.line in facts.inferred
+        return is_inferred or manager.version in (facts.releases[release] or ())
+
     def _report(self, release: Version, manager: RancherRelease | None) -> None:
         last, minor = self._last_with_rke1.version.line, release.line
         if self.rancher is None:
@@ -167,9 +195,7 @@ class Chooser(Struct, dict=True):
                 if self.rancher.line <= last
                 else "Check Rancher's support matrix too.",
             )
-        offered_by = self.catalog.rke2.releases[release] or ()
-        is_listed = manager and manager.version.line not in self.catalog.rke2.inferred
-        if manager and is_listed and manager.version not in offered_by:
+        if manager and not self._may_offer(manager, release):
             self._add(
                 "warning",
                 f"Rancher {manager.version} may not offer {release}.",

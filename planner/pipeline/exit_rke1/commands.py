@@ -11,6 +11,7 @@ from migrations.wording import listed
 from planner.model.plan import Command, NewCluster, Phase
 from planner.model.shell import one_line, path_argument
 from planner.pipeline.exit_rke1.move_data import Moving
+from planner.pipeline.exit_rke1.register import register
 from planner.repository.deployers.deployer import Switch
 from planner.request.settings import FILE_NAME
 from planner.upgraders.nodes import rke2_installer
@@ -30,7 +31,10 @@ def build(new: Blueprint, files: NewCluster) -> list[Command]:
     paths = [each.path for each in files.files]
     parts = list(dict.fromkeys(each.partition("/")[0] for each in paths))
     rollback = ["# The old cluster is unchanged. Run rke2-uninstall.sh on the new hosts."]
-    return _commands(_prepare(new, paths, parts), _install(new, parts), _verify(new), rollback)
+    if new.rancher_cluster:
+        rollback.append(f"# In Rancher, delete the cluster {new.rancher_cluster}.")
+    run = register(new, paths) if new.rancher_cluster else _install(new, parts)
+    return _commands(_prepare(new, paths, parts), (*run, *_label(new)), _verify(new), rollback)
 
 
 def _prepare(new: Blueprint, paths: Sequence[str], parts: Sequence[str]) -> Iterator[str]:
@@ -40,6 +44,8 @@ def _prepare(new: Blueprint, paths: Sequence[str], parts: Sequence[str]) -> Iter
     yield "# Open TCP ports 9345 and 6443 on the servers."
     if any(each.startswith("manifests/addon") for each in paths):
         yield "# The add-ons in manifests/ start at once. Leave out any that must not run twice."
+    if new.rancher_cluster and (new.config["addons"].text or new.config["addons_include"].value):
+        yield "# The add-ons in additionalManifest start at once. Cut any that must not run twice."
     yield "# Copy the plan directory outside Git, and fill in the placeholders there."
     yield "# This should then print nothing:"
     yield f"grep -rn {PREFIX} {' '.join(parts)}"
@@ -64,6 +70,9 @@ def _install(new: Blueprint, parts: Sequence[str]) -> Iterator[str]:
         yield rke2_installer(new.release, "agent")
         yield "systemctl enable --now rke2-agent"
     yield f"# From here on, use a server's {CONFIG_HOME}/rke2.yaml as the kubeconfig."
+
+
+def _label(new: Blueprint) -> Iterator[str]:
     by_labels = grouped((tuple(e.late_labels), e.name) for e in new.nodes if e.late_labels)
     for labels, names in by_labels.items():
         yield f"kubectl label node --overwrite -- {shlex.join(map(one_line, (*names, *labels)))}"
@@ -96,7 +105,7 @@ def _verify(new: Blueprint) -> Iterator[str]:
 
 
 def move_workloads(
-    files: Sequence[str], switches: Sequence[Switch], restores: Iterable[str]
+    new: Blueprint, files: Sequence[str], switches: Sequence[Switch], restores: Iterable[str]
 ) -> list[Command]:
     """`switches` suspend and resume the controllers that sync the repository."""
     prepare = []
@@ -112,9 +121,10 @@ def move_workloads(
         "# Back up everything in the old cluster that is not in this repository, such as Secrets,",
         "# volumes and Helm releases. This move does not restore an RKE1 etcd snapshot.",
     ]
+    imports = "# If a Rancher elsewhere manages the old cluster, import the new one there."
     run = [
         *restores,
-        "# If a Rancher elsewhere manages the old cluster, import the new one there.",
+        *([] if new.rancher_cluster else [imports]),
         "# Install any other storage and the operators first, then restore the data.",
         "# Keep CronJobs and queue consumers from running in both clusters at once.",
         "# Deploy the whole repository, to the new cluster only.",

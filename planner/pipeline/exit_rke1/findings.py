@@ -6,6 +6,7 @@ from compat.grouping import grouped
 from migrations.rke1_to_rke2.blueprint import Blueprint
 from migrations.rule import Problem, Rule
 from migrations.wording import counted, listed
+from planner.cluster.addons.installed import InstalledAddon
 from planner.model import finding_types
 from planner.model.findings import NOWHERE
 from planner.model.plan import NewCluster
@@ -39,6 +40,16 @@ def report_translation(
             location_of(remark.at) if remark.at else NOWHERE,
             step=2 if remark.at and remark.at.subject.is_object else 1,
             topic=remark.message,
+        )
+
+
+def check_ranchers_home(new: Blueprint, rancher: InstalledAddon | None) -> None:
+    if rancher and (rancher.pins or rancher.seen_in) and not new.config.is_rancher_form:
+        new.account.remark(
+            None,
+            "blocker",
+            "Rancher seems to run on the old cluster, and cannot move to one that it provisions.",
+            "If it does, run `exit` without --rancher-cluster. That plan moves Rancher too.",
         )
 
 
@@ -92,12 +103,13 @@ def report_new_cluster(
             step=1,
             topic="keys",
         )
+    where = "the Cluster object" if new.rancher_cluster else "config.yaml"
     if minor > catalog.options.last_for_flags and any(key.endswith("-arg") for key in keys):
         findings.add(
             finding_types.RKE2_UNPROVEN,
             "warning",
             f"The components' flags are known only up to {catalog.options.last_for_flags}.",
-            f"Compare the flags in config.yaml with the release notes up to {minor}.",
+            f"Compare the flags in {where} with the release notes up to {minor}.",
             step=1,
             topic="flags",
         )

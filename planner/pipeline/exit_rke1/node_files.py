@@ -8,12 +8,20 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from compat.grouping import grouped
 from compat.versions import Version
 from migrations.documents.editor import written
 from migrations.documents.values import Json
 from migrations.rke1_to_rke2.blueprint import CONFIG_HOME, MANIFEST_HOME, Blueprint, NewNode
 from migrations.rke1_to_rke2.free_text import free_text_in
 from migrations.rke1_to_rke2.placeholders import FIRST_SERVER
+from migrations.rke1_to_rke2.provisioned import (
+    CLUSTER_FILE,
+    SECRETS_FILE,
+    Provisioned,
+    file_text,
+    files_in_secret,
+)
 from migrations.wording import unused
 from planner.files.paths import file_safe
 from planner.files.stored_plans import DIGESTS
@@ -41,7 +49,8 @@ class NewFiles(Struct, frozen=True, dict=True):
 
     def _settings(self) -> str:
         """No node's file names a release. This does, and `done` keeps it true after an upgrade."""
-        running = {"kubernetes": self.blueprint.release, "rancher": self.rancher}
+        new = self.blueprint  # Rancher's object names the release itself
+        running = {"kubernetes": not new.rancher_cluster and new.release, "rancher": self.rancher}
         lines = (f'from.{name} = "{at}"\n' for name, at in running.items() if at)
         return "# The settings of upgrade-plan for the new cluster.\n" + "".join(lines)
 
@@ -70,12 +79,19 @@ class NewFiles(Struct, frozen=True, dict=True):
     def free_text(self) -> dict[str, list[str]]:
         """The kinds of text in which a secret could have been missed, by the files' paths."""
         new = self.blueprint
-        files = {
+        files: Mapping[str, Sequence[Json]] = {
             **{path: [node.config] for path, node in self._nodes.items()},
             **{f"files/{name}": [value] for name, value in new.files.items()},
             **{f"manifests/{chart}-config.yaml": [values] for chart, values in new.charts.items()},
             **{f"manifests/{name}": documents for name, documents in self.addons.items()},
         }
+        if new.rancher_cluster:
+            secret = {f"files/{name}" for name in files_in_secret(new)}
+            files = grouped(
+                (SECRETS_FILE if path in secret else CLUSTER_FILE, document)
+                for path, documents in files.items()
+                for document in documents
+            )
         groups = new.config.catalog.built_in_groups
         found = {
             path: sorted({sort for each in documents for sort in free_text_in(each, groups)})
@@ -97,6 +113,11 @@ class NewFiles(Struct, frozen=True, dict=True):
 
     def _render(self, fill: Callable[[Json], Json]) -> Iterator[_File]:
         new = self.blueprint
+        if new.rancher_cluster:
+            for path, objects in Provisioned(new, self.addons, fill).objects().items():
+                text = "---\n".join(map(written, objects))
+                yield _File(path, "none", "Rancher's local cluster", text)
+            return
         for path, node in self._nodes.items():
             text = written(fill(node.config))
             yield _File(path, f"that {node.role}", f"{CONFIG_HOME}/config.yaml", text)
@@ -104,7 +125,7 @@ class NewFiles(Struct, frozen=True, dict=True):
             text = written(fill(new.registries))
             yield _File("registries.yaml", "every node", f"{CONFIG_HOME}/registries.yaml", text)
         for name, value in new.files.items():
-            text = f"{fill(value).rstrip()}\n" if isinstance(value, str) else written(fill(value))
+            text = file_text(fill(value))
             yield _File(f"files/{name}", "every server", f"{CONFIG_HOME}/{name}", text)
         charts = {
             f"{chart}-config.yaml": [_chart_config(chart, fill(values))]

@@ -1,5 +1,7 @@
 """From a request to the plan for leaving RKE1, and the files that go with it."""
 
+import re
+
 from compat.graph import UNKNOWN, Stop
 from compat.packaged import TITLES
 from compat.records import replace
@@ -24,15 +26,26 @@ from planner.request.resolve import Asked, resolve
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
 
+_CLUSTER_NAME = re.compile(r"(?!local$|c-[a-z0-9]{5}$)[a-z0-9][a-z0-9-]{0,61}[a-z0-9]")
+
 
 def ask_exit(
-    options: Options, hosts: GivenHosts | None, with_secrets: bool, on_progress: OnProgress = silent
+    options: Options,
+    hosts: GivenHosts | None,
+    with_secrets: bool,
+    rancher_cluster: str | None,
+    on_progress: OnProgress = silent,
 ) -> Asked:
     """The settings' target and route are the old cluster's."""
+    if rancher_cluster is not None and not _CLUSTER_NAME.fullmatch(rancher_cluster):
+        raise UpgradePlanError(
+            "--rancher-cluster: Rancher takes a name of 2 to 63 lower-case letters, digits and "
+            "inner dashes. It keeps `local` and names like c-abc12 for itself."
+        )
     new_hosts, asked = () if hosts is None else read_hosts(hosts), ask(options, on_progress)
     own = replace(asked.request, to=dict(options.to), to_in_settings=False, avoid={}, via={})
     own = replace(own, exit=True, with_secrets=with_secrets, hosts=new_hosts)
-    return replace(asked, request=own)
+    return replace(asked, request=replace(own, rancher_cluster=rancher_cluster))
 
 
 def make_exit(state: ClusterState) -> tuple[Plan, NewFiles]:

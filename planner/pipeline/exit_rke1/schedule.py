@@ -7,6 +7,7 @@ from compat.records import replace
 from compat.versions import version
 from migrations.documents.values import pointer
 from migrations.rke1_to_rke2.blueprint import Blueprint
+from migrations.rke1_to_rke2.for_rancher import name_the_objects_places
 from migrations.rke1_to_rke2.translate import account_for_rancher, translate
 from migrations.subjects import RANCHER_SETTINGS
 from planner.cluster.addons.installed import deployed
@@ -22,6 +23,7 @@ from planner.pipeline.exit_rke1 import commands
 from planner.pipeline.exit_rke1.addons import copied_addons
 from planner.pipeline.exit_rke1.choose_release import Chooser
 from planner.pipeline.exit_rke1.findings import (
+    check_ranchers_home,
     report_free_text,
     report_new_cluster,
     report_translation,
@@ -53,6 +55,7 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
         rancher.version if rancher else None,
         is_managed=config.is_rancher_form,
         subscription=request.subscription,
+        provisions=bool(request.rancher_cluster),
     )
     if finished:  # the cluster is built
         release = version(finished[0].state["kubernetes"])
@@ -63,7 +66,7 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     addons = [deployed(each, each.version, each.version) for each in installs]
     there = Start(Rke2(inputs.catalog), InstallScript(), Stop(release), ())
     context = view.context_of(there, there.stop, there.stop, addons, stays=True)
-    new = Blueprint(config, release, today, request.hosts)
+    new = Blueprint(config, release, today, request.hosts, request.rancher_cluster)
     problems = translate(new, context)
 
     inputs.on_progress("Migrating the manifests")
@@ -71,6 +74,9 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     move_id = _MOVE if number == 2 else f"{_MOVE}-{number}"
     made, rejected = migrate_workloads(work, options, context, number, move_id)
     files = NewFiles(new, copied_addons(new, view), request.with_secrets, chooser.rancher)
+    if new.rancher_cluster:
+        check_ranchers_home(new, rancher)
+        name_the_objects_places(new)
     keys = tuple(_keys(view, new))
     report_translation(work, new, problems)
 
@@ -78,10 +84,11 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     moves = (Move("kubernetes", today.text if today else None, release.text),)
     steps.add("build", f"Build RKE2 {release}", commands.build(new, files.summary), moves=moves)
     touched = files_of(made)
-    moving = Moving(installs, is_provisioned=config.is_rancher_form)
+    moving = Moving(installs, is_provisioned=config.is_rancher_form or bool(new.rancher_cluster))
     if made or rejected or number == 2:
         switches = work.controllers.switches_for(touched, CURRENT_CONTEXT)
-        run = commands.move_workloads(touched, switches, moving.restores() if number == 2 else ())
+        restores = moving.restores() if number == 2 else ()
+        run = commands.move_workloads(new, touched, switches, restores)
         steps.add(move_id, "Move the workloads", run, patches=made, rejected=rejected)
     steps.add("cut-over", "Cut over", commands.cut_over(moving))
     steps.add(

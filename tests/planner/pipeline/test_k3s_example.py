@@ -2,19 +2,21 @@
 
 import shutil
 
-from tests.support import PROJECT
+import upgrade_plan
+from tests.support import PLAN, PROJECT
 
 
 def test_the_example_is_planned_without_options(repo):
     shutil.copytree(PROJECT / "examples/k3s-flux", repo.root, dirs_exist_ok=True)
     plans = repo.read("infrastructure/upgrade-plans.yaml")
-    plan = repo.migrate()
+    plan = repo.plan(out=PLAN)
+    upgrade_plan.apply(PLAN, all_steps=True)
 
     assert (plan.cluster.distribution, plan.cluster.managed_by) == ("k3s", "system-upgrade")
-    assert [step.main_move.to for step in plan.steps] == [
+    assert [step.main_move.to for step in plan.steps if step.main_move] == [
         "v1.31.14+k3s1",
         "v1.32.13+k3s1",
-        "1.17.4",
+        "v1.17.4",
         "v1.33.13+k3s2",
     ]
     assert "K3S_VERSION: v1.33.13+k3s2 # merging" in repo.read("clusters/home/settings.yaml")
