@@ -7,6 +7,7 @@ from compat.records import replace
 from compat.versions import version
 from migrations.documents.values import pointer
 from migrations.rke1_to_rke2.blueprint import Blueprint
+from migrations.rke1_to_rke2.for_rancher import name_the_objects_places
 from migrations.rke1_to_rke2.translate import account_for_rancher, translate
 from migrations.subjects import RANCHER_SETTINGS
 from planner.cluster.addons.installed import deployed
@@ -15,12 +16,14 @@ from planner.cluster.identify import ClusterState
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.distributions.packaged import Rke2
+from planner.files.stored_plans import RETIRE
 from planner.model.connection import CURRENT_CONTEXT
 from planner.model.plan import Key, Move, files_of
 from planner.pipeline.exit_rke1 import commands
 from planner.pipeline.exit_rke1.addons import copied_addons
 from planner.pipeline.exit_rke1.choose_release import Chooser
 from planner.pipeline.exit_rke1.findings import (
+    check_ranchers_home,
     report_free_text,
     report_new_cluster,
     report_translation,
@@ -52,6 +55,7 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
         rancher.version if rancher else None,
         is_managed=config.is_rancher_form,
         subscription=request.subscription,
+        provisions=bool(request.rancher_cluster),
     )
     if finished:  # the cluster is built
         release = version(finished[0].state["kubernetes"])
@@ -62,14 +66,17 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     addons = [deployed(each, each.version, each.version) for each in installs]
     there = Start(Rke2(inputs.catalog), InstallScript(), Stop(release), ())
     context = view.context_of(there, there.stop, there.stop, addons, stays=True)
-    new = Blueprint(config, release, today, request.hosts)
+    new = Blueprint(config, release, today, request.hosts, request.rancher_cluster)
     problems = translate(new, context)
 
     inputs.on_progress("Migrating the manifests")
     number = max(2, len(finished) + 1)
     move_id = _MOVE if number == 2 else f"{_MOVE}-{number}"
     made, rejected = migrate_workloads(work, options, context, number, move_id)
-    files = NewFiles(new, copied_addons(new, view), request.with_secrets)
+    files = NewFiles(new, copied_addons(new, view), request.with_secrets, chooser.rancher)
+    if new.rancher_cluster:
+        check_ranchers_home(new, rancher)
+        name_the_objects_places(new)
     keys = tuple(_keys(view, new))
     report_translation(work, new, problems)
 
@@ -77,14 +84,15 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     moves = (Move("kubernetes", today.text if today else None, release.text),)
     steps.add("build", f"Build RKE2 {release}", commands.build(new, files.summary), moves=moves)
     touched = files_of(made)
-    moving = Moving(installs, is_provisioned=config.is_rancher_form)
+    moving = Moving(installs, is_provisioned=config.is_rancher_form or bool(new.rancher_cluster))
     if made or rejected or number == 2:
         switches = work.controllers.switches_for(touched, CURRENT_CONTEXT)
-        run = commands.move_workloads(touched, switches, moving.restores() if number == 2 else ())
+        restores = moving.restores() if number == 2 else ()
+        run = commands.move_workloads(new, touched, switches, restores)
         steps.add(move_id, "Move the workloads", run, patches=made, rejected=rejected)
     steps.add("cut-over", "Cut over", commands.cut_over(moving))
     steps.add(
-        "retire", "Retire the old cluster", commands.retire(new, chooser.rancher), reversible=False
+        RETIRE, "Retire the old cluster", commands.retire(new, chooser.rancher), reversible=False
     )
     report_new_cluster(work, new, files.summary, number if made else None)
     if not request.with_secrets:
