@@ -32,6 +32,11 @@ class ValueChange(Record, frozen=True):
     """If only a mapping without this key is affected."""
     fails: bool = False
     """Whether the chart refuses the old form. Otherwise it ignores it."""
+    fails_until: Version | None = None
+    """The first version that only ignores it."""
+
+    def fails_on(self, chart: Version) -> bool:
+        return self.fails and not (self.fails_until and chart >= self.fails_until)
 
 
 class ChartChanges(Record, frozen=True):

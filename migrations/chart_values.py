@@ -106,7 +106,8 @@ class ChartValues:
 
     def paths(self, pattern: str) -> list[tuple[str, ...]]:
         """Those that are set and fit a dotted path, in which `*` is each entry of a mapping."""
-        found = [field_of(merged_values(each for each, _ in self._layers))]
+        now = (replace(each, value=_as_now(each, at).value) for each, at in self._layers)
+        found = [field_of(merged_values(now))]
         for key in pattern.split("."):
             found = [e for each in found for e in each.entries() if key in ("*", e.key)]
         return [tuple(map(str, each.path)) for each in found]
@@ -119,11 +120,15 @@ class ChartValues:
             if layer.under[shared:]:  # it sets a part of what is asked for
                 whole = field_of(merged_values(each for each, _ in self._layers))
                 return _fixed(layer.at, whole.at(path).value)
-            is_text = isinstance(written.value, str) and not same(written.value, layer.value)
-            field = _fixed(layer.at, layer.value) if is_text or not layer.is_editable else written
-            if (found := field.at(path[shared:])).exists:
+            if (found := _as_now(layer, written).at(path[shared:])).exists:
                 return found
         return self.home.at(path)
+
+
+def _as_now(layer: ValuesLayer, written: Field) -> Field:
+    """With the patches of earlier steps, which the layer's own value lacks."""
+    is_text = isinstance(written.value, str) and not same(written.value, layer.value)
+    return _fixed(layer.at, layer.value) if is_text or not layer.is_editable else written
 
 
 def _fixed(at: Spot, value: Json) -> Field:

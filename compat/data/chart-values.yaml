@@ -19,6 +19,7 @@ charts:
         form: scalar
         new: ports.*.redirectTo.port
         fails: true
+        fails_until: "38.0.0"
         sources: &s3
           - https://github.com/traefik/traefik-helm-chart/blob/v25.0.0/traefik/templates/_podtemplate.tpl
       - since: "26.0.0"
@@ -38,11 +39,17 @@ charts:
         sources: *s4
       - since: "27.0.0"
         old: ports.*.expose
-        form: scalar
+        one_of: ["true"]
+        fails: true
         new: ports.*.expose.default
         sources: &s5
           - https://github.com/traefik/traefik-helm-chart/blob/v41.3.0/traefik/Changelog.md
           - https://github.com/traefik/traefik-helm-chart/blob/v27.0.2/traefik/templates/_service.tpl
+      - since: "27.0.0"
+        old: ports.*.expose
+        form: scalar
+        new: ports.*.expose.default
+        sources: *s5
       - since: "27.0.0"
         old: ports.*.exposeInternal
         one_of: ["true"]
@@ -106,6 +113,7 @@ charts:
       - since: "33.0.0"
         old: certResolvers
         fails: true
+        fails_until: "39.0.0"
         remedy: >-
           Move each resolver to certificatesResolvers, with its settings under acme as in
           Traefik's own configuration.
@@ -119,6 +127,7 @@ charts:
         adds: {scheme: https}
         unless: {permanent: "false"}
         fails: true
+        fails_until: "38.0.0"
         sources: &s10
           - https://github.com/traefik/traefik-helm-chart/blob/v41.3.0/traefik/Changelog.md
           - https://github.com/traefik/traefik-helm-chart/blob/v33.0.0/traefik/templates/_podtemplate.tpl

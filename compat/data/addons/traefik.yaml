@@ -141,6 +141,7 @@ changes:
     remedy: >-
       Convert those resources to the traefik.io API group while on a chart from 23 to 27, where both
       groups are served.
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik-helm-chart/tree/v28.0.0/README.md
   - version: "3.0.0"
@@ -158,6 +159,7 @@ changes:
     due: before
     when:
       - {image: traefik}
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik/blob/v3.7.9/docs/content/migrate/v3.md
   - version: "3.2.0"
@@ -165,6 +167,7 @@ changes:
       Chart 33 moves the entry point traefik to port 8080, and changes the values for certificate
       resolvers.
     remedy: Check your values, and whatever probes or scrapes that port.
+    if_bundled: with-values
     sources:
       - https://github.com/traefik/traefik-helm-chart/blob/v41.3.0/traefik/Changelog.md
   - version: "3.3.0"
@@ -173,6 +176,7 @@ changes:
       tracing.globalAttributes to resourceAttributes, and regroups the options of ACME's DNS
       challenge.
     remedy: Rewrite those values and options.
+    if_bundled: with-values
     sources:
       - https://github.com/traefik/traefik-helm-chart/blob/v41.3.0/traefik/Changelog.md
       - https://github.com/traefik/traefik/blob/v3.7.9/docs/content/migrate/v3.md
@@ -186,6 +190,7 @@ changes:
     remedy: Update Traefik's ClusterRole from the release's kubernetes-crd-rbac.yml.
     when:
       - {image: traefik}
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik/blob/v3.7.9/docs/content/migrate/v3.md
   - version: "3.6.0"
@@ -200,6 +205,7 @@ changes:
   - version: "3.6.7"
     what: Chart 39 changes how the HTTP options of an entry point are written under ports.
     remedy: Compare your values for ports with the new chart's.
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik-helm-chart/blob/v41.3.0/traefik/Changelog.md
   - version: "3.6.14"
@@ -221,5 +227,6 @@ changes:
   - version: "3.7.5"
     what: Chart 41 changes the values for logs, and takes the file provider's content as a mapping.
     remedy: Compare those values with the new chart's.
+    if_bundled: never
     sources:
       - https://github.com/traefik/traefik-helm-chart/blob/v41.3.0/traefik/Changelog.md

@@ -80,23 +80,24 @@ def _problem(
     chart: ChartMove,
 ) -> Problem | None:
     is_crossed, remedy, fix = chart.previous < change.since, change.remedy, None
+    fails = change.fails_on(chart.version)
     if change.new:
         new = _new_path(path, change)
         there = values.at(*new).value
-        if not change.fails and same(there, _converted(field.value, change)):
+        if not fails and same(there, _converted(field.value, change)):
             return None  # both forms are written, so that either chart finds its own
-        remedy = f"{_how(path, change, changes)} {remedy}"
+        remedy = f"{_how(field, path, change, changes)} {remedy}"
         if there is not None:
             remedy = f"{'.'.join(new)} is set too. Merge the two there."
         elif obstacle := _obstacle(field, change, pin):
             remedy = f"{remedy.strip()} {obstacle}"
         elif is_crossed:
             fix = _rename(field, path, new, change)
-    if not (is_crossed or change.fails):
-        remedy = f"If you do not need it, remove it. Otherwise: {remedy}"
+    if not (is_crossed or fails):
+        remedy = f"{remedy.strip()} Today's chart does the same, so check that you still want it."
     return Problem(
         field,
-        "blocker" if is_crossed or change.fails else "warning",
+        "blocker" if is_crossed or fails else "warning",
         _message(field, path, change, pin.release, chart.version, is_crossed=is_crossed),
         remedy.strip(),
         fix,
@@ -115,14 +116,16 @@ def _message(
         what += f" without {change.lacking}"
     elif change.form == "scalar":
         what += " as a single value"
-    outcome = f"fails on {what}. {_REINSTALL}" if change.fails else f"no longer reads {what}."
+    outcome = f"no longer reads {what}."
+    if change.fails_on(at):
+        outcome = f"fails on {what}. {_REINSTALL}"
     verb = "becomes" if is_crossed else "is"
     return f"The bundled chart {name} {verb} {at.text.removeprefix('v')}, which {outcome}"
 
 
-def _how(path: _Path, change: ValueChange, changes: Sequence[ValueChange]) -> str:
+def _how(field: Field, path: _Path, change: ValueChange, changes: Sequence[ValueChange]) -> str:
     """With the later renames of the same value, since a person makes them all at once."""
-    path, inner = _new_path(path, change), _inner_edits(change)
+    path, inner = _new_path(path, change), _inner_edits(field, change)
     for later in (each for each in changes if each.new and each.since > change.since):
         old = later.old.split(".")
         is_inside = all(a in ("*", b) for a, b in zip(old, path, strict=False))
@@ -131,13 +134,13 @@ def _how(path: _Path, change: ValueChange, changes: Sequence[ValueChange]) -> st
             path = _new_path(path, later) + tuple(
                 filter(None, later.keys.get(rest, rest).split("."))
             )
-            inner += [f"{key}: {text} beside it" for key, text in later.adds.items()]
+            inner += [f"`{key}: {text}` beside it" for key, text in later.adds.items()]
     return f"Move it to {'.'.join(path)}{', with ' * bool(inner)}{listed(inner) if inner else ''}."
 
 
-def _inner_edits(change: ValueChange) -> list[str]:
-    renames = [f"{old} renamed to {new}" for old, new in change.keys.items()]
-    return renames + [f"{key}: {text}" for key, text in change.adds.items()]
+def _inner_edits(field: Field, change: ValueChange) -> list[str]:
+    renames = [f"`{old}` renamed `{new}`" for old, new in change.keys.items() if field.select(old)]
+    return renames + [f"`{key}: {text}`" for key, text in change.adds.items()]
 
 
 def _obstacle(field: Field, change: ValueChange, pin: ChartPin) -> str:

@@ -60,6 +60,16 @@ def test_a_rename_lands_with_the_release_that_needs_it(repo, old, new, before, a
     assert {each.status for each in found(plan, "chart-value")} == {"patched"}
 
 
+def test_a_value_is_renamed_twice_where_one_hop_crosses_two_changes(repo):
+    repo.write("values.yaml", chart_config("ports:\n  a:\n    redirectTo:\n      port: websecure"))
+
+    repo.migrate("v1.32.13+k3s1", K3S["late 27"])
+
+    assert values_in(repo) == yaml.safe_load(
+        f"ports: {{a: {{http: {{redirections: {REDIRECT}}}}}}}"
+    )
+
+
 def test_a_rename_takes_inner_keys_along_and_leaves_no_empty_mapping(repo):
     repo.write("etc/rancher/rke2/config.yaml", "ingress-controller: traefik\n")
     logs = "logs:\n  general:\n    level: INFO\n  access:\n    fields:\n      general:\n"
@@ -100,7 +110,7 @@ def test_values_that_the_new_chart_takes_are_left_alone(repo, values, old, new):
             "ignored permanent: false",
         ),
         ("service: {type: NodePort, spec: {type: ClusterIP}}", 39, 40, "blocker", "is set too"),
-        ("ports: {a: {tls: {enabled: true}}}", 39, 40, "warning", "If you do not need it"),
+        ("ports: {a: {tls: {enabled: true}}}", 39, 40, "warning", "still want it"),
     ],
 )
 def test_what_is_no_plain_rename_is_left_to_a_person(repo, values, old, new, severity, words):
