@@ -27,7 +27,8 @@ def live_hosts(live: Live) -> Iterator[Host]:
         name, _, release = node.runtime.partition("://")
         if release:
             place = Location(object=f"Node/{node.name}", key=node.name)
-            yield Host(node.name, {name: Fact(release, place)})
+            said = {name: release, "os": node.os, "os_image": node.os_image}
+            yield Host(node.name, {key: Fact(text, place) for key, text in said.items() if text})
 
 
 def live_releases(live: Live) -> list[Subject]:

@@ -82,8 +82,8 @@ def read_cluster(kubectl: Kubectl, catalog: Catalog, on_progress: OnProgress) ->
 def _nodes(kubectl: Kubectl) -> Iterator[LiveNode]:
     for node in kubectl.items("/api/v1/nodes", _PAGE):
         info = node["status"]["nodeInfo"]
-        versions = (info[key].text for key in ("kubeletVersion", "containerRuntimeVersion"))
-        yield LiveNode(node["metadata"]["name"].text, *versions)
+        keys = ("kubeletVersion", "containerRuntimeVersion", "operatingSystem", "osImage")
+        yield LiveNode(node["metadata"]["name"].text, *(info[key].text for key in keys))
 
 
 def _rancher(kubectl: Kubectl) -> Iterator[LiveInstall]:

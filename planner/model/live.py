@@ -12,6 +12,8 @@ class LiveNode(Struct, frozen=True):
     name: str
     kubelet: str
     runtime: str
+    os: str = ""
+    os_image: str = ""
 
 
 class LiveInstall(Struct, frozen=True):

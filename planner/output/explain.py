@@ -71,6 +71,7 @@ def _hazard(page: Page, hazard: Hazard) -> None:
         **{f"Image {key}": bad for key, bad in affects.images.items()},
     }
     rows = [(name, str(bad)) for name, bad in ranges.items() if bad]
+    rows += [("Distributions", ", ".join(hazard.distributions))] * bool(hazard.distributions)
     rows += [("When", _condition(condition)) for condition in hazard.when]
     rows += [("What happens", f"{hazard.symptom}."), ("Remedy", hazard.remedy)]
     rows += [("Severity", hazard.severity + (", and stops the route" if hazard.ends_route else ""))]
@@ -79,10 +80,14 @@ def _hazard(page: Page, hazard: Hazard) -> None:
 
 
 def _condition(condition: Condition) -> str:
+    if condition.any_of:
+        return "; or ".join(map(_condition, condition.any_of))
     if condition.image:
-        return f"some workload runs {condition.image}"
-    if condition.within:
-        return f"a host's {condition.host} is {condition.within}"
+        named = f", with a name matching {condition.matching}" if condition.matching else ""
+        return f"some workload runs {condition.image}{named}"
+    if condition.chart and not condition.value:
+        source = f" from a repository matching {condition.repository}"
+        return f"the chart {condition.chart} is installed{source * bool(condition.repository)}"
     if condition.object:
         names = f" called {listed(condition.named, 'or')}" if condition.named else ""
         key = f"a key matching {condition.key_matching}" if condition.key_matching else "any key"
@@ -90,5 +95,13 @@ def _condition(condition: Condition) -> str:
             f", set to {listed(condition.one_of, 'or')}" if condition.one_of else ""
         )
     values = listed((value or "unset" for value in condition.one_of or condition.none_of), "or")
-    subject = condition.setting or condition.rancher_setting or f"a host's {condition.host}"
+    name = condition.setting or condition.rancher_setting or condition.config or condition.cluster
+    of_chart = condition.chart and f"{condition.value} of the chart {condition.chart}"
+    subject = name or of_chart or f"a host's {condition.host}"
+    if condition.within:
+        return f"{subject} is {condition.within}"
+    if condition.none_of == ("",):
+        return f"{subject} is set"
+    if condition.matching:
+        return f"{subject} matches {condition.matching}"
     return f"{subject} is {'' if condition.one_of else 'not '}{values}"

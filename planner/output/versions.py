@@ -162,7 +162,7 @@ def _hazards(page: Page, catalog: Catalog) -> None:
 def _affects(hazard: Hazard, build: KubernetesBuild) -> bool:
     affects = hazard.affects
     is_other_version = affects.kubernetes and build.version not in affects.kubernetes
-    if affects.rke or affects.releases or is_other_version:
+    if affects.rke or affects.releases or is_other_version or not hazard.is_for("rke1"):
         return False
     in_use = (
         (image_version(build.images.get(key, "")), bad) for key, bad in affects.images.items()

@@ -7,13 +7,16 @@ from itertools import pairwise
 from msgspec import Struct
 
 from migrations.documents.yaml.parse import line_at
-from migrations.subjects import Subject
+from migrations.subjects import Field, Subject
 from planner.model.findings import Location
 from planner.repository.source_file import Source
 from planner.repository.version_evidence import VersionClaim, Weight, reported_version
 
 HOW_TO_SUPPLY = "Save each host's `docker info` output to a file in the scanned paths."
 HOW_TO_SUPPLY_NODES = "Save `kubectl get nodes -o yaml` to a file in the scanned paths."
+
+# Each fact about the operating system, with its key in a Node's status.nodeInfo.
+OS_FACTS = {"os": "operatingSystem", "os_image": "osImage"}
 
 # Each fact, as `docker info` labels it in text and in JSON.
 _DOCKER_INFO = {
@@ -89,14 +92,17 @@ def _hosts_in_docker_version(file: str, text: str) -> list[Host]:
 
 
 def host_from_node(node: Subject, source: Source) -> Host | None:
-    runtime = node["status"]["nodeInfo"]["containerRuntimeVersion"]
+    def fact(value: str, field: Field) -> Fact:
+        line = source.line(node.address, field.path)
+        return Fact(value, Location(source.file, line, node.label, key=node.name))
+
+    info = node["status"]["nodeInfo"]
+    runtime = info["containerRuntimeVersion"]
     if not runtime.text:
         return None
-    place = Location(
-        source.file, source.line(node.address, runtime.path), node.label, key=node.name
-    )
     name, _, release = runtime.text.partition("://")
-    return Host(node.name, {name: Fact(release, place)})
+    system = {each: fact(info[k].text, info[k]) for each, k in OS_FACTS.items() if info[k].text}
+    return Host(node.name, {name: fact(release, runtime), **system})
 
 
 def kubelet_claims(node: Subject, source: Source) -> Iterator[VersionClaim]:

@@ -186,6 +186,9 @@ class AddonOptions(Struct, eq=False, dict=True):
         lines = [self._program(each.version).line for each in addon.releases]
         return before in lines and not any(before < line < after for line in lines)
 
+    def avoidable_hazards(self, release: Version, kubernetes: Version) -> list[HazardMatch]:
+        return [each for each in self.hazards(release, kubernetes) if not each.hazard.permanent]
+
     def _program(self, release: Version) -> Version:
         """The upgrade rule of a Rancher chart counts the minors of what it carries."""
         known = self._known(release) if self.addon.is_rancher_chart else None
@@ -213,7 +216,7 @@ def addon_options(state: ClusterState) -> list[AddonOptions]:
             AddonOptions(
                 each,
                 requested,
-                cache(partial(hazards.of_release, each.name)),
+                cache(partial(hazards.of_release, each.name, each.version)),
                 frozenset(barred),
                 heeds_rancher=each.addon.is_rancher_chart or is_hosted,
                 avoid=(*target.avoid.get(each.name, ()), *target.avoid.get(each.id, ())),

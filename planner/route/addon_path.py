@@ -138,7 +138,7 @@ class _Search:
 
     def _arrival(self, at: int, release: Version, *, is_counted: bool) -> tuple[_State, AddonCost]:
         fit = self.fit(at, release)
-        matches = self.options.hazards(release, self.platforms[at].kubernetes)
+        matches = self.options.avoidable_hazards(release, self.platforms[at].kubernetes)
         certain = sum(match.is_certain for match in matches)
         is_unsupported = not fit.is_vouched
         cost = AddonCost(

@@ -76,6 +76,7 @@ class Check(ScheduleBuilder):
         report = KubernetesReport(
             self.view, self.start, ToVersions(there.kubernetes), self.findings
         )
+        report.since = UNKNOWN
         report.move(1, there, there, report.search.hazards)
         report.hazards()
         if there.kubernetes.line > last:

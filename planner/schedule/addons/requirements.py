@@ -11,7 +11,7 @@ from migrations.chart_values import ChartValues
 from migrations.rule import Context
 from migrations.subjects import Field
 from planner.cluster.addons.installed import InstalledAddon, spoken
-from planner.cluster.hazards import HazardMatcher, Trigger, Verdict, together
+from planner.cluster.conditions import Conditions, Trigger, Verdict, together
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.model import finding_types
@@ -28,7 +28,7 @@ _PROGRAM = re.compile(r"(?:^|(?<=[\s(|;&]))(kubectl|helm|flux)(?= )")
 class Requirements:
     def __init__(self, view: ClusterView, findings: Findings) -> None:
         self.view, self.findings = view, findings
-        self.hazards = HazardMatcher(view, Distribution(view.inputs.catalog), patched=False)
+        self.conditions = Conditions(view, Distribution(view.inputs.catalog))
 
     def of_upgrade(
         self, step: int, upgrade: Upgrade, place: Location, connection: Connection
@@ -63,7 +63,8 @@ class Requirements:
                     self._report(step, installed, each.version, change, None, verdict, place)
 
     def _verdict(self, change: BreakingChange, installed: InstalledAddon) -> Verdict | None:
-        return together([self._by_charts(change, installed), self.hazards.verdict_on(change.when)])
+        in_files = self.conditions.verdict_on(change.when)
+        return together([self._by_charts(change, installed), in_files])
 
     def _by_charts(self, change: BreakingChange, installed: InstalledAddon) -> Verdict | None:
         if change.unless and installed.releases:

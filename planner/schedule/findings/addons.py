@@ -48,7 +48,8 @@ class AddonReport:
         bound = [(fit, at) for fit, at in fits if fit.limit or fit.rancher]
         doubted = [(fit, at) for fit, at in fits if fit.support == "unsupported"]
         doubted += [(fit, at) for fit, at in fits[::-1] if fit.support == "unknown"]
-        known = [e for p in ahead for e in options.hazards(old, p.kubernetes) if e.is_certain]
+        met = (each for p in ahead for each in options.avoidable_hazards(old, p.kubernetes))
+        known = [each for each in met if each.is_certain]
         if known and not bound:
             hazard, name = known[0].hazard, spoken(installed.id, old)
             return hazard.severity, f"On {name}, {hazard.symptom}.", hazard.sources
@@ -132,7 +133,8 @@ class AddonReport:
         is_on_the_way = options.addon.rule == "one-minor" and release != options.installed.version
         if safe and is_on_the_way and safe.line != release.line:  # it cannot skip this minor
             safe = None
-        way_round = f"The nearest release without this problem is {safe}. " if safe else ""
+        is_spared = safe and not hazard.permanent
+        way_round = f"The nearest release without this problem is {safe}. " if is_spared else ""
         for place, what in match.places_in(self.view):
             cause = f"{what}, and on" if what else "On"
             message = f"{cause} {spoken(name, release)}, {hazard.symptom}."

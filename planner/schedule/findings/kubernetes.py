@@ -23,9 +23,12 @@ class KubernetesReport:
         self.search = KubernetesSearch(view, start, target)
         self._met: dict[tuple[str, Location], list[tuple[int, Stop, Stop, HazardMatch, str]]]
         self._met = defaultdict(list)
+        self.since = start.stop.kubernetes
+        """The version whose permanent hazards the cluster has behind it."""
 
     def move(self, step: int, before: Stop, after: Stop, hazards: HazardMatcher) -> None:
-        for match in hazards.of_move(before, after):
+        brought, self.since = hazards.brought(self.since, before, after), after.kubernetes
+        for match in (*hazards.of_move(before, after), *brought):
             if match.is_certain or before != after:
                 for place, what in match.places_in(self.view):
                     self._met[match.hazard.id, place].append((step, before, after, match, what))
@@ -50,7 +53,8 @@ class KubernetesReport:
                 where = f"{stops[0].kubernetes.line} to {stops[-1].kubernetes.line}"
             cause = f"{what}, and on" if what else "On"
             message = f"{cause} {where}, {hazard.symptom}."
-            remedy = f"{self._way_round(before, after, match)} {hazard.remedy}".strip()
+            way_round = "" if hazard.permanent else self._way_round(before, after, match)
+            remedy = f"{way_round} {hazard.remedy}".strip()
             severity = hazard.severity
             if match.verdict.missing:
                 message += " It is not known whether this affects your cluster."

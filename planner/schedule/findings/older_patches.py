@@ -106,7 +106,7 @@ def _against_release(options: AddonOptions, taken: Version, here: Platform, newe
         return _PAID
     if newer not in options.choices:
         return "is in no version of this chart that the catalog has"
-    theirs, ours = (options.hazards(each, here.kubernetes) for each in (newer, taken))
+    theirs, ours = (options.avoidable_hazards(each, here.kubernetes) for each in (newer, taken))
     if hazard := _extra_hazard(theirs, ours):
         return hazard
     fit = options.fit(newer, here)
