@@ -24,8 +24,9 @@ def stop(hop: Hop, namespace: str | None, names: Sequence[str]) -> Iterator[Comm
     yield Command(
         "rollback",
         comment(
-            "An older version in a Plan is no rollback: the datastore has to go back too. Delete "
-            "the Plans, which ends their Jobs. Skip this if the API server does not answer."
+            "An older version in a Plan is no rollback: the datastore has to go back too. With "
+            "any sync of them paused, delete the Plans, which ends their Jobs. Skip this if the "
+            "API server does not answer."
         ),
     )
     for name in names:
