@@ -82,6 +82,8 @@ class PackagedConfig(Struct, frozen=True, dict=True):
     parts: Mapping[Address, Sequence[str]] = {}
     """Where Kustomize builds `cluster`: the object and its patches, each with the other clusters
     that are built from it too. `nodes` are then those of the built object."""
+    built: Sequence[Subject] = ()
+    """`cluster` as its overlays leave it."""
 
     @cached_property
     def settings(self) -> list[Setting]:

@@ -25,9 +25,12 @@ def evicting_drains(packaged: PackagedConfig) -> Iterator[Drain]:
         drain = plan["spec"]["drain"]
         if isinstance(drain.value, dict) and drain["disableEviction"].value is not True:
             yield Drain(f"the Plan {plan.name}", drain["podSelector"])
-    if packaged.cluster is None:
-        return
-    spec = packaged.cluster["spec"]
+    clusters = packaged.built or filter(None, [packaged.cluster])
+    if any(_rancher_evicts(each["spec"]) for each in clusters):
+        yield Drain("Rancher", field_of(None))
+
+
+def _rancher_evicts(spec: Field) -> bool:
     strategy = spec["rkeConfig"]["upgradeStrategy"]
     options = [strategy["controlPlaneDrainOptions"], strategy["workerDrainOptions"]]
     switches = [e["enabled"] for e in options if e["disableEviction"].value is not True]
@@ -36,5 +39,4 @@ def evicting_drains(packaged: PackagedConfig) -> Iterator[Drain]:
         for name in ("rke2", "k3s")
         for key in ("drainServerNodes", "drainWorkerNodes")
     ]
-    if any(each.value is True for each in switches):
-        yield Drain("Rancher", field_of(None))
+    return any(each.value is True for each in switches)

@@ -27,9 +27,12 @@ class BuiltCluster(Struct, frozen=True):
         return cls(base, own, [each for each in found if each not in own])
 
     @property
+    def results(self) -> list[Subject]:
+        return [self._result(each) for each in self.own] or [self.base]
+
+    @property
     def nodes(self) -> list[NodeConfig]:
-        built = [self._result(each) for each in self.own] or [self.base]
-        return [node for each in built for node in machine_configs(each)]
+        return [node for each in self.results for node in machine_configs(each)]
 
     @property
     def parts(self) -> dict[Address, list[str]]:

@@ -178,7 +178,7 @@ class ClusterView:
         )
         plans = [each for each in holders if each.kind == "Plan"]
         if not nodes and (built := self.built_cluster):
-            return PackagedConfig(built.nodes, cluster, plans, pins, built.parts)
+            return PackagedConfig(built.nodes, cluster, plans, pins, built.parts, built.results)
         return PackagedConfig(nodes, cluster, plans, pins)
 
     @property

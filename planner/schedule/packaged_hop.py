@@ -20,6 +20,9 @@ def with_cluster(hop: Hop, view: ClusterView, edited: Sequence[str]) -> Hop:
         return hop
     holders = found.declaration.holders if found.declaration else ()
     of_holders = {e.address.file for e in holders} | {e.at.address.file for e in view.packaged.pins}
+    if built := view.built_cluster:
+        of_holders |= {each.file for each in built.parts}
+        of_holders |= {each.stage.file for build in built.own for each in build.aimed}
     of_nodes = {address.file for node in found.nodes for address in node}
     return replace(
         hop,

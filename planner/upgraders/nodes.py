@@ -94,7 +94,7 @@ def copy_config(hop: Hop, phase: Phase) -> Iterator[Command]:
     files, home = listed(map(one_line, hop.node_files)), f"/etc/rancher/{hop.packaged_name}"
     text = f"Copy this step's edits of {files} to {home} on the nodes that use them."
     if phase == "rollback":
-        text = f"Take this step's edits of {files} back in {home} on the nodes."
+        text = f"On the nodes, make {home} match {files} again, as the undo left the files."
     elif hop.is_upgrade:
         text += " Do it now: the new release reads them when it starts. Do not restart anything."
     yield Command(phase, comment(text))

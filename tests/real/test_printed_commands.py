@@ -91,6 +91,7 @@ def any_kubectl(request, monkeypatch):
 def typed(step, *phases):
     """As the terminal shows them, indented, in one shell that stops at the first failure."""
     lines = [c.run for c in step.commands if c.phase in phases and "upgrade-plan" not in c.run]
+    lines = [each for each in lines if "top nodes" not in each]  # no metrics-server runs here
     script = "".join(f"  {line}\n" for line in "\n".join(lines).splitlines())
     return subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=False)
 
@@ -149,7 +150,7 @@ def only_with(step, phase, word):
     return replace(step, commands=tuple(own))
 
 
-def test_plans_are_watched_and_stopped_and_the_nodes_drained(repo, cluster, any_kubectl):
+def test_plans_are_watched_and_stopped_and_the_nodes_drained(repo, cluster):
     repo.write("plans.yaml", packaged.both_plans())
     (step,) = repo.plan("1.31").steps
     for name in ("servers", "agents", "os"):

@@ -288,3 +288,29 @@ def test_config_edits_reach_the_nodes_before_a_restart(catalog, new, phase):
     in_order(forward, "k3s/config.yaml", "systemctl restart k3s\n", "systemctl restart k3s-agent")
     in_order(back, "k3s/config.yaml", "start k3s\n", "start k3s-agent")
     assert ("curl" in forward) == ("killall" in back) == (new != K3S)
+
+
+GONE = "kubelet-arg: [max-pods=200, keep-terminated-pod-volumes=true]"
+
+
+def test_a_repair_of_the_config_restarts_the_nodes_and_installs_nothing(repo):
+    repo.write("plans.yaml", both_plans("version: v1.31.4+k3s1"))
+    repo.write("k3s/config.yaml", f"{GONE}\n")
+    (step,) = repo.plan("v1.31.4+k3s1").steps
+    for phase in ("run", "rollback"):
+        in_order(text_of(step, phase), "k3s/config.yaml", "restart k3s\n", "restart k3s-agent")
+    assert not any(each in text_of(step) for each in ("Roll out", "curl", "delete"))
+
+
+@pytest.mark.parametrize("file", ["base/shop.yaml", "prod/patch.yaml"])
+def test_a_repair_of_a_cluster_object_is_left_to_rancher(repo, file):
+    release, config = "v1.31.4+rke2r1", f"{{machineGlobalConfig: {{{GONE}}}}}"
+    repo.write("base/kustomization.yaml", "resources: [shop.yaml]\n")
+    repo.write("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: patch.yaml}]\n")
+    for each in ("base/shop.yaml", "prod/patch.yaml"):
+        text = provisioned(release=release, config=config if each == file else "{}")
+        repo.write(each, text.replace(f"  kubernetesVersion: {release}\n", "", "prod" in each))
+    (step,) = repo.plan(release).steps
+    in_order(text_of(step), "RANCHER_CONTEXT to", "etcdSnapshotCreate", f"{file} to Rancher's")
+    assert "systemctl" not in text_of(step)
+    assert "etcdSnapshotRestore" not in text_of(step)

@@ -112,6 +112,15 @@ def test_only_a_drain_that_evicts_can_stall(repo, upgrader, rules):
     assert drains == ["drain-budget", "drain-longhorn"][:rules]
 
 
+def test_an_overlay_can_turn_ranchers_drain_on(repo):
+    repo.write("base/shop.yaml", provisioned())
+    repo.write("base/kustomization.yaml", "resources: [shop.yaml]\n")
+    repo.write("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: patch.yaml}]\n")
+    repo.write("prod/patch.yaml", strategy("{enabled: true}"))
+    repo.write("shop.yaml", budget("maxUnavailable: 0"))
+    assert "by Rancher" in only(repo.plan("1.31"), "drain-budget").message
+
+
 def test_nothing_is_drained_without_an_upgrade(repo):
     repo.write("all.yaml", plans() + budget("maxUnavailable: 0") + storage_class())
     assert not [each for each in repo.plan(K3S).findings if each.rule.startswith("drain-")]
