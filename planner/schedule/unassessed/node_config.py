@@ -1,9 +1,10 @@
 """What the rules cannot judge in the configuration of RKE2 and K3s."""
 
+import re
 from collections.abc import Iterator
 
 from migrations.packaged.arguments import KEYS, listed_arguments
-from migrations.subjects import Field
+from migrations.subjects import NODE_CONFIG, Field
 from migrations.wording import is_placeholder
 from planner.cluster.view import ClusterView
 from planner.model.findings import Location, unassessed
@@ -15,6 +16,7 @@ _NOT_IN_CATALOG = {
     "kube-cloud-controller-manager-arg": _CLOUD,
     "kube-cloud-controller-arg": _CLOUD,
 }
+_PASSES_FLAGS = re.compile(rf"^[^#\n]*?\b({'|'.join(KEYS)})\b", re.MULTILINE)
 
 
 def unknown_flags(view: ClusterView) -> Iterator[tuple[Field, str, str]]:
@@ -36,6 +38,8 @@ def unread_config(view: ClusterView) -> Iterator[Unassessed]:
                 "Check the file as the nodes get it.",
                 Location(place.file, place.line),
             )
+    if view.cluster.packaged:
+        yield from _flags_elsewhere(view)
     if built := view.built_cluster:
         checked = {each.address for each in view.subjects.get("Cluster", ())}
         for entry in built.unfollowed(view.builds, checked):
@@ -46,4 +50,21 @@ def unread_config(view: ClusterView) -> Iterator[Unassessed]:
                 "it writes was not checked.",
                 "Check the result: `kustomize build DIR | upgrade-plan check - --to VERSION`.",
                 Location(place.file, place.line),
+            )
+
+
+def _flags_elsewhere(view: ClusterView) -> Iterator[Unassessed]:
+    """As in Ansible's variables, in Terraform, or on the install script's command line."""
+    patches = {stage.file for stage in view.builds.stages} if view.built_cluster else set()
+    for file, text, source in view.texts():
+        is_read = file in patches or (
+            source and not source.kinds.isdisjoint((NODE_CONFIG, "Cluster"))
+        )
+        if not is_read and "-arg" in text and (match := _PASSES_FLAGS.search(text)):
+            yield unassessed(
+                "unrecognised-file",
+                f"This file sets {match[1]}, but is no config.yaml, so its flags were not checked.",
+                "Copy a node's config.yaml into the repository, and write any flags from the "
+                "command line into it.",
+                Location(file, text.count("\n", 0, match.start()) + 1),
             )

@@ -1,5 +1,7 @@
 """The flag, gate and plugin rules on kubelet-arg and its kin."""
 
+from textwrap import indent
+
 import pytest
 import yaml
 
@@ -118,6 +120,22 @@ def test_a_gate_that_keeps_the_old_behaviour_counts(repo, gates, count):
     assert len(found(check(), "changed-field")) == count
 
 
+def test_flags_outside_a_config_are_named_as_not_checked(repo):
+    repo.write(MAIN, "kubelet-arg: [v=2]\n")
+    repo.write("vars.yaml", f"# kubelet-arg\nserver:\n  kubelet-arg: [{GONE}]\n")
+    repo.write("install.sh", f"sh -s - server --kubelet-arg={GONE}\n")
+    repo.write("README.md", "Set kubelet-arg.\n")
+    places = {(each.file, each.line) for each in check().unassessed if each.file}
+    assert places == {("vars.yaml", 3), ("install.sh", 1)}
+
+
+def test_a_list_that_two_components_share_changes_only_for_one(repo):
+    repo.write(MAIN, f"kubelet-arg: &flags [v=2, {GONE}]\nkube-proxy-arg: *flags\n")
+    repo.migrate("1.31", RKE2)
+    expected = {"kubelet-arg": ["v=2"], "kube-proxy-arg": ["v=2", GONE]}
+    assert yaml.safe_load(repo.read(MAIN)) == expected
+
+
 def test_only_what_reaches_a_machine_of_the_planned_cluster_is_patched(repo):
     args = {"kubelet-arg": [GONE]}
     config = {
@@ -161,6 +179,14 @@ def test_an_overlays_list_is_patched_and_the_one_that_it_replaces_is_left(repo):
     upgrade_plan.apply("../plan", all_steps=True)
     assert repo.read("prod/patch.yaml") == HEAD + ARGS.replace(f", {GONE}", "")
     assert GONE in repo.read("base/cluster.yaml")
+
+
+def test_an_inline_patch_is_patched_too(repo):
+    inline = f"patches:\n- patch: |\n{indent(HEAD + ARGS, '    ')}"
+    overlay(repo, ["v=2"], "", inline)
+    assert only(planned(repo), "removed-flag").status == "patched"
+    upgrade_plan.apply("../plan", all_steps=True)
+    assert "kubelet-arg: [v=2]" in repo.read("prod/kustomization.yaml")
 
 
 def test_what_a_json_patch_adds_is_reported_at_that_patch(repo):
