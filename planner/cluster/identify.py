@@ -7,6 +7,7 @@ from msgspec import Struct
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.documents.values import dotted
+from migrations.subjects import NODE_CONFIG
 from planner.catalog.newer import report_newer
 from planner.cluster.addons.reconcile import Addons, reconcile
 from planner.cluster.current_version import Start, check_target, find_start, report_start
@@ -80,6 +81,11 @@ def _report_repeated_keys(cluster: FoundCluster, findings: Findings, step: int |
             outcome = (
                 "RKE merges sections and takes the last value; other tools see only the last "
                 "section."
+            )
+        elif NODE_CONFIG in source.kinds:
+            outcome = (
+                "RKE2 and K3s take the last one, or all if the key ends in +. Only the last was "
+                "checked."
             )
         for document, path, line in source.repeated_keys:
             key = dotted(path) if source is config else f"{document} {dotted(path)}"

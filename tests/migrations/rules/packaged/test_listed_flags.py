@@ -136,6 +136,11 @@ def test_a_list_that_two_components_share_changes_only_for_one(repo):
     assert yaml.safe_load(repo.read(MAIN)) == expected
 
 
+def test_a_key_that_appends_twice_is_said_to_be_checked_in_part(repo):
+    repo.write(MAIN, f"kubelet-arg+: [{GONE}]\nkubelet-arg+: [v=2]\n")
+    assert "Only the last was checked" in only(check(), "repeated-key").message
+
+
 def test_only_what_reaches_a_machine_of_the_planned_cluster_is_patched(repo):
     args = {"kubelet-arg": [GONE]}
     config = {
