@@ -15,6 +15,7 @@ from planner.apply.refresh import refresh as refresh_plan
 from planner.apply.undo import undo_last
 from planner.apply.verify_progress import position_in
 from planner.model.shell import command_line
+from planner.output.mask_secrets import MASK
 from planner.output.terminal import Page
 from planner.request.options import Options
 from upgrade_plan import api, options
@@ -43,6 +44,8 @@ def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
         sys.stdout.buffer.write(applied.diff)
         if not applied.diff:
             advise(f"Step {applied.steps[0].number} edits no file.")
+        elif MASK.encode() in applied.diff:
+            advise("A secret is masked in this diff, so `git apply` will not take it.")
     elif choices["all_steps"]:
         print_trial(page, applied)
     else:

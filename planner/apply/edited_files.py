@@ -1,9 +1,7 @@
 """Work out what a plan's patches make of the files on disk, without writing anything."""
 
 import os
-from collections.abc import Iterator, Sequence
-from difflib import diff_bytes, unified_diff
-from io import BytesIO
+from collections.abc import Sequence
 from pathlib import Path
 
 from compat.grouping import grouped
@@ -11,6 +9,7 @@ from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import pointer
 from migrations.documents.yaml.parse import ParseError
+from planner.apply.diff import diff_of
 from planner.errors import UpgradePlanError
 from planner.files.read import read_bytes
 from planner.model.plan import Patch, Step, by_file
@@ -81,9 +80,7 @@ class Edits:
         return {self.root / file: data for file, data in self.before.items()}
 
     def diff(self) -> bytes:
-        """As `git apply` takes it."""
-        diffs = (_diff(file, self.before[file], data) for file, data in self.after.items())
-        return b"".join(line for lines in diffs for line in lines)
+        return b"".join(diff_of(file, self.before[file], data) for file, data in self.after.items())
 
 
 def not_in_root(file: str, root: Path) -> str:
@@ -135,12 +132,3 @@ class ObjectAddresses:
                     raise EditError(f"{patch.object} is no longer where it was")
                 document, within = found[0]
         return Edit(document, patch.operations, patch.action, within)
-
-
-def _diff(file: str, before: bytes | None, after: bytes) -> Iterator[bytes]:
-    name = file.encode() + (b"\t" if " " in file else b"")
-    # Only a line feed ends a line for git, and `splitlines` also takes a carriage return.
-    old, new = (BytesIO(data or b"").readlines() for data in (before, after))
-    old_name = b"/dev/null" if before is None else b"a/" + name
-    for line in diff_bytes(unified_diff, old, new, old_name, b"b/" + name):
-        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

@@ -7,7 +7,7 @@ import pytest
 
 import upgrade_plan
 from planner.output.formats import FORMATS
-from planner.review.mask_secrets import masked
+from planner.output.mask_secrets import masked
 from tests.packaged import provisioned
 from tests.support import V, helm_release, rkestate
 

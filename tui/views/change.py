@@ -12,7 +12,7 @@ from rich.cells import cell_len, chop_cells
 from migrations.wording import counted
 from planner.errors import UpgradePlanError
 from planner.model.plan import Finding, Patch
-from planner.review.mask_secrets import MASK, masked_operations
+from planner.output.mask_secrets import MASK, masked_operations
 from planner.review.preview import Previews
 from tui.views.diff import Hunk, coloured, diff_lines, hunks_of
 from tui.views.lines import BLANK, MUTED, STYLES, Line, heading, paragraph, words

@@ -13,8 +13,8 @@ from rich.cells import chop_cells
 from textual.content import Content
 from textual.highlight import HighlightTheme, highlight
 
+from planner.output.mask_secrets import masked
 from planner.output.wording import printable
-from planner.review.mask_secrets import masked
 from planner.review.preview import Preview
 from tui.views.lines import MUTED, Line, words
 

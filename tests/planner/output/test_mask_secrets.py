@@ -1,6 +1,6 @@
 import pytest
 
-from planner.review.mask_secrets import MASK, masked, masked_operations
+from planner.output.mask_secrets import MASK, masked, masked_operations
 
 SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n"
 

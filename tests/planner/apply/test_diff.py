@@ -1,0 +1,33 @@
+"""The diff of a node's config shows none of its secrets."""
+
+import subprocess
+
+import pytest
+
+from planner.apply.diff import diff_of
+
+FILE = "etc/rancher/k3s/config.yaml"
+FLAGS = "kubelet-arg:\n  - max-pods=200\n  - log-dir=/tmp\n  - v=2\n"
+SECRETS = "token: hunter2hunter2\ndatastore-endpoint: mysql://k3s:opensesame@tcp(db:3306)/k3s\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_less_context_leaves_a_secret_out_and_git_takes_the_diff(repo, encoding):
+    before = (FLAGS + SECRETS).encode(encoding)
+    after = before.replace(b"  - log-dir=/tmp\n", b"")
+    repo.write(FILE, before)
+
+    diff = diff_of(FILE, before, after)
+
+    assert b"hunter2" not in diff and b"opensesame" not in diff
+    subprocess.run(["git", "apply"], input=diff, check=True)
+    assert (repo.root / FILE).read_bytes() == after
+
+
+def test_a_secret_right_beside_an_edit_is_masked():
+    before = (FLAGS + SECRETS).encode()
+
+    diff = diff_of(FILE, before, before.replace(b"  - v=2\n", b"")).decode()
+
+    assert "-  - v=2\n token: ••••••\n" in diff
+    assert "hunter2" not in diff and "opensesame" not in diff
