@@ -70,7 +70,7 @@ def _of_versions(parts: Parts, start: Version, given: Given) -> Iterator[Unasses
         return [e.name for e in parts.at(version(state["kubernetes"])) if e.name not in state]
 
     is_loose = len(facts.named(start)) > 1
-    if start.is_line and parts.config.plans and (newest := facts.newest(start, subscription=False)):
+    if newest := parts.channels.get(start):
         yield unassessed(
             "missing-input",
             f"Only the minor {start} is known. Its channel leads to the newest release, so the "

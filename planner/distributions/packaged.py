@@ -73,15 +73,8 @@ class PackagedDistribution(Distribution, frozen=True, dict=True):
         return next((each for each in own if each.within(best)), best)
 
     def meant(self, release: Version) -> Version:
-        """Plans that give only a minor follow its channel, which has the newest release."""
-        if release.is_line and self.packaged.plans:
-            return self._newest.get(release, release)
-        return release
-
-    @cached_property
-    def _newest(self) -> dict[Version, Version]:
-        facts = self.facts
-        return {e.line: e for e in facts.releases if facts.can_get(e, subscription=False)}
+        """A minor stands for its newest release if Plans follow that minor's channel."""
+        return self.parts.channels.get(release, release)
 
     def report_unknown(self, findings: Findings, running: Version, at: Location, step: int) -> None:
         catalog = self.catalog

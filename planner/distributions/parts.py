@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from compat.bundles import Part
 from compat.packaged import Change, PackagedFacts
-from compat.versions import Version
+from compat.versions import Version, maybe_version
 from migrations.packaged.config import PackagedConfig
 from planner.distributions.distribution import BundledChart, Sightings
 
@@ -92,6 +92,16 @@ class Parts(Struct, frozen=True, dict=True):
         return {e.chosen_by[1]: e for e in parts if e.chosen_by and e.chosen_by[0] == key}
 
     # In which versions
+
+    @cached_property
+    def channels(self) -> dict[Version, Version]:
+        """The minors whose channel a Plan follows, each with the release that it leads to."""
+        specs = (plan["spec"] for plan in self.config.plans)
+        names = (
+            e["channel"].text.rstrip("/").rpartition("/")[2] for e in specs if not e["version"].text
+        )
+        minors = (each for each in map(maybe_version, names) if each and each.is_line)
+        return {e: at for e in minors if (at := self.facts.newest(e, subscription=False))}
 
     def versions(self, release: Version) -> dict[str, Version]:
         """Those that are certain: every release of that name has the same."""

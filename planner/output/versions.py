@@ -122,6 +122,14 @@ def _packaged(name: Packaged, page: Page, catalog: Catalog) -> None:
     page.line()
     if facts.inferred:
         page.paragraph(f"Not confirmed for Rancher {listed(facts.inferred)}.", style="dim")
+    page.heading("Releases")
+    notes = dict.fromkeys(facts.paid, "subscription") | dict.fromkeys(facts.withdrawn, "withdrawn")
+    listing = [
+        (e.text, str(facts.date(e) or ""), str(facts.etcd.get(e, "")), notes.get(e, ""))
+        for e in facts.releases
+    ]
+    page.table(("Release", "Date", "etcd", ""), listing)
+    page.line()
     example = f"upgrade-plan versions {max(facts.releases)}"
     page.paragraph(f"To see what a release bundles: {example}", style="dim")
 

@@ -211,7 +211,10 @@ def autoscaler_metrics(subject: Subject, context: Context) -> Iterator[Problem]:
     config = context.cluster
     types = [metric["type"].text for metric in _metrics(subject)] or ["Resource"]
     for api, providers in dict(_APIS[name] for name in types if name in _APIS).items():
-        is_bundled = api == _RESOURCE_API[0] and context.distribution != "kubernetes"
+        is_for_resources = api == _RESOURCE_API[0]
+        if is_for_resources and any(each.is_bundled for each in context.deployed("metrics-server")):
+            continue
+        is_bundled = is_for_resources and context.distribution == "rke1"
         provider = config["monitoring.provider"]
         if is_bundled and config.setting("monitoring.provider", context.minor) == "metrics-server":
             continue

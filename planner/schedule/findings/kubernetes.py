@@ -136,10 +136,11 @@ class KubernetesReport:
             name, stop = missed
             builds = self.catalog.builds_within(stop) if name == "kubernetes" else []
             is_paid = builds and all(map(search.needs_subscription, builds))
+            listing = (name == "kubernetes" and end.kubernetes.packaged) or name
             return (
                 f"No route to the target stops at {name} {stop}, which --via asks for.",
                 "That release needs a subscription. If you have one, pass --subscription."
                 if is_paid
-                else f"Name another release: `upgrade-plan versions {name}` lists them.",
+                else f"Name another release: `upgrade-plan versions {listing}` lists them.",
             )
         return search.distribution.no_route(start, end, search.listed, target)

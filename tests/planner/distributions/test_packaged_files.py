@@ -145,3 +145,29 @@ def test_an_etcd_stop_that_rancher_offers_gets_no_warning(repo):
     provision(repo, "v1.33.5+k3s1")
     plan = repo.plan("1.34", {"rancher": "2.13.3"})
     assert hops(plan) == ["v1.33.10+k3s1", "v1.34.9+k3s1"] and not found(plan, "not-offered")
+
+
+def test_a_minor_that_no_channel_names_stays_unsure(repo):
+    plan_for(repo, "v1.32.5+k3s1")
+    plan = repo.plan("v1.34.12+k3s1", "1.33")
+    assert only(plan, "etcd-stop").severity == "blocker"
+
+
+def test_avoiding_a_bundled_version_moves_the_stop(repo):
+    plan_for(repo, "v1.31.5+k3s1")
+    assert hops(repo.plan("1.32", avoid=["traefik=3.6"])) == ["v1.32.11+k3s1"]
+
+
+def test_an_autoscaler_needs_the_bundled_metrics_server_to_be_on(repo):
+    repo.write(
+        "autoscaler.yaml",
+        """
+        apiVersion: autoscaling/v2
+        kind: HorizontalPodAutoscaler
+        metadata: {name: web}
+        spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
+        """,
+    )
+    assert not found(repo.plan("1.31", K3S), "autoscaler-metrics")
+    configure(repo, K3S, "disable: [metrics-server]")
+    assert found(repo.plan("1.31", K3S), "autoscaler-metrics")
