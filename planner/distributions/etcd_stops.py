@@ -33,7 +33,7 @@ def report_crossing(
         )
     findings.add(
         finding_types.ETCD_STOP,
-        "blocker" if is_unsure else "warning" if rule.advice else "note",
+        "blocker" if is_unsure else "warning",
         f"{facts.title} {new} has etcd {rule.before}. {requirement(rule)}",
         " ".join(filter(None, [remedy, rule.advice, doubt])),
         step=step,

@@ -162,7 +162,8 @@ def test_a_step_lists_where_its_images_are_listed(repo):
 def test_etcd_is_assumed_where_no_file_shows_the_datastore(repo):
     plan = repo.plan("1.34", "v1.33.7+k3s1")
     assert hops(plan) == ["v1.33.10+k3s1", "v1.34.12+k3s1"]
-    assert "embedded etcd is assumed" in only(plan, "etcd-stop").remedy
+    finding = only(plan, "etcd-stop")
+    assert finding.severity == "warning" and "embedded etcd is assumed" in finding.remedy
     assert hops(repo.plan("1.37", "v1.36.1+k3s1")) == ["v1.36.5+k3s1", "v1.37.1+k3s1"]
 
 

@@ -155,7 +155,7 @@ def test_a_minor_that_no_channel_names_stays_unsure(repo):
 
 def test_avoiding_a_bundled_version_moves_the_stop(repo):
     plan_for(repo, "v1.31.5+k3s1")
-    assert hops(repo.plan("1.32", avoid=["traefik=3.6"])) == ["v1.32.11+k3s1"]
+    assert hops(repo.plan("1.32", avoid={"traefik": ["3.6"]})) == ["v1.32.11+k3s1"]
 
 
 def test_an_autoscaler_needs_the_bundled_metrics_server_to_be_on(repo):
