@@ -2,15 +2,13 @@
 
 import shutil
 
-import upgrade_plan
-from tests.support import PLAN, PROJECT
+from tests.support import PROJECT
 
 
 def test_the_example_is_planned_without_options(repo):
     shutil.copytree(PROJECT / "examples/k3s-flux", repo.root, dirs_exist_ok=True)
     plans = repo.read("infrastructure/upgrade-plans.yaml")
-    plan = repo.plan(out=PLAN)
-    upgrade_plan.apply(PLAN, all_steps=True)
+    plan = repo.migrate()
 
     assert (plan.cluster.distribution, plan.cluster.managed_by) == ("k3s", "system-upgrade")
     assert [step.main_move.to for step in plan.steps if step.main_move] == [
@@ -21,3 +19,6 @@ def test_the_example_is_planned_without_options(repo):
     ]
     assert "K3S_VERSION: v1.33.13+k3s2 # merging" in repo.read("clusters/home/settings.yaml")
     assert repo.read("infrastructure/upgrade-plans.yaml") == plans
+    assert "apiVersion: traefik.io/v1alpha1" in repo.read("apps/routes.yaml")
+    assert "http:\n          redirections:" in repo.read("infrastructure/traefik.yaml")
+    assert "feature-gates" not in repo.read("nodes/server/config.yaml.d/50-features.yaml")
