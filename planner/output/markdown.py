@@ -62,8 +62,8 @@ def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
     yield "## The new cluster's files"
     yield (
         "These files are based on RKE's and RKE2's source code, and **have not run on a cluster**. "
-        "Step 1 says what to verify. Join the nodes in the order listed."
-    )
+        "Step 1 says what to verify."
+    ) + " Join the nodes in the order listed." * any(file.nodes for file in new.files)
     files = ((file.path, file.nodes, file.destination) for file in new.files)
     yield _table(("File", "Nodes", "Copy to"), files)
     if with_secrets:

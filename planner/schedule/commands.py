@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from compat.versions import Version
+from migrations.wording import listed
 from planner.model.connection import Connection
 from planner.model.plan import Command
-from planner.model.shell import ROLL_OUT_AGAIN, expecting, literally, roll_out
+from planner.model.shell import ROLL_OUT_AGAIN, comment, expecting, literally, one_line, roll_out
 from planner.upgraders.upgrader import Hop, Upgrader
 
 
@@ -19,6 +20,15 @@ def manifest_commands(files: Sequence[str], connection: Connection) -> tuple[Com
         Command("verify", connection.command("kubectl", "get pods --all-namespaces")),
         ROLL_OUT_AGAIN,
     )
+
+
+def _along(files: Sequence[str]) -> Command:
+    """The commit that starts the upgrade has these too, so they arrive before the new release."""
+    text = (
+        f"The same commit changes {listed(map(one_line, files), most=3)}, so roll that out too. "
+        "Until the servers are upgraded, a bundled chart ignores any value that this step renames."
+    )
+    return Command("run", comment(text))
 
 
 def _nodes_check(kubernetes: Version, connection: Connection) -> str:
@@ -42,7 +52,8 @@ def move_commands(
     """`other_files` are those that the step edits and that the upgrader does not apply."""
     commands = list(upgrader.commands(hop))
     if other_files:
-        commands += [roll_out(other_files), ROLL_OUT_AGAIN]
+        commands += [_along(other_files) if hop.holder_files else roll_out(other_files)]
+        commands.append(ROLL_OUT_AGAIN)
     commands += [
         upgrader.nodes_check(hop)
         or Command("verify", _nodes_check(hop.after.kubernetes, connection)),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from compat.packaged import TITLES, Role
 from compat.versions import Packaged, Version
+from migrations.packaged.recognise import main_file_of
 from migrations.wording import listed
 from planner.model.plan import Command, Phase
 from planner.model.shell import awaiting, comment, literally, one_line, required
@@ -91,7 +92,11 @@ def restart(hop: Hop, phase: Phase) -> Iterator[Command]:
 def copy_config(hop: Hop, phase: Phase) -> Iterator[Command]:
     if not hop.node_files:
         return
-    files, home = listed(map(one_line, hop.node_files)), f"/etc/rancher/{hop.packaged_name}"
+    files, main = (
+        listed(map(one_line, hop.node_files)),
+        f"/etc/rancher/{hop.packaged_name}/config.yaml",
+    )
+    home = listed(dict.fromkeys(main + ".d" * (main_file_of(e) != e) for e in hop.node_files))
     text = f"Copy this step's edits of {files} to {home} on the nodes that use them."
     if phase == "rollback":
         text = f"On the nodes, make {home} match {files} again, as the undo left the files."
