@@ -68,7 +68,7 @@ class HazardMatcher:
             match
             for hazard in self._permanent
             if self._has(hazard, after.kubernetes)
-            and not self._has(hazard, since)
+            and not self._has(hazard, self._meant(since))
             and self._covers(hazard, before, after)
             for match in self._judged(hazard, [], after.kubernetes)
         ]
@@ -109,6 +109,9 @@ class HazardMatcher:
                 verdicts = [self._image(hazard, key, images) for key in hazard.affects.images]
                 yield from self._judged(hazard, verdicts, kubernetes)
 
+    def _meant(self, kubernetes: Version) -> Version:
+        return self._packaged.meant(kubernetes) if self._packaged else kubernetes
+
     def _has(self, hazard: Hazard, kubernetes: Version) -> bool:
         affects = hazard.affects
         if affects.kubernetes and kubernetes not in affects.kubernetes:
@@ -117,7 +120,7 @@ class HazardMatcher:
 
     def _bundles_any(self, kubernetes: Version, part: str, versions: Range) -> bool:
         if kubernetes not in self._bundles and self._packaged:
-            release = self._packaged.meant(kubernetes)
+            release = self._meant(kubernetes)
             moves = self._packaged.parts.moves(release, release)
             self._bundles[kubernetes] = {name: oldest for name, (oldest, _) in moves.items()}
         bundled = self._bundles[kubernetes].get(part)
@@ -131,7 +134,7 @@ class HazardMatcher:
             return True
         if affects.releases:
             return all(self._bundles_any(before.kubernetes, e, earlier) for e in affects.releases)
-        return before.kubernetes in earlier
+        return self._meant(before.kubernetes) in earlier
 
     def _judged(
         self, hazard: Hazard, verdicts: list[Verdict | None], kubernetes: Version

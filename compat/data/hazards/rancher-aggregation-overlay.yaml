@@ -13,8 +13,8 @@ when:
       - {chart: tigera-operator, value: installation.cni.type, one_of: [Calico]}
   - {chart: rancher, value: hostNetwork, none_of: ["true"]}
 symptom: >-
-  Rancher exits unless the API server can reach its pods, which the control plane of EKS cannot do
-  on an overlay network without hostNetwork
+  its pods exit unless the API server can reach them, which the control plane of EKS cannot do on
+  an overlay network without hostNetwork
 remedy: >-
   With this step, set hostNetwork: true in Rancher's values. The chart has that value from 2.12.6
   and 2.13.2. On an earlier release, patch hostNetwork into the Deployment.

@@ -15,10 +15,10 @@ symptom: >-
   the first start erases the endpoints and the client ID of a generic OIDC or Cognito provider, so
   its users cannot log in
 remedy: >-
-  Rancher 2.13.4 and 2.14.0 have the fix. Otherwise, save the AuthConfig before this step, and
-  apply it again afterwards. Keep a local administrator's login at hand.
+  If you need this release, save the AuthConfig before this step, and apply it again afterwards.
+  Keep a local administrator's login at hand.
 confidence: confirmed-by-fix
-caveat: It was reported for genericoidc. The same code handles cognito.
+caveat: It was reported for genericoidc, and the same code handles cognito. 2.13.4 has the fix.
 sources:
   - https://github.com/rancher/rancher/issues/53995
   - https://github.com/rancher/rancher/blob/v2.13.3/pkg/auth/cleanup/cleanup.go

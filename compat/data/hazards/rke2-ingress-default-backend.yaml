@@ -9,7 +9,7 @@ when:
 symptom: >-
   the chart rke2-ingress-nginx does not render with the default backend, so its install job crashes
   and the controller is not upgraded
-remedy: The next patch release of each minor has the fix.
+remedy: Use a later patch release, or turn defaultBackend off.
 confidence: confirmed-by-fix
 caveat: It was not reported on 1.29, which has the same chart.
 sources:

@@ -16,7 +16,7 @@ when:
 symptom: >-
   a Windows node with a cloud-provider-name passes the removed flag --cloud-config to its kubelet,
   which does not start
-remedy: v1.34.4+rke2r1 and v1.35.1+rke2r1 have the fix.
+remedy: Use a later patch release.
 confidence: confirmed-by-fix
 sources:
   - https://github.com/rancher/rke2/issues/9591

@@ -7,7 +7,9 @@ import pytest
 import upgrade_plan
 from compat.hazards import flattened
 from compat.versions import version
-from tests.packaged import both_plans, provisioned
+from planner.cluster.live_evidence import live_hosts
+from planner.model.live import Live, LiveNode
+from tests.packaged import both_plans, channel, provisioned
 from tests.support import found, only
 
 
@@ -336,6 +338,9 @@ def test_an_unknown_operating_system_gets_one_warning_that_says_how_to_tell(repo
 
 def test_nodes_that_have_the_backport_can_meet_servers_on_1_32(repo):
     assert on_the_way(repo, config(AGENT), "v1.31.5+k3s1", "1.32", "k3s-old-agents-rbac") == []
+    for spec, count in ((channel("v1.31"), 0), ("version: v1.31.4+k3s1", 1)):
+        files = {"plans.yaml": both_plans(spec)}
+        assert len(on_the_way(repo, files, None, "1.32", "k3s-old-agents-rbac")) == count
 
 
 def test_the_chart_values_of_a_rancher_cluster_count_for_that_cluster_only(repo):
@@ -418,3 +423,11 @@ def test_every_config_condition_names_a_key_that_is_read(catalog):
 
 def test_a_minor_whose_patch_release_is_unknown_is_not_taken_for_a_bad_release(catalog):
     assert version("1.35") not in catalog.hazards["rke2-windows-cloud-config"].affects.kubernetes
+
+
+def test_a_live_node_gives_its_operating_system_unless_an_older_plan_stored_it():
+    said = "v1.34.3+k3s1", "containerd://2.1.5"
+    listed = LiveNode("new", *said, "linux", "Ubuntu 20.04.6 LTS"), LiveNode("stored", *said)
+    new, stored = live_hosts(Live(nodes=listed))
+    assert new.facts["os_image"].value == "Ubuntu 20.04.6 LTS"
+    assert list(stored.facts) == ["containerd"]
