@@ -22,7 +22,7 @@ class Contents(Record, frozen=True):
         )
 
 
-class Part(Record, frozen=True):
+class BundledPart(Record, frozen=True):
     """Something that runs unless the configuration says otherwise."""
 
     name: str
@@ -46,7 +46,7 @@ class Part(Record, frozen=True):
         return self.listed_as or self.name
 
 
-class Default(Record, frozen=True):
+class DefaultChoice(Record, frozen=True):
     """What a key that chooses among parts means where it is not set."""
 
     value: str
@@ -56,6 +56,6 @@ class Default(Record, frozen=True):
 
 
 class Bundle(Record, frozen=True):
-    parts: tuple[Part, ...] = ()
-    defaults: dict[str, Default] = {}
+    parts: tuple[BundledPart, ...] = ()
+    defaults: dict[str, DefaultChoice] = {}
     sources: tuple[str, ...] = ()

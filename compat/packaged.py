@@ -30,7 +30,7 @@ class EtcdStop(Record, frozen=True):
     """What else to do before the step that brings it."""
 
 
-class Change(Record, frozen=True):
+class ReleaseChange(Record, frozen=True):
     """Said on the step for which all that is set here holds."""
 
     id: str
@@ -86,7 +86,7 @@ class PackagedFacts(Record, frozen=True, dict=True):
     bundle: Bundle = Bundle()
     images: Images = Images()
     etcd_stops: tuple[EtcdStop, ...] = ()
-    changes: tuple[Change, ...] = ()
+    changes: tuple[ReleaseChange, ...] = ()
 
     @property
     def title(self) -> str:

@@ -59,7 +59,7 @@ class IngressNginx(Record, frozen=True):
     refuses_critical_annotations: Range
 
 
-class Provisioning(Record, frozen=True):
+class ClusterObjectLimits(Record, frozen=True):
     """What Rancher's Cluster object can hold."""
 
     sources: Sources
@@ -98,7 +98,7 @@ class Rke2Mapping(Record, frozen=True):
     """What an RKE1 node has, and an RKE2 node has not."""
     etcd: EtcdFile
     ingress_nginx: IngressNginx
-    provisioning: Provisioning
+    provisioning: ClusterObjectLimits
     docker_hub: tuple[str, ...]
     """The names under which its login is looked up. The first is the usual one."""
     chart_switches: dict[str, str]

@@ -25,18 +25,6 @@ changes:
       A node's config.toml.tmpl is still used if it has no config-v3.toml.tmpl. If a node has such
       a template, try the upgrade there first.
     sources: ["https://docs.k3s.io/advanced", "https://docs.rke2.io/advanced"]
-  - id: traefik-3
-    part: traefik
-    reaches: 3.0.0
-    what: >-
-      the bundled Traefik goes from 2 to 3. It ignores objects in the API group
-      traefik.containo.us, and changes static options and the syntax of router rules
-    remedy: >-
-      Before this step, convert any such objects that are not in these files to traefik.io. Check
-      your Traefik values and router rules against Traefik's guide from v2 to v3.
-    sources:
-      - https://github.com/traefik/traefik-helm-chart/tree/v28.0.0/README.md
-      - https://github.com/traefik/traefik/blob/v3.0.4/docs/content/migration/v2-to-v3.md
 
 # The Kubernetes minors that a Rancher minor manages, where its channel data is not confirmed.
 rancher:

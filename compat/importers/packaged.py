@@ -18,7 +18,7 @@ from compat.decoding import Record, decode
 from compat.importers import release_notes
 from compat.importers.reading import parsed
 from compat.importers.release_notes import NAMES
-from compat.packaged import Change, EtcdStop, Images, PackagedFacts, Role, Withdrawal
+from compat.packaged import EtcdStop, Images, PackagedFacts, ReleaseChange, Role, Withdrawal
 from compat.records import replace
 from compat.rke1.releases import one_per_line
 from compat.versions import Range, Version, maybe_version, version
@@ -72,7 +72,7 @@ class _Windows(Record, frozen=True):
 class _Notes(Record, frozen=True):
     """packaged-notes.yaml has what holds for both distributions."""
 
-    changes: tuple[Change, ...]
+    changes: tuple[ReleaseChange, ...]
     etcd_stops: tuple[EtcdStop, ...]
     rancher: _Windows
 
@@ -81,7 +81,7 @@ class _OwnNotes(Record, frozen=True):
     bundle: Bundle
     images: Images
     keys: _Keys
-    changes: tuple[Change, ...] = ()
+    changes: tuple[ReleaseChange, ...] = ()
     paid: tuple[_Paid, ...] = ()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from compat.grouping import grouped
 from compat.versions import Packaged
 from migrations.arguments import Argument, Successor, words_left
-from migrations.packaged.config import Setting, items_of
+from migrations.packaged.config import NodeSetting, items_of
 from migrations.subjects import Field
 from migrations.wording import is_placeholder, shown_name
 
@@ -116,7 +116,7 @@ def keys_of(distribution: Packaged) -> dict[str, str]:
     return _K3S_KEYS if distribution == "k3s" else KEYS
 
 
-def listed_arguments(settings: Iterable[Setting], keys: dict[str, str]) -> Iterator[Argument]:
+def listed_arguments(settings: Iterable[NodeSetting], keys: dict[str, str]) -> Iterator[Argument]:
     for each in settings:
         if component := keys.get(each.name):
             beside = [item for node in each.nodes for item in node.values(each.name)]

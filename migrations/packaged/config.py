@@ -54,7 +54,7 @@ class NodeConfig(Struct, frozen=True, dict=True):
         ]
 
 
-class Setting(Struct, frozen=True):
+class NodeSetting(Struct, frozen=True):
     """A key that no later one replaces on some node."""
 
     field: Field
@@ -86,16 +86,16 @@ class PackagedConfig(Struct, frozen=True, dict=True):
     """`cluster` as its overlays leave it."""
 
     @cached_property
-    def settings(self) -> list[Setting]:
-        found: dict[tuple[Subject, KeyPath], Setting] = {}
+    def settings(self) -> list[NodeSetting]:
+        found: dict[tuple[Subject, KeyPath], NodeSetting] = {}
         for node in self.nodes:
             for entry in node.entries:
                 items = [] if node.drops(entry) else items_of(entry)
                 known = found.get(key := (entry.subject, entry.path))
-                found[key] = Setting(entry, items, [*(known.nodes if known else ()), node])
+                found[key] = NodeSetting(entry, items, [*(known.nodes if known else ()), node])
         return list(found.values())
 
-    def settings_in(self, subject: Subject) -> list[Setting]:
+    def settings_in(self, subject: Subject) -> list[NodeSetting]:
         """Those that it writes. None for another cluster's object."""
         if subject.address not in self.parts:
             return [each for each in self.settings if each.field.subject.address == subject.address]
@@ -104,7 +104,7 @@ class PackagedConfig(Struct, frozen=True, dict=True):
         entries = (each for layer in layers for each in layer.entries())
         return list(filter(None, map(self._left_by_overlays, entries)))
 
-    def _left_by_overlays(self, entry: Field) -> Setting | None:
+    def _left_by_overlays(self, entry: Field) -> NodeSetting | None:
         """Goes by value, since a patch can move an item or a selector to another index."""
         alike = [
             each
@@ -115,7 +115,7 @@ class PackagedConfig(Struct, frozen=True, dict=True):
         items = [each for each in items_of(entry) if each.value in built]
         if not (items or any(each.field.value == entry.value for each in alike)):
             return None
-        return Setting(entry, items, [node for each in alike for node in each.nodes])
+        return NodeSetting(entry, items, [node for each in alike for node in each.nodes])
 
     def values(self, key: str) -> list[Field]:
         """Those of all nodes, each once."""

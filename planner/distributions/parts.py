@@ -5,8 +5,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from compat.bundles import Part
-from compat.packaged import Change, PackagedFacts
+from compat.bundles import BundledPart
+from compat.packaged import PackagedFacts, ReleaseChange
 from compat.versions import Version, maybe_version
 from migrations.packaged.config import PackagedConfig
 from planner.distributions.distribution import BundledChart, Sightings
@@ -23,14 +23,14 @@ class Parts(Struct, frozen=True, dict=True):
     def may_embed_etcd(self) -> bool:
         return self.config.datastore(self.facts.name) in ("etcd", None)
 
-    def at(self, release: Version) -> Sequence[Part]:
+    def at(self, release: Version) -> Sequence[BundledPart]:
         if release.line not in self._by_minor:
             chosen = [each for each in self.facts.bundle.parts if self._is_chosen(each, release)]
             self._by_minor[release.line] = [each for each in chosen if self._is_on(each)]
         return self._by_minor[release.line]
 
     @cached_property
-    def _by_minor(self) -> dict[Version, Sequence[Part]]:
+    def _by_minor(self) -> dict[Version, Sequence[BundledPart]]:
         """The route's search asks the same many times."""
         return {}
 
@@ -45,7 +45,7 @@ class Parts(Struct, frozen=True, dict=True):
         is_late = default.since and start and start >= default.since
         return bool(is_late) and not (self.config.words(key) or self._with_values(key))
 
-    def _is_on(self, part: Part) -> bool:
+    def _is_on(self, part: BundledPart) -> bool:
         config = self.config
         if part.name == "etcd":
             return self.may_embed_etcd
@@ -58,13 +58,13 @@ class Parts(Struct, frozen=True, dict=True):
             for node in config.nodes
         )
 
-    def _replacements(self, part: Part) -> list[str]:
+    def _replacements(self, part: BundledPart) -> list[str]:
         """Without a config, `--disable` is likely to be on a command line that no file shows."""
         if self.config.nodes or self.config.is_provisioned or part.chart in self.seen.charts:
             return []
         return sorted(self.seen.own.intersection(part.replaced_by))
 
-    def _is_chosen(self, part: Part, release: Version) -> bool:
+    def _is_chosen(self, part: BundledPart, release: Version) -> bool:
         if part.chosen_by is None:
             return True
         key, value = part.chosen_by
@@ -87,7 +87,7 @@ class Parts(Struct, frozen=True, dict=True):
     def _with_values(self, key: str) -> set[str]:
         return {value for value, e in self._choices(key).items() if e.chart in self.seen.charts}
 
-    def _choices(self, key: str) -> dict[str, Part]:
+    def _choices(self, key: str) -> dict[str, BundledPart]:
         parts = self.facts.bundle.parts
         return {e.chosen_by[1]: e for e in parts if e.chosen_by and e.chosen_by[0] == key}
 
@@ -119,7 +119,7 @@ class Parts(Struct, frozen=True, dict=True):
                 found[part.name] = min(earlier, default=last), last
         return found
 
-    def _candidates(self, part: Part, release: Version) -> list[Version]:
+    def _candidates(self, part: BundledPart, release: Version) -> list[Version]:
         """A release that is not on record counts as the nearest one before it."""
         bundles = (self.facts.bundled(each) for each in self.facts.named(release))
         if named := [each[part.key] for each in bundles if part.key in each]:
@@ -136,7 +136,7 @@ class Parts(Struct, frozen=True, dict=True):
                 found[part.chart] = BundledChart(part.name, at, is_exact={*named} == {at})
         return found
 
-    def brings(self, change: Change, old: Version, new: Version) -> bool:
+    def brings(self, change: ReleaseChange, old: Version, new: Version) -> bool:
         if change.minor and not old.line < change.minor <= new.line:
             return False
         if change.reaches:

@@ -7,7 +7,7 @@ from compat.hazards import Severity
 from compat.packaged import PackagedFacts, Role
 from compat.versions import Packaged
 from migrations.packaged.arguments import ETCD_KEYS, listed_arguments
-from migrations.packaged.config import Setting
+from migrations.packaged.config import NodeSetting
 from migrations.packaged.recognise import role_of
 from migrations.rule import Context, Fix, Problem
 from migrations.rules.declare import packaged_rule
@@ -39,7 +39,7 @@ def config_key(subject: Subject, context: Context) -> Iterator[Problem]:
             yield problem
 
 
-def _unknown(setting: Setting, context: Context) -> Problem | None:
+def _unknown(setting: NodeSetting, context: Context) -> Problem | None:
     facts, name, minor = context.facts, setting.name, context.minor
     assert facts
     roles = {role_of(node, facts) for node in setting.nodes}
@@ -93,7 +93,7 @@ def _explained(
     return f"No known release of {title} has the key {shown}.", remedy
 
 
-def _dropped(setting: Setting) -> Problem | None:
+def _dropped(setting: NodeSetting) -> Problem | None:
     field, name = setting.field, setting.name
     if not setting.is_from_rancher:
         return None

@@ -149,7 +149,8 @@ def test_the_bundled_charts_have_their_upstream_versions(catalog):
 def test_each_change_is_said_once_on_the_step_that_brings_it(repo):
     plan = repo.plan("1.33", K3S)
     assert [each.step for each in topics(plan, "containerd")] == [1]
-    assert [each.step for each in topics(plan, "Traefik goes from 2 to 3")] == [2]
+    said = [each.step for each in plan.findings if "syntax of router rules" in each.message]
+    assert said == [2]
     assert not topics(repo.plan("1.33", RKE2), "Traefik")
 
 
