@@ -15,13 +15,16 @@ from planner.cluster.packaged import (
     LOCAL,
     PackagedCluster,
     declarations,
+    has_config,
     is_called,
     left_out,
     likely,
     node_configs,
+    of_others,
     packaged_cluster,
 )
 from planner.cluster.shared_files import OtherCluster
+from planner.cluster.territory import without
 from planner.distributions.rke1 import Rke1
 from planner.errors import UpgradePlanError
 from planner.files.paths import STDIN, absolute
@@ -92,7 +95,12 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
     packaged = None
     if named or not (is_rke1 or is_plain):
         choices = named or likely(declared, inputs, running)
-        packaged = packaged_cluster(repository, choices[0] if len(choices) == 1 else None, suffix)
+        if config := wanted if _is_node_config(repository, wanted) else None:
+            choices = [each for each in choices if has_config(repository, each, config)]
+        only = choices[0] if len(choices) == 1 else None
+        packaged = packaged_cluster(repository, only, suffix, config)
+    if packaged and (foreign := of_others(repository, declared, packaged)):
+        cluster = chosen_cluster(inputs, without(foreign, repository), declared, has_rke1=not named)
     gaps = [*cluster.repository.unassessed, *left_out(repository, declared, packaged)]
     cluster = replace(cluster, repository=replace(cluster.repository, unassessed=gaps))
     if packaged is None:
@@ -121,6 +129,10 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
     )
 
 
+def _is_node_config(repository: Repository, wanted: str | None) -> bool:
+    return any(wanted == each.file for _, files in node_configs(repository) for each in files)
+
+
 def _running(inputs: Inputs, cluster: FoundCluster) -> Version | None:
     """A suffix on --from decides what runs. Without one, the nodes do."""
     stated = inputs.stated.kubernetes
@@ -146,7 +158,7 @@ def chosen_cluster(
 ) -> FoundCluster:
     """With the RKE1 config that --cluster names, or the only one."""
     name, wanted = inputs.named_cluster, _wanted(inputs)
-    is_node_config = any(wanted == e.file for _, files in node_configs(repository) for e in files)
+    is_node_config = _is_node_config(repository, wanted)
     names = [each.name or LOCAL for each in declared]
     config = _chosen_config(repository, wanted, names) if has_rke1 and not is_node_config else None
     cluster = _cluster_in(repository, config)

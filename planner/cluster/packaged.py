@@ -9,6 +9,7 @@ from compat.grouping import grouped
 from compat.versions import Packaged, Version
 from migrations.packaged.recognise import distribution_of, is_sure, main_file_of
 from migrations.subjects import NODE_CONFIG, Address
+from planner.cluster.territory import named_home, nearest, territories
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.built import BuiltObjects
@@ -33,6 +34,16 @@ class PackagedCluster(Struct, frozen=True):
     nodes: Sequence[Sequence[Address]] = ()
     """For each node, its config.yaml and its fragments, in the order in which they are read."""
 
+    @property
+    def files(self) -> set[str]:
+        return files_of(self.declaration) | {each.file for node in self.nodes for each in node}
+
+
+def files_of(declared: Declaration | None) -> set[str]:
+    if declared is None:
+        return set()
+    return {e.address.file for e in declared.holders} | {e.at.address.file for e in declared.pins}
+
 
 def declarations(repository: Repository) -> list[Declaration]:
     holders = subjects_of(repository.manifests, *_KINDS)
@@ -45,10 +56,7 @@ def declarations(repository: Repository) -> list[Declaration]:
 
 
 def is_called(declared: Declaration, wanted: str) -> bool:
-    files = {each.address.file for each in declared.holders} | {
-        e.at.address.file for e in declared.pins
-    }
-    return wanted == (declared.name or LOCAL) or wanted in files
+    return wanted == (declared.name or LOCAL) or wanted in files_of(declared)
 
 
 def likely(
@@ -74,21 +82,40 @@ def likely(
 
 
 def packaged_cluster(
-    repository: Repository, declared: Declaration | None, suffix: Packaged | None
+    repository: Repository,
+    declared: Declaration | None,
+    suffix: Packaged | None,
+    config: str | None = None,
 ) -> PackagedCluster | None:
-    """`suffix` is the distribution that --from or the nodes name."""
+    """`suffix` is the distribution that --from or the nodes name, and `config` is --cluster's."""
     nodes = list(node_configs(repository))
-    named = {name for name, _ in nodes if name}
+    named = {name for name, files in nodes if name and config in (None, *(e.file for e in files))}
     distribution = (declared and declared.distribution) or suffix
     distribution = distribution or (named.pop() if len(named) == 1 else None)
     if distribution is None:
         return None
-    if (
-        declared and declared.holders[0]["spec"]["rkeConfig"].exists
-    ):  # Rancher writes the nodes' files
-        nodes = []
-    own = [addresses for name, addresses in nodes if name in (None, distribution)]
-    return PackagedCluster(distribution, declared, own)
+    if declared and declared.holders[0]["spec"]["rkeConfig"].exists:
+        return PackagedCluster(distribution, declared)  # Rancher writes the nodes' files
+    alike = {main_file_of(e[0].file): e for name, e in nodes if name in (None, distribution)}
+    # The other nodes' configs lie beside the named one, so that only stands for its cluster's home.
+    home = [f"{named_home(config)}/"] if config and named_home(config) else []
+    own = nearest(alike, files_of(declared) or home)
+    return PackagedCluster(distribution, declared, [alike[each] for each in alike if each in own])
+
+
+def has_config(repository: Repository, declared: Declaration, config: str) -> bool:
+    cluster = packaged_cluster(repository, declared, None, config)
+    return bool(cluster and config in cluster.files)
+
+
+def of_others(
+    repository: Repository, declared: Sequence[Declaration], chosen: PackagedCluster
+) -> set[str]:
+    """The directories of other clusters. A Cluster object lies among Rancher's files instead."""
+    files = [file for each in declared if each.name is None for file in files_of(each)]
+    # A config that lies elsewhere may as well be one more node of this cluster.
+    files += filter(named_home, (each[0].file for _, each in node_configs(repository)))
+    return territories(files, chosen.files)
 
 
 def node_configs(repository: Repository) -> Iterator[tuple[Packaged | None, list[Address]]]:
@@ -121,5 +148,8 @@ def left_out(
             reason = (
                 "This looks like an RKE2 or K3s config of another cluster, so it was not checked."
             )
-            remedy = "To plan that cluster, pass its full version, as in --from v1.31.4+k3s1."
+            remedy = (
+                "To plan that cluster, pass this file with --cluster, and its full version, as in "
+                "--from v1.31.4+k3s1."
+            )
             yield unassessed("other-cluster", reason, remedy, Location(files[0].file))

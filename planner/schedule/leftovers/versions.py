@@ -43,8 +43,9 @@ def leftover_release(view: ClusterView, old: Version) -> Iterator[Unassessed]:
     pins = {(each.file, each.line) for each in places}
     core, _, build = old.text.removeprefix("v").partition("+")
     pattern = rf"(?<![\d.]){re.escape(core)}(?:[+-]|%2[Bb]){re.escape(build)}(?!\d)"
+    others = {each.file for each in view.repository.unassessed if each.code == "other-cluster"}
     for file, text, _ in view.texts():
-        found = matches(text, pattern) if build in text else ()
+        found = matches(text, pattern) if build in text and file not in others else ()
         if lines := [each.line for each in found if (file, each.line) not in pins]:
             reason = f"This line refers to {old}, and no step changes it."
             remedy = (
