@@ -16,6 +16,8 @@ class KeyChange(Record, frozen=True, kw_only=True):
     sources: Sources
     values: tuple[str, ...] = ()
     """Empty for any value."""
+    alone: bool = False
+    """The value is refused only on a server whose key has no other."""
     effect: str = "does not start with"
     becomes: tuple[str, ...] = ()
     """Values that can take its place. The patch writes the first that the release takes."""

@@ -79,6 +79,8 @@ class Condition(Record, frozen=True):
     """With `one_of` or `none_of`, that key's value has to fit too."""
     if_absent: str | None = None
     """How to supply the setting or object, where its absence from the files settles nothing."""
+    says: str = ""
+    """How a finding begins, where the trigger is only a sign of what matters."""
     any_of: "tuple[Condition, ...]" = ()
 
     def __post_init__(self) -> None:

@@ -48,7 +48,8 @@ class ReleaseChange(Record, frozen=True):
     is_new: bool = False
     """The step installs that part."""
     without: str = ""
-    """The cluster is not known to run this other part."""
+    """The cluster is not known to run this other part. Where a server's config names only `part`,
+    nothing is said: an entry of config-changes.yaml reports that line."""
 
 
 class Images(Record, frozen=True):

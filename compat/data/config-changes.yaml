@@ -25,6 +25,19 @@ keys:
     releases: ">=1.25 <1.25.15 || >=1.26 <1.26.10 || >=1.27 <1.27.7 || >=1.28 <1.28.2"
     becomes: [cis-1.23]
     sources: ["https://github.com/rancher/rke2/blob/v1.28.1%2Brke2r1/pkg/rke2/rke2.go"]
+  # Where no config names it, ingress-nginx-alone in rke2-notes.yaml warns instead.
+  - distribution: rke2
+    key: ingress-controller
+    values: [ingress-nginx]
+    alone: true
+    releases: ">=1.37"
+    what: It takes ingress-nginx only together with traefik.
+    remedy: >-
+      Before this step, move the cluster to Traefik, as RKE2's ingress migration guide describes.
+      If you do not use the bundled ingress-nginx, set the key to none.
+    sources:
+      - https://github.com/rancher/rke2/pull/11156
+      - https://github.com/rancher/rke2-docs/blob/9477b7b1df1f/docs/reference/ingress_migration.md
 
   # 1.25 exits on these three. From 1.26 they are unknown keys.
   - distribution: k3s

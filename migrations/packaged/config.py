@@ -14,6 +14,10 @@ from migrations.subjects import Address, Field, Subject
 
 Datastore: TypeAlias = Literal["etcd", "sqlite", "external"]
 
+# As Go's strconv.ParseBool, which reads the flag that a key becomes.
+_BOOLEANS = dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True)
+_BOOLEANS |= dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False)
+
 
 class NodeConfig(Struct, frozen=True, dict=True):
     """That of one node, or of the machines that one selector of a Rancher cluster picks."""
@@ -53,6 +57,14 @@ class NodeConfig(Struct, frozen=True, dict=True):
             word.strip() for e in self.values(key) for word in e.text.split(",") if word.strip()
         ]
 
+    def names_only(self, key: str, word: str) -> bool:
+        return set(self.words(key)) == {word}
+
+    def switch(self, key: str) -> bool | None:
+        """Off unless it is set. None for a value that is no boolean, such as a variable."""
+        values = self.values(key)
+        return _BOOLEANS.get(values[-1].text) if values else False
+
 
 class NodeSetting(Struct, frozen=True):
     """A key that no later one replaces on some node."""
@@ -84,6 +96,8 @@ class PackagedConfig(Struct, frozen=True, dict=True):
     that are built from it too. `nodes` are then those of the built object."""
     built: Sequence[Subject] = ()
     """`cluster` as its overlays leave it."""
+    has_etcd_node: bool = False
+    """Whether a saved or live Node has the role etcd."""
 
     @cached_property
     def settings(self) -> list[NodeSetting]:
@@ -129,16 +143,34 @@ class PackagedConfig(Struct, frozen=True, dict=True):
     def is_provisioned(self) -> bool:
         return bool(self.cluster and self.cluster["spec"]["rkeConfig"].exists)
 
+    @cached_property
+    def possible_servers(self) -> Sequence[NodeConfig]:
+        """All nodes, unless a selector of Rancher's picks the whole control plane."""
+        return list(filter(_is_control_plane, self.nodes)) or self.nodes
+
     def datastore(self, distribution: Packaged) -> Datastore | None:
         """None if the files do not show it. Data of etcd on a server's disk outranks any key."""
-        if self.words("datastore-endpoint"):
-            return "external"
-        if distribution == "rke2" or self.is_provisioned or "true" in self.words("cluster-init"):
+        if self.has_etcd_node:
             return "etcd"
+        others = [node for node in self.possible_servers if not node.words("datastore-endpoint")]
+        inits = {node.switch("cluster-init") for node in others}
         # A node with `server` is an agent, or a server that has joined a cluster with etcd.
-        first_servers = [node for node in self.nodes if not node.words("server")]
+        first_servers = [node for node in others if not node.words("server")]
+        may_init = bool(inits - {False})
+        if self.words("datastore-endpoint"):
+            return None if first_servers or may_init else "external"
+        if distribution == "rke2" or self.is_provisioned or True in inits:
+            return "etcd"
+        if may_init:
+            return None
         keys = (e.key for node in self.nodes for layer in node.layers for e in layer.entries())
         return "sqlite" if first_servers and not any(k.startswith("etcd-") for k in keys) else None
+
+
+def _is_control_plane(node: NodeConfig) -> bool:
+    whole = {"matchLabels": {"rke.cattle.io/control-plane-role": "true"}}
+    layers = node.layers if node.is_from_rancher else ()
+    return any(each.parent["machineLabelSelector"].value == whole for each in layers)
 
 
 def items_of(entry: Field) -> list[Field]:

@@ -5,8 +5,8 @@ import re
 from compat.packaged import PackagedFacts, Role
 from compat.versions import Packaged
 from migrations.documents.values import Json
-from migrations.packaged.config import NodeConfig
-from migrations.subjects import Subject
+from migrations.packaged.config import NodeConfig, PackagedConfig
+from migrations.subjects import Field, Subject
 
 _FRAGMENT = re.compile(r"(?:^|/)(config\.ya?ml)\.d/[^/]+\.ya?ml$")
 _USUAL_PLACE = re.compile(r"(?:^|/)rancher/(?:k3s|rke2)/config\.yaml(?:\.d/[^/]+\.ya?ml)?$")
@@ -70,3 +70,12 @@ def role_of(node: NodeConfig, facts: PackagedFacts) -> Role:
     if named := list(_ROLE.finditer(node.layers[0].subject.address.file.lower())):
         return "agent" if named[-1][1] else "server"
     return "agent" if "server" in names and not has_servers_key else "server"
+
+
+def servers_in(config: PackagedConfig, facts: PackagedFacts) -> list[NodeConfig]:
+    return [each for each in config.possible_servers if role_of(each, facts) == "server"]
+
+
+def has_etcd_role(metadata: Field) -> bool:
+    """A server gives its own Node this label while it runs etcd."""
+    return metadata["labels"]["node-role.kubernetes.io/etcd"].text == "true"

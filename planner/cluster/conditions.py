@@ -61,6 +61,16 @@ class Conditions:
         return _either(list(on_each))
 
     def _one(self, condition: Condition, kubernetes: Version, node: NodeConfig) -> Verdict | None:
+        verdict = self._tested(condition, kubernetes, node)
+        if not (verdict and condition.says):
+            return verdict
+        return replace(
+            verdict, triggers=tuple(Trigger(e.at, condition.says) for e in verdict.triggers)
+        )
+
+    def _tested(
+        self, condition: Condition, kubernetes: Version, node: NodeConfig
+    ) -> Verdict | None:
         if condition.any_of:
             return self._any_of(condition, kubernetes, node)
         if condition.setting:

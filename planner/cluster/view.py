@@ -12,6 +12,7 @@ from compat.records import replace
 from compat.versions import Version
 from migrations.chart_values import ChartValues
 from migrations.packaged.config import NodeConfig, PackagedConfig
+from migrations.packaged.recognise import has_etcd_role
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, NODE_CONFIG, PLAIN_DOCUMENT, Address, Field, Subject
@@ -29,7 +30,7 @@ from planner.repository.kustomize.builds import Builds
 from planner.repository.local_charts import chart_around
 from planner.repository.planned_cluster import PlannedCluster
 from planner.repository.prose import may_be_deployed
-from planner.repository.source_file import Source
+from planner.repository.source_file import Source, subjects_of
 from planner.repository.templates import is_named_as_kustomization
 from planner.request.resolve import Inputs
 from planner.request.versions import ToVersions
@@ -177,9 +178,17 @@ class ClusterView:
             (root(e.address, e.kind).subject for e in holders if e.kind == "Cluster"), None
         )
         plans = [each for each in holders if each.kind == "Plan"]
+        config = PackagedConfig(nodes, cluster, plans, pins, has_etcd_node=self._has_etcd_node)
         if not nodes and (built := self.built_cluster):
-            return PackagedConfig(built.nodes, cluster, plans, pins, built.parts, built.results)
-        return PackagedConfig(nodes, cluster, plans, pins)
+            return replace(config, nodes=built.nodes, parts=built.parts, built=built.results)
+        return config
+
+    @cached_property
+    def _has_etcd_node(self) -> bool:
+        saved = (each["metadata"] for _, each in subjects_of(self.repository.manifests, "Node"))
+        return any(map(has_etcd_role, saved)) or any(
+            e.has_etcd_role for e in self.inputs.live.nodes
+        )
 
     @property
     def built_cluster(self) -> BuiltCluster | None:

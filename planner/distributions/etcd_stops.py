@@ -2,6 +2,7 @@
 
 from compat.packaged import EtcdStop, PackagedFacts
 from compat.versions import Version
+from migrations.packaged.config import PackagedConfig
 from planner.model import finding_types
 from planner.model.findings import Findings
 
@@ -11,7 +12,12 @@ def requirement(rule: EtcdStop) -> str:
     return f"The cluster has to run {needs} first. Otherwise, {rule.risk}."
 
 
-def if_not_embedded(facts: PackagedFacts) -> str:
+def if_not_embedded(facts: PackagedFacts, config: PackagedConfig) -> str:
+    if config.words("datastore-endpoint"):
+        return (
+            "Only some of the servers' configs set `datastore-endpoint`, so embedded etcd is "
+            "assumed. With an external database this does not apply: set that key in each of them."
+        )
     return (
         "No file shows this cluster's datastore, so embedded etcd is assumed. With SQLite or an "
         f"external database this does not apply: add the servers' config as etc/rancher/"

@@ -154,7 +154,7 @@ class PackagedDistribution(Distribution, frozen=True, dict=True):
     @property
     def _datastore_doubt(self) -> str:
         is_known = self.packaged.datastore(self.name)
-        return "" if is_known else etcd_stops.if_not_embedded(self.facts)
+        return "" if is_known else etcd_stops.if_not_embedded(self.facts, self.packaged)
 
     def is_offered(self, release: Version, rancher: Version | None) -> bool:
         offered_by = self.facts.releases.get(release)

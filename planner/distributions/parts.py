@@ -8,7 +8,8 @@ from msgspec import Struct
 from compat.bundles import BundledPart
 from compat.packaged import PackagedFacts, ReleaseChange
 from compat.versions import Version, maybe_version
-from migrations.packaged.config import PackagedConfig
+from migrations.packaged.config import NodeConfig, PackagedConfig
+from migrations.packaged.recognise import servers_in
 from planner.distributions.distribution import BundledChart, Sightings
 
 
@@ -49,14 +50,21 @@ class Parts(Struct, frozen=True, dict=True):
         config = self.config
         if part.name == "etcd":
             return self.may_embed_etcd
-        if (part.disabled_as or part.chart) in config.words("disable") or self._replacements(part):
+        # Each server deploys the add-ons that its own config leaves on.
+        disabling = {(part.disabled_as or part.chart) in e.words("disable") for e in self._servers}
+        if disabling == {True} or self._replacements(part):
             return False
         if any(value in config.words(key) for key, value in part.off_with.items()):
             return False
         return not config.nodes or not all(
-            any({*node.words(key)} - {"false"} for key in part.off_on_node_with)
+            any(node.words(key) and node.switch(key) is not False for key in part.off_on_node_with)
             for node in config.nodes
         )
+
+    @cached_property
+    def _servers(self) -> Sequence[NodeConfig]:
+        """A lone config that looks like an agent's may be that of a server that joins others."""
+        return servers_in(self.config, self.facts) or self.config.nodes
 
     def _replacements(self, part: BundledPart) -> list[str]:
         """Without a config, `--disable` is likely to be on a command line that no file shows."""
@@ -68,7 +76,10 @@ class Parts(Struct, frozen=True, dict=True):
         if part.chosen_by is None:
             return True
         key, value = part.chosen_by
-        return value in (self.config.words(key) or self._unset(key, release))
+        is_set = self._servers and all(each.words(key) for each in self._servers)
+        return value in self.config.words(key) or (
+            not is_set and value in self._unset(key, release)
+        )
 
     def _unset(self, key: str, release: Version) -> set[str]:
         default, start = self.facts.bundle.defaults[key], self.seen.start or release
@@ -145,7 +156,14 @@ class Parts(Struct, frozen=True, dict=True):
         running = {part.name for part in self.at(new)}
         if change.is_new:
             return change.part in running - {part.name for part in self.at(old)}
+        if change.without and self._is_named_alone(change.part):
+            return False
         guessed = [key for key in self.facts.bundle.defaults if self.is_guessed(key)]
         unsure = {part.name for key in guessed for part in self._choices(key).values()}
         may_run = not change.part or change.part in running | unsure
         return may_run and change.without not in running - unsure
+
+    def _is_named_alone(self, name: str) -> bool:
+        choices = [e.chosen_by for e in self.facts.bundle.parts if e.name == name and e.chosen_by]
+        servers = servers_in(self.config, self.facts)
+        return any(each.names_only(*choice) for each in servers for choice in choices)

@@ -10,6 +10,7 @@ from compat.records import replace
 from compat.versions import Version, maybe_version
 from migrations.kubernetes.helm_release import HelmRelease, ReleaseError, release_in
 from migrations.kubernetes.pods import LONG_RUNNING_KINDS, containers_of
+from migrations.packaged.recognise import has_etcd_role
 from migrations.subjects import Field
 from planner.live.address import addressed
 from planner.live.kubectl import Kubectl, ReadError
@@ -83,7 +84,9 @@ def _nodes(kubectl: Kubectl) -> Iterator[LiveNode]:
     for node in kubectl.items("/api/v1/nodes", _PAGE):
         info = node["status"]["nodeInfo"]
         keys = ("kubeletVersion", "containerRuntimeVersion", "operatingSystem", "osImage")
-        yield LiveNode(node["metadata"]["name"].text, *(info[key].text for key in keys))
+        kubelet, runtime, os, os_image = (info[key].text for key in keys)
+        name = node["metadata"]["name"].text
+        yield LiveNode(name, kubelet, runtime, os, os_image, has_etcd_role(node["metadata"]))
 
 
 def _rancher(kubectl: Kubectl) -> Iterator[LiveInstall]:

@@ -14,6 +14,7 @@ class LiveNode(Struct, frozen=True):
     runtime: str
     os: str = ""
     os_image: str = ""
+    has_etcd_role: bool = False
 
 
 class LiveInstall(Struct, frozen=True):

@@ -17,6 +17,7 @@ from planner.repository.deployers.deployer import Alternatives, Objects
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import GENERATORS, Kustomization, is_plain_path
 from planner.repository.kustomize.object_build import Build
+from planner.repository.kustomize.transformers import Image
 from planner.repository.provenance import Piece, pieces_of
 
 
@@ -129,6 +130,14 @@ class BuiltObjects(Objects):
         # An entry that names this very field outranks it for sure. Any other only may.
         is_certain = not any(not e.is_known and e.at.path[-2:-1] == ("fieldPaths",) for e in pieces)
         return Written(field.text, self.spot_of(field), obstacles, is_certain)
+
+    def entries_for_image(self, image: Field) -> list[Spot]:
+        """Those under `images` that name it. A field spec can aim them at any field."""
+        original, build = self._origins.get(image.subject, (image.subject, None))
+        builds = [*filter(None, [build]), *(e for _, e in self.builds.possible_builds(original))]
+        stages = (passage.stage for each in builds for passage in each.passages)
+        named = (e.selector for e in stages if isinstance(e, Image))
+        return list(dict.fromkeys(Spot.of(each.at) for each in named if each.takes(image.text)))
 
     def mapping(self, field: Field) -> list[ValuesLayer]:
         """Values that stand in an object, with what each overlay adds to them."""

@@ -30,7 +30,10 @@ class SystemUpgrade(InstallScript):
     def find_clusters(self, objects: BuiltObjects) -> Iterator[Declaration]:
         every = list(filter(_installs, objects.of_kind("Plan")))
         holders = {each.address for each in every}
-        pins_by_plan = {each: list(_pins_of(each, objects, holders)) for each in every}
+        pins_by_plan = {
+            each: [_unless_retagged(pin, each, objects) for pin in _pins_of(each, objects, holders)]
+            for each in every
+        }
         builds = grouped(
             (pin.at, _overlay_of(e, objects)) for e in every for pin in pins_by_plan[e]
         )
@@ -97,6 +100,19 @@ def _pins_of(
     if spec["channel"].text:
         decides = not (is_tagged or spec["version"].text)
         yield release_pin(spec["channel"], "channel", objects, holders, decides=decides)
+
+
+def _unless_retagged(pin: ReleasePin, plan: Subject, objects: BuiltObjects) -> ReleasePin:
+    obstacles = (
+        Caveat(
+            at,
+            "This Kustomize entry names the upgrade image, and a tag that it sets outranks the "
+            "Plan's version.",
+            "Change the version by hand, and check the Plans' images with `kustomize build`.",
+        )
+        for at in objects.entries_for_image(plan["spec"]["upgrade"]["image"])
+    )
+    return replace(pin, obstacles=(*pin.obstacles, *obstacles))
 
 
 def _overlay_of(plan: Subject, objects: BuiltObjects) -> tuple[Address, str]:

@@ -8,8 +8,8 @@ affects:
   kubernetes: ">=1.32"
   upgrading_from: "<1.31.5"
 when:
-  # Each is a sign of more than one node.
-  - any_of:
+  - says: This suggests that the cluster has several nodes
+    any_of:
       - {config: server, none_of: [""]}
       - {object: Plan, under: /spec/prepare, key_matching: ^image$, matching: k3s-upgrade}
       - {cluster: spec.rkeConfig.machinePools.*.quantity, matching: '^([2-9]|\d\d+)$'}

@@ -8,7 +8,7 @@ from compat.packaged import PackagedFacts, Role
 from compat.versions import Packaged
 from migrations.packaged.arguments import ETCD_KEYS, listed_arguments
 from migrations.packaged.config import NodeSetting
-from migrations.packaged.recognise import role_of
+from migrations.packaged.recognise import role_of, servers_in
 from migrations.rule import Context, Fix, Problem
 from migrations.rules.declare import packaged_rule
 from migrations.rules.rke1.component_options import renaming
@@ -112,7 +112,7 @@ def _dropped(setting: NodeSetting) -> Problem | None:
     return Problem(field, "warning", message, f"{remedy} {_TAKES_EFFECT}", topic="dropped")
 
 
-@packaged_rule("config-value", versions="1.25 to 1.30, by key", sources=[_PARSER])
+@packaged_rule("config-value", versions="1.25 to 1.37, by key", sources=[_PARSER])
 def config_value(subject: Subject, context: Context) -> Iterator[Problem]:
     """RKE2 or K3s no longer accepts a key of config.yaml, or its value.
 
@@ -120,7 +120,8 @@ def config_value(subject: Subject, context: Context) -> Iterator[Problem]:
     """
     for setting in context.packaged.settings_in(subject):
         for item in setting.items:
-            if change := _change_for(setting.name, item.text, context):
+            change = _change_for(setting.name, item.text, context)
+            if change and (not change.alone or _is_alone(setting, item.text, context)):
                 assert context.facts
                 name, field = setting.name, setting.field
                 shown = f"{name}: {item.text}" if change.values else f"the key {name}"
@@ -143,6 +144,13 @@ def config_value(subject: Subject, context: Context) -> Iterator[Problem]:
                 elif change.what:
                     message += f" {change.what}"
                 yield Problem(field, "blocker", message, remedy, fix, topic, change.sources)
+
+
+def _is_alone(setting: NodeSetting, value: str, context: Context) -> bool:
+    assert context.facts
+    servers = servers_in(context.packaged, context.facts)
+    reached = (each for each in servers if any(each is node for node in setting.nodes))
+    return any(each.names_only(setting.name, value) for each in reached)
 
 
 def _change_for(key: str, value: str | None, context: Context) -> KeyChange | None:

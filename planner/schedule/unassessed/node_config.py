@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from migrations.packaged.arguments import KEYS, listed_arguments
+from compat.config_changes import config_changes
+from migrations.packaged.arguments import ETCD_KEYS, KEYS, listed_arguments
 from migrations.subjects import NODE_CONFIG, Field
 from migrations.wording import is_placeholder
 from planner.cluster.view import ClusterView
@@ -12,7 +13,6 @@ from planner.model.plan import Unassessed
 
 _CLOUD = "the cloud controller's flags", "its release notes"
 _NOT_IN_CATALOG = {
-    "etcd-arg": ("etcd's flags", "etcd's upgrade notes"),
     "kube-cloud-controller-manager-arg": _CLOUD,
     "kube-cloud-controller-arg": _CLOUD,
 }
@@ -26,7 +26,21 @@ def unknown_flags(view: ClusterView) -> Iterator[tuple[Field, str, str]]:
             yield each.field, *_NOT_IN_CATALOG[each.name]
 
 
+def _etcd_options(view: ClusterView) -> Iterator[Unassessed]:
+    for each in view.packaged.settings:
+        if each.items and each.field.value and each.name in ETCD_KEYS:
+            known, place = config_changes().etcd, view.location_of(each.field)
+            yield unassessed(
+                "not-in-catalog",
+                f"The catalog only knows that etcd {known.since} drops {known.prefix}*, "
+                f"so the other options in {each.field} were not checked.",
+                "Compare them with etcd's upgrade notes.",
+                Location(place.file, place.line),
+            )
+
+
 def unread_config(view: ClusterView) -> Iterator[Unassessed]:
+    yield from _etcd_options(view)
     for each in listed_arguments(view.packaged.settings, KEYS):
         is_list = each.flag == "feature-gates" or each.flag.endswith("admission-plugins")
         words = [word for text in each.texts for word in text.split(",")] if is_list else []

@@ -340,7 +340,8 @@ def test_nodes_that_have_the_backport_can_meet_servers_on_1_32(repo):
     assert on_the_way(repo, config(AGENT), "v1.31.5+k3s1", "1.32", "k3s-old-agents-rbac") == []
     for spec, count in ((channel("v1.31"), 0), ("version: v1.31.4+k3s1", 1)):
         files = {"plans.yaml": both_plans(spec)}
-        assert len(on_the_way(repo, files, None, "1.32", "k3s-old-agents-rbac")) == count
+        said = on_the_way(repo, files, None, "1.32", "k3s-old-agents-rbac")
+        assert ["has several nodes, and on" in each.message for each in said] == [True] * count
 
 
 def test_the_chart_values_of_a_rancher_cluster_count_for_that_cluster_only(repo):

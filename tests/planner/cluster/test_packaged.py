@@ -304,3 +304,31 @@ def test_the_old_release_in_a_playbook_is_named(repo):
 
     left = [(e.file, e.line) for e in plan.unassessed if e.code == "leftover-version"]
     assert left == [("ansible/all.yml", 2)]
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "is_held"),
+    [
+        ("upgrades/kustomization.yaml", "rancher/k3s-upgrade", True),
+        ("prod/kustomization.yaml", "rancher/k3s-upgrade", True),
+        ("prod/kustomization.yaml", "rancher/system-upgrade-controller", False),
+        ("unrelated/kustomization.yaml", "rancher/k3s-upgrade", False),
+    ],
+)
+def test_an_images_entry_for_the_upgrade_image_holds_the_version_back(repo, file, name, is_held):
+    files = {
+        "upgrades/plans.yaml": both_plans(),
+        "upgrades/specs.yaml": "images: [{kind: Plan, path: spec/upgrade/image}]\n",
+        "upgrades/kustomization.yaml": "{resources: [plans.yaml], configurations: [specs.yaml]",
+        "prod/kustomization.yaml": "{resources: [../upgrades]",
+        "unrelated/kustomization.yaml": "{resources: []",
+    }
+    files[file] += f", images: [{{name: {name}, newTag: v1.30.4-k3s1}}]"
+    for path, text in files.items():
+        repo.write(path, f"{text}}}\n" if text.startswith("{") else text)
+
+    plan = repo.plan("1.31", K3S)
+
+    assert bool(plan.steps[0].patches) != is_held
+    blockers = [each for each in found(plan, "release-version") if "outranks" in each.remedy]
+    assert [(each.file, each.severity) for each in blockers] == [(file, "blocker")] * is_held

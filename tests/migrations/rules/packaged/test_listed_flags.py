@@ -107,6 +107,7 @@ def test_plugins_values_providers_and_unknown_names_are_judged_too(repo):
     assert "Did you mean max-pods?" in typo.remedy
     assert "flag v:..." in mapping.message
     assert {e.line for e in result.unassessed if e.file == MAIN} == {2, 3, 8}
+    assert any("the other options in etcd-arg" in e.reason for e in result.unassessed)
 
 
 @pytest.mark.parametrize(("gates", "count"), [("KMSv1=true", 0), ("NodeSwap=true", 1)])
