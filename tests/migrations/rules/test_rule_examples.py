@@ -27,9 +27,11 @@ def test_a_rule_does_what_its_example_shows_and_a_second_run_changes_nothing(rep
         plan = repo.migrate({addon: end}, {addon: start, "kubernetes": example.kubernetes})
     else:
         plan = repo.migrate(end, start)
-    findings = found(plan, rule.id)
+    statuses = {finding.status for finding in found(plan, rule.id)}
+    if rule.id == "release-version":  # the version is the step itself, and no finding
+        statuses = {"patched" for step in plan.steps for e in step.patches if e.rule == rule.id}
 
-    assert ("patched" if example.after else "manual") in {finding.status for finding in findings}
+    assert ("patched" if example.after else "manual") in statuses
     assert repo.read(name) == head.replace("{}", end) + (example.after or example.before)
     assert rule.title and rule.why and rule.sources
 

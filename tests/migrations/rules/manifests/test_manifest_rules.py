@@ -5,7 +5,6 @@ import pytest
 from migrations.documents.yaml.parse import load
 from migrations.kubernetes.pods import CONTROL_PLANE_ROLE, RKE1_ROLE
 from migrations.rules import all_rules
-from migrations.subjects import CLUSTER_CONFIG
 from tests.support import found, helm_release, only
 
 MASTER, CONTROL_PLANE = "node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"
@@ -253,8 +252,7 @@ def test_a_near_miss_stays_untouched(repo, rule, minor, text):
 
 
 def test_every_manifest_rule_has_a_near_miss():
-    own = (rule for rule in all_rules().values() if not rule.components)
-    rules = {rule.id for rule in own if rule.kinds != [CLUSTER_CONFIG]}
+    rules = {each.id for each in all_rules().values() if ".manifests." in each.check.__module__}
     assert rules == {rule for rule, _, _ in NEAR_MISSES}
 
 
