@@ -30,6 +30,10 @@ class ReleasePin(Struct, frozen=True):
     warnings: tuple[Caveat, ...] = ()
 
     @property
+    def is_partly_variable(self) -> bool:
+        return any(self.around or ())
+
+    @property
     def channel(self) -> str | None:
         match = _CHANNEL.fullmatch(self.text) if self.form == "channel" else None
         return match[2] if match else None

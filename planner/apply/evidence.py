@@ -9,6 +9,8 @@ from compat.versions import Version, maybe_version, version
 from planner.cluster.current_version import pin_claims
 from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import live_claims
+from planner.model.finding_types import DISAGREEMENT
+from planner.model.findings import stable_id
 from planner.model.plan import Move, Request, Step
 from planner.output.wording import TITLES
 from planner.repository.rke1_versions import config_claims
@@ -70,6 +72,15 @@ def file_readings(state: ClusterState) -> Iterator[Reading]:
     for id, text in inputs.from_in_settings.items():
         if found := maybe_version(text):
             yield Reading(id, found, inputs.settings.file, "report")
+
+
+def disagreements_at(state: ClusterState, *releases: str | None) -> set[str]:
+    """The ids of the findings that say no more than that a pin names one of these releases."""
+    return {
+        stable_id(DISAGREEMENT.id, claim.file, claim.source, "")
+        for claim in pin_claims(state.view)
+        if any(each and agree(claim.version, version(each)) for each in releases)
+    }
 
 
 def live_readings(state: ClusterState) -> Iterator[Reading]:

@@ -117,8 +117,10 @@ def print_undone(page: Page, undone: Undone) -> None:
 def print_refreshed(page: Page, refreshed: Refreshed) -> None:
     plan, changes = refreshed.directory.plan, refreshed.changes
     print_headline(page, plan)
-    page.heading("What changed" if changes.sentences or changes.findings else "Nothing changed.")
-    for sentence in changes.sentences:
+    new = wording.manual_counts(changes.findings)
+    sentences = changes.sentences or ([f"Newly found: {listed(new)}."] if new else [])
+    page.heading("What changed" if sentences else "Nothing changed.")
+    for sentence in sentences:
         page.paragraph(sentence, indent=2, mark="- ")
     ends = [] if plan.reached else wording.manual_blockers(wording.findings_at(plan, None))
     print_findings(page, list(dict.fromkeys([*changes.findings, *ends])))

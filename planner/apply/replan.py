@@ -9,12 +9,13 @@ from compat.records import replace
 from compat.versions import Version, version
 from migrations.wording import listed, unused
 from planner.apply.as_component import as_if_edited
-from planner.apply.evidence import named
+from planner.apply.evidence import disagreements_at, named
 from planner.apply.plan_directory import PlanDirectory, folder_of, require_same_files
 from planner.apply.rerun import plan_for, state_for
 from planner.apply.reverse import with_values_of_today
 from planner.apply.rework import reworked
-from planner.apply.verify_progress import position_of
+from planner.apply.verify_progress import move_by_hand, position_of
+from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings
@@ -45,7 +46,9 @@ def replanned(
     elif old.new_cluster:  # it is built, from the files as they were written
         plan = replace(plan, keys=old.keys, new_cluster=old.new_cluster)
     catalog = state.inputs.published
-    plan = replace(plan, findings=(*_skips(directory, catalog, len(plan.steps)), *plan.findings))
+    expected = _pins_under_way(directory, state, plan)
+    found = (each for each in plan.findings if each.id not in expected)
+    plan = replace(plan, findings=(*_skips(directory, catalog, len(plan.steps)), *found))
     if kept:
         current = {finding.id for finding in plan.findings}
         past = [f for f in old.findings if f.step and f.step <= len(kept) and f.id not in current]
@@ -57,6 +60,18 @@ def replanned(
             findings=(*past, *plan.findings),
         )
     return directory.with_plan(replace(plan, steps=tuple(_in_their_folders(plan.steps, old))))
+
+
+def _pins_under_way(directory: PlanDirectory, state: ClusterState, new: Plan) -> set[str]:
+    """The new disagreements that only show a pin being set by hand, as its step asks."""
+    step, move = directory.next_step, move_by_hand("kubernetes", directory)
+    if not (step and move):
+        return set()
+    again = new.steps[step.number - 1 : step.number]
+    if not any(each.move_of("kubernetes") == move for each in again):
+        return set()
+    known = {each.id for each in directory.plan.findings if each.step == step.number}
+    return disagreements_at(state, move.from_, move.to) - known
 
 
 def _falls_short(directory: PlanDirectory, step: Step) -> bool:

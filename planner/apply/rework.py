@@ -7,9 +7,11 @@ from msgspec import Struct
 from compat.graph import Stop
 from compat.records import replace
 from compat.versions import Version, version
+from planner.apply.evidence import disagreements_at
 from planner.apply.plan_directory import PlanDirectory, require_same_files
 from planner.apply.rerun import plan_for
 from planner.cluster.identify import ClusterState
+from planner.distributions.packaged import PackagedDistribution
 from planner.distributions.stack import stop_in
 from planner.model.plan import Finding, Patch, Step
 from planner.route.addon_options import AddonOptions, addon_options
@@ -37,6 +39,8 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
             require_same_files(plan, again)
         steps, found = again.steps[len(finished) :], again.findings
     else:
+        state, first = _from_former_channel(state, step)
+        ahead = (first, *ahead[1:])
         route = _route(state, ahead)
         work = Scheduler(state, route)
         _schedule(work, state.start.stop, finished, ahead)
@@ -46,9 +50,12 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
     own = next((each for each in steps if each.id == step.id), None)
     last = own.number if own else step.number - 1
     known = {(each.id, each.severity) for each in plan.findings if each.status != "patched"}
+    # A pin is at the step's end once it is set by hand, or once the step is applied.
+    expected = disagreements_at(state, step.state.get("kubernetes"))
     new = [
         each
         for each in found
+        if each.id not in expected
         if each.needs_person and known.isdisjoint({(each.id, each.severity), (each.id, "blocker")})
     ]
     numbered = [(each.step, each) for each in new if each.step]
@@ -57,6 +64,21 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
         [replace(each, step=step.number) for n, each in numbered if n <= max(last, step.number)],
         [each for n, each in numbered if n > max(last, step.number)],
     )
+
+
+def _from_former_channel(state: ClusterState, step: Step) -> tuple[ClusterState, Step]:
+    """A minor stood for its channel's release, which the files no longer show once it has moved."""
+    start, move = state.start, step.move_of("kubernetes")
+    minor, distribution = start.stop.kubernetes, start.distribution
+    if not (move and move.to and isinstance(distribution, PackagedDistribution)):
+        return state, step
+    channels = (e.version for e in state.view.packaged.pins if e.channel and not e.around)
+    is_left = minor.is_line and distribution.meant(minor) == minor
+    release = distribution.facts.newest(minor, subscription=False)
+    if not (is_left and release and version(move.to).line in channels):
+        return state, step
+    moves = tuple(replace(e, from_=release.text) if e is move else e for e in step.moves)
+    return replace(state, start=replace(start, stop=Stop(release))), replace(step, moves=moves)
 
 
 def _schedule(work: Scheduler, here: Stop, finished: Sequence[Step], ahead: Sequence[Step]) -> None:

@@ -15,7 +15,7 @@ from planner.apply.rerun import state_for
 from planner.apply.reverse import missing_patches
 from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
-from planner.model.plan import Patch, Plan, Request, Step, files_of
+from planner.model.plan import Move, Patch, Plan, Request, Step, files_of
 from planner.request.resolve import Asked
 from planner.request.versions import is_past, is_short_of
 
@@ -165,10 +165,14 @@ def _differences(directory: PlanDirectory, readings: Sequence[Reading]) -> Itera
             yield each
 
 
-def is_set_by_hand(found: Reading, directory: PlanDirectory) -> bool:
+def move_by_hand(id: str, directory: PlanDirectory) -> Move | None:
     """A pin that no patch can move is changed by hand, before its step is applied."""
     step = directory.next_step
-    move = step.move_of(found.id) if step and not _sets_pin(step) else None
+    return step.move_of(id) if step and not _sets_pin(step) else None
+
+
+def is_set_by_hand(found: Reading, directory: PlanDirectory) -> bool:
+    move = move_by_hand(found.id, directory)
     return bool(move and found.kind == "pin" and found.agrees_with(move.to))
 
 

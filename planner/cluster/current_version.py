@@ -82,8 +82,11 @@ def find_start(view: ClusterView, target: ToVersions, finished: Mapping[str, str
 
 
 def pin_claims(view: ClusterView) -> Iterator[VersionClaim]:
+    """One for each place, since a variable can serve several Plans."""
+    seen = set()
     for pin in view.packaged.pins:
-        if pin.decides and pin.version:
+        if pin.decides and pin.version and (pin.at, pin.version) not in seen:
+            seen.add((pin.at, pin.version))
             place = view.location_at(pin.at)
             yield VersionClaim(pin.version, Weight.CONFIGURED, pin.source, place.file, place.line)
 
@@ -160,7 +163,7 @@ def report_start(start: Start, findings: Findings, step: int) -> None:
     for claim in start.claims[1:]:
         if start.distribution.may_mean(claim.version, running):
             continue
-        if (claim.file, claim.version) not in reported:
+        if _is_pin(claim, start) or (claim.file, claim.version) not in reported:
             reported.add((claim.file, claim.version))
             severity, consequence, remedy = _consequence(claim, start)
             findings.add(
@@ -175,6 +178,11 @@ def report_start(start: Start, findings: Findings, step: int) -> None:
     start.distribution.report_unknown(findings, running, Location(best.file, best.line), step)
 
 
+def _is_pin(claim: VersionClaim, start: Start) -> bool:
+    """A controller acts on each of these, so each has to be put right."""
+    return claim.weight is Weight.CONFIGURED and bool(start.upgrader.kinds)
+
+
 def _consequence(claim: VersionClaim, start: Start) -> tuple[Severity, str, str]:
     running, best = start.stop.kubernetes, start.claims[0]
     check = "Check with `kubectl get nodes` that the route starts in the right place."
@@ -184,12 +192,15 @@ def _consequence(claim: VersionClaim, start: Start) -> tuple[Severity, str, str]
             "An `rke up` may have stopped half way.",
             f"{check} If you try it again, keep the snapshot from the first try.",
         )
-    if claim.weight is not Weight.RUNNING and start.upgrader.kinds:
+    if _is_pin(claim, start):
         is_behind, is_near = claim.version < running, claim.version.line == running.line
         effect = "This file asks for an upgrade that has not happened."
         if is_behind:
             effect = "This file asks for an older release, which can downgrade the nodes."
-        remedy = f"{check} Then make every version field name the release that runs."
+        remedy = (
+            f"{check} If it does not, pass the version that runs with --from. If it does, make "
+            "every version field name that release."
+        )
         return "warning" if is_near and not is_behind else "blocker", effect, remedy
     if claim.weight is not Weight.RUNNING:
         skips = claim.version.line > running.next_line and best.weight >= Weight.RUNNING

@@ -38,20 +38,23 @@ def release_version(_: Subject, context: Context) -> Iterator[Problem | Fix]:
     if context.before.kubernetes == release or context.stays:
         return
     drafts: dict[Address, Field] = {}
-    stuck, remarks = list[Problem](), list[Problem]()
+    stuck, remarks, movable = list[Problem](), list[Problem](), list[ReleasePin]()
     for pin in pins:
         at = context.find(pin.at)
         draft = drafts.setdefault(pin.at.address, at.draft()).beside(at)
         stuck += [
             _by_hand(context.find(e.at), f"{e.cause} {e.remedy}", release) for e in pin.obstacles
         ]
-        if not (pin.obstacles or _moved(pin, draft, context, remarks)):
-            stuck.append(_by_hand(at, f"Set {pin.source} to this release by hand.", release))
+        if pin.obstacles:
+            continue
+        if not _was_left(pin, at, context) and _moved(pin, draft, context, remarks):
+            movable.append(pin)
+        else:
+            stuck.append(_by_hand(at, _remedy(pin), release))
     changed = [draft for draft in drafts.values() if draft.operations]
     if stuck:  # a Plan that moves without the others would stall, or skip the servers
         remedy = "Change this by hand too, in the same commit as the other version fields."
-        held = {each.at.subject.address for each in stuck}
-        others = (context.find(pin.at) for pin in pins if pin.at.address not in held)
+        others = (context.find(pin.at) for pin in movable if pin.decides or pin.version)
         yield from (*stuck, *(_by_hand(each, remedy, release) for each in others))
     elif changed:
         for each in (warning for pin in pins for warning in pin.warnings):
@@ -64,6 +67,22 @@ def release_version(_: Subject, context: Context) -> Iterator[Problem | Fix]:
 def _by_hand(at: Field, remedy: str, release: Version) -> Problem:
     message = f"This step upgrades to {release}, and this place cannot be patched."
     return Problem(at, "blocker", message, remedy, topic=release.text)
+
+
+def _remedy(pin: ReleasePin) -> str:
+    if pin.is_partly_variable:
+        return (
+            f"This variable is only a part of {pin.source}. Change it by hand, and the text around "
+            "it wherever it is used, so that together they name this release."
+        )
+    return f"Set {pin.source} to this release by hand."
+
+
+def _was_left(pin: ReleasePin, at: Field, context: Context) -> bool:
+    """To a person, by an earlier step. The text around the variable is then no longer known."""
+    before = context.before.kubernetes
+    is_followed = pin.is_partly_variable and pin.form != "channel" and before.packaged
+    return bool(is_followed) and at.text != pin.text_for(before)
 
 
 def _moved(pin: ReleasePin, draft: Field, context: Context, remarks: list[Problem]) -> bool:
