@@ -162,4 +162,4 @@ def test_a_release_that_the_real_helm_has_stored_is_read(repo):
     finally:
         subprocess.run(["helm", "uninstall", "real"], check=True)
     said = " ".join(finding.message for finding in found(result, "helm-release-api"))
-    assert "default/real holds policy/v1beta1 PodDisruptionBudget a" in said
+    assert "default/real contains policy/v1beta1 PodDisruptionBudget a" in said
