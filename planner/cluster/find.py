@@ -14,6 +14,7 @@ from planner.cluster.live_evidence import live_claims, live_hosts
 from planner.cluster.packaged import (
     LOCAL,
     PackagedCluster,
+    builds_if_declared,
     declarations,
     has_config,
     is_called,
@@ -32,6 +33,7 @@ from planner.files.read import text_or_nothing
 from planner.model.findings import NOWHERE, Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.hosts import Fact, Host, host_from_node, kubelet_claims, merged
+from planner.repository.kustomize.builds import Builds
 from planner.repository.reader import Includes, Repository, repair_advice
 from planner.repository.rke1_versions import (
     config_claims,
@@ -61,6 +63,8 @@ class FoundCluster(Struct, frozen=True):
     packaged: PackagedCluster | None = None
     undecided: Sequence[Declaration] = ()
     """The RKE2 and K3s clusters of which the files leave open which one is meant."""
+    builds: Builds | None = None
+    """Those in which the clusters were looked for, so that they need not be worked out again."""
 
     @property
     def config_file(self) -> str | None:
@@ -72,7 +76,8 @@ class FoundCluster(Struct, frozen=True):
 
 
 def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
-    declared, wanted = declarations(repository), _wanted(inputs)
+    builds = builds_if_declared(repository)
+    declared, wanted = declarations(repository, builds), _wanted(inputs)
     named = [each for each in declared if wanted and is_called(each, wanted)]
     if named[1:]:
         raise UpgradePlanError(
@@ -103,6 +108,7 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
         cluster = chosen_cluster(inputs, without(foreign, repository), declared, has_rke1=not named)
     gaps = [*cluster.repository.unassessed, *left_out(repository, declared, packaged)]
     cluster = replace(cluster, repository=replace(cluster.repository, unassessed=gaps))
+    cluster = replace(cluster, builds=builds)
     if packaged is None:
         return replace(cluster, undecided=[] if is_rke1 else declared)
     # RKE1's files may well outlive its cluster, and must not be patched for the new one.
@@ -176,7 +182,8 @@ def chosen_cluster(
 
 
 def _other(name: str, repository: Repository, settings: Settings) -> OtherCluster:
-    wanted, declared = settings.config_of(name), declarations(repository)
+    wanted = settings.config_of(name)
+    declared = declarations(repository, builds_if_declared(repository))
     own = [each for each in declared if is_called(each, wanted or name)] or declared
     is_rke1 = wanted is None or wanted in repository.configs
     found = _cluster_in(repository, _chosen_config(repository, wanted, []) if is_rke1 else None)

@@ -45,12 +45,19 @@ def files_of(declared: Declaration | None) -> set[str]:
     return {e.address.file for e in declared.holders} | {e.at.address.file for e in declared.pins}
 
 
-def declarations(repository: Repository) -> list[Declaration]:
+def builds_if_declared(repository: Repository) -> Builds | None:
+    """None where no object can declare a cluster, since working them out takes time."""
     holders = subjects_of(repository.manifests, *_KINDS)
     if not any(".cattle.io/" in each.api_version for _, each in holders):
+        return None
+    own = {each.file: each for each in repository.manifests}
+    own |= {each.file: each for each in repository.bystanders if each.file not in own}
+    return Builds(own | repository.stand_ins_for(own), repository.checkout)
+
+
+def declarations(repository: Repository, builds: Builds | None) -> list[Declaration]:
+    if builds is None:
         return []
-    sources = (*repository.stand_ins, *repository.bystanders, *repository.manifests)
-    builds = Builds({each.file: each for each in sources}, repository.checkout)
     objects = BuiltObjects(builds, {each.file for each in repository.manifests})
     return [each for upgrader in UPGRADERS for each in upgrader.find_clusters(objects)]
 

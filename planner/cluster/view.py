@@ -31,7 +31,6 @@ from planner.repository.local_charts import chart_around
 from planner.repository.planned_cluster import PlannedCluster
 from planner.repository.prose import may_be_deployed
 from planner.repository.source_file import Source, subjects_of
-from planner.repository.templates import is_named_as_kustomization
 from planner.request.resolve import Inputs
 from planner.request.versions import ToVersions
 
@@ -53,18 +52,14 @@ class ClusterView:
         self._originals = by_file | {each.file: each for each in others if each.file not in by_file}
         self._sources = dict(self._originals)
         self.repository = repository
-        # What a template shows of a kustomization is less than all that it may build on.
-        self._stand_ins = {
-            each.file: each
-            for each in repository.stand_ins
-            if each.file not in self._sources or is_named_as_kustomization(each.file)
-        }
+        self._stand_ins = repository.stand_ins_for(self._sources)
         self._rendered: dict[str, Source] = {}
         self._texts: dict[str, str] = {}
         self._rendered_for: Version | None = None
         self._by_kind: dict[str, list[Subject]] | None = None
-        self._builds: Builds | None = None
-        self._last_builds: Builds | None = None
+        known, every = cluster.builds, self._sources | self._stand_ins
+        is_same = known and list(known.sources.values()) == list(every.values())
+        self._builds = self._last_builds = known if is_same else None
         self._keys: dict[Source, dict[Address, str]] = {}
         self.first_builds = self.builds
         """That of the files as the user has them."""

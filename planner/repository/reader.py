@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from typing import TypeAlias
@@ -78,6 +78,14 @@ class Repository(Struct, frozen=True):
     """What the paths of the other clusters in the settings hold, by name."""
     exit_directory: Path | None = None
     """The plan directory from `exit` whose new cluster is among the files."""
+
+    def stand_ins_for(self, files: Collection[str]) -> dict[str, Source]:
+        """What a template shows of a kustomization is less than all that it may build on."""
+        return {
+            each.file: each
+            for each in self.stand_ins
+            if each.file not in files or is_named_as_kustomization(each.file)
+        }
 
 
 _Ahead: TypeAlias = bytes | ParseError | None
