@@ -50,7 +50,8 @@ def _of_config(parts: Parts, start: Version) -> Iterator[Unassessed]:
             )
         remedy = (
             f"Copy a server's /etc/rancher/{facts.name}/config.yaml to etc/rancher/{facts.name}/ "
-            "here, and add any flags from its command line as keys."
+            "here, and add any flags from its command line as keys. Replace its tokens and logins "
+            "with placeholders first."
         )
         yield unassessed("missing-input", reason, remedy)
     for key, default in facts.bundle.defaults.items():

@@ -21,7 +21,7 @@ def if_not_embedded(facts: PackagedFacts, config: PackagedConfig) -> str:
     return (
         "No file shows this cluster's datastore, so embedded etcd is assumed. With SQLite or an "
         f"external database this does not apply: add the servers' config as etc/rancher/"
-        f"{facts.name}/config.yaml to show that."
+        f"{facts.name}/config.yaml to show that, with placeholders for its secrets."
     )
 
 
