@@ -54,7 +54,11 @@ class Argument(Struct, frozen=True):
 
     @property
     def may_be_patched(self) -> bool:
-        return True
+        """A patch repeats the text that it replaces, and the plan must hold no secret."""
+        from migrations.secrecy import is_secret_name
+
+        is_key_file = self.flag.endswith("-key") and self.value.startswith("/")
+        return is_key_file or not is_secret_name(self.flag)
 
     def removed(self) -> Field:
         """A draft, as are the next two."""

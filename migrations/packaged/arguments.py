@@ -69,7 +69,6 @@ class ListedArgument(Argument, frozen=True):
 
     @property
     def may_be_patched(self) -> bool:
-        """A patch repeats the text that it replaces, and the plan must hold no secret."""
         from migrations.secrecy import secrets_in
 
         return not any(secrets_in(each.text, 0, len(each.text)) for each in self.items)

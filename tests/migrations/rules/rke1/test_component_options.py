@@ -21,7 +21,7 @@ def args(service, *lines, key="extra_args"):
 def test_every_removed_option_goes_at_its_minor_and_not_before(catalog, service, component, key):
     """Straight through the rules, since a plan for each of these would take minutes."""
     shapes = {
-        "flag": ("removed-flag", lambda name: {name: "x"}),
+        "flag": ("removed-flag", lambda name: {name: "/x"}),
         "gate": ("feature-gate", lambda name: {"feature-gates": f"{name}=maybe"}),
         "plugin": ("admission-plugin", lambda name: {"enable-admission-plugins": name}),
     }
@@ -41,11 +41,23 @@ def test_every_removed_option_goes_at_its_minor_and_not_before(catalog, service,
             check = all_rules()[rule].check
             assert not list(check(subject, replace(context, after=earlier))), name
             problem = next(check(subject, context))
+            if name == "storage-driver-password":  # its patch would repeat the password
+                assert problem.fix is None
+                continue
             left = patch(value, problem.fix.drafts[0].operations)["services"][service][key]
             assert name in problem.message
             assert not written.keys() & left.keys()
             checked += 1
     assert checked > 250
+
+
+def test_a_removed_flags_password_is_not_in_the_plan(repo):
+    repo.cluster(24, args("kube-api", "storage-driver-password: hunter2"))
+
+    plan = repo.plan("1.25")
+
+    assert only(plan, "removed-flag").status == "manual"
+    assert "hunter2" not in repr(plan)
 
 
 def test_neighbours_in_a_list_stay_as_written(repo):
