@@ -16,7 +16,7 @@ from migrations.packaged.recognise import has_etcd_role
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, NODE_CONFIG, PLAIN_DOCUMENT, Address, Field, Subject
-from planner.charts.render import Renderer
+from planner.charts.local import Renderer
 from planner.cluster.addons.installed import InstalledAddon
 from planner.cluster.built_cluster import BuiltCluster, tops_of
 from planner.cluster.find import FoundCluster
