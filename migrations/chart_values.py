@@ -104,10 +104,14 @@ class ChartValues:
     def __getitem__(self, key: str) -> Field:
         return self.at(key)
 
+    def merged(self) -> Json:
+        """As Helm gets them, with the patches of earlier steps."""
+        now = (replace(each, value=_as_now(each, at).value) for each, at in self._layers)
+        return merged_values(now)
+
     def paths(self, pattern: str) -> list[tuple[str, ...]]:
         """Those that are set and fit a dotted path, in which `*` is each entry of a mapping."""
-        now = (replace(each, value=_as_now(each, at).value) for each, at in self._layers)
-        found = [field_of(merged_values(now))]
+        found = [field_of(self.merged())]
         for key in pattern.split("."):
             found = [e for each in found for e in each.entries() if key in ("*", e.key)]
         return [tuple(map(str, each.path)) for each in found]

@@ -35,6 +35,8 @@ def plan(
     out: StrPath | None = None,
     avoid: Releases | None = None,
     via: Releases | None = None,
+    charts: Iterable[StrPath] = (),
+    fetch: bool = False,
 ) -> Plan:
     """Plan an upgrade, and write the plan directory if `out` is given.
 
@@ -42,6 +44,7 @@ def plan(
     is false.
     """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
+    options = replace(options, charts=list(map(Path, charts)), fetch=fetch)
     asked = ask(replace(options, avoid=avoid or {}, via=via or {}))
     result = make_plan(asked)
     return result if out is None else write_plan(result, Path(out), asked.root)
@@ -58,10 +61,12 @@ def check(
     ignore: Iterable[str] = (),
     live: bool = False,
     context: str | None = None,
+    charts: Iterable[StrPath] = (),
+    fetch: bool = False,
 ) -> Plan:
     """Findings only: what is broken at `to` or, without it, now or on the next hop."""
-    asked = ask(_options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context))
-    return make_check(asked)
+    options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
+    return make_check(ask(replace(options, charts=list(map(Path, charts)), fetch=fetch)))
 
 
 def exit(
@@ -151,6 +156,8 @@ def refresh(
     via: Releases | None = None,
     subscription: bool = False,
     commit: bool = False,
+    charts: Iterable[StrPath] = (),
+    fetch: bool = False,
 ) -> Plan:
     """Plan the rest again, from what runs today. The finished steps stay."""
     options = Options(
@@ -159,6 +166,8 @@ def refresh(
         avoid=avoid or {},
         via=via or {},
         subscription=subscription,
+        charts=list(map(Path, charts)),
+        fetch=fetch,
         live=live,
         context=context,
     )

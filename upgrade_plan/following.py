@@ -115,6 +115,7 @@ def status(plan_dir: Path, root: Path, format_: str) -> None:
 @options.versions
 @options.route
 @options.subscription
+@options.charts
 @options.live
 @options.commit
 def refresh(plan_dir: Path, root: Path, commit: bool, **given: Any) -> None:

@@ -75,9 +75,22 @@ live = _together(
     ),
 )
 
+charts = _together(
+    click.option("--fetch", is_flag=True, help="Download the Helm charts, to check your values."),
+    click.option(
+        "--charts",
+        multiple=True,
+        type=PATH,
+        metavar="DIR",
+        help="Take Helm charts from this directory, and not from their repositories. Repeatable.",
+    ),
+)
+
 versions = _together(
     version_option(
-        "--to", help="The target version, such as 1.25, v1.25.16-rancher2-3, rancher=2.8 or latest."
+        "--to",
+        help="The target version, such as 1.25, v1.25.16-rancher2-3, rancher=2.8, "
+        "chart/grafana=7.0.0, charts=latest or latest.",
     ),
     version_option(
         "--from",
@@ -111,6 +124,7 @@ request = _together(
     ),
     subscription,
     catalogs,
+    charts,
     click.option(
         "--ignore",
         multiple=True,

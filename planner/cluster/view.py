@@ -17,6 +17,8 @@ from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, NODE_CONFIG, PLAIN_DOCUMENT, Address, Field, Subject
 from planner.charts.local import Renderer
+from planner.charts.render import Helm
+from planner.charts.store import ChartStore
 from planner.cluster.addons.installed import InstalledAddon
 from planner.cluster.built_cluster import BuiltCluster, tops_of
 from planner.cluster.find import FoundCluster
@@ -72,6 +74,9 @@ class ClusterView:
         self.charts = Renderer(
             inputs.root, inputs.catalog, charts, uses, self.builds.files, self.location_at
         )
+        given = [inputs.root / each for each in inputs.request.charts]
+        self.store = ChartStore(given, fetches=inputs.fetch, on_progress=inputs.on_progress)
+        self.helm = Helm(inputs.catalog)
 
     def _documents_of_values(self) -> Iterator[Spot]:
         """Those that are no objects, so that the rules would not see them otherwise."""

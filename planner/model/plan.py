@@ -57,6 +57,8 @@ class Request(Struct, frozen=True, kw_only=True):
     cluster: str | None = None
     subscription: bool = False
     catalogs: tuple[str, ...] = ()
+    charts: tuple[str, ...] = ()
+    """Directories of charts that stand in for their repositories."""
     settings: str | None = None
     """The settings file. Its versions and paths are in the fields above."""
     ignore: tuple[str, ...] = ()

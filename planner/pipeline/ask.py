@@ -23,7 +23,7 @@ def ask(options: Options, on_progress: OnProgress = silent) -> Asked:
     request, root = request_from(options)
     stdin = {STDIN: _standard_input()} if STDIN in request.paths else {}
     request = looked_at(options, request, root, on_progress)
-    return Asked(request, root, stdin, on_progress=on_progress)
+    return Asked(request, root, stdin, on_progress=on_progress, fetch=options.fetch)
 
 
 def looked_at(

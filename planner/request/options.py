@@ -24,6 +24,8 @@ class Options(Struct, frozen=True, kw_only=True):
     cluster: str | None = None
     subscription: bool = False
     catalogs: Sequence[Path] = ()
+    charts: Sequence[Path] = ()
+    fetch: bool = False
     ignore: Sequence[str] = ()
     live: bool = False
     context: str | None = None
@@ -49,6 +51,7 @@ def amended(request: Request, options: Options, root: Path) -> Request:
         avoid=joined(request.avoid, settings.avoided_by(request.cluster), options.avoid),
         via=joined(request.via, settings.stops_of(request.cluster), options.via),
         subscription=request.subscription or options.subscription,
+        charts=_chart_directories(options, root) or request.charts,
     )
 
 
@@ -81,10 +84,20 @@ def request_from(options: Options) -> tuple[Request, Path]:
         cluster=cluster,
         subscription=options.subscription,
         catalogs=tuple(relative(directory, root) for directory in options.catalogs),
+        charts=_chart_directories(options, root),
         ignore=tuple(options.ignore),
     )
     request = with_settings(request, settings, name)
     return request if file else replace(request, settings=None), root
+
+
+def _chart_directories(options: Options, root: Path) -> tuple[str, ...]:
+    for each in options.charts:
+        if not each.is_dir():
+            raise UpgradePlanError(
+                f"--charts {each}: that is not a directory. Name one that holds charts."
+            )
+    return tuple(relative(each, root) for each in options.charts)
 
 
 def _as_lists(typed: Mapping[str, str | Sequence[str]]) -> dict[str, tuple[str, ...]]:

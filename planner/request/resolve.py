@@ -30,6 +30,8 @@ class Asked(Struct, frozen=True):
     """Stands in for those files, as for standard input or a step that is not written yet."""
     history: History = History()
     on_progress: OnProgress = silent
+    fetch: bool = False
+    """It is no part of the request, so that a stored plan never contacts anything."""
 
 
 class Inputs(Asked, frozen=True, kw_only=True):
