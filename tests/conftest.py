@@ -11,6 +11,18 @@ def _own_user_catalog(tmp_path, monkeypatch):
     monkeypatch.setenv("UPGRADE_PLAN_CATALOG", str(tmp_path / "user-catalog"))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache_for_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
 @pytest.fixture(autouse=True)
 def _only_loopback(monkeypatch):
     """`catalog update` has real addresses. A test that forgets --only must not get to them."""

@@ -6,7 +6,7 @@ import sys
 import tarfile
 from tempfile import NamedTemporaryFile
 
-import platformdirs
+from tests.real.server import DOWNLOADS
 
 _VERSION = "1.0.4"
 _SHA256 = "cd5f416b3083e00d402a92e449a7ff67af46f11241073eea0461802a3b5aef98"
@@ -14,7 +14,7 @@ _SHA256 = "cd5f416b3083e00d402a92e449a7ff67af46f11241073eea0461802a3b5aef98"
 
 def download():
     """The archive's path. It is downloaded once."""
-    cache = platformdirs.user_cache_path("upgrade-plan") / "test-real"
+    cache = DOWNLOADS
     archive = cache / f"sarif_om-{_VERSION}.tar.gz"
     if not archive.exists():
         with NamedTemporaryFile("w") as requirements:  # pip takes a hash only from a file

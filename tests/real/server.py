@@ -33,6 +33,8 @@ KUBECTLS = tuple(f"kubernetes-client={each}" for each in ("1.17.5", "1.32.3", "1
 """`get --raw` drops the path of a server's address in the first two, and keeps it in the last."""
 LIVE = "1.21"
 """The minor that --live is tried on."""
+DOWNLOADS = platformdirs.user_cache_path("upgrade-plan") / "test-real"
+"""Found on import, since the tests get a cache directory of their own."""
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _CLONE_NEWUSER, _CLONE_NEWNET, _PR_SET_PDEATHSIG = 0x10000000, 0x40000000, 1
 _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
@@ -40,7 +42,7 @@ _SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
 
 def install(package):
     """The package's bin directory. It is downloaded once."""
-    prefix = platformdirs.user_cache_path("upgrade-plan") / "test-real" / package.replace("=", "-")
+    prefix = DOWNLOADS / package.replace("=", "-")
     if not (prefix / ".complete").exists():
         if not shutil.which("micromamba"):
             pytest.exit("These tests get their servers with micromamba. Put it on PATH.", 2)
