@@ -15,7 +15,7 @@ from compat.addons import (
     WindowKind,
     overlaid,
 )
-from compat.importers.constraints import minors_of
+from compat.constraints import minors_of
 from compat.importers.reading import parsed
 from compat.importers.tags import is_final, newer_than_known
 from compat.versions import Range, Version, maybe_version

@@ -7,7 +7,6 @@ import pytest
 
 from compat.addons import Addon, AddonRelease, Chart, ChartRun, Published, Window
 from compat.importers import helm
-from compat.importers.constraints import minors_of
 from compat.importers.endoflife import ends_of_life
 from compat.importers.tags import from_tags
 from compat.records import replace
@@ -42,26 +41,6 @@ def with_runs(*runs):
 
 def runs_of(addon):
     return [tuple(e.text[1:] for e in (r.first, r.last, r.app)) for r in addon.charts[0].runs]
-
-
-@pytest.mark.parametrize(
-    ("constraint", "low", "high"),
-    [
-        ("", None, None),
-        (">= 1.25.0-0 < 1.31.0-0", "1.25", "1.30"),
-        (">=1.21.0-0, <1.30.5", "1.21", "1.30"),
-        (">v1.20", "1.21", None),
-        (">1.20.3", "1.20", None),
-        ("<= 2.6.100-0", None, "2.6"),
-        ("1.18 - 1.22", "1.18", "1.22"),
-        ("^1.8.0-0", "1.8", None),
-        ("1.29.x || ~1.30.0", "1.29", "1.30"),
-        ("1.19.x || >=1.21", "1.19", None),
-        (">=1.22.0 <2.0.0", "1.22", None),
-    ],
-)
-def test_a_constraint_is_rounded_to_minors(constraint, low, high):
-    assert minors_of(constraint) == (low and v(low), high and v(high))
 
 
 def test_a_newer_patch_inherits_the_windows_of_its_line():
