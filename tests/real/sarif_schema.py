@@ -14,13 +14,12 @@ _SHA256 = "cd5f416b3083e00d402a92e449a7ff67af46f11241073eea0461802a3b5aef98"
 
 def download():
     """The archive's path. It is downloaded once."""
-    cache = DOWNLOADS
-    archive = cache / f"sarif_om-{_VERSION}.tar.gz"
+    archive = DOWNLOADS / f"sarif_om-{_VERSION}.tar.gz"
     if not archive.exists():
         with NamedTemporaryFile("w") as requirements:  # pip takes a hash only from a file
             print(f"sarif-om=={_VERSION} --hash=sha256:{_SHA256}", file=requirements, flush=True)
             options = ["-q", "--no-deps", "--no-binary=sarif-om", "-r", requirements.name]
-            pip = [sys.executable, "-m", "pip", "download", *options, "--dest", cache]
+            pip = [sys.executable, "-m", "pip", "download", *options, "--dest", DOWNLOADS]
             subprocess.run(pip, check=True)
     return archive
 
