@@ -21,6 +21,7 @@ from migrations.documents.values import Json, KeyPath
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
 from migrations.subjects import Address
+from planner.charts.capabilities import capability_flags, with_true_answers
 from planner.files.read import read_text
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
@@ -33,7 +34,6 @@ from planner.repository.templates import salvaged
 
 _SECONDS = 60
 _SOURCE = re.compile(r"^---\r?\n# Source: [^/\n]+/(.+?)\r?\n", re.MULTILINE)
-_ASKS_FOR_API = re.compile(rb'(APIVersions\.Has\s+")([\w.-]+/[\w.-]+)"')
 _PLACE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+)(?::(\d+))?")
 
 
@@ -146,31 +146,17 @@ class Renderer(Struct):
             if path.name in ("Chart.yaml", "requirements.yaml"):
                 data = _without_missing_dependencies(path).encode()
             elif kubernetes != UNKNOWN:
-                # helm advertises removed APIs whatever --kube-version says, with no way to stop it.
-                data = _ASKS_FOR_API.sub(lambda asked: self._answer(asked, kubernetes), data)
+                data = with_true_answers(data, self.catalog)
             path.chmod(0o600)
             path.write_bytes(data)
         return varies
-
-    def _answer(self, asked: re.Match[bytes], kubernetes: Version) -> bytes:
-        api = asked[2].decode()
-        is_ours = api.partition("/")[0] in self.catalog.built_in_groups
-        is_served = not is_ours or api in self._served(kubernetes)
-        return asked[0] if is_served else asked.expand(rb'\1not-served/\2"')
-
-    def _served(self, kubernetes: Version) -> list[str]:
-        apis = [key for key, api in self.catalog.apis.items() if api.is_served(kubernetes.line)]
-        names = (name for key in apis for name in (key.partition(" ")[0], key.replace(" ", "/")))
-        return list(dict.fromkeys(names))
 
     def _run(
         self, chart: LocalChart, copy: Path, kubernetes: Version, values: str, has_defaults: bool
     ) -> str:
         command = ["helm", "template", "release", str(copy)]
         if kubernetes != UNKNOWN:
-            patch = 99 if kubernetes.is_line else kubernetes.core.patch
-            command += ["--kube-version", f"{kubernetes.line}.{patch}"]
-            command += ["--api-versions", ",".join(self._served(kubernetes))]
+            command += capability_flags(self.catalog, kubernetes)
         (file := copy.with_name("values.json")).write_text(values)
         command += ["--values", str(file)]
         if not has_defaults:

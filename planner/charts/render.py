@@ -1,24 +1,46 @@
-"""`helm template` for a stored chart, once for each digest, values and Kubernetes version."""
+"""`helm template` for a stored chart, which is not trusted, with values that may be secret."""
 
+import base64
 import json
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
 from compat.catalog import Catalog
-from compat.graph import UNKNOWN
 from compat.versions import Version
 from migrations.documents.values import Json
-from migrations.documents.yaml.parse import load
+from migrations.documents.yaml.parse import ParseError
+from migrations.documents.yaml.skim import skim
+from planner.charts.capabilities import capability_flags
+from planner.charts.contents import ChartContents, UnusableChartError
+from planner.charts.copies import SCHEMA, ChartCopy, as_yaml, write_copy
+from planner.charts.masking import masked
+from planner.charts.private_cache import PrivateCache
 from planner.charts.store import StoredChart
 from planner.programs import run_program
 
+if TYPE_CHECKING:
+    from planner.charts.schema import SchemaFault
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_FREE_CORES = threading.BoundedSemaphore(CORES)
+_SECONDS = 60
+_MOST_BYTES = 64 * 2**20
 _SOURCE = re.compile(r"^---\r?\n# Source: [^/\n]+/(.+?)\r?\n", re.MULTILINE)
+_PLACE = re.compile(r"/((?:charts/[\w.-]+/)*)(templates/[\w./-]+)(:\d+)?")
+_NAME = re.compile(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*")
 
 
 class ReleaseInput(Struct, frozen=True, eq=False):
@@ -40,12 +62,24 @@ class RenderedObject(Struct, frozen=True, eq=False):
     def is_from_crds_directory(self) -> bool:
         return "crds" in self.template.split("/") and "templates" not in self.template.split("/")
 
+    @property
+    def is_test(self) -> bool:
+        """Only `helm test` creates it."""
+        metadata = self.value.get("metadata")
+        notes = metadata.get("annotations") if isinstance(metadata, dict) else None
+        hooks = str(notes.get("helm.sh/hook", "") if isinstance(notes, dict) else "").split(",")
+        return all(hook.strip().startswith("test") for hook in hooks)
+
 
 class RenderError(Exception):
     def __init__(self, place: str = "") -> None:
         """`place` is a template and its line, or empty. helm's words may quote a value."""
         super().__init__(place)
         self.place = place
+
+
+class RenderLimitError(RenderError):
+    """The render was stopped, or never started. That says nothing about the values."""
 
 
 class RenderSummary(Struct, frozen=True):
@@ -55,9 +89,34 @@ class RenderSummary(Struct, frozen=True):
     """Each is `APIVERSION KIND`."""
 
 
+class HelmOutput(Struct, frozen=True):
+    documents: Sequence[tuple[str, str]]
+    """Each template's path, and a text that it rendered."""
+    error: str | None = None
+    """In helm's words, which may quote a value."""
+    place: str = ""
+
+    def __repr__(self) -> str:
+        return f"HelmOutput(place={self.place!r})"
+
+
+def in_parallel(work: Callable[[T], R], tasks: Iterable[T]) -> list[R]:
+    """For work that waits for helm. No thread is left, since `spread` would not fork then."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(CORES + 1) as pool:
+        return list(pool.map(work, tasks))
+
+
 class Helm:
+    """Any thread may use it."""
+
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
+        self.cache = PrivateCache()
+        self.renders = 0
+        self._lock = threading.Lock()
+        self._copies: dict[str, ChartCopy] = {}
 
     @property
     def is_installed(self) -> bool:
@@ -67,30 +126,150 @@ class Helm:
         self, chart: StoredChart, release: ReleaseInput, kubernetes: Version
     ) -> Sequence[RenderedObject]:
         """With the CRDs and hooks, whatever its kubeVersion says. Raises RenderError."""
-        with tempfile.TemporaryDirectory() as scratch:
-            for name, data in chart.files().items():
-                if name == "Chart.yaml":
-                    data = json.dumps(load(data.decode())[0] | {"kubeVersion": ""}).encode()
-                (path := Path(scratch, name)).parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
-            command = ["helm", "template", release.name, scratch, "--include-crds", "-f", "-"]
-            command += ["--namespace", release.namespace or "default"]
-            command += ["--kube-version", f"{kubernetes.line}.99"] * (kubernetes != UNKNOWN)
-            values = json.dumps(release.values).encode()
-            done = run_program(command, seconds=60, stdin=values, env={"KUBECONFIG": os.devnull})
-        if done.failed:
-            raise RenderError
-        _, *pieces = _SOURCE.split(done.stdout.decode())
+        if any(each.kind != "unchecked" for each in self.schema_faults(chart, release)):
+            raise RenderError(SCHEMA)
+        return _objects(self.output(chart, release, kubernetes))
+
+    def stable(
+        self, chart: StoredChart, release: ReleaseInput, kubernetes: Version
+    ) -> Sequence[RenderedObject]:
+        """Like `render`, with `masking.RANDOM` for what differs between two identical renders."""
+        first = self.render(chart, release, kubernetes)
+        again = _objects(self.output(chart, release, kubernetes, has_crds=False))
+        twins = iter(each for each in again if not each.is_from_crds_directory)
         return [
-            RenderedObject(name, value)
-            for name, body in zip(pieces[::2], pieces[1::2], strict=True)
-            for value in load(body)
-            if isinstance(value, dict) and value.get("kind")
+            each
+            if each.is_from_crds_directory
+            else RenderedObject(each.template, masked(each.value, next(twins, each).value))
+            for each in first
         ]
 
     def summary(
         self, chart: StoredChart, release: ReleaseInput, kubernetes: Version
     ) -> RenderSummary:
-        """Raises RenderError."""
-        objects = (each.value for each in self.render(chart, release, kubernetes))
-        return RenderSummary(tuple(sorted({f"{e.get('apiVersion')} {e['kind']}" for e in objects})))
+        """The schema is not asked, since it changes no API. Raises RenderError."""
+        inputs = ["summary", chart.digest, self.inputs(release, kubernetes)]
+        if known := self.cache.get(inputs, RenderSummary):
+            return known
+        objects = [e for e in _objects(self.output(chart, release, kubernetes)) if not e.is_test]
+        apis = {f"{each.value.get('apiVersion')} {each.value['kind']}" for each in objects}
+        summary = RenderSummary(tuple(sorted(apis)))
+        self.cache.put(inputs, summary)
+        return summary
+
+    def inputs(self, release: ReleaseInput, kubernetes: Version) -> object:
+        """All that a render depends on, besides the chart."""
+        return [self._version, release, capability_flags(self.catalog, kubernetes)]
+
+    def output(
+        self, chart: StoredChart, release: ReleaseInput, kubernetes: Version, has_crds: bool = True
+    ) -> HelmOutput:
+        """Of the templates, whatever the schema says. Raises RenderLimitError."""
+        copy = self._copy(chart)
+        flags = capability_flags(self.catalog, kubernetes, copy.custom_apis)
+        return self._template(copy, copy.whole, release, flags + ["--include-crds"] * has_crds)
+
+    def schema_faults(self, chart: StoredChart, release: ReleaseInput) -> list["SchemaFault"]:
+        """Also of the subcharts that are turned on. Raises RenderLimitError."""
+        if not (copy := self._copy(chart)).has_schema:
+            return []
+        from planner.charts.schema import ValuesSchemas
+
+        schemas, found = ValuesSchemas(ChartContents(chart.files())), []
+        # helm works out what each chart gets: defaults, nulls, globals, imports and conditions.
+        for each in objects_in(self._template(copy, copy.values_only, release, []).documents):
+            values = json.loads(base64.b64decode(each.value["json"]))
+            under = tuple(each.template.split("/")[1:-2:2])
+            found += schemas.faults(each.value["home"], values, under)
+        return found
+
+    def _template(
+        self, copy: ChartCopy, directory: Path, release: ReleaseInput, flags: list[str]
+    ) -> HelmOutput:
+        command = ["helm", "template", _name_or("release", release.name), str(directory), *flags]
+        command += [f"--namespace={_name_or('default', release.namespace)}", "--values=-"]
+        # A helm so old that it always looks names up does not know this flag, and stops.
+        command += ["--enable-dns=false"]
+        with self._lock:
+            self.renders += 1
+            env = self._environment
+        try:
+            with _FREE_CORES:
+                values = as_yaml(release.values or {})
+                done = run_program(
+                    command, seconds=_SECONDS, stdin=values, env=env, most_bytes=_MOST_BYTES
+                )
+        except OSError:
+            raise RenderLimitError from None
+        if done.failed and not re.search(r"^Error: ", done.stderr, re.MULTILINE):
+            raise RenderLimitError  # it was killed, or ran out of memory
+        if done.failed:
+            return HelmOutput((), done.stderr, _place(done.stderr, copy))
+        _, *pieces = _SOURCE.split(done.stdout.decode(errors="replace"))
+        return HelmOutput(list(zip(pieces[::2], pieces[1::2], strict=True)))
+
+    def _copy(self, chart: StoredChart) -> ChartCopy:
+        with self._lock:
+            if chart.digest not in self._copies:
+                try:
+                    directory = Path(tempfile.mkdtemp(dir=self._scratch))
+                    copy = write_copy(ChartContents(chart.files()), directory, self.catalog)
+                except (OSError, UnusableChartError):
+                    raise RenderLimitError from None
+                self._copies[chart.digest] = copy
+            return self._copies[chart.digest]
+
+    @cached_property
+    def _scratch(self) -> str:
+        directory = tempfile.mkdtemp(prefix="upgrade-plan-")
+        weakref.finalize(self, shutil.rmtree, directory, ignore_errors=True)
+        return directory
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        """None of the user's plugins, logins or clusters."""
+        homes = ("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS")
+        unset = {name: "" for name in os.environ if name.startswith(("HELM_", "KUBERNETES_"))}
+        own = dict.fromkeys(homes, f"{self._scratch}/helm")
+        return unset | own | {"HELM_NO_PLUGINS": "1", "KUBECONFIG": os.devnull}
+
+    @cached_property
+    def _version(self) -> object:
+        """Told by the program's file, which spares a cached run from starting it."""
+        path = shutil.which("helm")
+        status = Path(path).stat() if path else None
+        return status and [path, status.st_size, status.st_mtime_ns]
+
+
+def objects_in(documents: Iterable[tuple[str, str]]) -> Iterator[RenderedObject]:
+    """Raises RenderError."""
+    for template, text in documents:
+        try:
+            values = [each.value for each in skim(text)]
+        except ParseError:
+            raise RenderError from None
+        for value in values:
+            items = value.get("items") if isinstance(value, dict) else None
+            is_list = isinstance(items, list) and str(value.get("kind")).endswith("List")
+            for each in value["items"] if is_list else [value]:
+                if isinstance(each, dict) and each.get("kind"):
+                    yield RenderedObject(template, each)
+
+
+def _objects(output: HelmOutput) -> list[RenderedObject]:
+    if output.error is not None:
+        raise RenderError(output.place)
+    return list(objects_in(output.documents))
+
+
+def _name_or(default: str, name: str | None) -> str:
+    """A name may be a variable that the deployer fills in."""
+    return name if name and len(name) <= 53 and _NAME.fullmatch(name) else default
+
+
+def _place(error: str, copy: ChartCopy) -> str:
+    """Only a template that the chart has, since a value in the error can look like one."""
+    for found in _PLACE.finditer(error):
+        if any(each == found[2] or each.endswith(f"/{found[2]}") for each in copy.templates):
+            return found[0][1:]
+    return ""

@@ -1,0 +1,102 @@
+"""The copy of a stored chart that helm is given."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from compat.catalog import Catalog
+from migrations.documents.values import Json
+from planner.charts.capabilities import custom_apis, with_true_answers
+from planner.charts.contents import ChartContents
+
+SCHEMA = "values.schema.json"
+_MOST_CUSTOM_APIS = 300
+_ACTION = re.compile(rb"\{\{(?:(?!\{\{).)*?\}\}", re.DOTALL)
+_NOW_OR_TEXT = re.compile(rb'"(?:\\.|[^"\\\n])*"|`[^`]*`|(?<![\w.$])(now)(?!\w)')
+_FIXED_TIME = b"(toDate `2006-01-02` `2001-01-01`)"
+_SHOWS_VALUES = b"""kind: Values
+json: {{ toJson .Values | b64enc | quote }}
+home: {{ index .Chart.Annotations "home" | quote }}
+"""
+
+
+class ChartCopy(Struct, frozen=True):
+    directory: Path
+    custom_apis: tuple[str, ...]
+    templates: frozenset[str]
+    has_schema: bool
+
+    @property
+    def whole(self) -> Path:
+        return self.directory / "whole"
+
+    @property
+    def values_only(self) -> Path:
+        """It renders the values that each chart in it gets, and nothing else."""
+        return self.directory / "values"
+
+
+def write_copy(contents: ChartContents, directory: Path, catalog: Catalog) -> ChartCopy:
+    apis = {api for text in contents.templates.values() for api in custom_apis(text, catalog)}
+    copy = ChartCopy(
+        directory,
+        tuple(sorted(apis)[:_MOST_CUSTOM_APIS]),
+        frozenset(contents.templates),
+        has_schema=any(home + SCHEMA in contents.files for home in contents.metadata),
+    )
+    _write(copy.whole, _whole(contents, catalog))
+    if copy.has_schema:
+        _write(copy.values_only, _values_only(contents))
+    return copy
+
+
+def as_yaml(values: Json) -> bytes:
+    """JSON, with what YAML takes for a line break or a control character escaped."""
+    text = msgspec.json.encode(values).decode()
+    odd = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+    return re.sub(odd, lambda sign: f"\\u{ord(sign[0]):04x}", text).encode()
+
+
+def with_fixed_time(template: bytes) -> bytes:
+    """Two renders in one second would hide a time that differs in the third."""
+
+    def fixed(action: re.Match[bytes]) -> bytes:
+        return _NOW_OR_TEXT.sub(lambda word: _FIXED_TIME if word[1] else word[0], action[0])
+
+    return _ACTION.sub(fixed, template) if b"now" in template else template
+
+
+def _whole(contents: ChartContents, catalog: Catalog) -> Iterator[tuple[str, bytes]]:
+    # Without the schemas, since helm follows a $ref to any address or file.
+    own = ("Chart.yaml", "requirements.yaml", SCHEMA)
+    left_out = {home + name for home in contents.metadata for name in own}
+    for name, data in contents.files.items():
+        if name in contents.templates:
+            yield name, with_fixed_time(with_true_answers(data, catalog))
+        elif name not in left_out:
+            yield name, data
+    for home in contents.metadata:
+        yield f"{home}Chart.yaml", as_yaml(_metadata(contents, home))
+
+
+def _values_only(contents: ChartContents) -> Iterator[tuple[str, bytes]]:
+    for home in contents.metadata:
+        said = _metadata(contents, home) | {"type": "application", "annotations": {"home": home}}
+        yield f"{home}Chart.yaml", as_yaml(said)
+        yield f"{home}values.yaml", contents.files.get(f"{home}values.yaml", b"")
+        yield f"{home}templates/values.yaml", _SHOWS_VALUES
+
+
+def _metadata(contents: ChartContents, home: str) -> Json:
+    """helm would have to download a dependency that is not here."""
+    here = [e for e, inner in contents.dependencies(home) if inner and "is_unlisted" not in e]
+    return contents.metadata[home] | {"kubeVersion": "", "dependencies": here}
+
+
+def _write(directory: Path, files: Iterator[tuple[str, bytes]]) -> None:
+    for name, data in files:
+        (path := directory / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)

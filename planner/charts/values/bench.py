@@ -1,0 +1,118 @@
+"""One version of a chart, rendered over and over with other values."""
+
+import hashlib
+import re
+import threading
+from collections.abc import Iterable
+from functools import cached_property
+
+import msgspec
+
+from compat.versions import Version
+from migrations.chart_values import with_value
+from migrations.documents.values import Json, KeyPath
+from planner.charts.contents import ChartContents
+from planner.charts.copies import with_fixed_time
+from planner.charts.render import (
+    Helm,
+    HelmOutput,
+    ReleaseInput,
+    RenderLimitError,
+    in_parallel,
+)
+from planner.charts.schema import SchemaFault
+from planner.charts.store import StoredChart
+from planner.on_progress import OnProgress
+
+MOST_RENDERS = 500
+
+
+class Bench:
+    def __init__(
+        self,
+        helm: Helm,
+        chart: StoredChart,
+        release: ReleaseInput,
+        kubernetes: Version,
+        on_progress: OnProgress,
+    ) -> None:
+        self._helm, self.chart, self._release, self._kubernetes = helm, chart, release, kubernetes
+        self._on_progress = on_progress
+        self.contents = ChartContents(chart.files())
+        self._outputs: dict[bytes, HelmOutput] = {}
+        self._documents: dict[tuple[str, str], tuple[str, str]] = {}
+        """Most are the same in each render, and are kept once."""
+        self._thread = threading.current_thread()
+
+    def run(self, values: Json, is_repeat: bool = False) -> HelmOutput:
+        """Raises RenderLimitError."""
+        if threading.current_thread() is self._thread:
+            self._say()
+        key = hashlib.sha256(msgspec.json.encode([values, is_repeat], order="sorted")).digest()
+        if key not in self._outputs:
+            if len(self._outputs) >= MOST_RENDERS:
+                raise RenderLimitError
+            release = ReleaseInput(self._release.name, self._release.namespace, _timeless(values))
+            output = self._helm.output(self.chart, release, self._kubernetes, has_crds=False)
+            documents = [self._documents.setdefault(each, each) for each in output.documents]
+            self._outputs[key] = HelmOutput(documents, output.error, output.place)
+        return self._outputs[key]
+
+    def run_all(self, each: Iterable[Json]) -> list[HelmOutput]:
+        if threading.current_thread() is self._thread:
+            self._say()
+        return in_parallel(self.run, each)
+
+    def renders(self, values: Json) -> bool:
+        return self.run(values).error is None
+
+    def schema_faults(self, values: Json) -> list[SchemaFault]:
+        release = ReleaseInput(self._release.name, self._release.namespace, values)
+        return self._helm.schema_faults(self.chart, release)
+
+    def _say(self) -> None:
+        self._on_progress(f"Trying your values on {self.chart.name} {self.chart.about.version}")
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.contents.templates.values())
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Those that a template may use as a key."""
+        return frozenset(re.findall(r'(?<=[."])[\w-]+', self.text))
+
+    @cached_property
+    def compared_with(self) -> dict[str, list[str]]:
+        """For a key, the strings that stand in a comparison with it."""
+        found: dict[str, dict[str, None]] = {}
+        for line in self.text.splitlines():
+            if re.search(r"[ (](eq|ne|has) ", line := line[:500]):
+                strings = dict.fromkeys(re.findall(r'"([\w.-]+)"', line))
+                for key in re.findall(r"[.$](\w+)(?![\w.])", line):
+                    found.setdefault(key, {}).update(strings)
+        return {key: list(strings) for key, strings in found.items()}
+
+    @cached_property
+    def scopes(self) -> list[tuple[KeyPath, str | None]]:
+        return list(self.contents.scopes())
+
+    @cached_property
+    def defaults(self) -> Json:
+        """Roughly, as a source of hints."""
+        merged: Json = {}
+        for under, home in reversed(self.scopes):
+            if home is not None:
+                is_library = self.contents.metadata.get(home, {}).get("type") == "library"
+                own = self.contents.mapping(f"{home}values.yaml")
+                merged = with_value(merged, under[:-1] if is_library else under, own)
+        return merged
+
+
+def _timeless(value: Json) -> Json:
+    """A value can be a template too."""
+    if isinstance(value, dict):
+        return {key: _timeless(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_timeless, value))
+    return with_fixed_time(value.encode()).decode() if isinstance(value, str) else value
