@@ -21,6 +21,8 @@ class ChartSource(Struct, frozen=True):
     """Its URL without credentials or, if there is none, its name in the files."""
     directory: str | None = None
     """For a chart of this repository."""
+    is_archive: bool = False
+    """The files give the address of NAME-VERSION.tgz, and `repository` is its directory."""
 
     @property
     def publishers(self) -> set[str]:

@@ -1,92 +1,129 @@
 """The versions of a chart, and the files of one: from --charts or the cache."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
-from compat.versions import Version, maybe_version
+from compat.versions import Version
 from migrations.chart_pin import ChartSource
-from migrations.documents.yaml.parse import load
-from planner.files.read import read_text
+from migrations.documents.values import Json
+from planner.charts.chart_version import ChartUnavailableError, ChartVersion, spelled
+from planner.charts.once import Once
+from planner.charts.origin import why_not_fetchable
+from planner.charts.remote import RemoteCharts
+from planner.charts.stored import StoredChart, unreadable
 from planner.on_progress import OnProgress, silent
 
+if TYPE_CHECKING:  # what reads a chart is slow to import, and many runs have none
+    from planner.charts.given import GivenChart, GivenCharts
 
-class ChartVersion(Struct, frozen=True):
-    version: Version
-    app: Version | None = None
-    kube_version: str = ""
-    """Its constraint, as Chart.yaml writes it."""
-    is_deprecated: bool = False
+__all__ = ["ChartStore", "ChartUnavailableError", "ChartVersion", "StoredChart"]
 
-
-class StoredChart(Struct, frozen=True, eq=False):
-    name: str
-    about: ChartVersion
-    digest: str
-    """Of its files, so that it is the same packed or not."""
-    path: Path
-
-    def files(self) -> Mapping[str, bytes]:
-        """By their paths in the chart. None leads outside it."""
-        return _files_in(self.path)
-
-
-class ChartUnavailableError(Exception):
-    def __init__(self, reason: str, remedy: str) -> None:
-        """Both are whole sentences."""
-        super().__init__(reason, remedy)
-        self.reason, self.remedy = reason, remedy
+_AT_A_TIME = 4
 
 
 class ChartStore:
+    """Several threads may use it at once. It holds no chart's files."""
+
     def __init__(
         self, directories: Sequence[Path], *, fetches: bool, on_progress: OnProgress = silent
     ) -> None:
         self._directories, self.fetches, self._on_progress = directories, fetches, on_progress
+        self._remote = RemoteCharts(fetches=fetches, on_progress=self._report)
+        self._once, self._thread = Once(), threading.local()
 
     def prefetch(self, wanted: Iterable[tuple[ChartSource, Version | None]]) -> None:
         """Get the lists of versions, and these charts, several at a time."""
-        for source, _ in wanted:
-            self.versions(source)
+        if not self.fetches:
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        pool = ThreadPoolExecutor(_AT_A_TIME)
+        try:
+            tasks = [pool.submit(self._prefetch, *each) for each in dict.fromkeys(wanted)]
+            for number, task in enumerate(tasks, start=1):
+                self._on_progress(f"Getting chart {number} of {len(tasks)}")
+                task.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def versions(self, source: ChartSource) -> Sequence[Version]:
         """Oldest first, with pre-releases. Empty if nothing is known."""
-        return sorted(self._given.get(source.name, ()))
+        return sorted(self._given_versions(source)) or self._remote.versions(source)
+
+    def lists_all(self, source: ChartSource) -> bool:
+        """Whether `versions` is the repository's whole list, or what --charts has in its place."""
+        return bool(self._given_versions(source)) or self._remote.lists_all(source)
 
     def about(self, source: ChartSource, version: Version) -> ChartVersion:
-        """From the index where there is one. Raises ChartUnavailableError."""
-        return self.chart(source, version).about
+        """From the index where there is one, so an OCI chart has to be pulled for it.
 
-    def chart(self, source: ChartSource, version: Version) -> StoredChart:
-        """Raises ChartUnavailableError."""
-        if found := self._given.get(source.name, {}).get(version):
-            return found
-        raise self.why_unavailable(source)
+        Raises ChartUnavailableError.
+        """
+        if copies := self._given_versions(source).get(version):
+            if all(each.about == copies[0].about for each in copies):
+                return copies[0].about
+            return self._stored(source, version).about
+        try:
+            return self._remote.about(source, version)
+        except ChartUnavailableError as error:
+            raise self._not_given(source, version, error) from None
+
+    def chart(self, source: ChartSource, version: Version, values: Json = None) -> StoredChart:
+        """Raises ChartUnavailableError, also if it lacks a dependency that the values need."""
+        found = self._stored(source, version)
+        found.check_dependencies(values)
+        return found
 
     def why_unavailable(self, source: ChartSource) -> ChartUnavailableError:
         """For a chart of which no version is known."""
-        return ChartUnavailableError(
-            f"The chart {source.name} has not been downloaded.",
-            "Add --fetch to get it from its repository, or pass a copy with --charts DIR.",
-        )
+        return self._not_given(source, None, self._remote.why_unavailable(source, None))
 
-    @cached_property
-    def _given(self) -> dict[str, dict[Version, StoredChart]]:
-        found: dict[str, dict[Version, StoredChart]] = {}
-        for file in (e for each in self._directories for e in sorted(each.rglob("Chart.yaml"))):
-            said = load(read_text(file))[0]
-            if at := maybe_version(str(said["version"])):
-                app, limit = maybe_version(str(said.get("appVersion"))), said.get("kubeVersion", "")
-                about = ChartVersion(at, app, limit, bool(said.get("deprecated")))
-                digest = hashlib.sha256(repr(_files_in(file.parent)).encode()).hexdigest()
-                chart = StoredChart(said["name"], about, f"sha256:{digest}", file.parent)
-                found.setdefault(chart.name, {}).setdefault(at, chart)
-        return found
+    def _prefetch(self, source: ChartSource, version: Version | None) -> None:
+        self._thread.is_quiet = True
+        self.versions(source)
+        if version:
+            with suppress(ChartUnavailableError):  # raised again for whoever needs the chart
+                self._stored(source, version)
 
+    def _report(self, words: str) -> None:
+        if not getattr(self._thread, "is_quiet", False):
+            self._on_progress(words)
 
-def _files_in(home: Path) -> dict[str, bytes]:
-    paths = (each for each in sorted(home.rglob("*")) if each.is_file() and not each.is_symlink())
-    return {each.relative_to(home).as_posix(): each.read_bytes() for each in paths}
+    @property
+    def _given(self) -> "GivenCharts":
+        from planner.charts.given import GivenCharts
+
+        return self._once("given", lambda: GivenCharts(self._directories))
+
+    def _given_versions(self, source: ChartSource) -> dict[Version, list["GivenChart"]]:
+        return self._given.by_name.get(source.name, {}) if self._directories else {}
+
+    def _not_given(
+        self, source: ChartSource, at: Version | None, error: ChartUnavailableError
+    ) -> ChartUnavailableError:
+        if self._directories and (broken := self._given.unreadable(source.name, at)):
+            return unreadable(*broken)
+        if at and self._given_versions(source) and not self.fetches:
+            return ChartUnavailableError(
+                f"--charts has other versions of the chart {source.name}, but not {spelled(at)}.",
+                "Add that version to the directory"
+                + ("." if why_not_fetchable(source) else ", or add --fetch."),
+            )
+        return error
+
+    def _stored(self, source: ChartSource, at: Version) -> StoredChart:
+        if copies := self._given_versions(source).get(at):
+            from planner.charts.assembly import ChartAssembly
+
+            assembly = ChartAssembly(self._given, self._remote)
+            return self._once((source.name, at), lambda: assembly.chart(source.name, copies))
+        try:
+            about, path = self._remote.archive(source, at)
+        except ChartUnavailableError as error:
+            raise self._not_given(source, at, error) from None
+        from planner.charts.assembly import as_published
+
+        return self._once((source, at), lambda: as_published(source.name, about, path))

@@ -22,6 +22,7 @@ from planner.repository.deployers.deployer import Deployer, IgnoredFields, Objec
 from planner.repository.deployers.origins import Origin, located, origin_of
 from planner.repository.deployers.pins import (
     fan_out_warning,
+    in_registry,
     oci_chart,
     remote_chart,
     suspended_warning,
@@ -237,7 +238,7 @@ def _charts(source: Field, objects: Objects) -> Iterator[tuple[ChartSource, Writ
         version = objects.written(revision)
         yield oci_chart(address), replace(version, text=version.text.replace("_", "+"))
     elif source["chart"].text:
-        yield remote_chart(source["chart"], revision, address, objects)
+        yield remote_chart(source["chart"], revision, in_registry(address), objects)
     elif source["path"].text:
         directory, candidates, _ = _located(source, files)
         for chart in files.charts_among([directory] if directory else candidates):

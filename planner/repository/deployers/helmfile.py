@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
+from compat.records import replace
 from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
@@ -13,7 +14,7 @@ from migrations.documents.values import Json
 from migrations.spots import Spot
 from migrations.subjects import DocumentKind, Field, Subject
 from planner.repository.deployers.deployer import Deployer, Objects, Sync
-from planner.repository.deployers.pins import remote_chart, with_obstacle
+from planner.repository.deployers.pins import in_registry, remote_chart, with_obstacle
 from planner.repository.files import Files, home_of
 
 _STATE = DocumentKind("helmfile state")
@@ -126,6 +127,11 @@ class _Release:
         return None if is_remote and not self.files.chart_at(path) else path
 
 
+def _address(repository: Field) -> str:
+    url = repository["url"].text
+    return in_registry(url) if repository["oci"].value is True else url
+
+
 def _chart(release: _Release, objects: Objects) -> tuple[ChartSource, Written | None]:
     chart, files = release["chart"], objects.files
     if path := release.local_path:
@@ -134,9 +140,10 @@ def _chart(release: _Release, objects: Objects) -> tuple[ChartSource, Written | 
     # A repository is added to Helm itself, so that one state can use another's.
     states = chain(release.states, (each.root for each in files.of_kind(_STATE)))
     known = (e for state in states for e in state["repositories"].items())
-    address = next((each["url"].text for each in known if each["name"].text == alias), "")
+    address = next((_address(each) for each in known if each["name"].text == alias), "")
     address = posixpath.join(address, posixpath.dirname(rest)).rstrip("/") if address else ""
-    source, version = remote_chart(chart, release["version"], address, objects)
+    source, version = remote_chart(chart, release["version"], "", objects)
+    source = replace(source, repository=public_address(address) or source.repository)
     file = release.entry.subject.address.file
     lock = re.sub(r"(\.ya?ml)?(\.gotmpl)?$", "", file, count=1) + ".lock"
     if named := release.entry.subject["lockFilePath"].text:

@@ -12,6 +12,7 @@ from migrations.subjects import Field
 from planner.repository.deployers.deployer import Alternatives, Objects
 
 _ARCHIVE = re.compile(r"([a-z][\w-]*?)-v?\d+\.\d+\.\d+[^/]*\.tgz")
+_REGISTRY = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+|localhost)(?::\d+)?(?:/|$)")
 
 
 def remote_chart(
@@ -20,6 +21,8 @@ def remote_chart(
     """`chart` is a name, `repository/name`, or the address of an OCI chart or of an archive."""
     before, _, last = public_address(chart.text).rstrip("/").rpartition("/")
     repository = public_address(repository) or before
+    if repository.startswith("oci://") and before and "://" not in before:
+        repository = f"{repository.rstrip('/')}/{before}"  # in a registry, a name can be a path
     archive = _ARCHIVE.fullmatch(last)
     name, _, tag = last.partition("@")[0].partition(":")
     is_in_address = archive or (tag and not version.text) or "@" in last
@@ -27,7 +30,13 @@ def remote_chart(
     if is_in_address:
         number = last.removeprefix(f"{archive[1]}-").removesuffix(".tgz") if archive else tag
         written = replace(written, text=number)
-    return ChartSource(archive[1] if archive else name.removesuffix(".tgz"), repository), written
+    name = archive[1] if archive else name.removesuffix(".tgz")
+    return ChartSource(name, repository, is_archive=bool(archive)), written
+
+
+def in_registry(address: str) -> str:
+    """Argo CD and Helmfile write a registry's address with no scheme."""
+    return f"oci://{address}" if _REGISTRY.match(address) else address
 
 
 def oci_chart(address: str) -> ChartSource:
