@@ -1,6 +1,6 @@
 """What an index or a Chart.yaml says of one version of a chart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -65,6 +65,13 @@ def chart_version(text: str) -> Version | None:
     """Helm takes a chart's `1.2` for 1.2.0."""
     found = maybe_version(text)
     return version(f"{found}.0") if found and found.is_line else found
+
+
+def as_listed(at: Version, listed: Iterable[Version]) -> Version:
+    """Helm takes 1.2.3+up4 for 1.2.3, unless there is a plain 1.2.3."""
+    alike = [each for each in listed if each.line == at.line and each.core == at.core]
+    builds = [each for each in alike if "+" in each.text and "+" not in at.text]
+    return next((each for each in alike if each == at), max(builds, default=at))
 
 
 def spelled(at: Version) -> str:

@@ -131,7 +131,8 @@ class Downloader:
 
     def _failure(self, server: str, said: str) -> DownloadError:
         kind = next((kind for kind, words in _CAUSES.items() if re.search(words, said)), "other")
-        if kind == "unreachable":
+        # helm retries a registry for seconds. An HTTP repository can have a CA of its own.
+        if kind == "unreachable" or (kind == "certificate" and server.startswith("oci://")):
             self._silent_hosts[_host(server)] = kind
         return DownloadError(kind)
 
@@ -147,7 +148,7 @@ class Downloader:
 
 
 def _host(address: str) -> str:
-    return address.partition("://")[2].partition("/")[0]
+    return "/".join(address.split("/")[:3])
 
 
 @contextmanager

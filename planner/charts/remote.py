@@ -13,6 +13,7 @@ from planner.charts.chart_version import (
     ChartEntry,
     ChartUnavailableError,
     ChartVersion,
+    as_listed,
     chart_version,
     spelled,
 )
@@ -48,10 +49,13 @@ class RemoteCharts:
 
     def about(self, source: ChartSource, at: Version) -> ChartVersion:
         known = self._known(source)
-        entry = known.entries.get(at) if known.listing.has_details else None
+        entry = (
+            known.entries.get(as_listed(at, known.entries)) if known.listing.has_details else None
+        )
         return (entry and entry.about) or self.archive(source, at)[0]
 
     def archive(self, source: ChartSource, at: Version) -> tuple[ChartVersion, Path]:
+        at = as_listed(at, self._known(source).entries)
         return self._once((source, at), lambda: self._archive(source, at))
 
     def why_unavailable(self, source: ChartSource, at: Version | None) -> ChartUnavailableError:

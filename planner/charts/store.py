@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from compat.versions import Version
 from migrations.chart_pin import ChartSource
 from migrations.documents.values import Json
-from planner.charts.chart_version import ChartUnavailableError, ChartVersion, spelled
+from planner.charts.chart_version import ChartUnavailableError, ChartVersion, as_listed, spelled
 from planner.charts.once import Once
 from planner.charts.origin import why_not_fetchable
 from planner.charts.remote import RemoteCharts
@@ -62,7 +62,7 @@ class ChartStore:
 
         Raises ChartUnavailableError.
         """
-        if copies := self._given_versions(source).get(version):
+        if copies := self._copies(source, version):
             if all(each.about == copies[0].about for each in copies):
                 return copies[0].about
             return self._stored(source, version).about
@@ -101,6 +101,10 @@ class ChartStore:
     def _given_versions(self, source: ChartSource) -> dict[Version, list["GivenChart"]]:
         return self._given.by_name.get(source.name, {}) if self._directories else {}
 
+    def _copies(self, source: ChartSource, at: Version) -> list["GivenChart"]:
+        given = self._given_versions(source)
+        return given.get(at) or given.get(as_listed(at, given), [])
+
     def _not_given(
         self, source: ChartSource, at: Version | None, error: ChartUnavailableError
     ) -> ChartUnavailableError:
@@ -115,7 +119,7 @@ class ChartStore:
         return error
 
     def _stored(self, source: ChartSource, at: Version) -> StoredChart:
-        if copies := self._given_versions(source).get(at):
+        if copies := self._copies(source, at):
             from planner.charts.assembly import ChartAssembly
 
             assembly = ChartAssembly(self._given, self._remote)

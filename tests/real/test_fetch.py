@@ -86,7 +86,7 @@ def test_a_chart_is_fetched_once_and_then_used_offline(serve, kind, helm_home):
     assert offline.versions(shop) == [ONE, v("1.9.0+up3"), v("1.10.0"), v("2.0.0-rc.1")]
     assert offline.lists_all(shop)
     assert offline.about(shop, v("1.10.0")).text == "v1.10.0"
-    assert offline.chart(shop, v("1.9.0+up3")).about.kube_version == ">=1.30-0"
+    assert offline.chart(shop, v("1.9.0")).about.kube_version == ">=1.30-0"
     assert not server.asked
 
     server.publish(chart_files(version="2.0.0"))
@@ -146,9 +146,16 @@ def test_a_repository_that_the_user_added_without_verification(serve, certificat
     assert fetching().chart(shop, ONE).files() == chart_files()
 
 
+def test_the_proxy_is_used(serve, monkeypatch):
+    proxy, _ = serve()
+    monkeypatch.setenv("HTTP_PROXY", proxy.base)
+    monkeypatch.setenv("NO_PROXY", "localhost")
+    fetching().chart(ChartSource("shop", "http://charts.invalid/charts"), ONE)
+    assert proxy.paths[-1] == "http://charts.invalid/charts/shop-1.0.0.tgz"
+
+
 def test_a_registry_gets_the_login_that_helm_has(serve, certificate, monkeypatch):
     server, shop = serve(Registry, certificate, needs_login=True)
-    assert "does not trust the server's certificate" in refusal(fetching(), shop)
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate[0]))
     assert "refused access. Log in with" in refusal(fetching(), shop)
 

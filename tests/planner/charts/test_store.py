@@ -56,6 +56,14 @@ def test_charts_are_found_packed_or_not_at_any_depth(given):
     assert "other versions of the chart shop, but not 1.0.0" in refusal(given)
 
 
+def test_a_version_without_a_build_stands_for_its_newest_build(given):
+    for number in ("1.0.0+up1", "1.0.0+up2", "2.0.0", "2.0.0+up1"):
+        packed(given / f"{number}.tgz", chart_files(version=number))
+    found = [store(given).chart(SHOP, v(at)).about.text for at in ("1.0.0", "1.0.0+up1", "2.0.0")]
+    assert found == ["1.0.0+up2", "1.0.0+up1", "2.0.0"]
+    assert "but not 1.0.0+up3" in refusal(given, at=v("1.0.0+up3"))
+
+
 def test_a_subchart_is_no_chart_of_its_own_and_is_unpacked(given):
     db = chart_files("db", files={"charts/lib-2.0.0.tgz": archive(chart_files("lib", "2.0.0"))})
     unpacked(given, chart_files(files={"charts/db-1.0.0.tgz": archive(db)}))
