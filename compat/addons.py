@@ -70,6 +70,12 @@ class Chart(Record, frozen=True):
     companion: Literal["before", "after"] | None = None
     """For a chart that is numbered as the main one and moves with it: when it is rolled out."""
 
+    def app_of(self, chart: Version) -> Version | None:
+        """The release that one of its versions carries."""
+        if not self.runs:
+            return chart
+        return next((run.app for run in self.runs if run.first <= chart <= run.last), None)
+
 
 class RequiredStop(Record, frozen=True):
     first: Version

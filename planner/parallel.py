@@ -35,6 +35,19 @@ def spread(work: Callable[[T], R], tasks: Sequence[T], *, is_worth_it: bool) -> 
         yield from map(workers.result, range(len(tasks)))
 
 
+def in_threads(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+    """For work that waits for other programs."""
+    if not tasks[1:]:
+        return list(map(work, tasks))
+    from concurrent.futures import ThreadPoolExecutor  # most runs have no chart at hand
+
+    pool = ThreadPoolExecutor()
+    try:
+        return list(pool.map(work, tasks))
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for them all
+
+
 def in_batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 

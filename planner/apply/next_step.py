@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field  # noqa: TID251 - a Struct has no hidden fields
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from planner.apply.plan_directory import PlanDirectory, opened, waiting_for
 from planner.apply.rerun import state_for
 from planner.apply.rework import reworked
 from planner.apply.verify_progress import Position, position_of
+from planner.charts.store import ChartUnavailableError
+from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.files.paths import relative
 from planner.model.plan import Finding, Plan, Step
@@ -126,6 +129,7 @@ def _rechecked(position: Position, step: Step, result: Edits) -> tuple[Finding, 
         raise StaleStepError(
             f"Step {step.number} goes to {named(move.component, move.to)}, which --avoid rules out."
         )
+    _require_same_charts(directory.plan, step, position.files().state)
     if tuple(patch for _, patch in again.patches) == step.patches:
         return tuple(again.findings)
     fresh = as_if_edited(directory)  # other patches may still give the same files
@@ -150,6 +154,18 @@ def _rechecked(position: Position, step: Step, result: Edits) -> tuple[Finding, 
             f"other edits to {listed(files, most=4)}.{''.join(list(more)[:10])}{reasons}"
         )
     return tuple(again.findings)
+
+
+def _require_same_charts(plan: Plan, step: Step, state: ClusterState) -> None:
+    """A chart that is no longer at hand was judged when the plan was made, and that stands."""
+    sources = {each.id: each.source for each in state.addons.installs if each.chart}
+    for row in (each for each in plan.charts if each.id in sources and step.move_of(each.id)):
+        for at, digest in row.digests.items():
+            with suppress(ChartUnavailableError):
+                if state.view.store.chart(sources[row.id], version(at)).digest != digest:
+                    raise StaleStepError(
+                        f"The chart {row.name} {at} has other contents than when the plan was made."
+                    )
 
 
 def _refresh_advice(directory: PlanDirectory) -> str:

@@ -38,7 +38,7 @@ def refresh(path: Path, root: Path, options: Options, *, commit: bool = False) -
         if commit:
             require_in_repository(stored)
         request = looked_at(options, amended(stored.plan.request, options, root), root)
-        position = position_of(stored.with_marks_in_order(), request)
+        position = position_of(stored.with_marks_in_order(), request, fetch=options.fetch)
         stated = stated_readings("--from", options.from_, position)
         if options.live and not request.exit:
             stated += live_readings(position.files().state)
@@ -98,7 +98,8 @@ def brought_up_to_date(
         else s
         for s in directory.plan.steps
     )
-    directory = replanned(directory.with_plan(replace(directory.plan, steps=steps)), request)
+    directory = directory.with_plan(replace(directory.plan, steps=steps))
+    directory = replanned(directory, request, fetch=today.state.inputs.fetch)
     return directory.with_progress(keeps_settings=bool(request.settings))  # each caller renews them
 
 

@@ -25,7 +25,11 @@ from planner.request.resolve import Asked
 
 
 def replanned(
-    directory: PlanDirectory, request: Request, on_progress: OnProgress = silent
+    directory: PlanDirectory,
+    request: Request,
+    on_progress: OnProgress = silent,
+    *,
+    fetch: bool = False,
 ) -> PlanDirectory:
     """By today's files and the plan's decisions, from the recorded versions."""
     step = directory.applied_step
@@ -39,7 +43,8 @@ def replanned(
         )
     old, kept, root = directory.plan, directory.marked, directory.root
     edited = as_if_edited(directory).after
-    state = state_for(Asked(request, root, edited, directory.history_to_plan_from, on_progress))
+    history = directory.history_to_plan_from
+    state = state_for(Asked(request, root, edited, history, on_progress, fetch))
     plan = plan_for(state)
     if old.new_cluster and not kept:
         require_same_files(old, plan)
@@ -52,7 +57,8 @@ def replanned(
     if kept:
         current = {finding.id for finding in plan.findings}
         past = [f for f in old.findings if f.step and f.step <= len(kept) and f.id not in current]
-        new = [e for e in plan.installs if not (e.id in old.current or e.comes_with_kubernetes)]
+        known = {*old.current, *(each.id for each in old.installs)}
+        new = [e for e in plan.installs if not (e.id in known or e.comes_with_kubernetes)]
         plan = replace(
             plan,
             current={**old.current, **{e.id: e.version for e in new if e.version}},

@@ -14,9 +14,10 @@ from planner.cluster.identify import ClusterState
 from planner.distributions.packaged import PackagedDistribution
 from planner.distributions.stack import stop_in
 from planner.model.plan import Finding, Patch, Step
-from planner.route.addon_options import AddonOptions, addon_options
+from planner.route.addon_options import AddonOptions
 from planner.route.combine import PlatformState, Route, Upgrade
 from planner.route.kubernetes import KubernetesPath
+from planner.route.options import addon_options
 from planner.schedule.steps import Scheduler
 
 

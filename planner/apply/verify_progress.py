@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from compat.versions import version
+from compat.versions import maybe_version, version
 from migrations.wording import listed
 from planner.apply.as_component import as_if_edited
 from planner.apply.edited_files import StaleStepError, not_in_root
@@ -75,7 +75,9 @@ def position_in(path: Path, root: Path) -> Position:
         return position_of(directory)
 
 
-def position_of(directory: PlanDirectory, request: Request | None = None) -> Position:
+def position_of(
+    directory: PlanDirectory, request: Request | None = None, *, fetch: bool = False
+) -> Position:
     """`request` stands in for the plan's own, to bring in what the cluster says now."""
     applied = [step for step in directory.marked if not directory.is_done(step)]
     try:
@@ -83,12 +85,12 @@ def position_of(directory: PlanDirectory, request: Request | None = None) -> Pos
         missing = _missing(directory)
         edited = next((step for step in applied if step.patches), None)
         is_undone = edited and len(missing.get(edited.id, ())) == len(edited.patches)
-        today = None if is_undone else _today(directory, request or directory.plan.request)
+        today = None if is_undone else _today(directory, request or directory.plan.request, fetch)
     except UpgradePlanError as error:
         return Position(directory, unread=str(error))
     if today is None or (edited and _is_put_back(edited, today.readings)):
         done = {id: mark for id, mark in directory.progress.steps.items() if mark == "done"}
-        return position_of(directory.with_progress(steps=done, trial=False), request)
+        return position_of(directory.with_progress(steps=done, trial=False), request, fetch=fetch)
     return Position(directory, today, None, list(_differences(directory, today.readings)), missing)
 
 
@@ -98,7 +100,7 @@ def _require_paths(plan: Plan, root: Path) -> None:
             raise UpgradePlanError(not_in_root(each, root))
 
 
-def _today(directory: PlanDirectory, request: Request) -> Today:
+def _today(directory: PlanDirectory, request: Request, fetch: bool) -> Today:
     try:
         edited = as_if_edited(directory).after
     except StaleStepError as error:
@@ -107,7 +109,7 @@ def _today(directory: PlanDirectory, request: Request) -> Today:
             f"That step is in the Component in {directory.progress.overlay}, which may no longer "
             "build. Fix the Component, and make a new plan."
         ) from None
-    state = state_for(Asked(request, directory.root, edited, directory.history))
+    state = state_for(Asked(request, directory.root, edited, directory.history, fetch=fetch))
     return Today(state, [] if request.exit else list(file_readings(state)))
 
 
@@ -157,7 +159,11 @@ def _differences(directory: PlanDirectory, readings: Sequence[Reading]) -> Itera
             continue
         # The plan has reported what it found in the files when it was made.
         at_first = (
-            e.version for i in plan.installs if i.id == each.id for e in i.evidence if e.file
+            e.version
+            for i in plan.installs
+            if i.id == each.id
+            for e in i.evidence
+            if e.file and maybe_version(e.version)  # a chart may have had a range
         )
         if each.id not in moved and any(map(each.agrees_with, at_first)):
             continue

@@ -9,6 +9,7 @@ from compat.versions import Version, version
 from migrations.documents.values import dotted
 from migrations.subjects import NODE_CONFIG
 from planner.catalog.newer import report_newer
+from planner.cluster.addons.installed import program_of
 from planner.cluster.addons.reconcile import Addons, reconcile
 from planner.cluster.current_version import Start, check_target, find_start, report_start
 from planner.cluster.find import FoundCluster
@@ -64,7 +65,8 @@ def state_at(
 def _stated_versions(state: ClusterState) -> dict[str, Version]:
     """Those that may be newer than the catalog."""
     start, kubernetes = state.start, state.start.stop.kubernetes
-    running = {each.id: each.version for each in state.addons.installs if each.is_stated}
+    stated = (each for each in state.addons.installs if each.is_stated and not each.is_chart)
+    running = {each.id: program_of(each.version) for each in stated}
     running |= {"rke": start.stop.rke} if start.stop.rke else {}
     if start.claims and not (start.distribution.name == "rke1" or kubernetes.packaged):
         # A provider's suffix, as in v1.30.2-eks-1, says nothing of how new it is.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from compat.graph import UNKNOWN
 from compat.records import replace
 from planner.cluster.addons.installed import InstalledAddon
 from planner.cluster.addons.reconcile import Addons
@@ -13,10 +14,11 @@ from planner.request.resolve import Inputs
 
 def installs_of(view: ClusterView, start: Start, addons: Addons) -> tuple[Install, ...]:
     found = list(_with_kubernetes(view, start)) if start.claims else []
-    for each in addons.installs:
+    for each in (*addons.installs, *addons.unversioned):
         manager = "helm" if each.chart else "manifest" if each.is_vendored else None
         where = _evidence(view, each), each.namespace, each.release_name or None
-        found.append(Install(each.id, each.name, each.version.text, manager, *where))
+        at = None if each.version == UNKNOWN else each.version.text
+        found.append(Install(each.id, each.name, at, manager, *where))
     return tuple(_credited(each, view.inputs) for each in found)
 
 
@@ -45,6 +47,10 @@ def _evidence(view: ClusterView, installed: InstalledAddon) -> tuple[Evidence, .
         )
     for pin in installed.pins:
         place = view.location_at(pin.spot)
+        if installed.is_chart and not installed.chart_version:
+            source = f"the chart {installed.source.name}"
+            found.append(Evidence(place.file, place.line, source, installed.chart_range))
+            continue
         at = installed.chart_version if pin.counts == "chart" else None
         source = (
             f"the chart {installed.chart.name}" if installed.chart and at else f"its {pin.form}"
@@ -59,7 +65,8 @@ def _evidence(view: ClusterView, installed: InstalledAddon) -> tuple[Evidence, .
         place = view.location_at(release.declared)
         if place.file not in files:
             source = f"the release {release.release} of the chart {release.chart.name}"
-            found.append(Evidence(place.file, place.line, source, installed.version.text))
+            running = "" if installed.version == UNKNOWN else installed.version.text
+            found.append(Evidence(place.file, place.line, source, running))
     return tuple(dict.fromkeys(found))
 
 

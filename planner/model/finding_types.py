@@ -280,6 +280,48 @@ CHART_NO_API = Notice(
     "newer than the chart. Helm cannot install or upgrade such a release.",
     ("https://github.com/kubernetes/autoscaler/issues/5499",),
 )
+CHART_IGNORES_VALUE = Notice(
+    "chart-ignores-value",
+    "The new chart no longer reads one of your values",
+    "Helm says nothing about a value that no template reads, so the setting is lost. Both versions "
+    "of the chart were rendered with the value, without it, and with another in its place.",
+)
+CHART_REFUSES_VALUE = Notice(
+    "chart-refuses-value",
+    "The new chart refuses one of your values",
+    "The chart's schema or one of its templates fails on the value, so the upgrade fails. Helm "
+    "stops at the first such value, and all of them are reported here.",
+)
+CHART_FAILS = Notice(
+    "chart-does-not-render",
+    "The new chart does not render with your values",
+    "It fails whichever of your values are left out, which usually means that it needs a new one. "
+    "Helm's own message is not shown, since it can quote a secret.",
+)
+CHART_API = Notice(
+    "chart-removed-api",
+    "A chart renders an API that the Kubernetes version does not serve",
+    "Helm cannot install or upgrade such a release. Where a later version of the chart is at hand "
+    "and does without the API, the plan moves to the lowest such version first.",
+    ("https://helm.sh/docs/topics/kubernetes_apis/",),
+)
+CHART_UNCOMPARED = Notice(
+    "chart-not-compared",
+    "A chart is upgraded without a look at your values",
+    "Comparing two versions of a chart needs both of them, from --fetch or --charts, and helm.",
+)
+CHART_NAMESAKE = Notice(
+    "chart-may-be-addon",
+    "A chart may install an add-on that has upgrade rules",
+    "The chart has the name of a known add-on's chart, but the files do not show which release it "
+    "installs. So the add-on's required stops and known bugs were not applied.",
+)
+CHART_RANGE = Notice(
+    "chart-range",
+    "A step replaces a version range with one version",
+    "With a range, the deployer installs the newest version that the range admits. That is taken "
+    "to be the one that runs. A step pins exactly the version that was compared.",
+)
 DRIFT = Notice(
     "live-drift",
     "The cluster and the repository have different add-ons",

@@ -15,6 +15,9 @@ from migrations.rule import Effect
 from planner.model.live import Live
 
 SCHEMA_VERSION = 1
+CHART = "chart/"
+"""How the id of a chart that is no known add-on starts."""
+EVERY_CHART = "charts"
 
 Status: TypeAlias = Literal["patched", "manual", "rejected", "ignored"]
 Support: TypeAlias = Literal["supported", "unsupported", "unknown"]
@@ -111,9 +114,30 @@ class Install(Struct, frozen=True):
     """The name of its Helm release, or of its first workload."""
 
     @property
+    def is_chart(self) -> bool:
+        return self.id.startswith(CHART)
+
+    @property
     def comes_with_kubernetes(self) -> bool:
         is_bundled = self.managed_by in ("rke", "rancher", "rke2", "k3s")
         return is_bundled or self.id in ("rke", "kubernetes")
+
+
+class ChartRow(Struct, frozen=True, kw_only=True):
+    """What is known of the chart of one install. The versions are the chart's."""
+
+    id: str
+    """The install's."""
+    name: str
+    now: str | None
+    needed: str | None = None
+    """Where the route leaves it, if that moves it."""
+    newest: str | None = None
+    deprecated: bool | None = None
+    breaks: tuple[str, ...] | None = None
+    """A few words for each kind of finding. None if the chart was not looked into."""
+    digests: dict[str, str] = {}
+    """By version, the charts that the plan used."""
 
 
 class Move(Struct, frozen=True):
@@ -280,6 +304,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     findings: tuple[Finding, ...]
     unassessed: tuple[Unassessed, ...]
     scanned: Scanned
+    charts: tuple[ChartRow, ...] = ()
     controllers: tuple[Controller, ...] = ()
     keys: tuple[Key, ...] = ()
     """From `exit`: what became of each key of the cluster config."""

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from migrations.wording import counted
-from planner.model.plan import Finding, NewCluster, Plan, Step
+from planner.model.plan import CHART, Finding, NewCluster, Plan, Step
 from planner.output import wording
+from planner.output.charts import HEADER, chart_counts, chart_table
 from planner.output.markdown_escape import bullet, code, text
 from planner.output.new_cluster import key_counts, key_rows
 
@@ -41,6 +42,10 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
         yield _table(("Component", "Version", "Read from"), today)
     if addons := wording.bundled_addons(plan):
         yield f"Bundled add-ons: {text(', '.join(addons))}."
+    if charts := chart_table(plan, verbose=False):
+        yield "## Charts"
+        yield f"{chart_counts(plan)}."
+        yield _table(HEADER, charts)
     if plan.steps:
         yield "## Route"
         header = ("Step", "What", "Patches", "By hand", "Version support after the step")
@@ -76,6 +81,9 @@ def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
 def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
     manual = wording.manual_counts(wording.without_reasons(wording.findings_at(plan, step.number)))
     own = [id for id, _, _ in wording.current_versions(plan) if id in step.state]
+    own += [
+        id for id, each in step.support.items() if id.startswith(CHART) and each == "unsupported"
+    ]
     doubts = [
         f"{support}: {', '.join(ids)}"
         for support in ("unsupported", "unknown")

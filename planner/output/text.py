@@ -8,6 +8,7 @@ from migrations.wording import counted, listed
 from planner.model.finding_types import PINNED_VERSION
 from planner.model.plan import Finding, Plan, Step
 from planner.output import wording
+from planner.output.charts import HEADER, chart_counts, chart_table
 from planner.output.new_cluster import key_counts, key_rows
 from planner.output.terminal import STYLES, Page
 
@@ -130,6 +131,9 @@ def _routine_patches(page: Page, steps: Sequence[Step]) -> None:
 
 
 def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
+    if charts := chart_table(plan, verbose=verbose):
+        page.heading("Charts", chart_counts(plan))
+        page.table(HEADER, charts)
     page.heading("Scanned", wording.scanned(plan))
     if rows := wording.current_versions(plan):
         page.table(("", "", ""), [(name, at, f"from {origin}") for name, at, origin in rows])

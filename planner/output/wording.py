@@ -8,7 +8,7 @@ from compat.packaged import TITLES as DISTRIBUTIONS
 from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
 from planner.model.findings import SEVERITIES
-from planner.model.plan import Evidence, Finding, Move, Plan, Step, Unassessed
+from planner.model.plan import CHART, EVERY_CHART, Evidence, Finding, Move, Plan, Step, Unassessed
 
 PLATFORM = ("rke", "kubernetes")
 TITLES = {"kubernetes": "Kubernetes", "rancher": "Rancher", "rke": "RKE"}
@@ -132,6 +132,12 @@ def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
         if start and id != "rke" and (start != end or not spans):
             onward = f" → {shown(end)}" if end and start != end else ""
             spans.append(f"{title_of(plan, id)} {shown(start)}{onward}")
+    if moved := [e for e in plan.charts if e.needed and e.id not in plan.request.to]:
+        is_asked = any(id.startswith((CHART, EVERY_CHART)) for id in plan.request.to)
+        others = "other " * any(
+            id.startswith(CHART) and id in plan.current for id in plan.request.to
+        )
+        spans += [counted(len(moved), f"{others}chart")] * is_asked
     return f"{name}: {listed(spans)}"
 
 
@@ -215,6 +221,8 @@ def _purpose(plan: Plan, step: Step) -> list[str]:
         last = "the target" if plan.reached else "the last version that can be reached"
         goal = last if move.to == end else f"a stop on the way to {end}"
         return [f"From {name} {move.from_ or '(version unknown)'} to {move.to}, {goal}."]
+    if (move := step.main_move) and any(each.id == move.component for each in plan.charts):
+        return [f"From {move.component} {move.from_} to {move.to}, as --to asks for its chart."]
     if step.id.startswith("prepare-"):
         what = "Kubernetes step" if step.id.removeprefix("prepare-")[:1].isdigit() else "step"
         return [f"These edits work both before and after the next {what}, so they come first."]
@@ -248,11 +256,11 @@ def _by_severity(findings: Iterable[Finding]) -> list[str]:
 
 
 def current_versions(plan: Plan) -> list[tuple[str, str, str]]:
-    """Component, version and origin, for all but the bundled add-ons."""
+    """Component, version and origin, for all but the bundled add-ons and the other charts."""
     rows = []
     for install in plan.installs:
         decisive = install.evidence[0]
-        if install.component in PLATFORM or not install.comes_with_kubernetes:
+        if install.component in PLATFORM or not (install.comes_with_kubernetes or install.is_chart):
             origin = decisive.source + (f" ({place_of(decisive)})" if decisive.file else "")
             if decisive.version != install.version:
                 origin += f", which says {decisive.version}"

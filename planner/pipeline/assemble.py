@@ -25,5 +25,6 @@ def assemble(state: ClusterState, schedule: Schedule) -> Plan:
         findings=schedule.findings,
         unassessed=schedule.unassessed,
         scanned=Scanned(cluster.repository.files, schedule.objects, len(cluster.hosts)),
+        charts=schedule.charts,
         controllers=schedule.controllers,
     )

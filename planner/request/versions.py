@@ -13,7 +13,7 @@ from compat.versions import Version, maybe_version
 from migrations.wording import closest, listed
 from planner.catalog.newer import is_newer
 from planner.errors import UpgradePlanError
-from planner.model.plan import Request
+from planner.model.plan import CHART, EVERY_CHART, Request
 
 TargetVersion: TypeAlias = Version | Literal["latest"] | None
 NONE = "none"
@@ -28,6 +28,8 @@ class FromVersions(Struct, frozen=True):
     rke: Version | None = None
     docker: Version | None = None
     installs: Mapping[str, Version] = {}
+    charts: Mapping[str, Version] = {}
+    """By `chart/NAME`, which may also be the chart of a known add-on."""
 
 
 class ToVersions(Struct, frozen=True):
@@ -39,6 +41,8 @@ class ToVersions(Struct, frozen=True):
     installs: Mapping[str, TargetVersion] = {}
     avoid: Mapping[str, tuple[Version, ...]] = {}
     via: Mapping[str, tuple[Version, ...]] = {}
+    charts: Mapping[str, TargetVersion] = {}
+    """By `chart/NAME`, or under `charts` for all."""
 
     @property
     def kubernetes_releases(self) -> list[Version]:
@@ -67,12 +71,20 @@ def stated_versions(
         if at and at not in known and (at.is_line or not is_newer(catalog, name, at, known)):
             raise unknown_version(option, name, at, known)
     platform = [parsed.pop(name, None) for name in ("kubernetes", "rke", "docker")]
-    return FromVersions(platform[0], platform[1], platform[2], parsed)
+    charts = {id: parsed.pop(id) for id in given if _is_chart(id)}
+    for id in (each for each, at in charts.items() if at.is_line):
+        raise UpgradePlanError(f"{option} {id}={charts[id]}: write the chart's whole version.")
+    return FromVersions(platform[0], platform[1], platform[2], parsed, charts)
 
 
 def target_versions(request: Request, catalog: Catalog) -> ToVersions:
     given = request.to
-    _check_names("--to", given, ("kubernetes", "rke"), catalog)
+    if given.get(EVERY_CHART, "latest") != "latest":
+        raise UpgradePlanError(
+            f"--to charts={given[EVERY_CHART]}: only `latest` goes for all charts. Name one chart "
+            "with --to chart/NAME=VERSION."
+        )
+    _check_names("--to", given, ("kubernetes", "rke", EVERY_CHART), catalog)
     all_requested: dict[str, TargetVersion] = {
         name: "latest" if text == "latest" else _parsed("--to", name, text)
         for name, text in given.items()
@@ -84,6 +96,7 @@ def target_versions(request: Request, catalog: Catalog) -> ToVersions:
     bundled = {addon.component for addon in catalog.rke.addons if addon.component}
     _check_names("--avoid", request.avoid.keys() - bundled, ("kubernetes", "rke"), catalog)
     _check_names("--via", request.via, ("kubernetes", "rke"), catalog)
+    charts = {id: at for id, at in all_requested.items() if id == EVERY_CHART or _is_chart(id)}
     target = ToVersions(
         all_requested.get("kubernetes") if all_requested else "latest",
         all_requested.get("rke"),
@@ -91,10 +104,11 @@ def target_versions(request: Request, catalog: Catalog) -> ToVersions:
         {
             id: requested
             for id, requested in all_requested.items()
-            if id not in ("kubernetes", "rke")
+            if id not in ("kubernetes", "rke", *charts)
         },
         _each_parsed("--avoid", request.avoid),
         _each_parsed("--via", request.via),
+        charts,
     )
     for id, stops in target.via.items():
         for stop in stops:
@@ -166,6 +180,8 @@ def to_options(request: Request, id: str, requested: object) -> str:
 def _check_release(option: str, id: str, requested: Version, catalog: Catalog) -> None:
     """Of an add-on only each line's last patch is on record, so any before that is taken."""
     name = id.partition("@")[0]
+    if _is_chart(id):  # only its repository can tell
+        return
     if name == "kubernetes":
         check_minor(option, requested, catalog)
         return
@@ -220,10 +236,14 @@ def _parsed(option: str, name: str, text: str) -> Version:
     raise UpgradePlanError(f"{option} {name}={text}: that is not a version. Write it as {example}.")
 
 
+def _is_chart(id: str) -> bool:
+    return id.startswith(CHART) and id != CHART
+
+
 def _check_names(option: str, given: Iterable[str], names: Sequence[str], catalog: Catalog) -> None:
     known = [*names, "rancher", *catalog.addons]
     for name in given:
-        if name in names or name.partition("@")[0] in known[len(names) :]:
+        if name in names or _is_chart(name) or name.partition("@")[0] in known[len(names) :]:
             continue
         if any(addon.component == name for addon in catalog.rke.addons):
             reason = f"{name} comes with RKE's Kubernetes version, and moves with it."
@@ -231,5 +251,7 @@ def _check_names(option: str, given: Iterable[str], names: Sequence[str], catalo
             reason = f"did you mean {likely}?"
         else:
             reason = f"upgrade-plan does not plan {name or 'an empty name'}."
-        takes = listed([*names, "rancher", "the add-ons that `upgrade-plan versions` lists"])
+        takes = listed(
+            [*names, "rancher", "chart/NAME", "the add-ons that `upgrade-plan versions` lists"]
+        )
         raise UpgradePlanError(f"{option} {name}: {reason} {option} takes {takes}.")

@@ -1,7 +1,7 @@
 """What one install may do: the releases open to it, where each fits, and what leads to what."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -9,12 +9,9 @@ from msgspec import Struct
 from compat.addons import Addon, AddonRelease, ChartRun, Window
 from compat.graph import UNKNOWN
 from compat.grouping import grouped
-from compat.rancher import nearest_release
 from compat.versions import Range, Version
-from planner.cluster.addons.installed import InstalledAddon
-from planner.cluster.addons.reconcile import catalog_gap
-from planner.cluster.hazards import HazardMatch, HazardMatcher
-from planner.cluster.identify import ClusterState
+from planner.cluster.addons.installed import InstalledAddon, chart_in, program_of, with_chart
+from planner.cluster.hazards import HazardMatch
 from planner.model.plan import Support
 from planner.request.versions import TargetVersion, is_short_of, jumps_over
 
@@ -36,6 +33,8 @@ class Fit(NamedTuple):
     """One that is only preferred, and is crossed."""
     rancher: Range | None = None
     """The Rancher releases that it goes with, if this is not one of them."""
+    cause: str = ""
+    """What its chart does there that cannot work, as in "renders policy/v1beta1 …"."""
 
 
 class AddonOptions(Struct, eq=False, dict=True):
@@ -48,6 +47,8 @@ class AddonOptions(Struct, eq=False, dict=True):
     heeds_rancher: bool = True
     avoid: tuple[Version, ...] = ()
     via: tuple[Version, ...] = ()
+    is_for_charts: bool = False
+    """Whether the request names its chart, so that a new chart of the same release counts."""
 
     @property
     def id(self) -> str:
@@ -57,18 +58,33 @@ class AddonOptions(Struct, eq=False, dict=True):
     def addon(self) -> Addon:
         return self.installed.addon
 
+    @property
+    def follows_the_route(self) -> bool:
+        return self.is_for_charts and self.requested == "latest"
+
     @cached_property
     def _known(self) -> Callable[[Version], AddonRelease | None]:
-        return cache(self.addon.release)
+        return cache(lambda release: self.addon.release(program_of(release)))
 
     @cached_property
     def _runs(self) -> dict[Version, ChartRun]:
         """By release, the last chart versions that carry it."""
         runs = self.installed.chart.runs if self.installed.chart else ()
-        at = self.installed.chart_version
+        at = self.installed.running_chart
         return {run.app: run for run in runs if not at or run.last >= at}
 
+    def along(self, kubernetes: Sequence[Version]) -> "AddonOptions":
+        """For a route through these releases."""
+        return self
+
+    def chart_at(self, release: Version) -> Version | None:
+        """The chart's version while the install is at this release, which may be today's."""
+        is_today = release == self.installed.version
+        return self.installed.running_chart if is_today else self.chart_for(release)
+
     def chart_for(self, release: Version) -> Version | None:
+        if named := chart_in(release):
+            return named
         if self.installed.chart and not self.installed.chart.runs:
             return release
         return self._runs[release].last if release in self._runs else None
@@ -91,6 +107,10 @@ class AddonOptions(Struct, eq=False, dict=True):
                 else [requested]
             )
         here = self.installed.version
+        if requested == "latest" and self.is_for_charts:
+            run, chart = self._runs.get(program_of(here)), self.installed.running_chart
+            is_newest = all(each <= here for each in found)
+            found += [with_chart(here, run.last)] if is_newest and run and run.last != chart else []
         return [here, *sorted({each for each in found if each > here} - self.barred)]
 
     def avoids(self, release: Version) -> bool:
@@ -119,7 +139,7 @@ class AddonOptions(Struct, eq=False, dict=True):
     def fit(self, release: Version, platform: Platform) -> Fit:
         known = self._known(release)
         windows = list(known.windows) if known else []
-        if (run := self._runs.get(release)) and run.window:
+        if (run := self._runs.get(program_of(release))) and run.window:
             windows.append(run.window)
         if (
             self.installed.is_vendored
@@ -193,34 +213,3 @@ class AddonOptions(Struct, eq=False, dict=True):
         """The upgrade rule of a Rancher chart counts the minors of what it carries."""
         known = self._known(release) if self.addon.is_rancher_chart else None
         return known.app if known and known.app else release
-
-
-def addon_options(state: ClusterState) -> list[AddonOptions]:
-    catalog, target, rancher = state.inputs.catalog, state.inputs.target, state.addons.rancher
-    hazards = HazardMatcher(state.view, state.start.distribution, patched=False)
-    # Under Rancher's management, the cluster's cert-manager is not the one that Rancher uses.
-    is_hosted = bool(rancher and rancher.pins) or not state.start.upgrader.follows_rancher
-    found = []
-    for each in state.addons.installs:
-        requested, via = target.installs.get(each.id), target.via.get(each.id, ())
-        barred = {
-            name
-            for name in ((*catalog.rancher, requested, *via) if each.name == "rancher" else ())
-            if isinstance(name, Version)
-            and (release := nearest_release(catalog.rancher, name))
-            and not release.can_get(subscription=target.subscription)
-        }
-        if catalog_gap(each, has_rancher=bool(rancher)) and not (requested or via):
-            barred |= {release.version for release in each.addon.releases}
-        found.append(
-            AddonOptions(
-                each,
-                requested,
-                cache(partial(hazards.of_release, each.name, each.version)),
-                frozenset(barred),
-                heeds_rancher=each.addon.is_rancher_chart or is_hosted,
-                avoid=(*target.avoid.get(each.name, ()), *target.avoid.get(each.id, ())),
-                via=via,
-            )
-        )
-    return found

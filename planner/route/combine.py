@@ -93,9 +93,8 @@ class Route(Struct, frozen=True):
                 yield Upgrade(self.rancher, here.rancher, there.rancher, at)
 
 
-def minor_needed(addons: Sequence[AddonOptions], minors: Sequence[Version]) -> Version:
+def minor_needed(named: Sequence[AddonOptions], minors: Sequence[Version]) -> Version:
     """The first of `minors` on which what was asked for gets as far as it ever does."""
-    named = [options for options in addons if options.requested or options.via]
 
     def ends(last: int) -> list[Version]:
         platforms = [Platform(minor) for minor in minors[: last + 1]]

@@ -6,18 +6,19 @@ from compat.graph import UNKNOWN
 from compat.records import replace
 from planner.cluster.identify import ClusterState
 from planner.request.versions import TargetVersion
-from planner.route.addon_options import AddonOptions, addon_options
+from planner.route.addon_options import AddonOptions
 from planner.route.combine import Route, combine, minor_needed
 from planner.route.kubernetes import KubernetesPath, KubernetesSearch
+from planner.route.options import addon_options, along
 
 
 def find_route(state: ClusterState) -> Route:
     state.inputs.on_progress("Choosing the route")
     start, target, addons = state.start, state.inputs.target, addon_options(state)
-    named = target.kubernetes_releases
+    named, path = target.kubernetes_releases, _kubernetes_path(state, addons)
     return combine(
-        _kubernetes_path(state, addons),
-        addons,
+        path,
+        along(addons, list(dict.fromkeys(stop.kubernetes for stop in path.stops))),
         start.distribution.rancher_releases if start.upgrader.follows_rancher else None,
         lambda own, offered: any(map(own.within, named)) or target.avoids("kubernetes", offered),
     )
@@ -33,8 +34,10 @@ def _kubernetes_path(state: ClusterState, addons: Sequence[AddonOptions]) -> Kub
     if start.stop.kubernetes == UNKNOWN:
         return KubernetesPath((start.stop,), reached=True, target=target)
     path = path_to(target.kubernetes)
-    if target.kubernetes or not target.installs:
+    # `charts=latest` takes what the route allows, and asks nothing of it.
+    named = [e for e in addons if e.via or (e.requested and not e.follows_the_route)]
+    if target.kubernetes or not (target.installs or any(each.requested for each in named)):
         return path
     minors = list(dict.fromkeys(stop.kubernetes.line for stop in path_to("latest").stops))
-    needed = minor_needed(addons, minors)
+    needed = minor_needed([each.along(minors) for each in named], minors)
     return path_to(needed) if needed > path.stops[-1].kubernetes.line else path

@@ -19,6 +19,10 @@ _LIMITS = {
 def limit_of(installed: InstalledAddon, release: Version, fit: Fit) -> tuple[str, Sequence[str]]:
     """The fact that a fit falls foul of, as half a sentence, and its sources."""
     name, window = spoken(installed.id, release), fit.limit or (None if fit.rancher else fit.doubt)
+    if fit.cause:
+        return f"With your values, {name} {fit.cause}", ()
+    if window and installed.is_chart:
+        return f"The kubeVersion of {name} is {window.span}", ()
     if window:
         return f"{name} {_LIMITS[window.kind]} Kubernetes {window.span}", window.sources
     if fit.rancher:

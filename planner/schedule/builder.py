@@ -12,8 +12,10 @@ from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import unknown_charts, unread
 from planner.distributions.distribution import Given
 from planner.distributions.packaged import PackagedDistribution
-from planner.model.plan import Controller, Finding, Step, Unassessed
+from planner.model.plan import ChartRow, Controller, Finding, Step, Unassessed
 from planner.schedule.addons.bundled_values import BundledValues
+from planner.schedule.charts.report import ChartReport
+from planner.schedule.charts.rows import chart_rows
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.leftovers.apis import leftover_apis
 from planner.schedule.leftovers.custom_apis import leftover_custom_apis
@@ -31,6 +33,7 @@ class Schedule(Struct, frozen=True):
     unassessed: tuple[Unassessed, ...]
     objects: int
     controllers: tuple[Controller, ...]
+    charts: tuple[ChartRow, ...]
     ends_early: bool = False
 
 
@@ -40,6 +43,7 @@ class ScheduleBuilder:
         self.view, self.findings = WorkingCopy(state.view), state.inputs.findings(state.findings)
         self.controllers = Controllers(state.view.builds, state.view.asked_for)
         self.addon_report = AddonReport(self.view, self.findings)
+        self.chart_report = ChartReport(self.view, self.findings, state)
 
     def hazards(self) -> HazardMatcher:
         """For the files as they now stand."""
@@ -68,13 +72,17 @@ class ScheduleBuilder:
             *unread(inputs.live),
             *unknown_charts(inputs.live, inputs.catalog),
             *self.state.addons.unassessed,
+            *self.chart_report.finish(),
             *unassessed_inputs(view, judged_as or self.start, given),
             *self._leftovers(today, states[-1] | ends if states else ends, steps),
             *self._bundled_values([today, *states]),
         )
         objects = sum(len(alike) for alike in view.subjects.values() if alike[0].is_object)
         findings = self.findings.in_order(len(steps))
-        return Schedule(tuple(steps), reached, ends, findings, gaps, objects, self.controllers.all)
+        charts = chart_rows(self.state, self.chart_report, findings)
+        return Schedule(
+            tuple(steps), reached, ends, findings, gaps, objects, self.controllers.all, charts
+        )
 
     def _with_bundled(self, state: dict[str, str]) -> dict[str, str]:
         """The target of a check names only what can be asked for."""

@@ -18,10 +18,12 @@ from planner.model import finding_types
 from planner.model.findings import Findings, Location
 from planner.model.plan import Step
 from planner.request.versions import ToVersions
-from planner.route.addon_options import AddonOptions, Platform, addon_options
+from planner.route.addon_options import AddonOptions, Platform
 from planner.route.kubernetes import KubernetesPath
+from planner.route.options import addon_options
 from planner.schedule.addons.requirements import Requirements
 from planner.schedule.builder import Schedule, ScheduleBuilder
+from planner.schedule.charts.values import is_about_installs
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.charts import report_charts
 from planner.schedule.findings.containerd_templates import report_templates
@@ -94,10 +96,21 @@ class Check(ScheduleBuilder):
                 place = Location(each.file, each.line, key=each.reason)
                 self.findings.add(origin, "warning", each.reason, each.remedy, place)
         self.addons_on(there, self.as_asked, self.findings)
+        self._judge_charts(there.kubernetes)
         target = {"rke": there.rke, "kubernetes": there.kubernetes}
         target |= {each.id: at for each, at in self.as_asked.items()}
         versions = {name: at.text for name, at in target.items() if at and at != UNKNOWN}
         return self.build(versions, reached=reached)
+
+    def _judge_charts(self, kubernetes: Version) -> None:
+        report = self.chart_report
+        moves = {each: at for each, at in self.as_asked.items() if at != each.installed.version}
+        for each, at in moves.items():
+            before = report.releases_of(each.installed)
+            report.upgraded(None, each, before, kubernetes, *_charts_of(each, at))
+        report.carried(
+            None, {e: at for e, at in self.as_asked.items() if e not in moves}, kubernetes
+        )
 
     def with_planned(
         self, planned: Mapping[str, str | None], there: Stop, *, hops: bool
@@ -138,16 +151,23 @@ class Check(ScheduleBuilder):
 
     def run_rules(self, before: Stop, after: Stop) -> None:
         view = self.view
-        addons = [deployed(e.installed, e.installed.version, at) for e, at in self.as_asked.items()]
+        addons = [
+            deployed(each.installed, each.installed.version, at, (), _charts_of(each, at))
+            for each, at in self.as_asked.items()
+        ]
         addons += bundled_addons(view, self.start.distribution, before, after)
         context = view.context_of(self.start, before, after, addons, stays=True)
         is_known = after.kubernetes != UNKNOWN
-        rules = [rule for rule in all_rules().values() if is_known or rule.components]
+        rules = [rule for rule in all_rules().values() if is_known or is_about_installs(rule)]
         Migration(view, self.findings, context, rules).check(self.inputs.on_progress)
         report_charts(view, self.findings, after.kubernetes, None)
         if self.inputs.request.to:
             Requirements(view, self.findings).of_bundled(None, context)
         report_templates(view, self.findings, self.start.distribution, (before, after), None)
+
+
+def _charts_of(options: AddonOptions, release: Version) -> tuple[Version | None, Version | None]:
+    return options.chart_at(options.installed.version), options.chart_at(release)
 
 
 def stop_for(requested: Version | Literal["latest"], start: Start) -> Stop:

@@ -23,6 +23,7 @@ from planner.request.settings import context_of
 from planner.route.combine import Route, Upgrade
 from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.builder import ScheduleBuilder
+from planner.schedule.charts.values import is_about
 from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.charts import report_charts
 from planner.schedule.findings.containerd_templates import report_templates
@@ -76,7 +77,8 @@ class Scheduler(ScheduleBuilder):
             binaries = (stop.rke for stop in self.route.stops if stop.rke)
             here = Stop(here.kubernetes, next(binaries, self._for_repairs(here).rke))
         id = self._unused(re.sub(r"[^\w.-]", "-", f"{installed.id}-{upgrade.new}"))
-        rules = [rule for rule in all_rules().values() if installed.name in rule.components]
+        rules = [rule for rule in all_rules().values() if is_about(rule, installed)]
+        before = self.chart_report.releases_of(installed)
         if early := [rule for rule in rules if rule.prepares]:
             names = f"prepare-{id}", f"Prepare for {spoken(installed.id, upgrade.new)}"
             self._edits(self._migration_of(upgrade, here, early), Timing.AHEAD, here, *names)
@@ -90,6 +92,8 @@ class Scheduler(ScheduleBuilder):
             last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
             commands.insert(last_run + 1, roll_out(files))
         title, new = spoken(installed.id, upgrade.new), self._stack(here)
+        charts = map(upgrade.options.chart_at, (upgrade.old, upgrade.new))
+        self.chart_report.upgraded(number, upgrade.options, before, here.kubernetes, *charts)
         self._add(
             id,
             title,
@@ -151,6 +155,7 @@ class Scheduler(ScheduleBuilder):
         report_templates(view, self.findings, self.distribution, (before, after), number)
         if is_wanted:
             self.installs.follow(number, before, after)
+            self.chart_report.carried(number, self.installs.held, after.kubernetes)
             self.installs.requirements.of_bundled(number, migration.context)
             rancher = self.installs.platform.rancher
             report_older_kubernetes(

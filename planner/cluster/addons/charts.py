@@ -13,6 +13,7 @@ from migrations.wording import listed
 from planner.cluster.addons.image_overrides import pins_in_patches, pins_in_values
 from planner.cluster.addons.installed import InstalledAddon, VersionPin
 from planner.cluster.view import ClusterView
+from planner.model.findings import Location
 from planner.repository.files import home_of
 from planner.repository.kustomize.kustomizations import Kustomization
 from planner.repository.kustomize.transformers import Image, KustomizePatch
@@ -40,10 +41,15 @@ def has_known_publisher(addon: Addon, chart: Chart, source: ChartSource, pinned:
     return not chart.publishers or not source.publishers.isdisjoint(chart.publishers)
 
 
-def app_version(chart: Chart, pinned: Version) -> Version | None:
-    if not chart.runs:
-        return pinned
-    return next((run.app for run in chart.runs if run.first <= pinned <= run.last), None)
+def locations(releases: Releases, view: ClusterView) -> list[Location]:
+    """Where each is declared: at the line of its version, if that is in the same object."""
+    spots = []
+    for pin in (each for each in releases if each.is_asked_for):
+        line = pin.version.at if pin.version and pin.version.text else pin.declared
+        is_patch = line.address != pin.declared.address and line.kind == pin.declared.kind
+        spots += [line] if line.address == pin.declared.address else [pin.declared]
+        spots += [line] * is_patch
+    return [view.location_at(each) for each in dict.fromkeys(spots)]
 
 
 def version_pin(releases: Releases, like: VersionPin) -> VersionPin:
@@ -62,7 +68,7 @@ def add_releases(
     installed.releases += releases
     found: list[VersionPin | Caveat] = [each for pin in releases for each in pin.warnings]
     found += _consumers(releases, view, has_variants)
-    for pin in releases:
+    for pin in () if installed.is_chart else releases:  # whose own images are not known
         found += pins_in_values(pin, addon, installed.version)
         for root in _post_renderers(pin, view) if addon.images else ():
             found += pins_in_patches(root, addon, installed.version)

@@ -23,6 +23,7 @@ from planner.cluster.addons import charts
 from planner.cluster.addons.charts import Releases, version_line
 from planner.cluster.addons.image_overrides import pins_in_patches, running_version
 from planner.cluster.addons.installed import Counts, InstalledAddon, VersionPin
+from planner.cluster.addons.other_charts import chart_install
 from planner.cluster.view import ClusterView
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Unassessed
@@ -55,7 +56,11 @@ class AddonDetector(Struct, dict=True):
     """Whether the release tells the version of the chart that a HelmChartConfig is for."""
     installs: list[InstalledAddon] = []
     unknown: list[Unassessed] = []
-    """Charts that the catalog does not have."""
+    """What installs something, and does not show what."""
+    other_charts: list[InstalledAddon] = []
+    """Those that are no known add-on."""
+    local_charts: list[InstalledAddon] = []
+    """Those that are among the files, and are rendered with them."""
     unsure: list[tuple[InstalledAddon, Location, str]] = []
     """Known add-ons whose version the files do not show, each with the reason."""
     _first_unsure: dict[tuple[str, str | None], InstalledAddon] = {}
@@ -89,7 +94,9 @@ class AddonDetector(Struct, dict=True):
         for entry in self._addresses():
             self._address(entry)
         unsure = dict.fromkeys(installed for installed, _, _ in self.unsure)
-        charts.mark_shared_pins([*self.installs, *unsure], self.view.pins.charts)
+        charts.mark_shared_pins(
+            [*self.installs, *unsure, *self.other_charts], self.view.pins.charts
+        )
         for setting in subjects.get("Setting", ()):
             running = maybe_version(setting["value"].text)
             if setting.name == "server-version" and running:
@@ -103,7 +110,7 @@ class AddonDetector(Struct, dict=True):
         if archive := archive_of(pin.declared.address.file, self.view.builds):
             reason = f"Nothing here syncs {archive}, so this chart is taken not to be installed."
             remedy = "If it is installed, move it out of that directory, or pass it as the PATH."
-            places = self._locations([pin])
+            places = charts.locations([pin], self.view)
             self.unknown += [unassessed("archived", reason, remedy, each) for each in places]
         return bool(archive)
 
@@ -133,17 +140,9 @@ class AddonDetector(Struct, dict=True):
             pin = VersionPin(version_line(first), "chart", None)
             installed.pins.append(charts.version_pin(releases, pin))
         charts.add_releases(installed, releases, self.view, has_variants=False)
-        self.unsure += [(installed, place, reason) for place in self._locations(releases)]
-
-    def _locations(self, releases: Releases) -> list[Location]:
-        """Where each is declared: at the line of its version, if that is in the same object."""
-        spots = []
-        for pin in (each for each in releases if each.is_asked_for):
-            line = pin.version.at if pin.version and pin.version.text else pin.declared
-            is_patch = line.address != pin.declared.address and line.kind == pin.declared.kind
-            spots += [line] if line.address == pin.declared.address else [pin.declared]
-            spots += [line] * is_patch
-        return [self.view.location_at(each) for each in dict.fromkeys(spots)]
+        self.unsure += [
+            (installed, place, reason) for place in charts.locations(releases, self.view)
+        ]
 
     def _server_version(self, running: Version, at: Field) -> None:
         """Rancher's own server-version Setting takes precedence over a pin."""
@@ -168,6 +167,7 @@ class AddonDetector(Struct, dict=True):
         first = releases[0]
         source, written, name = first.chart, first.version, first.chart.name
         if source.directory and self.view.has_chart(source.directory):
+            self.local_charts.append(chart_install(releases, self.view, has_variants=False))
             return
         # A companion has a name such as `base`, which says nothing without its publisher.
         namesakes = [
@@ -175,15 +175,16 @@ class AddonDetector(Struct, dict=True):
             for addon, chart in self._by_chart_name.get(name, ())
             if not chart.companion or charts.has_known_publisher(addon, chart, source, UNKNOWN)
         ]
+        if not namesakes and name and not (is_placeholder(name) or first.is_bundled):
+            self.other_charts.append(chart_install(releases, self.view, has_variants=has_variants))
+            return
         if not namesakes:
             reason = f"The catalog does not have the chart {name}."
             if is_placeholder(name):
                 reason = "The chart's name is a variable or a template."
-            elif source.directory:
-                reason = f"The chart in {source.directory} is not under PATH, and was not read."
             self.unknown += [
                 unassessed("unknown-chart", reason if name else _NAMELESS, _RENDER, place)
-                for place in self._locations(releases)
+                for place in charts.locations(releases, self.view)
             ]
             return
         pinned = maybe_version(written.text) if written else None
@@ -198,7 +199,7 @@ class AddonDetector(Struct, dict=True):
         known = [pair for pair in namesakes if charts.has_known_publisher(*pair, source, pinned)]
         addon, chart = known[-1] if known else namesakes[0]
         pin = charts.version_pin(releases, VersionPin(written.at, "chart", "chart", written.text))
-        if (app := charts.app_version(chart, pinned) if known else None) is None:
+        if (app := chart.app_of(pinned) if known else None) is None:
             whose = "" if known else f" from {_host(source.repository) or 'an unnamed repository'}"
             what = f"the chart {name} {pinned.text[1:]}{whose}"
             self._unsure_chart(releases, f"The {addon.name} version in {what} is not known.", addon)

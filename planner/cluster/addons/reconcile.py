@@ -11,8 +11,10 @@ from compat.rancher import as_addon
 from compat.records import replace
 from compat.versions import Version, version
 from migrations.wording import listed, unused
+from planner.cluster.addons.chart_targets import ChartTargets
 from planner.cluster.addons.detect import AddonDetector
 from planner.cluster.addons.installed import InstalledAddon, spoken
+from planner.cluster.addons.other_charts import in_place_of, resolve_ranges, without_version
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Sightings
@@ -20,7 +22,8 @@ from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location, unassessed
 from planner.model.live import Live, LiveInstall
-from planner.model.plan import Install, Unassessed
+from planner.model.plan import Unassessed
+from planner.request.versions import TargetVersion
 
 _Drift: TypeAlias = tuple[InstalledAddon, bool]
 """An install that is only in the cluster (True), or only in the files."""
@@ -34,6 +37,10 @@ class Addons(Struct, frozen=True):
     """What the live cluster says."""
     unassessed: Sequence[Unassessed]
     seen: Sightings = Sightings()
+    unversioned: Sequence[InstalledAddon] = ()
+    """Charts whose version is not known, and those that are among the files."""
+    chart_targets: Mapping[InstalledAddon, TargetVersion] = {}
+    """What --to asks of each by the name of its chart."""
 
     @property
     def rancher(self) -> InstalledAddon | None:
@@ -70,12 +77,19 @@ class _Reconciler:
         self._bundled = replace(distribution, seen=seen).bundled_names(
             self.view.config, self._start.stop.kubernetes
         )
-        self._name_installs(inputs.history.installs)
+        self._name_installs(self.installs)
         for id, stated in inputs.stated.installs.items():
             self._state(id, stated)
+        charts = self._charts(found, recorded)
+        pinned |= {each: each.chart_version for each in charts if each.chart_version}
+        self.installs += charts
+        targets = ChartTargets(self.installs, self.view.store)
+        for id, stated in inputs.stated.charts.items():
+            targets.state(id, stated)
         for each in self.installs:
             if each.id in recorded and version(recorded[each.id]) != each.version:
                 each.version, each.is_stated = version(recorded[each.id]), True
+                each.stated_chart = None
             if each in pinned and not each.version.within(pinned[each]):
                 self._report_disagreement(each, pinned[each])
         for each, runs in drift:
@@ -84,15 +98,37 @@ class _Reconciler:
             if each.version == UNKNOWN:
                 remedy = f"Pass the version that runs: --from {each.id}=VERSION."
                 self._doubts[unassessed("unknown-version", reason, remedy, place)] = each.name
+        self._get_charts()
+        unversioned = [each for each in charts if each.version == UNKNOWN]
         self.installs = [each for each in self.installs if each.version != UNKNOWN]
         ids = {each.id for each in self.installs}
         for id in inputs.target.installs.keys() - ids:
             raise self._not_installed("--to", id)
+        requested = targets.requested(inputs.target)
         for id in inputs.target.via.keys() - {"kubernetes", "rke", *ids}:
             raise self._not_installed("--via", id)
         gaps = (catalog_gap(each, has_rancher="rancher" in ids) for each in self.installs)
-        left_out = [*found.unknown, *self._doubts, *filter(None, gaps)]
-        return Addons(self.installs, pinned, running, left_out, seen)
+        unseen = (e for c in unversioned if not c.namesake for e in without_version(c, self.view))
+        left_out = [*found.unknown, *unseen, *self._doubts, *filter(None, gaps)]
+        unversioned += found.local_charts
+        return Addons(self.installs, pinned, running, left_out, seen, unversioned, requested)
+
+    def _charts(self, found: AddonDetector, recorded: Mapping[str, str]) -> list[InstalledAddon]:
+        """The installs that go by the version of their chart."""
+        unsure = (e for e in self.installs if e.version == UNKNOWN and e.id not in recorded)
+        charts = [*found.other_charts, *(c for e in unsure for c in in_place_of(e, self.view))]
+        self._name_installs([*charts, *found.local_charts])
+        for each in charts:
+            each.pinned = each.chart_version
+        return charts
+
+    def _get_charts(self) -> None:
+        charts = [each for each in self.installs if each.chart and not each.source.directory]
+        store = self.view.store
+        store.prefetch(
+            (e.source, None if e.version == UNKNOWN else e.running_chart) for e in charts
+        )
+        resolve_ranges(charts, store)
 
     def _sightings(self) -> Sightings:
         inputs = self.view.inputs
@@ -135,11 +171,12 @@ class _Reconciler:
             drift += [(installed, False) for installed in visible]
         return running, drift
 
-    def _name_installs(self, earlier: Sequence[Install]) -> None:
+    def _name_installs(self, installs: Sequence[InstalledAddon]) -> None:
         """An id stays with its install, so that none inherits another's finished steps."""
+        earlier = self.view.inputs.history.installs
         known = [each for each in earlier if not each.comes_with_kubernetes]
-        namesakes = Counter(map(_identity, self.installs))
-        for installed in self.installs:
+        namesakes = Counter(map(_identity, installs))
+        for installed in installs:
             for each in known:
                 is_alike = (each.component, each.namespace, each.release) == _identity(installed)
                 is_here = installed.file in (evidence.file for evidence in each.evidence)
@@ -147,9 +184,9 @@ class _Reconciler:
                     installed.id = each.id
                     known.remove(each)
                     break
-        taken = {*self._bundled, *(installed.id for installed in self.installs)}
-        counts = Counter(installed.name for installed in self.installs)
-        for installed in (installed for installed in self.installs if not installed.id):
+        taken = {*self._bundled, *(installed.id for installed in installs)}
+        counts = Counter(installed.name for installed in installs)
+        for installed in (installed for installed in installs if not installed.id):
             # One that has only been renamed or moved is still the one, if there is no other.
             if counts[installed.name] > 1:
                 taken |= {each.id for each in earlier}
@@ -210,7 +247,8 @@ class _Reconciler:
 
     def _why_unseen(self, name: str) -> str | None:
         """The pin may be in a file that does not parse, or may not name one version."""
-        words = {name, *(chart.name for chart in self._addons[name].charts)}
+        charts = self._addons[name].charts if name in self._addons else ()
+        words = {name, *(chart.name for chart in charts)}
         doubts = [each for each, addon in self._doubts.items() if addon == name]
         for each in doubts or self.view.unreadable_with(words):
             place = f"{each.file}:{each.line}" if each.line else each.file
@@ -229,6 +267,8 @@ def _has_pin(installed: InstalledAddon) -> bool:
 def catalog_gap(installed: InstalledAddon, *, has_rancher: bool) -> Unassessed | None:
     """What keeps the catalog from saying where an install fits."""
     addon, place = installed.addon, Location(installed.file)
+    if installed.is_chart:
+        return None
     if addon.release(installed.version) is None:
         name = spoken(addon.name, installed.version)
         remedy = "Check its release notes, or add its supported versions with --catalog."

@@ -34,7 +34,7 @@ from planner.pipeline.exit_rke1.node_files import NewFiles
 from planner.pipeline.exit_rke1.steps import Steps
 from planner.pipeline.exit_rke1.workloads import migrate_workloads
 from planner.request.versions import ToVersions
-from planner.route.addon_options import addon_options
+from planner.route.options import addon_options
 from planner.schedule.builder import Schedule, ScheduleBuilder
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.upgrader import Upgrader

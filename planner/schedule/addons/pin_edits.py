@@ -11,7 +11,7 @@ from migrations.addresses import public_address
 from migrations.rule import Problem
 from migrations.subjects import Address, Field
 from planner.cluster.addons.detect import VERSION_IN_TEXT
-from planner.cluster.addons.installed import VersionPin, spoken
+from planner.cluster.addons.installed import VersionPin, program_of, spoken
 from planner.cluster.view import ClusterView
 from planner.repository.kustomize.kustomizations import is_remote
 from planner.route.combine import Upgrade
@@ -40,7 +40,10 @@ def move_pins(upgrade: Upgrade, view: ClusterView) -> PinMoves:
     pins = upgrade.options.installed.pins
     for pin in (each for form in _CRDS_FIRST for each in pins if each.form == form):
         at = view.field_at(pin.spot)
-        new = upgrade.new if pin.counts == "release" else upgrade.options.chart_for(upgrade.new)
+        program = program_of(upgrade.new)
+        if pin.form == "tag" and program == program_of(upgrade.old):  # only the chart moves
+            continue
+        new = program if pin.counts == "release" else upgrade.options.chart_for(upgrade.new)
         written = maybe_version(at.text) if pin.form == "crds" and pin.counts else None
         if written and new and written > new:  # CRDs may be ahead, and are never taken back
             continue
@@ -99,7 +102,7 @@ def _with_version(pin: VersionPin, text: str, new: Version) -> str:
         if name.startswith(_FROZEN):  # which gets no new images
             name = name.replace(_FROZEN, "registry.k8s.io/", 1)
         return f"{name}:{VERSION_IN_TEXT.sub(number, tag)}"
-    if maybe_version(text):
+    if maybe_version(text) or text == pin.old:  # that may be a range
         return new.text if text.startswith("v") else number
     if maybe_version(text.replace("_", "+")):  # as an OCI tag spells it
         return number.replace("+", "_")

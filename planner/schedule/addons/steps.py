@@ -10,7 +10,7 @@ from migrations.documents.editor import EditError
 from migrations.rule import Fix
 from migrations.spots import Spot
 from migrations.wording import listed
-from planner.cluster.addons.installed import VersionPin, deployed, spoken
+from planner.cluster.addons.installed import VersionPin, deployed, number, spoken
 from planner.distributions.stack import Stack
 from planner.model import finding_types
 from planner.model.connection import Connection
@@ -69,9 +69,9 @@ class AddonSteps:
                 e for e in self.held if e is not options and e.addon.name == options.addon.name
             )
             others = [self.held[each] for each in alike] if upgrade else ()
-            seen = replace(
-                deployed(options.installed, old, release, hazards), last=last, others=others
-            )
+            charts = options.chart_at(old), options.chart_at(release)
+            seen = deployed(options.installed, old, release, hazards, charts)
+            seen = replace(seen, last=last, others=others)
             is_replaced = options in self._by_hand and options.installed.addon.image_moves_from
             yield replace(seen, containers=()) if is_replaced else seen
 
@@ -171,7 +171,7 @@ class AddonSteps:
     def _report_stuck(self, upgrade: Upgrade, step: int, moves: PinMoves) -> str | None:
         """Returns the id of a finding, if there is any."""
         installed, finding = upgrade.options.installed, None
-        need = f"{spoken(installed.id, upgrade.old)} has to become {upgrade.new.text.lstrip('v')}"
+        need = f"{spoken(installed.id, upgrade.old)} has to become {number(upgrade.new)}"
         # One finding for each place, and for each thing to do: an obstacle before all else.
         places = {Spot.of(at): (at, remedy) for at, remedy in reversed(moves.stuck)}
         distinct = {(remedy, spot.address.file): at for spot, (at, remedy) in places.items()}

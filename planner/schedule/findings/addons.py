@@ -55,6 +55,8 @@ class AddonReport:
             return hazard.severity, f"On {name}, {hazard.symptom}.", hazard.sources
         fit, platform = (bound or doubted or fits)[0]
         fact, sources = limit_of(installed, old, fit)
+        if fit.cause:
+            return "blocker", f"{fact}, which {met_on(fit, platform)} does not serve.", ()
         if fit.support == "unknown" and (later := options.outgrown_successor(platform)):
             fact, sources = limit_of(installed, later, options.fit(later, platform))
             fact = f"Even {fact}"
@@ -149,7 +151,8 @@ class AddonReport:
     ) -> None:
         """Remember where an install does not fit, so that a whole stretch is one finding."""
         fit = options.fit(release, platform)
-        if fit.support == "unsupported" or fit.rancher:
+        # What a chart renders is judged with the values that the steps leave it.
+        if (fit.support == "unsupported" and not fit.cause) or fit.rancher:
             key = (options, release, fit.limit or fit.doubt)
             self._misfits.setdefault(key, (step, fit, []))[2].append(met_by(fit, platform))
 
@@ -201,6 +204,8 @@ class AddonReport:
             if window and window.min and (end or met[-1][1]) < window.min:
                 typed = to_options(self.request, "kubernetes", window.min)
                 remedy = f"Upgrade Kubernetes to {window.min} first: {typed}."
+            elif installed.is_chart:
+                remedy = "Helm refuses to install or upgrade it there. Upgrade the chart first."
             elif end:
                 remedy = (
                     "No route in the catalog avoids this. Look for a release that supports these "

@@ -44,7 +44,15 @@ class Shortfall(Struct):
         later = [each.version for each in options.addon.releases if each.version > release]
         working = next((v for v in later if not options.is_outside(options.fit(v, there))), None)
         remedy = f"Replace {installed.name}, or add a later release with --catalog."
-        if working is None:
+        if installed.is_chart:
+            message += ", and no later version of the chart was found that works on both sides."
+            remedy = (
+                "Look for a later version of the chart (--fetch renews the list), or replace it."
+            )
+            if isinstance(options.requested, Version):
+                message = f"The route ends before {met_on(fit, there)}. {fact}."
+                remedy = f"Ask for a later version, or leave {installed.id} out of --to."
+        elif working is None:
             message += ", and the catalog has no later release that goes further."
         elif avoided := _avoided_on_the_way(options, release, working):
             message, remedy = f"{message}. {avoided[0]}", avoided[1]

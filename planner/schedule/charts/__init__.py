@@ -1,0 +1,1 @@
+"""What the charts themselves show about each step."""
