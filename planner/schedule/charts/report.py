@@ -134,8 +134,8 @@ class ChartReport:
                 try:
                     stored = self._chart(installed, pin, chart, release)
                 except ChartUnavailableError as error:
-                    # The catalog says where a known add-on works.
-                    if installed.is_chart or self.view.store.fetches:
+                    # The catalog speaks for a known add-on, and a namesake is listed already.
+                    if (installed.is_chart and not installed.namesake) or self.view.store.fetches:
                         self._unavailable(error, pin)
                     continue
                 tasks.append((installed, pin, stored, release))

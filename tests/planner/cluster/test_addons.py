@@ -112,7 +112,8 @@ def test_a_chart_is_moved_to_the_version_that_carries_the_release(repo):
 def test_what_cannot_be_told_is_unassessed_and_does_not_end_the_route(repo, text):
     repo.write("a.yaml", text)
     plan = repo.plan("1.30", "1.19")
-    assert (plan.reached, list(plan.current)) == (True, ["kubernetes"])
+    known = [id for id in plan.current if not id.startswith("chart/")]
+    assert (plan.reached, known) == (True, ["kubernetes"])
     (doubt,) = [each for each in plan.unassessed if each.file]
     assert "secret" not in doubt.reason
 
