@@ -8,12 +8,14 @@ from msgspec import Struct
 
 from compat.versions import Version
 from migrations.documents.values import Json, KeyPath, dotted
-from planner.charts.contents import UnusableChartError
+from planner.charts.chart_version import ChartUnavailableError
 from planner.charts.render import Helm, ReleaseInput
 from planner.charts.store import StoredChart
 from planner.charts.values.judgement import Judgement, ValueFault, with_keys, without_keys
 from planner.charts.values.paths import leaves, stand_ins_for, with_values, without
 from planner.on_progress import OnProgress, silent
+
+_MOST_PARTS = 8
 
 
 class BrokenValue(Struct, frozen=True):
@@ -56,8 +58,10 @@ def compare_values(
     from planner.charts.values.judge import Judge
 
     try:
+        old.check_dependencies(values)
+        new.check_dependencies(values)
         before, after = (Bench(helm, each, release, kubernetes, on_progress) for each in (old, new))
-    except UnusableChartError:
+    except ChartUnavailableError:
         return ValuesVerdict(unjudged=leaves(values))
     found = Judge(before, after, values).judgement()
     if not found.is_cut_short:
@@ -88,16 +92,17 @@ def _verdict(found: Judgement, values: Json) -> ValuesVerdict:
 
 def _detail(fault: ValueFault, working: Sequence[str]) -> str:
     others = [dotted(each) for each in fault.others]
-    inner = [dotted(e[len(fault.path) :]).partition(".")[2] for e in fault.others]
-    names = ", ".join(f"`{each}`" for each in dict.fromkeys(inner) if each)
     match fault.cause:
         case "schema":
-            return f"The fault is at {names} in an entry. " * bool(names) + fault.words
+            inner = ((dotted(path[len(fault.path) :]), words) for path, words in fault.parts)
+            said = (f"At {at}: t{words[1:]}" if at else words for at, words in inner)
+            return " ".join(list(dict.fromkeys(said))[:_MOST_PARTS])
         case "template":
             needs = f"With it, the chart needs {' and '.join(others)}. " * bool(others)
             return needs + _where(fault, working)
         case "field":
-            return f"The list is still read, but not {names} in its entries."
+            names = ", ".join(dotted(e[len(fault.path) :]) for e in fault.others[:_MOST_PARTS])
+            return f"The list is still read, but not these fields of it: {names}."
         case "switch":
             return f"It is read only if {others[0]} is true, and the default for that is false."
         case "follows":

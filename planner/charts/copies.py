@@ -14,8 +14,13 @@ from planner.charts.contents import ChartContents
 
 SCHEMA = "values.schema.json"
 _MOST_CUSTOM_APIS = 300
+_ANY_KUBERNETES = {"kubeVersion": ""}
 _ACTION = re.compile(rb"\{\{(?:(?!\{\{).)*?\}\}", re.DOTALL)
-_NOW_OR_TEXT = re.compile(rb'"(?:\\.|[^"\\\n])*"|`[^`]*`|(?<![\w.$])(now)(?!\w)')
+_TEXT = rb'"(?:\\.|[^"\\\n])*+"|`[^`]*+`'
+_ARGUMENTS = rb"(?:[^()|}\"`-]|-(?!\}\})|%b|\((?:[^()]|\([^()]*+\))*+\))*+" % _TEXT
+_UNSTEADY = re.compile(
+    rb"%b|(?<![\w.$])(?:(?P<now>now)(?!\w)|(?P<keys>keys(?!\w)%b)(?=[|)}-]))" % (_TEXT, _ARGUMENTS)
+)
 _FIXED_TIME = b"(toDate `2006-01-02` `2001-01-01`)"
 _SHOWS_VALUES = b"""kind: Values
 json: {{ toJson .Values | b64enc | quote }}
@@ -60,13 +65,15 @@ def as_yaml(values: Json) -> bytes:
     return re.sub(odd, lambda sign: f"\\u{ord(sign[0]):04x}", text).encode()
 
 
-def with_fixed_time(template: bytes) -> bytes:
-    """Two renders in one second would hide a time that differs in the third."""
+def steadied(template: bytes) -> bytes:
+    """With a fixed time, and sorted keys. Either can be alike in two renders and not in a third."""
 
-    def fixed(action: re.Match[bytes]) -> bytes:
-        return _NOW_OR_TEXT.sub(lambda word: _FIXED_TIME if word[1] else word[0], action[0])
+    def word(found: re.Match[bytes]) -> bytes:
+        return _FIXED_TIME if found["now"] else found[0] + b" | sortAlpha " * bool(found["keys"])
 
-    return _ACTION.sub(fixed, template) if b"now" in template else template
+    if b"now" not in template and b"keys" not in template:
+        return template
+    return _ACTION.sub(lambda action: _UNSTEADY.sub(word, action[0]), template)
 
 
 def _whole(contents: ChartContents, catalog: Catalog) -> Iterator[tuple[str, bytes]]:
@@ -75,25 +82,23 @@ def _whole(contents: ChartContents, catalog: Catalog) -> Iterator[tuple[str, byt
     left_out = {home + name for home in contents.metadata for name in own}
     for name, data in contents.files.items():
         if name in contents.templates:
-            yield name, with_fixed_time(with_true_answers(data, catalog))
+            yield name, steadied(with_true_answers(data, catalog))
         elif name not in left_out:
             yield name, data
     for home in contents.metadata:
-        yield f"{home}Chart.yaml", as_yaml(_metadata(contents, home))
+        yield f"{home}Chart.yaml", as_yaml(contents.metadata[home] | _ANY_KUBERNETES)
 
 
 def _values_only(contents: ChartContents) -> Iterator[tuple[str, bytes]]:
     for home in contents.metadata:
-        said = _metadata(contents, home) | {"type": "application", "annotations": {"home": home}}
+        said = (
+            contents.metadata[home]
+            | _ANY_KUBERNETES
+            | {"type": "application", "annotations": {"home": home}}
+        )
         yield f"{home}Chart.yaml", as_yaml(said)
         yield f"{home}values.yaml", contents.files.get(f"{home}values.yaml", b"")
         yield f"{home}templates/values.yaml", _SHOWS_VALUES
-
-
-def _metadata(contents: ChartContents, home: str) -> Json:
-    """helm would have to download a dependency that is not here."""
-    here = [e for e, inner in contents.dependencies(home) if inner and "is_unlisted" not in e]
-    return contents.metadata[home] | {"kubeVersion": "", "dependencies": here}
 
 
 def _write(directory: Path, files: Iterator[tuple[str, bytes]]) -> None:

@@ -1,7 +1,5 @@
 """Hide what differs between two identical renders: random passwords, certificates, checksums."""
 
-import json
-
 from migrations.documents.values import Json
 
 RANDOM = "(differs on each render)"
@@ -14,9 +12,6 @@ def masked(first: Json, second: Json) -> Json:
         shared = {key: masked(item, second[key]) for key, item in first.items() if key in second}
         return shared | ({} if first.keys() == second.keys() else {RANDOM: RANDOM})
     if isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
-        # A template that goes through `keys` gets them in any order.
-        if (ordered := sorted(first, key=json.dumps)) == sorted(second, key=json.dumps):
-            return ordered
         return list(map(masked, first, second))
     if isinstance(first, str) and isinstance(second, str):
         ours, theirs = first.split("\n"), second.split("\n")

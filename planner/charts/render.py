@@ -1,9 +1,7 @@
-"""`helm template` for a stored chart, which is not trusted, with values that may be secret."""
+"""The objects that a stored chart renders, for one release and one Kubernetes version."""
 
 import base64
 import json
-import os
-import re
 import shutil
 import tempfile
 import threading
@@ -21,26 +19,25 @@ from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError
 from migrations.documents.yaml.skim import skim
 from planner.charts.capabilities import capability_flags
-from planner.charts.contents import ChartContents, UnusableChartError
+from planner.charts.chart_version import ChartUnavailableError
+from planner.charts.contents import ChartContents
 from planner.charts.copies import SCHEMA, ChartCopy, as_yaml, write_copy
+from planner.charts.helm_program import (
+    CORES,
+    HelmOutput,
+    helm_version,
+    release_arguments,
+    run_template,
+)
 from planner.charts.masking import masked
 from planner.charts.private_cache import PrivateCache
 from planner.charts.store import StoredChart
-from planner.programs import run_program
 
 if TYPE_CHECKING:
     from planner.charts.schema import SchemaFault
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-_FREE_CORES = threading.BoundedSemaphore(CORES)
-_SECONDS = 60
-_MOST_BYTES = 64 * 2**20
-_SOURCE = re.compile(r"^---\r?\n# Source: [^/\n]+/(.+?)\r?\n", re.MULTILINE)
-_PLACE = re.compile(r"/((?:charts/[\w.-]+/)*)(templates/[\w./-]+)(:\d+)?")
-_NAME = re.compile(r"[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*")
 
 
 class ReleaseInput(Struct, frozen=True, eq=False):
@@ -87,17 +84,6 @@ class RenderSummary(Struct, frozen=True):
 
     apis: tuple[str, ...]
     """Each is `APIVERSION KIND`."""
-
-
-class HelmOutput(Struct, frozen=True):
-    documents: Sequence[tuple[str, str]]
-    """Each template's path, and a text that it rendered."""
-    error: str | None = None
-    """In helm's words, which may quote a value."""
-    place: str = ""
-
-    def __repr__(self) -> str:
-        return f"HelmOutput(place={self.place!r})"
 
 
 def in_parallel(work: Callable[[T], R], tasks: Iterable[T]) -> list[R]:
@@ -186,27 +172,16 @@ class Helm:
     def _template(
         self, copy: ChartCopy, directory: Path, release: ReleaseInput, flags: list[str]
     ) -> HelmOutput:
-        command = ["helm", "template", _name_or("release", release.name), str(directory), *flags]
-        command += [f"--namespace={_name_or('default', release.namespace)}", "--values=-"]
-        # A helm so old that it always looks names up does not know this flag, and stops.
-        command += ["--enable-dns=false"]
+        name, namespace = release_arguments(release.name, release.namespace)
+        arguments = [name, str(directory), namespace, *flags]
+        output = run_template(
+            arguments, as_yaml(release.values or {}), copy.templates, self._scratch
+        )
         with self._lock:
             self.renders += 1
-            env = self._environment
-        try:
-            with _FREE_CORES:
-                values = as_yaml(release.values or {})
-                done = run_program(
-                    command, seconds=_SECONDS, stdin=values, env=env, most_bytes=_MOST_BYTES
-                )
-        except OSError:
-            raise RenderLimitError from None
-        if done.failed and not re.search(r"^Error: ", done.stderr, re.MULTILINE):
-            raise RenderLimitError  # it was killed, or ran out of memory
-        if done.failed:
-            return HelmOutput((), done.stderr, _place(done.stderr, copy))
-        _, *pieces = _SOURCE.split(done.stdout.decode(errors="replace"))
-        return HelmOutput(list(zip(pieces[::2], pieces[1::2], strict=True)))
+        if output is None:
+            raise RenderLimitError
+        return output
 
     def _copy(self, chart: StoredChart) -> ChartCopy:
         with self._lock:
@@ -214,31 +189,21 @@ class Helm:
                 try:
                     directory = Path(tempfile.mkdtemp(dir=self._scratch))
                     copy = write_copy(ChartContents(chart.files()), directory, self.catalog)
-                except (OSError, UnusableChartError):
+                except (OSError, ChartUnavailableError):
                     raise RenderLimitError from None
                 self._copies[chart.digest] = copy
             return self._copies[chart.digest]
 
     @cached_property
-    def _scratch(self) -> str:
+    def _scratch(self) -> Path:
         directory = tempfile.mkdtemp(prefix="upgrade-plan-")
         weakref.finalize(self, shutil.rmtree, directory, ignore_errors=True)
-        return directory
+        return Path(directory)
 
     @cached_property
-    def _environment(self) -> dict[str, str]:
-        """None of the user's plugins, logins or clusters."""
-        homes = ("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS")
-        unset = {name: "" for name in os.environ if name.startswith(("HELM_", "KUBERNETES_"))}
-        own = dict.fromkeys(homes, f"{self._scratch}/helm")
-        return unset | own | {"HELM_NO_PLUGINS": "1", "KUBECONFIG": os.devnull}
-
-    @cached_property
-    def _version(self) -> object:
-        """Told by the program's file, which spares a cached run from starting it."""
-        path = shutil.which("helm")
-        status = Path(path).stat() if path else None
-        return status and [path, status.st_size, status.st_mtime_ns]
+    def _version(self) -> str:
+        with self._lock:
+            return helm_version(self._scratch)
 
 
 def objects_in(documents: Iterable[tuple[str, str]]) -> Iterator[RenderedObject]:
@@ -260,16 +225,3 @@ def _objects(output: HelmOutput) -> list[RenderedObject]:
     if output.error is not None:
         raise RenderError(output.place)
     return list(objects_in(output.documents))
-
-
-def _name_or(default: str, name: str | None) -> str:
-    """A name may be a variable that the deployer fills in."""
-    return name if name and len(name) <= 53 and _NAME.fullmatch(name) else default
-
-
-def _place(error: str, copy: ChartCopy) -> str:
-    """Only a template that the chart has, since a value in the error can look like one."""
-    for found in _PLACE.finditer(error):
-        if any(each == found[2] or each.endswith(f"/{found[2]}") for each in copy.templates):
-            return found[0][1:]
-    return ""

@@ -137,7 +137,7 @@ def _faults(errors: Iterable[ValidationError]) -> Iterator[SchemaFault]:
         elif name == "falseSchema":
             yield _refused(path)
         else:
-            yield SchemaFault(path, "refused", f"It breaks the schema's `{name}` rule.")
+            yield SchemaFault(path, "refused", f"The schema's `{name}` rule refuses it.")
 
 
 def _refused(path: KeyPath) -> SchemaFault:

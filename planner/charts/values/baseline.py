@@ -1,7 +1,7 @@
 """What a chart renders with given values, and how a render with other values differs from that.
 
 A render is taken as a bag of facts: each line of each field, with the place where it stands. Order
-is left out, since a template that goes through `keys` has none.
+is left out, so that an object which comes or goes does not move all the others.
 """
 
 import base64
@@ -12,7 +12,8 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from migrations.documents.values import Json
-from planner.charts.render import HelmOutput, RenderError, RenderLimitError, objects_in
+from planner.charts.helm_program import HelmOutput
+from planner.charts.render import RenderError, RenderLimitError, objects_in
 from planner.charts.values.bench import Bench
 from planner.charts.values.paths import value_at, with_values
 
@@ -22,6 +23,8 @@ Fact: TypeAlias = tuple[str, str]
 _CANARY = "zqunknownkey"
 """No chart reads it, so it shows up only where all the values are copied."""
 _CHECKSUM = re.compile(r"(?i)\.(annotations|labels)\.[^=]*((checksum|hash)[^=]*=|=[\da-f]{32,}$)")
+_PEM = re.compile(r"-----BEGIN [A-Z ]+-----[^-]+")
+"""Two random keys often share a line, or differ in their number of lines."""
 
 
 class Baseline:
@@ -37,7 +40,7 @@ class Baseline:
         first, second = bench.run_all(self._with_canaries(values, word) for word in "ab")
         if first.error is not None or second.error is not None:
             self._canaries = []
-            first, second = bench.run(values), bench.run(values, is_repeat=True)
+            first, second = bench.run(values), bench.run(values, attempt=1)
         ours, theirs = self._facts(first), self._facts(second)
         if ours is None or theirs is None:
             raise RenderLimitError
@@ -49,6 +52,16 @@ class Baseline:
         """For each set of values, the facts that come or go. None if it does not render."""
         outputs = self.bench.run_all(self._with_canaries(values, "a") for values in each)
         return [None if e is None else self._difference(e) for e in map(self._facts, outputs)]
+
+    def is_steady(self) -> bool:
+        """Whether a third render agrees. Two can be alike by chance, as with `randInt 0 2`."""
+        output = self.bench.run(self._with_canaries(self.values, "a"), attempt=2)
+        facts = self._facts(output)
+        return facts is not None and not self._difference(facts)
+
+    def error(self, values: Json) -> str:
+        """helm's words, for values that `changes` has tried."""
+        return self.bench.run(self._with_canaries(values, "a")).error or ""
 
     def _difference(self, facts: Counter[Fact]) -> set[Fact]:
         gone, come = self.facts - facts, facts - self.facts
@@ -101,6 +114,7 @@ class Baseline:
         elif _CANARY in value:
             self.copies_all_values = True
         else:
+            value = _PEM.sub(lambda block: block[0].replace("\n", " "), value)
             yield from (f"{place}={line}" for line in re.split(r'\n|,(?=")', value))
 
 

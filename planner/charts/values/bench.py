@@ -12,16 +12,17 @@ from compat.versions import Version
 from migrations.chart_values import with_value
 from migrations.documents.values import Json, KeyPath
 from planner.charts.contents import ChartContents
-from planner.charts.copies import with_fixed_time
+from planner.charts.copies import steadied
+from planner.charts.helm_program import HelmOutput
 from planner.charts.render import (
     Helm,
-    HelmOutput,
     ReleaseInput,
     RenderLimitError,
     in_parallel,
 )
 from planner.charts.schema import SchemaFault
 from planner.charts.store import StoredChart
+from planner.charts.values.paths import leaves
 from planner.on_progress import OnProgress
 
 MOST_RENDERS = 500
@@ -44,15 +45,15 @@ class Bench:
         """Most are the same in each render, and are kept once."""
         self._thread = threading.current_thread()
 
-    def run(self, values: Json, is_repeat: bool = False) -> HelmOutput:
+    def run(self, values: Json, attempt: int = 0) -> HelmOutput:
         """Raises RenderLimitError."""
         if threading.current_thread() is self._thread:
             self._say()
-        key = hashlib.sha256(msgspec.json.encode([values, is_repeat], order="sorted")).digest()
+        key = hashlib.sha256(msgspec.json.encode([values, attempt], order="sorted")).digest()
         if key not in self._outputs:
             if len(self._outputs) >= MOST_RENDERS:
                 raise RenderLimitError
-            release = ReleaseInput(self._release.name, self._release.namespace, _timeless(values))
+            release = ReleaseInput(self._release.name, self._release.namespace, _steadied(values))
             output = self._helm.output(self.chart, release, self._kubernetes, has_crds=False)
             documents = [self._documents.setdefault(each, each) for each in output.documents]
             self._outputs[key] = HelmOutput(documents, output.error, output.place)
@@ -97,6 +98,21 @@ class Bench:
     def scopes(self) -> list[tuple[KeyPath, str | None]]:
         return list(self.contents.scopes())
 
+    def knows(self, path: KeyPath) -> bool:
+        """Whether its text suggests that it has such a value."""
+        return path in self.keys or (path[:1] in self.keys and path[-1] in self.words)
+
+    @cached_property
+    def keys(self) -> set[KeyPath]:
+        """The paths that its defaults or templates spell out, and the mappings above them."""
+        paths = leaves(self.defaults)
+        for under, home in self.scopes:
+            for name, text in self.contents.templates.items():
+                if name.startswith(f"{home}templates/"):
+                    found = re.findall(r"\.Values\.([\w.]*\w)", text)
+                    paths += [(*under, *each.split(".")) for each in set(found)]
+        return {path[:n] for path in paths for n in range(1, len(path) + 1)}
+
     @cached_property
     def defaults(self) -> Json:
         """Roughly, as a source of hints."""
@@ -109,10 +125,10 @@ class Bench:
         return merged
 
 
-def _timeless(value: Json) -> Json:
+def _steadied(value: Json) -> Json:
     """A value can be a template too."""
     if isinstance(value, dict):
-        return {key: _timeless(item) for key, item in value.items()}
+        return {key: _steadied(item) for key, item in value.items()}
     if isinstance(value, list):
-        return list(map(_timeless, value))
-    return with_fixed_time(value.encode()).decode() if isinstance(value, str) else value
+        return list(map(_steadied, value))
+    return steadied(value.encode()).decode() if isinstance(value, str) else value

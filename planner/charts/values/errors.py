@@ -3,13 +3,17 @@
 import re
 
 from migrations.documents.values import KeyPath
-from planner.charts.render import HelmOutput
+from planner.charts.helm_program import HelmOutput
 from planner.charts.values.bench import Bench
 
 _PLACE = re.compile(r"/((?:charts/[\w.-]+/)*)(templates/[\w./-]+):(\d+)")
 _VALUE = re.compile(r"\.Values((?:\.\w+)+)")
 _DOTTED = re.compile(r"(?<![\w./-])\.?(?:Values\.)?([A-Za-z]\w*(?:\.\w+)*)")
 _SAID = re.compile(r"execution error at \([^)]*\): (.*)", re.DOTALL)
+_FORMAT = re.compile(r'printf\s+"([^"\\\n]*%[^"\\\n]*)"')
+_PROSE = re.compile(r"\w+ \w+ \w+")
+_VERB = re.compile(r"%[vsdq]")
+_MOST_LINES = 50
 _LINES_BEFORE = 4
 _LONGEST_QUOTE = 300
 
@@ -38,13 +42,13 @@ def source_lines(bench: Bench, output: HelmOutput) -> list[tuple[KeyPath, str]]:
     return found
 
 
-def named_keys(bench: Bench, output: HelmOutput) -> list[str]:
-    """Words that may be the key at fault, the likeliest first."""
+def named_keys(bench: Bench, output: HelmOutput) -> list[list[str]]:
+    """The keys of each dotted name that may be at fault, the likeliest first."""
     message = message_of(output) or " ".join(re.findall(r"at <(.*?)>:", output.error or "")[::-1])
     texts = [*(line for _, line in source_lines(bench, output)[:2]), message]
     texts += [line for _, line in source_lines(bench, output)[2:]]
     chains = (chain for text in texts for chain in re.findall(r"[\w.-]+", text))
-    return list(dict.fromkeys(word for chain in chains for word in reversed(chain.split("."))))
+    return [chain.strip(".").split(".") for chain in dict.fromkeys(chains)]
 
 
 def named_paths(bench: Bench, output: HelmOutput) -> list[KeyPath]:
@@ -58,8 +62,16 @@ def named_paths(bench: Bench, output: HelmOutput) -> list[KeyPath]:
 
 
 def quote(bench: Bench, output: HelmOutput) -> str:
-    """The lines of the error that stand word for word in a template."""
-    lines = (line.strip() for line in message_of(output).splitlines())
-    own = [line for line in lines if line.count(" ") > 2 and line in bench.text]
-    text = " ".join(line for line in own if not line.startswith("#"))
+    """The lines of the error that a template spells out, with `...` for what it fills in."""
+    formats = [_VERB.split(each) for each in _FORMAT.findall(bench.text) if _PROSE.search(each)]
+    lines = (line.strip() for line in message_of(output).splitlines()[:_MOST_LINES])
+    own = (_as_written(line, bench.text, formats) for line in lines if not line.startswith("#"))
+    text = " ".join(filter(None, own))
     return text if text.isprintable() and len(text) <= _LONGEST_QUOTE else ""
+
+
+def _as_written(line: str, templates: str, formats: list[list[str]]) -> str:
+    if line.count(" ") > 2 and line in templates:
+        return line
+    fitting = (e for e in formats if line.startswith(e[0]) and all(part in line for part in e))
+    return max(("...".join(parts) for parts in fitting), key=len, default="")

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from compat.records import replace
 from migrations.documents.values import Json, KeyPath
 from planner.charts.copies import SCHEMA
-from planner.charts.render import HelmOutput, RenderLimitError, in_parallel
+from planner.charts.helm_program import HelmOutput
+from planner.charts.render import RenderLimitError, in_parallel
 from planner.charts.schema import is_variable
 from planner.charts.values.baseline import Baseline
 from planner.charts.values.bench import Bench
@@ -27,6 +28,7 @@ from planner.charts.values.reading import ValueReads
 from planner.charts.values.subset import Subset, renderable
 
 _ONE_WAY = re.compile(r"\b(htpasswd|bcrypt|encryptAES|gen[A-Z]\w+|sha\d+sum)\b")
+_MOST_ROUNDS = 4
 
 
 class Judge:
@@ -36,6 +38,7 @@ class Judge:
         self._faults: dict[KeyPath, ValueFault] = {}
         self._doubted: set[KeyPath] = set()
         self._found = Judgement()
+        self._has_schema_faults = False
 
     def judgement(self) -> Judgement:
         found = self._found
@@ -57,9 +60,11 @@ class Judge:
             self._doubted.update(self._leaves)
             return
         new = Baseline(self._new, after.values)
-        judged = [e for e in self._leaves if e not in self._faults and e not in after.refused]
-        reading = ValueReads(new, [e for e in fields(after.values) if is_under(e, judged)])
+        judged = set(self._leaves).difference(self._faults, after.refused)
+        reading = ValueReads(new, [e for e in fields(after.values) if leaf_of(e) in judged])
         unread = reading.unread()
+        if not new.is_steady():
+            self._doubted.update(judged - set(map(leaf_of, reading.places)))
         if not before:
             self._doubted.update(map(leaf_of, unread))
         elif unread or self._faults:
@@ -72,7 +77,7 @@ class Judge:
         lacking = self._ask_schema(with_values(self._values, stand_ins_for(assumed, self._values)))
         given = with_values(self._values, stand_ins_for([*assumed, *lacking], self._values))
         values = without(given, self._faults)
-        is_needed = bool(self._faults) and not new.renders(values) and new.renders(given)
+        is_needed = self._faults and not new.renders(values) and new.renders(given)
         after = renderable(new, given if is_needed else values)
         if not after:
             output = new.run(values)
@@ -85,36 +90,51 @@ class Judge:
             self._refuse(lesser, before, needed)
         elif before:
             found.lacking += [self._fault(e, "template", output) for e, output in needed.items()]
-        kept = set(leaves(after.values))
+        valid = self._valid(after.values)
+        kept = set(leaves(valid))
         found.left_out = [path for path in self._leaves if path not in kept]
-        found.left_out += [e for e, fault in self._faults.items() if fault.cause == "schema"]
         found.stand_ins = [e for e in (*assumed, *lacking, *after.stand_ins) if e in kept]
-        found.renders = not is_needed
+        found.renders = valid is not None
         return after
+
+    def _valid(self, values: Json) -> Json:
+        """A mapping goes too if it needs a key that was refused. None if that does not end."""
+        if not self._has_schema_faults and not self._faults:
+            return values
+        for _ in range(_MOST_ROUNDS):
+            faults = [e for e in self._new.schema_faults(values) if e.kind != "unchecked"]
+            if not faults:
+                return values if self._new.renders(values) else None
+            wrong = (each.path[:-1] if each.kind == "lacking" else each.path for each in faults)
+            if values == (values := without(values, map(leaf_of, wrong))):
+                break
+        return None
 
     def _ask_schema(self, values: Json) -> list[KeyPath]:
         """Notes what it refuses, and returns what it lacks."""
         if not (faults := self._new.schema_faults(values)):
             return []
+        self._has_schema_faults = any(each.kind != "unchecked" for each in faults)
         # If the old schema says the same, the release has other values or skips the schema.
         before = {(each.path, each.kind) for each in self._old.schema_faults(values)}
         lacking: list[KeyPath] = []
         for each in faults:
             own = [e for e in self._leaves if is_under(e, [each.path]) or is_under(each.path, [e])]
-            if each.kind == "unchecked" or (each.path, each.kind) in before:
-                self._doubted.update(own)
-            elif (
-                each.kind == "lacking" and each.path == leaf_of(each.path) and each.path not in own
-            ):
+            if each.kind == "lacking" and each.path == leaf_of(each.path) and each.path not in own:
                 lacking += [each.path] * (each.path not in lacking)
+            elif each.kind == "unchecked" or (each.path, each.kind) in before:
+                self._doubted.update(own)
             elif not own:  # a default of the chart's
                 self._found.stop = ValueFault((), "schema", SCHEMA)
             else:
-                words = each.detail or "The schema needs a value here."
                 for path in own:
-                    inner = (each.path,) * (len(each.path) > len(path))
-                    self._faults.setdefault(path, ValueFault(path, "schema", "", words, inner))
-        self._found.lacking += [ValueFault(path, "schema") for path in lacking]
+                    known = self._faults.setdefault(path, ValueFault(path, "schema"))
+                    part = (each.path, each.detail or "The schema needs a value here.")
+                    if part not in known.parts:
+                        self._faults[path] = replace(known, parts=(*known.parts, part))
+        self._found.lacking += [
+            ValueFault(e, "schema") for e in lacking if (e, "lacking") not in before
+        ]
         return lacking
 
     def _refuse(
@@ -151,6 +171,10 @@ class Judge:
         never = set(then.unread())
         if old.copies_all_values and not new.copies_all_values:
             self._doubted.update(map(leaf_of, never))
+        if unread and not old.is_steady():
+            unsure = [path for path in unread if path not in then.places]
+            self._doubted.update(map(leaf_of, unsure))
+            never.update(unsure)
         lost = now.surely_unread([path for path in unread if path not in never])
         for leaf in dict.fromkeys(map(leaf_of, lost)):
             own = list(fields(value_at(self._values, leaf), leaf))
@@ -186,9 +210,19 @@ class Judge:
         for path, key in likely_keys(old, new, moved, by_leaf).items():
             faults[path] = replace(faults[path], likely=key)
         left = [e for e in ignored if faults[e].cause != "switch" and not faults[e].likely]
-        gone = [e for e in faults if e in self._found.left_out or value_at(old.values, e) is True]
-        rest = without(old.values, gone)
-        left = [path for path in left if path not in gone and path in by_leaf]
-        if gone and left and self._old.renders(rest):
-            seen = ValueReads(Baseline(self._old, rest), left).seen()
-            faults |= {path: ValueFault(path, "follows") for path in left if path not in seen}
+        left = list(filter(self._new.knows, left))
+        refused = [path for path, each in faults.items() if each.cause in ("schema", "template")]
+        # It will probably work again once the refused value is put right.
+        for path in self._depending(old, left, refused):
+            del faults[path]
+            self._doubted.add(path)
+        switches = [path for path in faults if value_at(old.values, path) is True]
+        left = [path for path in left if path in faults]
+        faults |= {e: ValueFault(e, "follows") for e in self._depending(old, left, switches)}
+
+    def _depending(self, old: Baseline, paths: list[KeyPath], on: list[KeyPath]) -> list[KeyPath]:
+        """Those that the old chart does not read either, without these other values."""
+        paths, rest = [path for path in paths if path not in on], without(old.values, on)
+        if not (paths and on and self._old.renders(rest)):
+            return []
+        return ValueReads(Baseline(self._old, rest), paths).unread()

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from compat.records import replace
 from migrations.documents.values import Json, KeyPath
 
 Cause = Literal["schema", "template", "unread", "field", "switch", "follows", "copied"]
@@ -15,10 +16,12 @@ class ValueFault(Struct, frozen=True):
     cause: Cause
     place: str = ""
     words: str = ""
-    """The chart's or ours."""
+    """The chart's own."""
     others: tuple[KeyPath, ...] = ()
     """The fields that are unread, the switch that is off, or the value that is needed."""
     likely: KeyPath = ()
+    parts: tuple[tuple[KeyPath, str], ...] = ()
+    """What the schema says of it, or of each field in a list."""
 
 
 class Judgement(Struct):
@@ -61,7 +64,8 @@ def _keys(values: Json) -> list[str | int]:
 def _mapped(old: Judgement, change: Callable[[KeyPath], KeyPath]) -> Judgement:
     def fault(each: ValueFault) -> ValueFault:
         others, likely = tuple(map(change, each.others)), change(each.likely)
-        return ValueFault(change(each.path), each.cause, each.place, each.words, others, likely)
+        parts = tuple((change(path), words) for path, words in each.parts)
+        return replace(each, path=change(each.path), others=others, likely=likely, parts=parts)
 
     return Judgement(
         faults=list(map(fault, old.faults)),

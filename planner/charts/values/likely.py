@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from migrations.documents.values import Json, KeyPath
 from planner.charts.values.baseline import Baseline, Fact
-from planner.charts.values.bench import Bench
 from planner.charts.values.markers import Markers
 from planner.charts.values.paths import is_under, leaves, value_at, with_values, without
 
@@ -21,15 +20,20 @@ def likely_keys(
     old: Baseline, new: Baseline, paths: Sequence[KeyPath], places: Mapping[KeyPath, set[str]]
 ) -> dict[KeyPath, KeyPath]:
     """`places` has the lines of the old chart's output in which each value stands."""
-    known, before = _known_keys(new.bench), _known_keys(old.bench)
+    known, before = new.bench.keys, old.bench.keys
     values = {path: value_at(old.values, path) for path in paths[:_MOST_VALUES]}
     taken = leaves(without(new.values, paths))
-    guesses = {path: _guesses(path, known, before, taken) for path in values}
+    switches = sorted((e for e in values if isinstance(values[e], bool)), key=len)[:_MOST_SWITCHES]
+    flips = old.changes(with_values(old.values, {path: not values[path]}) for path in switches)
+    effects = {path: _lines(each or set()) for path, each in zip(switches, flips, strict=True)}
+    guesses = {
+        path: _guesses(path, known, before, taken, effects.get(path) or places.get(path, set()))
+        for path in values
+    }
     found: dict[KeyPath, KeyPath] = {}
-    switches = [path for path in values if isinstance(values[path], bool) and guesses[path]]
-    for path in sorted(switches, key=len)[:_MOST_SWITCHES]:
+    for path in filter(effects.get, switches):
         base = with_values(new.values, {found[each]: values[each] for each in found})
-        if key := _same_effect(old, new, base, path, guesses[path]):
+        if key := _same_effect(new, base, effects[path], guesses[path]):
             found[path] = key
     base = with_values(new.values, {found[each]: values[each] for each in found})
     for rank in range(_CANDIDATES):
@@ -74,21 +78,19 @@ def _landings(
 
 
 def _same_effect(
-    old: Baseline, new: Baseline, base: Json, path: KeyPath, keys: Sequence[KeyPath]
+    new: Baseline, base: Json, wanted: set[str], keys: Sequence[KeyPath]
 ) -> KeyPath | None:
     """The key at which flipping a switch changes most of what it changed in the old chart."""
-
-    def effect(first: set[Fact] | None, second: set[Fact] | None) -> set[str]:
-        is_told = first is not None and second is not None
-        return {_anywhere(e) for _, e in (first or set()) ^ (second or set()) if is_told}
-
-    flipped = with_values(old.values, {path: not value_at(old.values, path)})
-    wanted = effect(old.changes([flipped])[0], set())
-    for key in keys if wanted else ():
-        got = effect(*new.changes(with_values(base, {key: each}) for each in (True, False)))
+    for key in keys:
+        on, off = new.changes(with_values(base, {key: each}) for each in (True, False))
+        got = set() if on is None or off is None else _lines(on ^ off)
         if 2 * len(got & wanted) > max(len(got), len(wanted)):
             return key
     return None
+
+
+def _lines(facts: set[Fact]) -> set[str]:
+    return {_anywhere(line) for _, line in facts}
 
 
 def _anywhere(line: str) -> str:
@@ -96,27 +98,21 @@ def _anywhere(line: str) -> str:
     return re.sub(r"^(Deployment|DaemonSet|StatefulSet)\.", "", line)
 
 
-def _known_keys(bench: Bench) -> set[KeyPath]:
-    paths = leaves(bench.defaults)
-    for under, home in bench.scopes:
-        for name, text in bench.contents.templates.items():
-            if name.startswith(f"{home}templates/"):
-                found = re.findall(r"\.Values\.([\w.]*\w)", text)
-                paths += [(*under, *each.split(".")) for each in set(found)]
-    return {path[:n] for path in paths for n in range(1, len(path) + 1)}
-
-
 def _guesses(
-    path: KeyPath, known: set[KeyPath], before: set[KeyPath], taken: Sequence[KeyPath]
+    path: KeyPath,
+    known: set[KeyPath],
+    before: set[KeyPath],
+    taken: Sequence[KeyPath],
+    lines: set[str],
 ) -> list[KeyPath]:
     """The value itself may have moved, or any mapping above it."""
     scores: dict[KeyPath, float] = {}
     parents = {key[:-1] for key in known}
+    place = set(_words(tuple(min(lines).partition("=")[0].split(".")[-2:]))) if lines else set()
     for key, score in _similar(path, known - before or known, known, parents):
-        if key != path and not is_under(key, taken) and not is_under(key, [path]):
+        score += 0.2 * len(place & set(_words(key[-2:])))
+        if key != path and not is_under(key, taken):
             scores[key] = max(score, scores.get(key, 0))
-        elif key != path and is_under(key, [path]):  # a scalar became a mapping
-            scores[key] = score
     return sorted(scores, key=lambda key: (-scores[key], key))[:_CANDIDATES]
 
 
@@ -125,13 +121,13 @@ def _similar(
 ) -> Iterator[tuple[KeyPath, float]]:
     for depth in range(1, len(path) + 1):
         ours, rest = _words(path[:depth]), path[depth:]
-        for key in known if depth == len(path) else fresh:
+        for key in known if len(rest) < 2 else fresh:
             whole = key + rest
             is_listed = whole in known
             if whole in parents or (rest and not is_listed and key in parents):
                 continue
-            theirs = _words(key)
-            if key[-1] == path[depth - 1] or set(ours) & set(theirs) or (is_listed and rest):
+            is_inside = key[:-1] == path[:depth] and len(rest) < 2
+            if is_inside or set(ours) & set(_words(key[-1:])) or (is_listed and rest):
                 score = SequenceMatcher(None, _words(path), _words(whole)).ratio()
                 yield whole, score + 0.3 * (key in fresh) + 0.2 * (whole[-1] == path[-1])
 

@@ -32,7 +32,8 @@ class ValueReads:
         switches = list(filter(self._is_switch, others))
         unseen = self._not_seen([path for path in others if path not in switches])
         quiet = self._quiet(unseen, self._altered) + self._quiet_switches(switches)
-        return sorted(self._quiet(quiet + empty, self._dropped), key=list(self._given).index)
+        unread = set(self._quiet(quiet + empty, self._dropped))
+        return [path for path in self._given if path in unread]
 
     def seen(self) -> dict[KeyPath, set[str]]:
         """The `places`, without the work of telling which of the other values are read."""
@@ -72,15 +73,17 @@ class ValueReads:
         """Mark them all. A marker counts where the output has the value itself without it."""
         groups, left = [paths] if paths else [], []
         while groups:
-            marked = ({path: self._markers.marked[path] for path in group} for group in groups)
-            changes = self._baseline.changes(with_values(self._values, each) for each in marked)
+            changes = self._baseline.changes(map(self._marked, groups))
             done, groups = groups, []
             for group, changed in zip(done, changes, strict=True):
                 if changed is None:
-                    # One alone that stops the render is read. A marker for a boolean proves less.
-                    is_boolean = isinstance(self._given[group[0]], bool)
-                    groups += _halves(group) if group[1:] else []
-                    left += group if is_boolean and not group[1:] else []
+                    error = ("", self._baseline.error(self._marked(group)))
+                    named = [path for path, _ in self._markers.sightings([error]) if path in group]
+                    at_fault = named[:1] or group * (len(group) == 1)
+                    # A value that stops the render is read. A marker for a boolean proves less.
+                    left += [path for path in at_fault if isinstance(self._given[path], bool)]
+                    rest = [path for path in group if path not in at_fault]
+                    groups += filter(None, [rest] if at_fault else _halves(group))
                     continue
                 for path, fact in self._markers.sightings(changed):
                     if fact in self._baseline.facts:
@@ -136,6 +139,9 @@ class ValueReads:
             elif own and None not in others:
                 yield path, True
 
+    def _marked(self, paths: Sequence[KeyPath]) -> Json:
+        return with_values(self._values, {path: self._markers.marked[path] for path in paths})
+
     def _altered(self, paths: Sequence[KeyPath]) -> Json:
         given, marked = self._given, self._markers.marked
         changes = {e: not given[e] if isinstance(given[e], bool) else marked[e] for e in paths}
@@ -145,7 +151,9 @@ class ValueReads:
         return with_values(self._values, {path: type(self._given[path])() for path in paths})
 
     def _dropped(self, paths: Sequence[KeyPath]) -> Json:
-        return without(self._values, paths)
+        """Renamed, since a template may only ask whether the mapping above is empty."""
+        renamed = {(*path[:-1], f"{path[-1]}zq"): self._given[path] for path in paths}
+        return without(with_values(self._values, renamed), paths)
 
 
 def _halves(paths: Sequence[KeyPath]) -> list[list[KeyPath]]:

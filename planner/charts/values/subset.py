@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from migrations.documents.values import Json, KeyPath
-from planner.charts.render import HelmOutput
+from planner.charts.helm_program import HelmOutput
 from planner.charts.values.bench import Bench
 from planner.charts.values.errors import error_of, message_of, named_keys, named_paths
 from planner.charts.values.paths import (
@@ -84,26 +84,38 @@ def _culprit(
     """A value or mapping without which this error is gone."""
     own = [path for path in leaves(values) if path not in spared]
     nodes = sorted({path[:n] for path in own for n in range(1, len(path) + 1)})
-    keys = named_keys(bench, output)
-    named = sorted((e for e in nodes if e[-1] in keys), key=lambda e: keys.index(str(e[-1])))
+    chains = named_keys(bench, output)
+    closeness = {node: _closeness(node, chains) for node in nodes}
+    named = sorted((node for node in nodes if closeness[node][0]), key=closeness.__getitem__)
     # Leaving out what a chart needs also ends an error, by causing an earlier one.
     seen = seen | {error_of(bench.run({}))} - {""}
-    found = _best(bench, values, named[:_MOST_GUESSES], seen)
-    while True:
-        above = found or ()
-        children = [e for e in nodes if e[:-1] == above]
-        if not (child := children[0] if found and len(children) == 1 else None):
-            child = _best(bench, values, children, seen)
-        if not child or (found and _is_switch(values, child) and len(children) > 1):
-            return found
+    found = _best(bench, values, named[::-1][:_MOST_GUESSES], seen)
+    while not found or closeness[found][0] < 2:
+        children = [each for each in nodes if each[:-1] == (found or ())]
+        is_only = found and len(children) == 1
+        child = children[0] if is_only else _best(bench, values, children, seen)
+        if not child or (found and not is_only and _is_switch(values, child)):
+            break
         found = child
+    return found
+
+
+def _closeness(node: KeyPath, chains: list[list[str]]) -> tuple[int, int]:
+    """How many of its last keys end a dotted name in the error, and how early that name comes."""
+    ends = (
+        (count, -rank)
+        for rank, chain in enumerate(chains)
+        for count in range(1, len(node) + 1)
+        if list(node[-count:]) == chain[-count:]
+    )
+    return max(ends, default=(0, 0))
 
 
 def _best(bench: Bench, values: Json, paths: Sequence[KeyPath], seen: set[str]) -> KeyPath | None:
     """Turning a feature off also ends an error in it, so a switch comes last."""
     results = bench.run_all(without(values, [path]) for path in paths)
     ranked = [
-        (_is_switch(values, path), result.error is not None, -len(result.documents), number)
+        (_is_switch(values, path), bool(result.error), -len(result.documents), -len(path), number)
         for number, (path, result) in enumerate(zip(paths, results, strict=True))
         if error_of(result) not in seen
     ]
