@@ -59,8 +59,6 @@ class AddonDetector(Struct, dict=True):
     """What installs something, and does not show what."""
     other_charts: list[InstalledAddon] = []
     """Those that are no known add-on."""
-    local_charts: list[InstalledAddon] = []
-    """Those that are among the files, and are rendered with them."""
     unsure: list[tuple[InstalledAddon, Location, str]] = []
     """Known add-ons whose version the files do not show, each with the reason."""
     _first_unsure: dict[tuple[str, str | None], InstalledAddon] = {}
@@ -167,7 +165,6 @@ class AddonDetector(Struct, dict=True):
         first = releases[0]
         source, written, name = first.chart, first.version, first.chart.name
         if source.directory and self.view.has_chart(source.directory):
-            self.local_charts.append(chart_install(releases, self.view, has_variants=False))
             return
         # A companion has a name such as `base`, which says nothing without its publisher.
         namesakes = [
@@ -175,13 +172,16 @@ class AddonDetector(Struct, dict=True):
             for addon, chart in self._by_chart_name.get(name, ())
             if not chart.companion or charts.has_known_publisher(addon, chart, source, UNKNOWN)
         ]
-        if not namesakes and name and not (is_placeholder(name) or first.is_bundled):
+        is_remote_chart = name and not (source.directory or first.is_bundled)
+        if not namesakes and is_remote_chart and not is_placeholder(name):
             self.other_charts.append(chart_install(releases, self.view, has_variants=has_variants))
             return
         if not namesakes:
             reason = f"The catalog does not have the chart {name}."
             if is_placeholder(name):
                 reason = "The chart's name is a variable or a template."
+            elif source.directory:
+                reason = f"The chart in {source.directory} is not under PATH, and was not read."
             self.unknown += [
                 unassessed("unknown-chart", reason if name else _NAMELESS, _RENDER, place)
                 for place in charts.locations(releases, self.view)

@@ -59,10 +59,7 @@ def without_version(installed: InstalledAddon, view: ClusterView) -> Iterator[Un
     source, first = installed.source, installed.releases[0]
     state = f"Pass the version that runs: --from {installed.id}=VERSION."
     reason, remedy = f"The files do not show the version of the chart {source.name}.", state
-    if source.directory:
-        reason = f"The chart in {source.directory} is not under PATH, and was not read."
-        remedy = "Pass a PATH that includes it."
-    elif first.version is None:
+    if first.version is None:
         reason = f"The source of the chart {source.name} is not in these files, or has no version."
     elif installed.chart_range and view.store.lists_all(source):
         reason = f"No known version of the chart {source.name} is in the range that is set here."

@@ -38,7 +38,7 @@ class Addons(Struct, frozen=True):
     unassessed: Sequence[Unassessed]
     seen: Sightings = Sightings()
     unversioned: Sequence[InstalledAddon] = ()
-    """Charts whose version is not known, and those that are among the files."""
+    """Charts whose version is not known."""
     chart_targets: Mapping[InstalledAddon, TargetVersion] = {}
     """What --to asks of each by the name of its chart."""
 
@@ -110,20 +110,19 @@ class _Reconciler:
         gaps = (catalog_gap(each, has_rancher="rancher" in ids) for each in self.installs)
         unseen = (e for c in unversioned if not c.namesake for e in without_version(c, self.view))
         left_out = [*found.unknown, *unseen, *self._doubts, *filter(None, gaps)]
-        unversioned += found.local_charts
         return Addons(self.installs, pinned, running, left_out, seen, unversioned, requested)
 
     def _charts(self, found: AddonDetector, recorded: Mapping[str, str]) -> list[InstalledAddon]:
         """The installs that go by the version of their chart."""
         unsure = (e for e in self.installs if e.version == UNKNOWN and e.id not in recorded)
         charts = [*found.other_charts, *(c for e in unsure for c in in_place_of(e, self.view))]
-        self._name_installs([*charts, *found.local_charts])
+        self._name_installs(charts)
         for each in charts:
             each.pinned = each.chart_version
         return charts
 
     def _get_charts(self) -> None:
-        charts = [each for each in self.installs if each.chart and not each.source.directory]
+        charts = [each for each in self.installs if each.chart]
         store = self.view.store
         store.prefetch(
             (e.source, None if e.version == UNKNOWN else e.running_chart) for e in charts

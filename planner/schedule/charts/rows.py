@@ -59,7 +59,7 @@ def chart_rows(
 def _newest(installed: InstalledAddon, store: ChartStore) -> tuple[Version | None, bool | None]:
     """With whether the chart is deprecated, which its last version says."""
     source = installed.source
-    if source.directory or not store.lists_all(source):
+    if not store.lists_all(source):
         return None, None
     versions = store.versions(source)
     stable = [each for each in versions if not each.core.prerelease] or versions
