@@ -50,7 +50,8 @@ def kibibytes(pid: int) -> int:
     """Of a process and its children. PSS counts a page that they share only once."""
     with suppress(OSError, IndexError):  # it has just ended
         own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0])
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        lists = Path(f"/proc/{pid}/task").glob("*/children")
+        children = [child for each in lists for child in each.read_text().split()]
         return own + sum(kibibytes(int(child)) for child in children)
     return 0
 

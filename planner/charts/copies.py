@@ -15,11 +15,12 @@ from planner.charts.contents import ChartContents
 SCHEMA = "values.schema.json"
 _MOST_CUSTOM_APIS = 300
 _ANY_KUBERNETES = {"kubeVersion": ""}
-_ACTION = re.compile(rb"\{\{(?:(?!\{\{).)*?\}\}", re.DOTALL)
-_TEXT = rb'"(?:\\.|[^"\\\n])*+"|`[^`]*+`'
-_ARGUMENTS = rb"(?:[^()|}\"`-]|-(?!\}\})|%b|\((?:[^()]|\([^()]*+\))*+\))*+" % _TEXT
+_TEXT = rb"'(?:\\.|[^'\\])'|`[^`]*+`?|" + rb'"(?:\\.|[^"\\\n])*+"?'
+_ACTION = re.compile(rb"(?s)\{\{-?\s*/\*.*?(?:\*/|\Z)|(\{\{(?:%b|[^}]|\}(?!\}))*+\}?)" % _TEXT)
+"""A comment, or else an action up to its first closing brace."""
+_ARGUMENTS = rb"(?:[^()|}\"`-]|-(?!\})|%b|\((?:[^()]|\([^()]*+\))*+\))*+" % _TEXT
 _UNSTEADY = re.compile(
-    rb"%b|(?<![\w.$])(?:(?P<now>now)(?!\w)|(?P<keys>keys(?!\w)%b)(?=[|)}-]))" % (_TEXT, _ARGUMENTS)
+    rb"%b|(?<![\w.$])(?:(?P<now>now)\b|keys\b%b(?P<keys>(?=[|)}-]))?)" % (_TEXT, _ARGUMENTS)
 )
 _FIXED_TIME = b"(toDate `2006-01-02` `2001-01-01`)"
 _SHOWS_VALUES = b"""kind: Values
@@ -69,11 +70,15 @@ def steadied(template: bytes) -> bytes:
     """With a fixed time, and sorted keys. Either can be alike in two renders and not in a third."""
 
     def word(found: re.Match[bytes]) -> bytes:
-        return _FIXED_TIME if found["now"] else found[0] + b" | sortAlpha " * bool(found["keys"])
+        if found["keys"] is not None:
+            return found[0] + b" | sortAlpha "
+        return _FIXED_TIME if found["now"] else found[0]
 
     if b"now" not in template and b"keys" not in template:
         return template
-    return _ACTION.sub(lambda action: _UNSTEADY.sub(word, action[0]), template)
+    return _ACTION.sub(
+        lambda found: _UNSTEADY.sub(word, found[1]) if found[1] else found[0], template
+    )
 
 
 def _whole(contents: ChartContents, catalog: Catalog) -> Iterator[tuple[str, bytes]]:

@@ -59,13 +59,18 @@ def run_template(
         return HelmOutput(list(zip(pieces[::2], pieces[1::2], strict=True)))
     if not re.search(r"^Error: (?!unknown flag)", done.stderr, re.MULTILINE):
         return None
-    # Only a template that the chart has, since a value in the error can look like one.
-    places = (
+    return HelmOutput((), done.stderr, _place(done.stderr, templates))
+
+
+def _place(error: str, templates: Collection[str]) -> str:
+    """The innermost. Only a template that the chart has, since a value can look like one."""
+    said = re.search(r"execution error at \([^)]*\)", error)
+    places = [
         found[0][1:]
-        for found in _PLACE.finditer(done.stderr)
+        for found in _PLACE.finditer(said[0] if said else error)
         if any(f"/{each}".endswith(f"/{found[1]}") for each in templates)
-    )
-    return HelmOutput((), done.stderr, next(places, ""))
+    ]
+    return places[-1] if places else ""
 
 
 def helm_version(scratch: Path) -> str:

@@ -63,6 +63,16 @@ def test_what_differs_between_renders_is_masked_and_the_rest_is_not(data, helm):
     assert stable["order"] == "abcdefgh1"
 
 
+def test_comments_and_strings_keep_their_words(data):
+    lines = (
+        "{{/* it sorts the keys */}}{{/* {{ now }} keys */}}",
+        "raw: {{ `{{ now }} {{ keys . }}` | quote }}",
+        'plain: now keys | {{ "}} now" }}',
+    )
+    rendered = data(*lines)
+    assert (rendered["raw"], rendered["plain"]) == ("{{ now }} {{ keys . }}", "now keys | }} now")
+
+
 def test_an_error_has_the_place_and_no_value(data):
     with pytest.raises(RenderError) as raised:
         data("a: {{ fail .Values.password }}", values={"password": "x/templates/planted.yaml:1"})
