@@ -64,8 +64,8 @@ def compare_values(
     except ChartUnavailableError:
         return ValuesVerdict(unjudged=leaves(values))
     found = Judge(before, after, values).judgement()
-    if not found.is_cut_short:
-        helm.cache.put(inputs, without_keys(found, values))
+    keep = helm.cache.put_for_this_run if found.is_cut_short else helm.cache.put
+    keep(inputs, without_keys(found, values))
     return _verdict(found, values)
 
 

@@ -1,5 +1,6 @@
 """Results that depend on the user's values, kept under names that give nothing of them away."""
 
+import hashlib
 import hmac
 import os
 import secrets
@@ -19,23 +20,30 @@ _SALT_BYTES = 32
 
 
 class PrivateCache:
-    """A cache that cannot be read or written only costs time."""
+    """What cannot be written is kept for this run."""
 
     def __init__(self) -> None:
         self._home = platformdirs.user_cache_path("upgrade-plan") / "renders"
+        self._unwritten: dict[bytes, bytes] = {}
 
     def get(self, inputs: object, model: type[T]) -> T | None:
+        key = _key(inputs)
         with suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(self._file(inputs).read_bytes(), type=model)
+            data = self._unwritten.get(key) or self._file(key).read_bytes()
+            return msgspec.json.decode(data, type=model)
         return None
 
     def put(self, inputs: object, result: object) -> None:
-        with suppress(OSError):
-            _write(self._file(inputs), msgspec.json.encode(result))
+        try:
+            _write(self._file(_key(inputs)), msgspec.json.encode(result))
+        except OSError:
+            self.put_for_this_run(inputs, result)
 
-    def _file(self, inputs: object) -> Path:
-        message = msgspec.json.encode([TOOL_VERSION, inputs], order="sorted")
-        return self._home / f"{hmac.digest(self._salt, message, 'sha256').hex()}.json"
+    def put_for_this_run(self, inputs: object, result: object) -> None:
+        self._unwritten[_key(inputs)] = msgspec.json.encode(result)
+
+    def _file(self, key: bytes) -> Path:
+        return self._home / f"{hmac.digest(self._salt, key, 'sha256').hex()}.json"
 
     @cached_property
     def _salt(self) -> bytes:
@@ -45,6 +53,10 @@ class PrivateCache:
         if not file.is_file() or file.stat().st_size != _SALT_BYTES:
             _write(file, secrets.token_bytes(_SALT_BYTES))
         return file.read_bytes()
+
+
+def _key(inputs: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode([TOOL_VERSION, inputs], order="sorted")).digest()
 
 
 def _write(file: Path, data: bytes) -> None:

@@ -23,6 +23,7 @@ from planner.route.kubernetes import KubernetesPath
 from planner.route.options import addon_options
 from planner.schedule.addons.requirements import Requirements
 from planner.schedule.builder import Schedule, ScheduleBuilder
+from planner.schedule.charts.ahead import compare_ahead
 from planner.schedule.charts.values import is_about_installs
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.charts import report_charts
@@ -105,6 +106,7 @@ class Check(ScheduleBuilder):
     def _judge_charts(self, kubernetes: Version) -> None:
         report = self.chart_report
         moves = {each: at for each, at in self.as_asked.items() if at != each.installed.version}
+        compare_ahead(self.view, ((e, e.installed.version, moves[e], kubernetes) for e in moves))
         for each, at in moves.items():
             before = report.releases_of(each.installed)
             report.upgraded(None, each, before, kubernetes, *_charts_of(each, at))

@@ -1,12 +1,12 @@
 """Lay the rules' patches along the route, as steps."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from compat.graph import UNKNOWN, Stop
 from compat.packaged import TITLES
 from compat.records import replace
-from compat.versions import version
+from compat.versions import Version, version
 from migrations.rule import Rule
 from migrations.rules import all_rules
 from migrations.subjects import Subject
@@ -20,9 +20,11 @@ from planner.model.decisions import Decisions
 from planner.model.plan import Command, Patch, Step, files_of
 from planner.model.shell import roll_out
 from planner.request.settings import context_of
+from planner.route.addon_options import AddonOptions
 from planner.route.combine import Route, Upgrade
 from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.builder import ScheduleBuilder
+from planner.schedule.charts.ahead import compare_ahead
 from planner.schedule.charts.values import is_about
 from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.charts import report_charts
@@ -56,12 +58,18 @@ class Scheduler(ScheduleBuilder):
         here, *later = self.route.stops
         if not later and here.kubernetes != UNKNOWN:
             self.repair(here)
+        compare_ahead(self.view, self._upgrades())
         for event in self.route.events():
             if isinstance(event, Upgrade):
                 self.upgrade(event, here)
             else:
                 self.move(*event)
                 here = event[1]
+
+    def _upgrades(self) -> Iterator[tuple[AddonOptions, Version, Version, Version]]:
+        for each in self.route.events():
+            if isinstance(each, Upgrade):
+                yield each.options, each.old, each.new, self.route.states[each.at].stop.kubernetes
 
     def repair(self, here: Stop) -> None:
         self.move(here, self._for_repairs(here), is_wanted=False)

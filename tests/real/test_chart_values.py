@@ -287,3 +287,12 @@ def test_a_second_run_renders_nothing_and_the_cache_has_no_text_of_the_users(
     kept = [each.read_text() for each in (tmp_path / "cache").rglob("*.json")]
     assert kept
     assert "planted" not in str(kept).lower()
+
+
+def test_a_cache_that_cannot_be_written_lasts_for_the_run(compare, helm, tmp_path):
+    (tmp_path / "cache").write_text("a file, where a directory is needed")
+    first = compare(shows("size"), config_map(), {"size": 1})
+    renders = helm.renders
+    assert outcomes(first) == {"size": "ignored"}
+    assert compare(shows("size"), config_map(), {"size": 1}) == first
+    assert helm.renders == renders + 1  # the fixture's own

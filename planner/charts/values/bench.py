@@ -3,6 +3,7 @@
 import hashlib
 import re
 import threading
+import time
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -26,6 +27,7 @@ from planner.charts.values.paths import leaves
 from planner.on_progress import OnProgress
 
 MOST_RENDERS = 500
+_MOST_SECONDS = 15 * 60
 
 
 class Bench:
@@ -44,6 +46,7 @@ class Bench:
         self._documents: dict[tuple[str, str], tuple[str, str]] = {}
         """Most are the same in each render, and are kept once."""
         self._thread = threading.current_thread()
+        self._deadline = time.monotonic() + _MOST_SECONDS
 
     def run(self, values: Json, attempt: int = 0) -> HelmOutput:
         """Raises RenderLimitError."""
@@ -51,7 +54,7 @@ class Bench:
             self._say()
         key = hashlib.sha256(msgspec.json.encode([values, attempt], order="sorted")).digest()
         if key not in self._outputs:
-            if len(self._outputs) >= MOST_RENDERS:
+            if len(self._outputs) >= MOST_RENDERS or time.monotonic() > self._deadline:
                 raise RenderLimitError
             release = ReleaseInput(self._release.name, self._release.namespace, _steadied(values))
             output = self._helm.output(self.chart, release, self._kubernetes, has_crds=False)
