@@ -77,6 +77,12 @@ class ChartPin(Struct, frozen=True, eq=False):
     deployer: str = ""
     holder: Subject | None = None
     """The object that declares it, as its build leaves it."""
+    helm_name: str | None = None
+    """The name that Helm gets, where that is not `release`. Empty if the files do not show it."""
+
+    @property
+    def real_release(self) -> str:
+        return self.release if self.helm_name is None else self.helm_name
 
     @property
     def bundled_chart(self) -> str | None:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec import Struct
 
 from compat.catalog import Catalog
+from compat.closed_registries import closed_registries
 from compat.versions import Version
 from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError
@@ -30,6 +31,9 @@ from planner.charts.helm_program import (
     run_template,
 )
 from planner.charts.masking import masked
+from planner.charts.objects.crds import ChartCrd, crds_in
+from planner.charts.objects.images import ClosedImage, closed_images, images_in
+from planner.charts.objects.manifest import Manifest, manifest_of
 from planner.charts.private_cache import PrivateCache
 from planner.charts.store import StoredChart
 
@@ -84,6 +88,8 @@ class RenderSummary(Struct, frozen=True):
 
     apis: tuple[str, ...]
     """Each is `APIVERSION KIND`."""
+    crds: tuple[ChartCrd, ...]
+    closed: tuple[ClosedImage, ...]
 
 
 def in_parallel(work: Callable[[T], R], tasks: Iterable[T]) -> list[R]:
@@ -130,16 +136,23 @@ class Helm:
             for each in first
         ]
 
+    def manifest(self, chart: StoredChart, release: ReleaseInput, kubernetes: Version) -> Manifest:
+        """All but the tests, whatever the schema says. Raises RenderError."""
+        objects = (e for e in _objects(self.output(chart, release, kubernetes)) if not e.is_test)
+        return manifest_of(((each.template, each.value) for each in objects), release.namespace)
+
     def summary(
         self, chart: StoredChart, release: ReleaseInput, kubernetes: Version
     ) -> RenderSummary:
         """The schema is not asked, since it changes no API. Raises RenderError."""
-        inputs = ["summary", chart.digest, self.inputs(release, kubernetes)]
+        inputs = ["summary", chart.digest, self.inputs(release, kubernetes), *closed_registries()]
         if known := self.cache.get(inputs, RenderSummary):
             return known
         objects = [e for e in _objects(self.output(chart, release, kubernetes)) if not e.is_test]
         apis = {f"{each.value.get('apiVersion')} {each.value['kind']}" for each in objects}
-        summary = RenderSummary(tuple(sorted(apis)))
+        manifest = manifest_of(((each.template, each.value) for each in objects), release.namespace)
+        closed = closed_images(images_in(manifest), release.values)
+        summary = RenderSummary(tuple(sorted(apis)), tuple(crds_in(manifest).values()), closed)
         self.cache.put(inputs, summary)
         return summary
 

@@ -7,6 +7,11 @@ from migrations.rke1.config import RKE_SOURCE
 _METADATA = f"{RKE_SOURCE}/metadata/metadata.go"
 _ISSUES = "https://github.com/rancher-archives/rke/issues"
 _UPGRADES = "https://rke.docs.rancher.com/upgrades"
+_CRD_VERSIONS = (
+    "https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/"
+    "custom-resource-definition-versioning/"
+)
+_HELM_DELETES = "https://github.com/helm/helm/blob/e9b85e4de16a/pkg/kube/client.go"
 _RKE2 = (
     "https://github.com/rancher/rke2/tree/6ce1a8019e9d",
     "https://github.com/rancher/rke2-docs/tree/9477b7b1df1f",
@@ -304,6 +309,69 @@ CHART_API = Notice(
     "Helm cannot install or upgrade such a release. Where a later version of the chart is at hand "
     "and does without the API, the plan moves to the lowest such version first.",
     ("https://helm.sh/docs/topics/kubernetes_apis/",),
+)
+CHART_IMMUTABLE = Notice(
+    "chart-immutable-field",
+    "The new chart changes a field that cannot be updated",
+    "The API server refuses the change, so the upgrade fails part of the way through. Both "
+    "versions of the chart were rendered with your values, and their objects compared.",
+)
+CHART_LOSES_DATA = Notice(
+    "chart-loses-data",
+    "The new chart renames or drops an object that holds data",
+    "An object that leaves a release is deleted, unless it is marked to be kept. A claim with a "
+    "new name gets an empty volume, and so do the pods of a StatefulSet with a new name.",
+    (_HELM_DELETES,),
+)
+CHART_RENAMES = Notice(
+    "chart-replaces-workload",
+    "The new chart renames or drops a workload",
+    "The old workload is deleted without waiting for a new one, and anything that names it breaks.",
+    (_HELM_DELETES,),
+)
+CHART_DROPS_CRD = Notice(
+    "chart-drops-crd",
+    "The new chart no longer has a CRD",
+    "Helm deletes a CRD that leaves a chart's templates, even if it moves to the crds directory. "
+    "Kubernetes then deletes every object of that kind.",
+    (_HELM_DELETES,),
+)
+CHART_STALE_CRD = Notice(
+    "chart-crds-not-upgraded",
+    "The new chart changes CRDs that Helm does not upgrade",
+    "Helm applies a chart's crds directory only when it first installs the chart. The new version "
+    "then runs against the old CRDs, which lack its new fields and kinds.",
+    ("https://helm.sh/docs/chart_best_practices/custom_resource_definitions/",),
+)
+CHART_STORED_VERSION = Notice(
+    "chart-stored-version",
+    "The new chart removes an API version in which objects may be stored",
+    "A CRD's status.storedVersions lists each version that it has ever stored objects in. The API "
+    "server refuses a CRD that lacks one of them, even if there is no such object.",
+    (_CRD_VERSIONS,),
+)
+CHART_CRD_STOP = Notice(
+    "chart-crd-stop",
+    "The route stops at a version of a chart that has both versions of an API",
+    "Only there can your custom resources, and the stored objects, move to the new API version.",
+    (_CRD_VERSIONS,),
+)
+CHART_RESOURCE_API = Notice(
+    "chart-resource-api",
+    "A custom resource is on an API version that the new chart does not serve",
+    "The API server rejects it. It is converted ahead of the upgrade if the old chart serves the "
+    "new version too, and the two schemas show that a new apiVersion is enough.",
+    (_CRD_VERSIONS,),
+)
+CHART_RESOURCE_FIELD = Notice(
+    "chart-resource-field",
+    "A custom resource does not fit the new chart's CRD",
+    "The object is checked against each difference between the old schema and the new one.",
+)
+CHART_CLOSED_REGISTRY = Notice(
+    "chart-closed-registry",
+    "A chart pulls an image from a registry that has closed",
+    "A pod keeps running, but may fail to start on a node that does not have the image yet.",
 )
 CHART_UNCOMPARED = Notice(
     "chart-not-compared",

@@ -8,6 +8,8 @@ from compat.constraints import minors_of, satisfies
 from compat.graph import UNKNOWN
 from compat.versions import Version, version
 from planner.charts.apis import unserved_apis
+from planner.charts.objects.crds import ChartCrd
+from planner.charts.objects.served import with_crds
 from planner.charts.render import ReleaseInput, RenderError
 from planner.charts.store import ChartUnavailableError
 from planner.cluster.addons.installed import InstalledAddon
@@ -26,6 +28,12 @@ def window_against(constraint: str, kubernetes: Version) -> Window | None:
     return None
 
 
+def apis_in_use(view: ClusterView) -> frozenset[str]:
+    """Each is `APIVERSION KIND`."""
+    subjects = (each for alike in view.subjects.values() for each in alike)
+    return frozenset(f"{each.api_version} {each.kind}" for each in subjects)
+
+
 class ChartFit:
     """What is not at hand, or does not render, has nothing against it here. A step says so."""
 
@@ -33,6 +41,7 @@ class ChartFit:
         self.view, self.installed, self.today = view, installed, today
         self.versions = view.store.versions(installed.source)
         self.limit, self.unserved = cache(self._limit), cache(self._unserved)
+        self.crds = cache(self._crds)
 
     @cached_property
     def _releases(self) -> list[ReleaseInput]:
@@ -59,6 +68,13 @@ class ChartFit:
             # What does not work today cannot be what the cluster runs, and is no reason to move.
             found = [each for each in found if helm.catalog.apis[each].is_served(self.today.line)]
         return sorted(set(found))
+
+    def _crds(self, chart: Version) -> dict[str, ChartCrd]:
+        helm, found = self.view.helm, dict[str, ChartCrd]()
+        for release in self._releases if self.is_at_hand(chart) and helm.is_installed else ():
+            stored = self.view.store.chart(self.installed.source, chart, release.values)
+            found |= with_crds(helm, stored, release, self.today.line)[1]
+        return found
 
     def is_at_hand(self, chart: Version) -> bool:
         if chart not in self.versions:

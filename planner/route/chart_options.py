@@ -6,7 +6,7 @@ gets only the few that the route could need.
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from compat.records import replace
@@ -14,7 +14,8 @@ from compat.versions import Version
 from migrations.wording import listed
 from planner.request.versions import jumps_over
 from planner.route.addon_options import AddonOptions, Fit, Platform
-from planner.route.chart_fit import ChartFit
+from planner.route.chart_fit import ChartFit, apis_in_use
+from planner.route.crd_stops import CrdStop, crd_stops
 
 _MOST_TRIES = 5
 
@@ -39,6 +40,19 @@ class ChartOptions(AddonOptions, eq=False, dict=True, kw_only=True):
 
     @cached_property
     def choices(self) -> list[Version]:
+        return sorted({*self._goals, *(each.version for each in self.crd_stops)})
+
+    @cached_property
+    def crd_stops(self) -> list[CrdStop]:
+        here, last, charts = self._goals[0], self._goals[-1], self.charts
+        if here == last or not charts.crds(here):
+            return []
+        versions = [here, *(each for each in self._later if each < last), last]
+        is_usable = partial(charts.has_caught_up, kubernetes=self.kubernetes[0])
+        return list(crd_stops(versions, charts.crds, apis_in_use(charts.view), is_usable))
+
+    @cached_property
+    def _goals(self) -> list[Version]:
         here, found = self.installed.version, {*self._needed(), *self._stops_asked_for()}
         if isinstance(self.requested, Version):
             found.add(self.requested)
@@ -94,4 +108,5 @@ class ChartOptions(AddonOptions, eq=False, dict=True, kw_only=True):
         return Fit("unknown", is_vouched=True)
 
     def _leads(self, old: Version, new: Version) -> bool:
-        return not jumps_over(old, new, self.via)
+        skips = any(old < each.version and new >= each.before for each in self.crd_stops)
+        return not (skips or jumps_over(old, new, self.via))

@@ -24,6 +24,7 @@ from planner.route.options import addon_options
 from planner.schedule.addons.requirements import Requirements
 from planner.schedule.builder import Schedule, ScheduleBuilder
 from planner.schedule.charts.ahead import compare_ahead
+from planner.schedule.charts.custom_resources import rules_of
 from planner.schedule.charts.values import is_about_installs
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.charts import report_charts
@@ -97,19 +98,24 @@ class Check(ScheduleBuilder):
                 place = Location(each.file, each.line, key=each.reason)
                 self.findings.add(origin, "warning", each.reason, each.remedy, place)
         self.addons_on(there, self.as_asked, self.findings)
-        self._judge_charts(there.kubernetes)
+        self._judge_charts(there)
         target = {"rke": there.rke, "kubernetes": there.kubernetes}
         target |= {each.id: at for each, at in self.as_asked.items()}
         versions = {name: at.text for name, at in target.items() if at and at != UNKNOWN}
         return self.build(versions, reached=reached)
 
-    def _judge_charts(self, kubernetes: Version) -> None:
-        report = self.chart_report
+    def _judge_charts(self, there: Stop) -> None:
+        report, kubernetes = self.chart_report, there.kubernetes
         moves = {each: at for each, at in self.as_asked.items() if at != each.installed.version}
         compare_ahead(self.view, ((e, e.installed.version, moves[e], kubernetes) for e in moves))
         for each, at in moves.items():
             before = report.releases_of(each.installed)
-            report.upgraded(None, each, before, kubernetes, *_charts_of(each, at))
+            seen = report.upgraded(None, each, before, kubernetes, *_charts_of(each, at))
+            if rules := rules_of(seen):
+                addon = deployed(each.installed, each.installed.version, at)
+                context = self.view.context_of(self.start, there, there, [addon], stays=True)
+                Migration(self.view, self.findings, context, rules).check()
+                report.claim_resources(each.installed)
         report.carried(
             None, {e: at for e, at in self.as_asked.items() if e not in moves}, kubernetes
         )

@@ -25,6 +25,8 @@ from planner.route.combine import Route, Upgrade
 from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.builder import ScheduleBuilder
 from planner.schedule.charts.ahead import compare_ahead
+from planner.schedule.charts.custom_resources import rules_of
+from planner.schedule.charts.stored_versions import storage_commands
 from planner.schedule.charts.values import is_about
 from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.charts import report_charts
@@ -87,7 +89,9 @@ class Scheduler(ScheduleBuilder):
         id = self._unused(re.sub(r"[^\w.-]", "-", f"{installed.id}-{upgrade.new}"))
         rules = [rule for rule in all_rules().values() if is_about(rule, installed)]
         before = self.chart_report.releases_of(installed)
-        if early := [rule for rule in rules if rule.prepares]:
+        charts = upgrade.options.chart_at(upgrade.old), upgrade.options.chart_at(upgrade.new)
+        early = self.chart_report.conversions(installed, here.kubernetes, *charts)
+        if early := [rule for rule in rules if rule.prepares] + early:
             names = f"prepare-{id}", f"Prepare for {spoken(installed.id, upgrade.new)}"
             self._edits(self._migration_of(upgrade, here, early), Timing.AHEAD, here, *names)
         number, old = len(self.steps) + 1, self._stack(here)
@@ -96,12 +100,17 @@ class Scheduler(ScheduleBuilder):
         connection = RANCHERS_OWN if installed.name == "rancher" and is_managed else self.connection
         patches, commands, artifacts = self.installs.move(upgrade, number, id, connection)
         more = self._migration_of(upgrade, here, rules).run(Timing.AFTER, number, id)
+        seen = self.chart_report.upgraded(number, upgrade.options, before, here.kubernetes, *charts)
+        if late := rules_of(seen):
+            more += self._migration_of(upgrade, here, late).run(Timing.AFTER, number, id)
+            self.chart_report.claim_resources(installed)
+        commands += storage_commands(seen, connection)
+        images = (image for each in seen if each.objects for image in each.objects.images)
+        artifacts = list(dict.fromkeys([*artifacts, *images]))
         if files := [file for file in files_of(more) if file not in files_of(patches)]:
             last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
             commands.insert(last_run + 1, roll_out(files))
         title, new = spoken(installed.id, upgrade.new), self._stack(here)
-        charts = map(upgrade.options.chart_at, (upgrade.old, upgrade.new))
-        self.chart_report.upgraded(number, upgrade.options, before, here.kubernetes, *charts)
         self._add(
             id,
             title,

@@ -28,6 +28,6 @@ def values_of(pin: ChartPin, view: ClusterView) -> ChartValues:
 
 def release_input(pin: ChartPin, view: ClusterView) -> ReleaseInput:
     """With the values as the view has them. A name may be a variable, which helm would refuse."""
-    name = pin.release if _NAME.fullmatch(pin.release) else "release"
+    name = next(filter(_NAME.fullmatch, (pin.real_release, pin.release)), "release")
     namespace = pin.namespace if _NAME.fullmatch(pin.namespace or "") else None
     return ReleaseInput(name, namespace, values_of(pin, view).merged())

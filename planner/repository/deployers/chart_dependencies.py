@@ -92,6 +92,7 @@ def _dependency_pin(entry: Field, umbrella: ChartPin, home: str, objects: Object
         chart=ChartSource(name, public_address(repository), directory),
         version=None if directory else replace(version, obstacles=obstacles),
         release=entry.subject["name"].text or name,
+        helm_name=umbrella.real_release,
         namespace=None,
         values=list(filter(None, own)),
         has_defaults=True,

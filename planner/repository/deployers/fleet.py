@@ -119,9 +119,23 @@ class Fleet(Deployer):
                 post_renderers=[Spot.of(each) for each in renderers],
                 warnings=[suspended_warning(Spot.of(paused), subject.label)] * is_paused,
                 consumers=[] if is_base else [f"the target {own['name'].text or own.key}"],
+                helm_name=_setting(own, "helm", "releaseName").text
+                or _bundle_name(subject, objects),
             )
             for stored in variations(key_references(entries, objects, namespace)):
                 yield replace(pin, values=[*inline, *unread, *stored])
+
+
+def _bundle_name(subject: Subject, objects: Objects) -> str:
+    """Fleet names the release after it. Empty where it would add a hash, or is not known."""
+    name = subject["name"].text if subject.kind == _BUNDLE else subject.name
+    if not name:
+        home, files = home_of(subject), objects.files
+        syncs = (e for repo in files.of_kind("GitRepo") for e in Fleet()._of_git_repo(repo, files))
+        owners = {each.name for each in syncs if each.directory and is_below(home, each.directory)}
+        name = posixpath.normpath(f"{owners.pop()}/{home}") if len(owners) == 1 else ""
+    name = name.replace("/", "-")
+    return name if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) and len(name) <= 53 else ""
 
 
 def patch_chains(files: Files) -> Iterator[tuple[str, list[Field]]]:

@@ -4,6 +4,7 @@ The order of values is that of fluxcd/pkg, chartutil/values.go, and the order wi
 fluxcd/source-controller.
 """
 
+import hashlib
 import posixpath
 from collections.abc import Iterator
 
@@ -133,11 +134,22 @@ class Flux(Deployer):
                     pin,
                     declared=Spot.of(subject.root),
                     release=subject.name,
+                    helm_name=_release_name(subject),
                     namespace=spec["targetNamespace"].text or subject.namespace,
                     values=[*pin.values, *whole, *objects.mapping(spec["values"]), *single],
                     post_renderers=renderers,
                     warnings=[*pin.warnings, *_warnings(subject, objects)],
                 )
+
+
+def _release_name(subject: Subject) -> str:
+    """As GetReleaseName and ShortenName of helm-controller, and of the Helm operator, give it."""
+    prefixes = [subject["spec"]["targetNamespace"].text]
+    if not subject.api_version.startswith("helm.toolkit.fluxcd.io/"):
+        prefixes.insert(0, subject.namespace or "default")
+    parts = [*filter(None, dict.fromkeys(prefixes)), subject.name]
+    name = subject["spec"]["releaseName"].text or "-".join(parts)
+    return f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}" if name[53:] else name
 
 
 def _is_kustomization(subject: Subject) -> bool:

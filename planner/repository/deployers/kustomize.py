@@ -39,6 +39,9 @@ class Kustomize(Deployer):
         is_flux = "fluxcd.io/" in subject.api_version and not is_file
         return [] if is_flux or subject.kind == _GENERATOR else [subject.root]
 
+    def upgrades_crds(self, holder: Subject) -> bool:
+        return all(each["includeCRDs"].value is True for each in _entries(holder))
+
     def syncs(self, files: Files) -> Iterator[Sync]:
         for each in files.of_kind(*self.kinds):
             for entry in _entries(each):
@@ -63,6 +66,7 @@ class Kustomize(Deployer):
                 entry["namespace"].text or subject["namespace"].text or None,
                 _values(entry, objects),
                 post_renderers=objects.overlays_of(subject),
+                helm_name=entry["releaseName"].text or "release-name",  # helm's for --generate-name
             )
 
 

@@ -36,8 +36,8 @@ class Requirements:
         """Reports each change that the upgrade crosses, and gives their commands."""
         installed = upgrade.options.installed
         for change in installed.addon.changes:
-            if not _is_crossed(change, upgrade.old, upgrade.new) or (
-                change.is_about_crds and _crds_move(installed)
+            if not is_crossed(change, upgrade.old, upgrade.new) or (
+                change.is_about_crds and crds_move(installed)
             ):
                 continue
             if (verdict := self._verdict(change, installed)) is None:
@@ -57,7 +57,7 @@ class Requirements:
             addon, pins = context.catalog.addons[each.component], list(each.releases)
             installed = InstalledAddon(addon, each.previous, each.component, releases=pins)
             place = self.view.location_at(pins[0].declared) if pins else NOWHERE
-            crossed = (e for e in addon.changes if _is_crossed(e, each.previous, each.version))
+            crossed = (e for e in addon.changes if is_crossed(e, each.previous, each.version))
             for change in crossed:
                 if _concerns(change, pins) and (verdict := self._verdict(change, installed)):
                     self._report(step, installed, each.version, change, None, verdict, place)
@@ -193,7 +193,7 @@ def _concerns(change: BreakingChange, pins: Sequence[ChartPin]) -> bool:
     return bool(pins) or not (change.if_bundled == "with-values" or change.only_with)
 
 
-def _is_crossed(change: BreakingChange, old: Version, new: Version) -> bool:
+def is_crossed(change: BreakingChange, old: Version, new: Version) -> bool:
     is_again = change.each_minor and old.line < new.line
     return change.version <= new and (old < change.version or is_again)
 
@@ -202,7 +202,7 @@ def _floor(managed: Managed, release: Version) -> Version | None:
     return max((each.min for each in managed.floors if each.since <= release), default=None)
 
 
-def _crds_move(installed: InstalledAddon) -> bool:
+def crds_move(installed: InstalledAddon) -> bool:
     """Whether the step's own patches bring the new CRDs to the cluster."""
     charts = {each.version.at for each in installed.releases if each.version}
     if installed.is_vendored or any(

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from compat.graph import UNKNOWN
 from compat.records import replace
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from migrations.documents.values import Json, KeyPath
+from migrations.rule import Rule
 from migrations.wording import listed
-from planner.charts.apis import unserved_apis
+from planner.charts.apis import rendered_closed, unserved_apis
 from planner.charts.compare import compare_values
 from planner.charts.render import ReleaseInput, RenderError
 from planner.charts.store import ChartUnavailableError, StoredChart
@@ -23,7 +25,10 @@ from planner.model.findings import Findings, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.parallel import in_threads
 from planner.route.addon_options import AddonOptions
+from planner.schedule.charts.custom_resources import RESOURCE_RULES
 from planner.schedule.charts.notices import report_kube_version, report_move, report_unserved
+from planner.schedule.charts.object_report import ObjectReport
+from planner.schedule.charts.objects import report_closed
 from planner.schedule.charts.upgrade import ChartUpgrade
 from planner.schedule.charts.values import path_text, report_values
 
@@ -47,6 +52,7 @@ class ChartReport:
         """The values that an earlier step has told the operator to change."""
         self._gaps: dict[Unassessed, None] = {}
         self._tried: set[InstalledAddon] = set()
+        self._objects = ObjectReport(view, findings)
 
     def releases_of(self, installed: InstalledAddon) -> dict[ChartPin, ReleaseInput]:
         """With the values as they now stand."""
@@ -55,6 +61,24 @@ class ChartReport:
             release = release_input(pin, self.view)
             found[pin] = replace(release, values=_without(release.values, self._refused[pin]))
         return found
+
+    def conversions(
+        self, installed: InstalledAddon, at: Version, old: Version | None, new: Version | None
+    ) -> list[Rule]:
+        """The rules that convert custom resources ahead of a step, on that Kubernetes."""
+        rules = []
+        for pin, release in self.releases_of(installed).items() if old != new else ():
+            with suppress(ChartUnavailableError, RenderError):  # which the step itself reports
+                if old and new:
+                    first, second = (self._chart(installed, pin, e, release) for e in (old, new))
+                    rules += self._objects.conversions(first, second, release, at)
+        return rules
+
+    def claim_resources(self, installed: InstalledAddon) -> None:
+        """Count what the rules for custom resources have just found as this install's."""
+        taken = {each for ids in self.found.values() for each in ids}
+        found = (each for each in self.findings.entries if each.rule in RESOURCE_RULES)
+        self.found.get(installed, []).extend(each.id for each in found if each.id not in taken)
 
     def upgraded(
         self,
@@ -86,7 +110,19 @@ class ChartReport:
                 ChartUpgrade(step, installed, pin, *charts, kubernetes, *releases, verdict)
             )
             self._judge(upgrades[-1])
+            upgrades[-1] = self._with_objects(upgrades[-1], options)
         return upgrades
+
+    def _with_objects(self, upgrade: ChartUpgrade, options: AddonOptions) -> ChartUpgrade:
+        if upgrade.verdict.accepted is not None:
+            with suppress(RenderError):
+                upgrade = replace(upgrade, objects=self._objects.compared(upgrade))
+                self.found[upgrade.installed] += self._objects.report(upgrade, options)
+                return upgrade
+        reason = f"{upgrade.title} and the one before it do not both render with your values, so "
+        reason += "their objects, CRDs and images were not compared."
+        self._gap("unrendered-chart", reason, _BY_HAND, upgrade.pin)
+        return upgrade
 
     def _judge(self, upgrade: ChartUpgrade) -> None:
         view, verdict, installed, pin = self.view, upgrade.verdict, upgrade.installed, upgrade.pin
@@ -176,6 +212,10 @@ class ChartReport:
         moment = step, self.today, kubernetes
         found = report_unserved(self.view, self.findings, installed, chart, apis, *moment)
         self.found.setdefault(installed, []).extend(found)
+        images = rendered_closed(self.view.helm, chart, release, kubernetes, self.today)
+        self.found[installed] += report_closed(
+            self.view, self.findings, installed, chart, images, step
+        )
 
     def _chart(
         self, installed: InstalledAddon, pin: ChartPin, at: Version, release: ReleaseInput

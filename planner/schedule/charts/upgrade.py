@@ -5,9 +5,11 @@ from msgspec import Struct
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from planner.charts.compare import ValuesVerdict
+from planner.charts.objects.verdict import ObjectsVerdict
 from planner.charts.render import ReleaseInput
 from planner.charts.store import StoredChart
 from planner.cluster.addons.installed import InstalledAddon, number
+from planner.repository.deployers import BY_NAME
 
 
 class ChartUpgrade(Struct, frozen=True):
@@ -22,8 +24,23 @@ class ChartUpgrade(Struct, frozen=True):
     after: ReleaseInput
     """With the step's patches."""
     verdict: ValuesVerdict
+    objects: ObjectsVerdict | None = None
+    """None if either chart does not render."""
 
     @property
     def title(self) -> str:
-        """To start a sentence with."""
-        return f"The chart {self.new.name} {number(self.new.about.version)}"
+        return title_of(self.new)
+
+    @property
+    def topic(self) -> str:
+        return f"{self.installed.id} {self.new.about.version}"
+
+    @property
+    def by_helm(self) -> bool:
+        """False where the deployer applies the rendered objects itself."""
+        return not self.pin.deployer or BY_NAME[self.pin.deployer].makes_helm_releases
+
+
+def title_of(chart: StoredChart) -> str:
+    """To start a sentence with."""
+    return f"The chart {chart.name} {number(chart.about.version)}"

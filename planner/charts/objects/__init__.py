@@ -1,0 +1,1 @@
+"""What differs between the objects that two versions of a chart render."""
