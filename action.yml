@@ -7,6 +7,11 @@ inputs:
     description: Targets, such as 1.32 or rancher=2.9, one a line. The default is the next hop.
   from:
     description: What runs today, one version a line
+  base:
+    description: A git ref, such as origin/main. Judges the versions that differ from it, and reports only what is new.
+  fetch:
+    description: true downloads the Helm charts, to check your values. It needs helm on PATH.
+    default: "false"
   cluster:
     description: Which cluster, where the repository has several
   fail-on:
@@ -34,6 +39,8 @@ runs:
         PATHS: ${{ inputs.paths }}
         TO: ${{ inputs.to }}
         FROM: ${{ inputs.from }}
+        BASE: ${{ inputs.base }}
+        FETCH: ${{ inputs.fetch }}
         CLUSTER: ${{ inputs.cluster }}
         FAIL_ON: ${{ inputs.fail-on }}
         SARIF: ${{ inputs.sarif }}
@@ -43,6 +50,12 @@ runs:
         add --to= "$TO"
         add --from= "$FROM"
         add --cluster= "$CLUSTER"
+        add --base= "$BASE"
+        case "$FETCH" in
+          true) words+=(--fetch) ;;
+          false | "") ;;
+          *) echo "::error::The input fetch takes true or false."; exit 2 ;;
+        esac
         words+=(--)  # a path may start with a dash
         add "" "$PATHS"
         check() { "$RUNNER_TEMP/upgrade-plan/bin/upgrade-plan" check "$@" "${words[@]}"; }

@@ -6,6 +6,7 @@ What is exported here is the public API. The packages beside this one are intern
 from planner.apply.next_step import Applied
 from planner.errors import UpgradePlanError
 from planner.model.plan import (
+    BaseComparison,
     Cluster,
     Command,
     Evidence,
@@ -22,6 +23,7 @@ from planner.model.plan import (
     Scanned,
     Step,
     Unassessed,
+    VersionChange,
     Within,
 )
 from planner.version import TOOL_VERSION
@@ -30,6 +32,7 @@ from upgrade_plan.api import apply, check, done, exit, plan, refresh, undo
 __version__ = TOOL_VERSION
 __all__ = [
     "Applied",
+    "BaseComparison",
     "Cluster",
     "Command",
     "Evidence",
@@ -47,6 +50,7 @@ __all__ = [
     "Step",
     "Unassessed",
     "UpgradePlanError",
+    "VersionChange",
     "Within",
     "apply",
     "check",

@@ -63,10 +63,19 @@ def check(
     context: str | None = None,
     charts: Iterable[StrPath] = (),
     fetch: bool = False,
+    base: str | None = None,
 ) -> Plan:
-    """Findings only: what is broken at `to` or, without it, now or on the next hop."""
+    """Findings only: what is broken at `to` or, without it, now or on the next hop.
+
+    With `base`, a git ref: only what the working tree breaks, with the versions that it changes.
+    """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
-    return make_check(ask(replace(options, charts=list(map(Path, charts)), fetch=fetch)))
+    asked = ask(replace(options, charts=list(map(Path, charts)), fetch=fetch))
+    if base is None:
+        return make_check(asked).plan
+    from planner.pipeline.branch.check import check_branch  # no other run waits for its import
+
+    return check_branch(asked, base).plan
 
 
 def exit(

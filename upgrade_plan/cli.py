@@ -12,6 +12,7 @@ from typing import Any
 import click
 from click.shell_completion import shell_complete
 
+from compat.records import replace
 from migrations.addresses import without_secret_addresses
 from migrations.wording import closest
 from planner.apply.plan_directory import write_plan
@@ -155,16 +156,27 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
     default="blocker",
     help="Exit with 1 on a finding of this severity or worse. [default: blocker]",
 )
-def check(format_: str, verbose: bool, fail_on: str, **request: Any) -> None:
+@click.option(
+    "--base",
+    metavar="REF",
+    help="Judge the versions that differ from this git ref, and report only what is new.",
+)
+def check(format_: str, verbose: bool, fail_on: str, base: str | None, **request: Any) -> None:
     """Report what an upgrade would break, for CI.
 
     Checks the version in --to. Without --to, checks the current version and the next minor.
     """
     with status_line() as on_progress:
-        asked = ask(Options(**request), on_progress)
-        result = make_check(asked)
-    print_result(result, format_, asked.root, fail_on=fail_on, verbose=verbose)
-    sys.exit(EXIT_FINDINGS if fails(result, fail_on) else 0)
+        asked = replace(ask(Options(**request), on_progress), with_patches=format_ == "sarif")
+        if base is None:
+            result = make_check(asked)
+        else:
+            from planner.pipeline.branch.check import check_branch  # no other run needs it
+
+            result = check_branch(asked, base)
+    plan, patches = result.plan, result.patches
+    print_result(plan, format_, asked.root, fail_on=fail_on, verbose=verbose, patches=patches)
+    sys.exit(EXIT_FINDINGS if fails(plan, fail_on) else 0)
 
 
 @cli.command("exit")

@@ -144,6 +144,24 @@ SKIPPED_MINOR = Notice(
     "not made. Run `refresh` to plan those edits again.",
     ("https://kubernetes.io/releases/version-skew-policy/",),
 )
+SKIPPED_STOP = Notice(
+    "skipped-stop",
+    "A branch skips a version that the upgrade has to go through",
+    "Kubernetes, Rancher and some add-ons and charts cannot be upgraded from any version to any "
+    "other. `check --base` names the versions in between. Merge and roll out each on its own.",
+)
+DOWNGRADE = Notice(
+    "downgrade",
+    "A branch pins an older version than its base",
+    "The older version may not read what the newer one has stored. If the newer version was never "
+    "rolled out, say what runs with --from.",
+)
+NOT_JUDGED = Notice(
+    "change-not-judged",
+    "A branch changes a version that could not be judged",
+    "The version is newer than the catalog, or the pin does not name one version. Nothing was "
+    "found because little could be checked. To make this fail CI, pass --fail-on warning.",
+)
 PINNED_VERSION = Notice(
     "pinned-version",
     "An add-on's version is pinned in your files",

@@ -285,6 +285,28 @@ class NewCluster(Struct, frozen=True):
     placeholders: tuple[Placeholder, ...]
 
 
+class VersionChange(Struct, frozen=True):
+    component: str
+    from_: str = msgspec.field(name="from")
+    to: str
+    """Both are for reading: a pin can hold a range or a variable."""
+    judged: bool
+    """If not, a finding says why."""
+    file: str | None
+    line: int | None
+
+
+class BaseComparison(Struct, frozen=True):
+    ref: str
+    commit: str
+    """The merge base of the ref and HEAD."""
+    read: bool
+    """Whether its files could be read. If not, no change is known and every finding is new."""
+    changes: tuple[VersionChange, ...]
+    known_findings: int
+    """How many findings were left out, because the base has them too."""
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     schema_version: int = SCHEMA_VERSION
     tool_version: str
@@ -309,6 +331,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     keys: tuple[Key, ...] = ()
     """From `exit`: what became of each key of the cluster config."""
     new_cluster: NewCluster | None = None
+    base: BaseComparison | None = None
+    """From `check --base`."""
 
     def blockers_at(self, step: Step) -> list[Finding]:
         """What a person has to resolve before the step."""

@@ -1,11 +1,12 @@
 """Print a plan, or the result of a check, in the format that was asked for."""
 
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from planner.catalog.load import catalog_for
 from planner.files.paths import relative
-from planner.model.plan import Plan
+from planner.model.plan import Patch, Plan
 from planner.model.shell import path_argument
 from planner.output import wording
 from planner.output.github import render_github
@@ -27,8 +28,9 @@ def print_result(
     fail_on: str | None = None,
     verbose: bool = False,
     out: Path | None = None,
+    patches: Mapping[str, Sequence[Patch]] = {},
 ) -> None:
-    """`fail_on` is given for a check."""
+    """`fail_on` is given for a check, and so are the `patches` of its findings."""
     if format_ == "text" and fail_on:
         print_check(Page(), plan, fail_on, verbose=verbose)
     elif format_ == "text":
@@ -40,7 +42,7 @@ def print_result(
         text = render_comment(plan, fail_on) if fail_on else render_markdown(plan, directory)
         sys.stdout.write(text)
     elif format_ == "sarif":
-        sys.stdout.write(render_sarif(plan, root, catalog_for(plan.request, root)))
+        sys.stdout.write(render_sarif(plan, root, catalog_for(plan.request, root), patches))
     else:
         summary = wording.check_verdict(plan, fail_on) if fail_on else wording.plan_verdict(plan)
         sys.stdout.write(render_github(plan, root, summary))

@@ -62,10 +62,14 @@ class _KeyPath(Struct, frozen=True):
         return replace(self, names=names, values_from=len(names) if opens else self.values_from)
 
 
+def secret_spans(text: str) -> list[Span]:
+    return merged(_spans(text))
+
+
 def masked(text: str) -> str:
     """With as many lines as before, so that line numbers hold."""
     pieces, done = [], 0
-    for start, end in merged(_spans(text)):
+    for start, end in secret_spans(text):
         pieces += [text[done:start], re.sub(r"\S[^\r\n]*", MASK, text[start:end])]
         done = end
     return "".join([*pieces, text[done:]])

@@ -1,5 +1,6 @@
 """SARIF 2.1.0, within the limits of GitHub's code scanning."""
 
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote
@@ -9,17 +10,20 @@ from migrations.documents.values import Json
 from migrations.documents.yaml.parse import ParseError
 from planner.files.paths import relative, repository_top
 from planner.files.read import read_text
-from planner.model.plan import Finding, Plan
+from planner.model.plan import Finding, Patch, Plan
 from planner.output import wording
 from planner.output.explain import described
 from planner.output.json import indented
+from planner.output.sarif_fixes import SarifFixes
 
 LEVELS = {"blocker": "error", "warning": "warning", "note": "note"}
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _MAX_RESULTS, _MAX_TEXT = 25_000, 1024
 
 
-def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
+def render_sarif(
+    plan: Plan, root: Path, catalog: Catalog, patches: Mapping[str, Sequence[Patch]] = {}
+) -> str:
     findings = wording.worst_first(plan)
     rules = list(dict.fromkeys(finding.rule for finding in findings))
     places = FileUris(plan, root)
@@ -30,13 +34,22 @@ def render_sarif(plan: Plan, root: Path, catalog: Catalog) -> str:
         }
         for each in plan.unassessed
     ]
+    fixes, results = SarifFixes(root, lambda file: quote(places.path(file))), []
+    for each in findings[:_MAX_RESULTS]:
+        fix = fixes.of(patches[each.id]) if patches.get(each.id) else None
+        results.append(_result(each, rules, places) | ({"fixes": [fix]} if fix else {}))
+    if fixes.is_cut_short:
+        words = "Some results have no fix, since there are too many. `upgrade-plan` makes them all."
+        notes.append({"level": "note", "message": {"text": words}})
+    if plan.base:
+        notes.append({"level": "note", "message": {"text": _text(wording.base_summary(plan.base))}})
     descriptors = [_rule(rule, catalog) for rule in rules]
     driver = {"name": "upgrade-plan", "version": plan.tool_version, "rules": descriptors}
     run = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
-        "results": [_result(each, rules, places) for each in findings[:_MAX_RESULTS]],
+        "results": results,
         "properties": {"ignored": wording.ignored(plan.findings)},
     }
     return indented({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"

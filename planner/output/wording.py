@@ -8,7 +8,17 @@ from compat.packaged import TITLES as DISTRIBUTIONS
 from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
 from planner.model.findings import SEVERITIES
-from planner.model.plan import CHART, EVERY_CHART, Evidence, Finding, Move, Plan, Step, Unassessed
+from planner.model.plan import (
+    CHART,
+    EVERY_CHART,
+    BaseComparison,
+    Evidence,
+    Finding,
+    Move,
+    Plan,
+    Step,
+    Unassessed,
+)
 
 PLATFORM = ("rke", "kubernetes")
 TITLES = {"kubernetes": "Kubernetes", "rancher": "Rancher", "rke": "RKE"}
@@ -96,6 +106,8 @@ def fails(check: Plan, fail_on: str) -> bool:
 
 def check_verdict(check: Plan, fail_on: str) -> str:
     """Whether the check passes, and why not."""
+    if check.base:
+        return _branch_verdict(check, check.base, fail_on)
     now, there = check.current.get("kubernetes"), check.target.get("kubernetes", "of any version")
     scope = f"Kubernetes {there}"
     if not check.request.to and now != there:
@@ -109,6 +121,44 @@ def check_verdict(check: Plan, fail_on: str) -> str:
     else:
         lead = f"Check passed with --fail-on {fail_on}, but found {found}"
     return lead + ("" if check.reached else f" {unreachable_text(check)}") + _caveats(check)
+
+
+def _branch_verdict(check: Plan, base: BaseComparison, fail_on: str) -> str:
+    """It never says "passed" of a version that was not judged."""
+    findings = worst_first(check)
+    found = f"{listed(_by_severity(findings, 'new ')) or 'no new findings'} against {base.ref}."
+    if fails(check, fail_on):
+        lead = f"Check failed: {found}"
+    elif not (base.read and all(each.judged for each in base.changes)):
+        lead = f"Check incomplete: {found}"
+    elif findings:
+        lead = f"Check passed with --fail-on {fail_on}, but found {found}"
+    else:
+        lead = f"Check passed{', as far as assessed' * bool(check.unassessed)}: {found}"
+    return f"{lead} {base_summary(base, lambda name: title_of(check, name))}{_caveats(check)}"
+
+
+def base_summary(base: BaseComparison, title: Callable[[str], str] = str) -> str:
+    """Which versions were judged, and what the base had already."""
+    sentences = []
+    for label, is_judged in (("Judged", True), ("Not fully judged", False)):
+        own = (each for each in base.changes if each.judged is is_judged)
+        counts = Counter((title(e.component.partition("@")[0]), e.from_, e.to) for e in own)
+        spans = [
+            f"{name} {old} → {new}" + f" ({n} installs)" * (n > 1)
+            for (name, old, new), n in counts.items()
+        ]
+        sentences += [f"{label}: {listed(spans, most=12)}."] if spans else []
+    if not base.read:
+        sentences.append(f"No version was judged, since the files of {base.ref} could not be read.")
+    elif not base.changes:
+        sentences.append(
+            "No version of Kubernetes, Rancher, an add-on or a chart was seen to change."
+        )
+    if count := base.known_findings:
+        verb = "does" if count == 1 else "do"
+        sentences.append(f"{counted(count, 'finding')} that {base.ref} has too {verb} not count.")
+    return " ".join(sentences)
 
 
 def _caveats(plan: Plan, *others: str) -> str:
@@ -250,9 +300,9 @@ def manual_counts(findings: Iterable[Finding]) -> list[str]:
     return _by_severity(finding for finding in findings if finding.needs_person)
 
 
-def _by_severity(findings: Iterable[Finding]) -> list[str]:
+def _by_severity(findings: Iterable[Finding], kind: str = "") -> list[str]:
     severities = [finding.severity for finding in findings]
-    return [counted(severities.count(s), s) for s in SEVERITIES if s in severities]
+    return [counted(severities.count(s), kind + s) for s in SEVERITIES if s in severities]
 
 
 def current_versions(plan: Plan) -> list[tuple[str, str, str]]:

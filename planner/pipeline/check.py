@@ -1,7 +1,9 @@
 """`check`: with a target, all that is broken there. Without, what is broken now or next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+from msgspec import Struct
 
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
@@ -10,7 +12,7 @@ from planner.cluster.identify import ClusterState, identify, state_at
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
 from planner.files.paths import STDIN
-from planner.model.plan import Plan
+from planner.model.plan import Patch, Plan
 from planner.model.progress import History
 from planner.pipeline.assemble import assemble
 from planner.pipeline.followed_plan import followed_plan
@@ -18,12 +20,25 @@ from planner.pipeline.mask_addresses import publishable
 from planner.pipeline.plan import read_cluster_files
 from planner.request.resolve import Asked
 from planner.schedule.check import Check, stop_for
+from planner.schedule.run_rules import Patches
 
 
-def make_check(asked: Asked) -> Plan:
+class Checked(Struct, frozen=True):
+    plan: Plan
+    patches: Mapping[str, Sequence[Patch]]
+    """By the id of its finding, if they were asked for. Each fits the files as they are."""
+
+
+def checked(plan: Plan, patches: Patches) -> Checked:
+    fixable = (each for each in plan.findings if patches and each.status == "patched")
+    kept = {each.id: patches.get((each.id, each.severity), []) for each in fixable}
+    return Checked(publishable(plan), kept)
+
+
+def make_check(asked: Asked) -> Checked:
     request = replace(asked.request, avoid={}, via={})
     view, followed = read_cluster_files(replace(asked, request=request)), None
-    _require_something_to_check(view)
+    require_something_to_check(view)
     try:
         check = Check(identify(view))
     except NoVersionError as error:
@@ -38,10 +53,10 @@ def make_check(asked: Asked) -> Plan:
         planned = followed.versions(is_whole=bool(request.to))
         put_right = check.with_planned(planned, there, hops=bool(followed.next_hop()))
         plan = replace(plan, findings=followed.covering(check.findings.in_order(0), put_right))
-    return publishable(plan)
+    return checked(plan, check.patches)
 
 
-def _require_something_to_check(view: ClusterView) -> None:
+def require_something_to_check(view: ClusterView) -> None:
     repository, request = view.repository, view.inputs.request
     has_gaps = any(each.file != STDIN for each in repository.unassessed) or repository.unreadable
     if not (view.subjects or repository.charts or has_gaps or request.live):

@@ -32,6 +32,8 @@ class Asked(Struct, frozen=True):
     on_progress: OnProgress = silent
     fetch: bool = False
     """It is no part of the request, so that a stored plan never contacts anything."""
+    with_patches: bool = False
+    """Whether a check keeps the patch of each finding. Most formats have no use for them."""
 
 
 class Inputs(Asked, frozen=True, kw_only=True):

@@ -6,9 +6,11 @@ from typing import Literal
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
 from compat.versions import Version, version
+from migrations.chart_pin import ChartPin
 from migrations.rules import all_rules
+from planner.charts.render import ReleaseInput
 from planner.cluster.addons.bundled import bundled_addons
-from planner.cluster.addons.installed import deployed
+from planner.cluster.addons.installed import InstalledAddon, deployed
 from planner.cluster.current_version import Start
 from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import unread
@@ -25,13 +27,14 @@ from planner.schedule.addons.requirements import Requirements
 from planner.schedule.builder import Schedule, ScheduleBuilder
 from planner.schedule.charts.ahead import compare_ahead
 from planner.schedule.charts.custom_resources import rules_of
+from planner.schedule.charts.upgrade import ChartUpgrade
 from planner.schedule.charts.values import is_about_installs
 from planner.schedule.findings.addons import AddonReport
 from planner.schedule.findings.charts import report_charts
 from planner.schedule.findings.containerd_templates import report_templates
 from planner.schedule.findings.kubernetes import KubernetesReport
 from planner.schedule.findings.unreachable import Shortfall
-from planner.schedule.run_rules import Migration
+from planner.schedule.run_rules import Migration, Patches
 
 
 class Check(ScheduleBuilder):
@@ -42,6 +45,10 @@ class Check(ScheduleBuilder):
             for each in addon_options(state)
         }
         """Each install at the release that --to names, or else as it is."""
+        self.patches = Patches()
+        self.earlier: Mapping[ChartPin, ReleaseInput] = {}
+        """The values that the old charts run with, where the files no longer have those."""
+        self.upgrades: dict[InstalledAddon, list[ChartUpgrade]] = {}
 
     def from_today(self, planned_hop: Step | None = None) -> tuple[Stop, bool]:
         """Judge the target, or today and the next hop. Returns the stop, and if it is reached."""
@@ -109,16 +116,19 @@ class Check(ScheduleBuilder):
         moves = {each: at for each, at in self.as_asked.items() if at != each.installed.version}
         compare_ahead(self.view, ((e, e.installed.version, moves[e], kubernetes) for e in moves))
         for each, at in moves.items():
-            before = report.releases_of(each.installed)
+            now = report.releases_of(each.installed)
+            before = {pin: self.earlier.get(pin, release) for pin, release in now.items()}
             seen = report.upgraded(None, each, before, kubernetes, *_charts_of(each, at))
+            self.upgrades[each.installed] = seen
             if rules := rules_of(seen):
                 addon = deployed(each.installed, each.installed.version, at)
                 context = self.view.context_of(self.start, there, there, [addon], stays=True)
-                Migration(self.view, self.findings, context, rules).check()
+                migration = Migration(self.view, self.findings, context, rules)
+                self.patches = migration.check() | self.patches
                 report.claim_resources(each.installed)
-        report.carried(
-            None, {e: at for e, at in self.as_asked.items() if e not in moves}, kubernetes
-        )
+        held = {e: at for e, at in self.as_asked.items() if e not in moves}
+        listed = set(report.installs)
+        report.carried(None, {e: at for e, at in held.items() if e.installed in listed}, kubernetes)
 
     def with_planned(
         self, planned: Mapping[str, str | None], there: Stop, *, hops: bool
@@ -167,7 +177,8 @@ class Check(ScheduleBuilder):
         context = view.context_of(self.start, before, after, addons, stays=True)
         is_known = after.kubernetes != UNKNOWN
         rules = [rule for rule in all_rules().values() if is_known or is_about_installs(rule)]
-        Migration(view, self.findings, context, rules).check(self.inputs.on_progress)
+        migration = Migration(view, self.findings, context, rules)
+        self.patches = migration.check(self.inputs.on_progress) | self.patches
         report_charts(view, self.findings, after.kubernetes, None)
         if self.inputs.request.to:
             Requirements(view, self.findings).of_bundled(None, context)

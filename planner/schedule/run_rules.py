@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from typing import TypeAlias
 
 from msgspec import Struct, field
 
@@ -25,6 +26,8 @@ _OUT_OF_REACH = "This could not be patched. Look for a key that is written twice
 _SUBJECTS_A_TASK = 400
 _PATCH_ENTRY = re.compile(r"(/spec)?/patches\w*/\d+/")
 REJECTED = "The patch for this was rejected. Make the edit by hand, and refresh the plan."
+Patches: TypeAlias = dict[tuple[str, str], list[Patch]]
+"""By a finding's id and severity, as `Findings` keeps the first of the most severe."""
 
 
 class Timing(IntEnum):
@@ -56,18 +59,20 @@ class Migration(Struct):
         report_stale_references(self.view, self.findings, made, step)
         return patches
 
-    def check(self, on_progress: OnProgress = silent) -> None:
-        """Record every finding, and change nothing."""
+    def check(self, on_progress: OnProgress = silent) -> Patches:
+        """Record every finding, and change nothing. Returns the patches, if they are asked for."""
         tasks = self._tasks()
         if is_large := len(tasks) > 2:
             # A taste of each kind has the rules build their indexes here, and not in every process.
             kinds = self.view.subjects.values()
             self._findings_in([subject for alike in kinds for subject in alike[:2]])
-        results = spread(self._findings_in, tasks, is_worth_it=is_large)
-        for number, findings in enumerate(results):
+        results, patches = spread(self._findings_in, tasks, is_worth_it=is_large), Patches()
+        for number, (findings, own) in enumerate(results):
             on_progress(f"Checking: {100 * number // len(tasks)}%")
             for finding in findings:
                 self.findings.enter(finding)
+            patches.update((key, each) for key, each in own.items() if key not in patches)
+        return patches
 
     def _tasks(self) -> list[list[Subject]]:
         """A few whole files each, so that a process touches only its own part of the tree."""
@@ -78,18 +83,30 @@ class Migration(Struct):
             tasks[-1] += subjects
         return tasks
 
-    def _findings_in(self, subjects: Sequence[Subject]) -> list[Finding]:
-        own = replace(self, findings=self.findings.blank())
+    def _findings_in(self, subjects: Sequence[Subject]) -> tuple[list[Finding], Patches]:
+        own, patches = replace(self, findings=self.findings.blank()), Patches()
+        keeps_patches = self.view.inputs.with_patches
         task: dict[str, list[Subject]] = {kind: [] for kind in self.view.subjects}
         for subject in subjects:
             task[subject.kind].append(subject)
         for rule in self.rules:
             for problem, fix, obstacle in own._results(rule, task):
                 if problem:
-                    own._record(rule, problem, "patched" if fix else "manual", None, obstacle)
+                    id = own._record(rule, problem, "patched" if fix else "manual", None, obstacle)
+                    if keeps_patches and fix and id:
+                        made = patches_of(self.view, rule, self._dated(fix), id, id, "check")
+                        patches.setdefault((id, problem.severity), made)
                     for remark in fix.remarks if fix else ():
                         own._record(rule, remark, "manual", None)
-        return own.findings.entries
+        return own.findings.entries, patches
+
+    def _dated(self, fix: Fix) -> Fix:
+        """Outside a plan, no step says when a patch is due."""
+        before, after = (each.kubernetes.line for each in (self.context.before, self.context.after))
+        if self._timing(fix) is Timing.AHEAD or before == after:
+            return fix
+        when = "after" if self._timing(fix) is Timing.AFTER else "only with"
+        return replace(fix, summary=f"{fix.summary} ({when} the upgrade to Kubernetes {after})")
 
     def _results(
         self, rule: Rule, among: ByKind | None = None

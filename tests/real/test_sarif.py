@@ -36,6 +36,13 @@ def test_the_examples_are_valid(repo, example, args, code):
     assert errors(log) == []
 
 
+def test_fixes_are_valid(repo):
+    repo.write("a.yaml", ingress())
+    log = sarif(repo, "check", "--to", "1.22", code=1)
+    assert log["runs"][0]["results"][0]["fixes"]
+    assert errors(log) == []
+
+
 def test_a_log_without_results_is_valid(repo):
     repo.write("a.yaml", ingress())
     assert errors(sarif(repo, "check", "--to", "1.15")) == []

@@ -120,6 +120,19 @@ def test_the_action_passes_its_inputs_as_words(repo, tmp_path, paths, directory)
     assert json.loads(repo.read("a.sarif"))["runs"][0]["results"]
 
 
+@pytest.mark.parametrize(("fetch", "option"), [("true", ["--fetch"]), ("false", [])])
+def test_the_action_passes_base_and_fetch(repo, fetch, option):
+    step = load((PROJECT / "action.yml").read_text())[0]["runs"]["steps"][-1]
+    repo.write("upgrade-plan/bin/upgrade-plan", '#!/bin/sh\necho "$@"\n')
+    (repo.root / "upgrade-plan/bin/upgrade-plan").chmod(0o755)
+    inputs = dict.fromkeys(step["env"], "") | {"BASE": "origin/main", "FETCH": fetch}
+    inputs |= {"FAIL_ON": "note", "RUNNER_TEMP": ".", "GITHUB_STEP_SUMMARY": "summary"}
+    words = subprocess.check_output(
+        ["bash", "-ec", step["run"]], env=os.environ | inputs, text=True
+    )
+    assert words.split()[5:] == ["--base=origin/main", *option, "--"]
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [("ch", "check"), ("--to ran", "rancher="), ("explain ingress-a", "ingress-api")],

@@ -31,7 +31,7 @@ class Requirements:
         self.conditions = Conditions(view, Distribution(view.inputs.catalog))
 
     def of_upgrade(
-        self, step: int, upgrade: Upgrade, place: Location, connection: Connection
+        self, step: int | None, upgrade: Upgrade, place: Location, connection: Connection
     ) -> Iterator[Command]:
         """Reports each change that the upgrade crosses, and gives their commands."""
         installed = upgrade.options.installed

@@ -1,0 +1,1 @@
+"""`check --base`: what a branch changes, and what that breaks."""
