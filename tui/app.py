@@ -8,15 +8,20 @@ from textual import work
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
 from planner.errors import UpgradePlanError
 from planner.model.plan import Step
+from planner.review.chart_steps import ChartSteps, chart_move
+from planner.review.rendered import render_step
 from planner.review.state import Review
 from tui.plan_actions import PlanActions
 from tui.screens.browser import Browser
+from tui.screens.charts import Charts
 from tui.screens.dialogs import Busy, Question, prose
 from tui.screens.help import KEYS, help_lines
 from tui.screens.matrix import Matrix
+from tui.screens.rendered import Rendered
 from tui.screens.target import Target
 from tui.session import Job, Session
 
@@ -34,6 +39,7 @@ class ReviewApp(App[None]):
         self.browser = Browser(self.session)
         self.plan_actions = PlanActions(self, self.session, knows_where)
         self.failure: Exception | None = None
+        self._charts: tuple[Review, ChartSteps] | None = None
 
     async def on_mount(self) -> None:
         await self.push_screen(self.browser)
@@ -46,6 +52,13 @@ class ReviewApp(App[None]):
             self.failure = error
             self.exit()
 
+    def _fatal_error(self) -> None:
+        """Textual's traceback prints the local variables, which may hold secrets."""
+        error = self._exception
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self.failure = cause if isinstance(cause, Exception) else error
+        self.panic()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Keys that have nothing to act on are left out of the footer."""
         review = self.session.review
@@ -53,7 +66,9 @@ class ReviewApp(App[None]):
         is_applied = bool(review and step and review.mark_of(step))
         return {
             **dict.fromkeys(["matrix", "write", "replan"], review is not None),
-            "retarget": bool(review and review.movable()),
+            "retarget": bool(review and review.plan.target and not review.plan.request.exit),
+            "charts": bool(review and review.plan.charts),
+            "rendered": self._chart_step(review) is not None,
             "undo": self.session.can_undo,
             "apply": step is not None and not is_applied,
             "done": is_applied,
@@ -86,9 +101,39 @@ class ReviewApp(App[None]):
 
     @work(group="screen", exclusive=True)
     async def action_retarget(self) -> None:
-        review = await self.session.settled()
-        if review and (chosen := await self.push_screen_wait(Target(review))):
+        if review := await self.session.settled():
+            await self._retarget(review)
+
+    async def _retarget(self, review: Review, install: str = "") -> None:
+        if chosen := await self.push_screen_wait(Target(review, self._charts_of(review), install)):
             self.session.set_target(*chosen)
+
+    @work(group="screen", exclusive=True)
+    async def action_charts(self) -> None:
+        if review := await self.session.settled():
+            match await self.push_screen_wait(Charts(review.plan)):
+                case "step", id:
+                    self.browser.go_to(id)
+                case "target", id:
+                    await self._retarget(review, id)
+
+    @work(group="screen", exclusive=True)
+    async def action_rendered(self) -> None:
+        review = await self.session.settled()
+        if review and (step := self._chart_step(review)):
+            render = partial(render_step, review, self._charts_of(review), step)
+            await self.push_screen_wait(Rendered(step, render))
+
+    def _chart_step(self, review: Review | None) -> Step | None:
+        """The selected step, if it moves an install that has a chart."""
+        step = row.step if (row := self.browser.route.current) else None
+        return step if review and step and chart_move(review.plan, step) else None
+
+    def _charts_of(self, review: Review) -> ChartSteps:
+        """It keeps the repository as it read it, until there is a new plan."""
+        if not (self._charts and self._charts[0] is review):
+            self._charts = review, review.chart_steps()
+        return self._charts[1]
 
     def action_write(self) -> None:
         self._run_plan_action(self.plan_actions.write)

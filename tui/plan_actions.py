@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from textual.app import App
 
@@ -12,7 +13,7 @@ from planner.errors import UpgradePlanError
 from planner.files.stored_plans import PROGRESS
 from planner.model.plan import Step, files_of
 from planner.review.state import Review
-from tui.screens.dialogs import Busy, DirectoryPrompt, Question, prose
+from tui.screens.dialogs import Busy, Prompt, Question, prose
 from tui.session import Session
 from tui.views.lines import View
 from tui.views.step import findings_in
@@ -31,9 +32,10 @@ class PlanActions:
             return None
         path = review.directory.path
         if not (self.knows_where or review.saved):
-            if (chosen := await self.app.push_screen_wait(DirectoryPrompt(path))) is None:
+            title, hint = "Where should the plan directory go?", "Enter shows the files first."
+            if (typed := await self.app.push_screen_wait(Prompt(title, str(path), hint))) is None:
                 return None
-            path = chosen
+            path = Path(typed).expanduser() if typed.startswith("~/") else Path(typed)
         written, deleted = await asyncio.to_thread(review.files_for, path)
         files = {
             f"Deletes {counted(len(deleted), 'file')} of the earlier plan": deleted,

@@ -16,8 +16,8 @@ from planner.review.state import Choices, Review
 Job: TypeAlias = Callable[[OnProgress], Review]
 
 
-class _SupersededError(Exception):
-    pass
+class SupersededError(Exception):
+    """Ends the work of a thread whose result nobody waits for."""
 
 
 class Session:
@@ -99,7 +99,7 @@ class Session:
 
         def on_progress(activity: str) -> None:
             if worker.is_cancelled:
-                raise _SupersededError
+                raise SupersededError
             self.activity = activity
 
         try:

@@ -127,13 +127,15 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
 
     paths = request["paths"]
     is_resumed = len(paths) == 1 and is_plan_directory(paths[0])
-    if is_resumed and (out or any(value for name, value in request.items() if name != "paths")):
+    saved = (value for name, value in request.items() if name not in ("paths", "fetch"))
+    if is_resumed and (out or any(saved)):
         raise UpgradePlanError(
             f"{paths[0]} is a plan directory, so review uses the options saved in it. "
             "Remove the other options. To change the target, press t in the review."
         )
     if is_resumed:
-        result = run_review(lambda _: Review.resume(paths[0], root), knows_where=True)
+        resume = partial(Review.resume, paths[0], root, fetch=request["fetch"])
+        result = run_review(lambda _: resume(), knows_where=True)
     else:
         with status_line() as on_progress:
             asked = ask(Options(**request), on_progress)

@@ -9,6 +9,7 @@ from migrations.rules import all_rules
 from planner.catalog.load import open_catalog
 from planner.errors import UpgradePlanError
 from planner.model.finding_types import NOTICES
+from planner.model.plan import CHART, EVERY_CHART
 from planner.request.versions import known_minors
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
@@ -28,8 +29,11 @@ def _components(catalog: Catalog) -> list[str]:
     return ["kubernetes", "rke", "rancher", *catalog.addons]
 
 
+def _versions(catalog: Catalog) -> list[str]:
+    return [*map(str, known_minors(catalog)), *(f"{c}=" for c in _components(catalog)), CHART]
+
+
 rules = _completer(lambda catalog: sorted([*all_rules(), *catalog.hazards, *NOTICES]))
 components = _completer(lambda catalog: [*_components(catalog), "rke2", "k3s", "docker", "hazards"])
-versions = _completer(
-    lambda catalog: [*map(str, known_minors(catalog)), *(f"{c}=" for c in _components(catalog))]
-)
+versions = _completer(_versions)
+targets = _completer(lambda catalog: [*_versions(catalog), f"{EVERY_CHART}=latest"])

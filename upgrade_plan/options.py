@@ -41,7 +41,7 @@ def version_option(*names: str, help: str, repeats_names: bool = False) -> Calla
         multiple=True,
         metavar="[NAME=]VERSION",
         callback=_version_lists if repeats_names else _versions,
-        shell_complete=completion.versions,
+        shell_complete=completion.targets if "--to" in names else completion.versions,
         help=f"{help} Repeatable.",
     )
 

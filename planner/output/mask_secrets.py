@@ -4,7 +4,7 @@ It errs on the side of hiding: a name that sounds like a secret's is enough.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -85,6 +85,11 @@ def masked_operations(operations: Iterable[Operation], texts: Iterable[str]) -> 
         else each
         for each in operations
     ]
+
+
+def is_plain_value(names: Sequence[str], text: str) -> bool:
+    """Whether a chart's value, under these keys, is known to be no secret."""
+    return _is_plain(_KeyPath(tuple(names), values_from=0), text)
 
 
 def _without(secrets: set[str], key: str, value: Json) -> Json:

@@ -188,7 +188,7 @@ def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
             id.startswith(CHART) and id in plan.current for id in plan.request.to
         )
         spans += [counted(len(moved), f"{others}chart")] * is_asked
-    return f"{name}: {listed(spans)}"
+    return f"{name}: {_plain(listed(spans))}"
 
 
 def headline(plan: Plan, shown: Callable[[str], str] = str) -> str:
@@ -270,15 +270,21 @@ def _purpose(plan: Plan, step: Step) -> list[str]:
         name, end = title_of(plan, move.component), plan.target.get(move.component)
         last = "the target" if plan.reached else "the last version that can be reached"
         goal = last if move.to == end else f"a stop on the way to {end}"
-        return [f"From {name} {move.from_ or '(version unknown)'} to {move.to}, {goal}."]
+        return [_plain(f"From {name} {move.from_ or '(version unknown)'} to {move.to}, {goal}.")]
     if (move := step.main_move) and any(each.id == move.component for each in plan.charts):
-        return [f"From {move.component} {move.from_} to {move.to}, as --to asks for its chart."]
+        span = _plain(f"{move.from_} to {move.to}")
+        return [f"From {move.component} {span}, as --to asks for its chart."]
     if step.id.startswith("prepare-"):
         what = "Kubernetes step" if step.id.removeprefix("prepare-")[:1].isdigit() else "step"
         return [f"These edits work both before and after the next {what}, so they come first."]
     if step.id.startswith("follow-up-"):
         return ["These edits work only after the previous Kubernetes upgrade."]
     return ["The current versions already need these edits."] if not step.moves else []
+
+
+def _plain(text: str) -> str:
+    """For the releases in it that name their chart."""
+    return text.replace("+chart.", " with chart ")
 
 
 def without_reasons(findings: Iterable[Finding]) -> list[Finding]:
@@ -314,7 +320,7 @@ def current_versions(plan: Plan) -> list[tuple[str, str, str]]:
             origin = decisive.source + (f" ({place_of(decisive)})" if decisive.file else "")
             if decisive.version != install.version:
                 origin += f", which says {decisive.version}"
-            rows.append((install.id, install.version or "unknown", origin))
+            rows.append((install.id, _plain(install.version or "unknown"), origin))
     return rows
 
 

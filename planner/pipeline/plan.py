@@ -9,7 +9,7 @@ from planner.cluster.identify import ClusterState, identify
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
 from planner.files.paths import relative
-from planner.model.plan import CHART, Plan, Request
+from planner.model.plan import Plan, Request
 from planner.pipeline.assemble import assemble
 from planner.pipeline.mask_addresses import publishable
 from planner.repository.read import read
@@ -55,10 +55,7 @@ def reachable_lines(asked: Asked, id: str, today: Version) -> Iterator[str]:
     """The lines of one install that a plan would reach, with the rest of the request as it is."""
     view = read_cluster_files(asked)
     catalog, name = view.inputs.catalog, id.partition("@")[0]
-    if id.startswith(CHART):
-        chart = next(each for each in identify(view).addons.installs if each.id == id)
-        known = [each for each in view.store.versions(chart.source) if not each.core.prerelease]
-    elif name in catalog.addons:
+    if name in catalog.addons:
         known = [release.version for release in catalog.addons[name].releases]
     else:
         known = list(catalog.rancher) if name == "rancher" else known_minors(catalog)

@@ -11,9 +11,9 @@ from compat.versions import version
 from planner.apply import progress
 from planner.apply.as_component import as_if_edited
 from planner.apply.next_step import apply_next
-from planner.apply.plan_directory import PlanDirectory, require_vacant
+from planner.apply.plan_directory import PlanDirectory, opened, require_vacant
 from planner.apply.replan import replanned
-from planner.apply.verify_progress import position_in
+from planner.apply.verify_progress import position_in, position_of
 from planner.errors import UpgradePlanError
 from planner.files.transaction import exclusive
 from planner.model.decisions import Decision, decided
@@ -24,6 +24,7 @@ from planner.pipeline.plan import make_plan, reachable_lines
 from planner.request.options import Options
 from planner.request.resolve import Asked
 from planner.request.versions import retargeted
+from planner.review.chart_steps import ChartSteps
 from planner.review.preview import Previews
 
 USUAL_DIRECTORY = Path("plan")
@@ -51,6 +52,8 @@ class Review(Struct, frozen=True):
     """As it would be written."""
     saved: PlanDirectory | None = None
     """As it was last read or written."""
+    fetch: bool = False
+    """Whether --fetch was given. It is never stored."""
 
     @classmethod
     def start(cls, asked: Asked, out: Path | None, on_progress: OnProgress) -> Self:
@@ -58,14 +61,15 @@ class Review(Struct, frozen=True):
         if out:
             require_vacant(out, root)
         plan = make_plan(replace(asked, on_progress=on_progress))
-        return cls(root, PlanDirectory.of(out or USUAL_DIRECTORY, root, plan))
+        return cls(root, PlanDirectory.of(out or USUAL_DIRECTORY, root, plan), fetch=asked.fetch)
 
     @classmethod
-    def resume(cls, path: Path, root: Path) -> Self:
-        position = position_in(path, root)
+    def resume(cls, path: Path, root: Path, *, fetch: bool = False) -> Self:
+        with opened(path, root) as directory:
+            position = position_of(directory, fetch=fetch)
         position.require_agreement()
         position.files()
-        return cls(root, position.directory, position.directory)
+        return cls(root, position.directory, position.directory, fetch)
 
     @property
     def plan(self) -> Plan:
@@ -90,28 +94,25 @@ class Review(Struct, frozen=True):
         except UpgradePlanError:  # each diff that this bears on will say that it does not fit
             return Previews(self.root, ahead)
 
+    def chart_steps(self) -> ChartSteps:
+        return ChartSteps(self.directory, fetch=self.fetch)
+
     def gates_of(self, step: Step) -> list[Finding]:
         return self.directory.open_blockers(step)
 
     def with_choices(self, choices: Choices, on_progress: OnProgress) -> Self:
         directory = self.directory.with_progress(decisions=choices.decisions)
-        directory = replanned(directory, choices.request, on_progress)
+        directory = replanned(directory, choices.request, on_progress, fetch=self.fetch)
         # Acceptances only undo rejections, and without any the plan is the one that --out writes.
         has_undone = any(each.verdict == "accepted" for each in choices.decisions)
         if has_undone and not any(step.rejected_patches for step in directory.plan.steps):
             directory = directory.with_progress(decisions=())
         return replace(self, directory=directory)
 
-    def movable(self) -> list[str]:
-        """The installs that can be given a target."""
-        if self.plan.request.exit:  # its files are written for one release
-            return []
-        own = (each.id for each in self.plan.installs if not each.comes_with_kubernetes)
-        return [id for id in ("kubernetes", *own) if id in self.plan.target]
-
     def reachable(self, id: str) -> Iterator[str]:
-        directory = self.directory
-        asked = Asked(self.plan.request, self.root, {}, directory.history_to_plan_from)
+        """It tries the route for each line, so it is not for a chart, which can have hundreds."""
+        directory, history = self.directory, self.directory.history_to_plan_from
+        asked = Asked(self.plan.request, self.root, {}, history, fetch=self.fetch)
         return reachable_lines(asked, id, version(directory.state[id]))
 
     def files_for(self, path: Path) -> tuple[list[Path], list[Path]]:
@@ -135,7 +136,7 @@ class Review(Struct, frozen=True):
         path = self.directory.path
         home = self.directory.progress.overlay
         apply_next(path, self.root, resolved=resolved, overlay=self.root / home if home else None)
-        return self.resume(path, self.root)
+        return replace(self.resume(path, self.root), fetch=self.fetch)
 
     def marked_done(self, resolved: Sequence[str] = ()) -> Self:
         self._require_untouched()

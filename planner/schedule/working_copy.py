@@ -1,7 +1,7 @@
 """The files in memory, as the steps so far would leave them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from compat.graph import Stop
 from compat.records import replace
@@ -130,7 +130,10 @@ class WorkingCopy(ClusterView):
                     (at.document, (at.within[0], None)) if at.within else (None, None)
                 )
                 edits[at.file].append(Edit(document, creation(value), "create", within))
-        texts = {file: edit(self._sources[file].text, each) for file, each in edits.items()}
-        for file, text in texts.items():
-            self._sources[file] = Source(file, text, self._sources[file].config_at)
+        self.put({file: edit(self._sources[file].text, each) for file, each in edits.items()})
+
+    def put(self, texts: Mapping[str, str]) -> None:
+        """New texts for some files. Those that it has not read are passed over."""
+        for file in filter(self._sources.__contains__, texts):
+            self._sources[file] = Source(file, texts[file], self._sources[file].config_at)
             self._by_kind = self._builds = None

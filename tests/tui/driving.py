@@ -10,14 +10,14 @@ from planner.review.state import Review
 from tui.app import ReviewApp
 
 
-def opening(to=None, start=None, out=None):
+def opening(to=None, start=None, out=None, **options):
     named = [{"kubernetes": each} if isinstance(each, str) else each for each in (start, to)]
-    asked = ask(Options(from_=named[0] or {}, to=named[1] or {}))
+    asked = ask(Options(from_=named[0] or {}, to=named[1] or {}, **options))
     return partial(Review.start, asked, out and Path(out))
 
 
-def resuming(path):
-    return lambda _: Review.resume(Path(path), Path())
+def resuming(path, **options):
+    return lambda _: Review.resume(Path(path), Path(), **options)
 
 
 class Driver:

@@ -135,7 +135,13 @@ def test_the_action_passes_base_and_fetch(repo, fetch, option):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("ch", "check"), ("--to ran", "rancher="), ("explain ingress-a", "ingress-api")],
+    [
+        ("ch", "check"),
+        ("--to ran", "rancher="),
+        ("--to chart", "charts=latest"),
+        ("--from chart", "chart/"),
+        ("explain ingress-a", "ingress-api"),
+    ],
 )
 def test_bash_completes(repo, typed, offered):
     script = (

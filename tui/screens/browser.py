@@ -28,7 +28,7 @@ from tui.widgets.rows import Rows
 from tui.widgets.status import StatusBar
 
 _ON_A_CHANGE = ("decide", "decide_rule", "split", "operations")
-_FOR_THE_ROUTE = ("matrix", "retarget", "apply", "done")
+_FOR_THE_ROUTE = ("matrix", "rendered", "charts", "retarget", "apply", "done")
 
 
 class Browser(Screen[None]):
@@ -45,6 +45,8 @@ class Browser(Screen[None]):
         Binding("s", "split", "Split", id="split", tooltip="Unified, or side by side"),
         Binding("o", "operations", "JSON", id="operations", tooltip="The JSON Patch itself"),
         Binding("m", "app.matrix", "Matrix", id="matrix", tooltip="Versions by step"),
+        Binding("v", "app.rendered", "Render", id="rendered", tooltip="The chart's objects"),
+        Binding("c", "app.charts", "Charts", id="charts", tooltip="The table of charts"),
         Binding("t", "app.retarget", "Target", id="retarget"),
         Binding("w", "app.write", "Write", id="write", tooltip="Write the plan directory"),
         Binding("x", "app.apply", "Apply", id="apply", tooltip="Apply the next step"),
@@ -105,12 +107,13 @@ class Browser(Screen[None]):
     @property
     def active_bindings(self) -> dict[str, ActiveBinding]:
         """A narrow footer names only the keys for what is in view. The others still work."""
-        crowded = self.has_class("-narrow") and self.is_on_change
+        bindings = super().active_bindings
+        hidden = _FOR_THE_ROUTE if self.is_on_change else ("charts", "filter") * ("v" in bindings)
         return {
             key: active._replace(binding=replace(active.binding, show=False))
-            if crowded and active.binding.id in _FOR_THE_ROUTE
+            if self.has_class("-narrow") and active.binding.id in hidden
             else active
-            for key, active in super().active_bindings.items()
+            for key, active in bindings.items()
         }
 
     # Showing

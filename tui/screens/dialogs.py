@@ -1,7 +1,6 @@
 """Questions that come before anything is written, and errors that have to be read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -68,23 +67,23 @@ class Question(ModalScreen[str | None]):
         self.dismiss(event.button.name)
 
 
-class DirectoryPrompt(ModalScreen[Path | None]):
+class Prompt(ModalScreen[str | None]):
     BINDINGS = [Binding("escape", "dismiss(None)", show=False)]
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, title: str, text: str, hint: str) -> None:
         super().__init__()
-        self.path = path
+        self.heading, self.text, self.hint = title, text, hint
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
-            dialog.border_title = "Where should the plan directory go?"
-            yield Input(str(self.path), compact=True)
-            hint = words(("Enter shows the files first. Escape cancels.", MUTED))
+            dialog.border_title = words(self.heading)
+            yield Input(self.text, compact=True)
+            hint = words((f"{self.hint} Escape cancels.", MUTED))
             yield Static(hint, classes="hint")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if text := event.value.strip():
-            self.dismiss(Path(text).expanduser() if text.startswith("~/") else Path(text))
+            self.dismiss(text)
 
 
 class Busy(ModalScreen[None]):

@@ -16,6 +16,8 @@ KEYS: dict[str, list[tuple[str, str, str | None]]] = {
     ],
     "View": [
         ("m", "Show the versions after each step", "app.matrix"),
+        ("c", "Show the table of charts", "app.charts"),
+        ("v", "Show what the step's chart renders, before and after", "app.rendered"),
         ("s", "Switch between unified and side-by-side diff", "split"),
         ("o", "Switch between diff and JSON Patch", "operations"),
         ("z", "Zoom the details pane", "zoom"),

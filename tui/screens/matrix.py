@@ -8,9 +8,10 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import DataTable, Footer, Static
 
+from migrations.wording import counted
 from planner.model.plan import Plan, Step
 from planner.output.wording import printable
-from tui.views.lines import short, words
+from tui.views.lines import MUTED, short, words
 
 _MARKS = {"supported": "", "unsupported": " ✗", "unknown": " ?"}
 _LEGEND = " → changes here   ✗ unsupported   ? support unknown"
@@ -43,10 +44,15 @@ class Matrix(Screen[str | None]):
         )
         self._pages: list[list[Column]] = []
         self._page = 0
+        moved = {move.component for step in plan.steps for move in step.moves}
+        self._idle = {each.id for each in plan.installs if each.is_chart} - moved
 
     def compose(self) -> ComposeResult:
         yield Static(words((" Versions by step  ", "bold"), _LEGEND), classes="bar")
         yield self.table
+        if self._idle:
+            count = counted(len(self._idle), "chart install")
+            yield Static(words((f" Not shown: {count} that no step moves.", MUTED)))
         yield Footer(compact=True, show_command_palette=False)
 
     def on_resize(self) -> None:
@@ -59,6 +65,7 @@ class Matrix(Screen[str | None]):
                 room = self.size.width - _MARGIN
             self._pages[-1].append(column)
             room -= width
+        self._pages = self._pages or [[]]
         self.action_turn(0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -69,7 +76,7 @@ class Matrix(Screen[str | None]):
     def action_turn(self, by: int) -> None:
         table = self.table
         row, top = table.cursor_row if table.row_count else self.here, table.scroll_y
-        self._page = min(self._page + by, len(self._pages) - 1)
+        self._page = max(0, min(self._page + by, len(self._pages) - 1))
         steps = ["Step", "now", *(f"{step.number:>3}" for step in self.plan.steps)]
         titles, *rows = zip(map(Text, steps), *self._pages[self._page], strict=True)
         table.clear(columns=True).add_columns(*titles)
@@ -82,7 +89,7 @@ class Matrix(Screen[str | None]):
         plan = self.plan
         own = [each.id for each in plan.installs if not each.comes_with_kubernetes]
         states = [plan.current, *(step.state for step in plan.steps)]
-        present = [id for state in states for id in state]
+        present = dict.fromkeys(id for state in states for id in state if id not in self._idle)
         return [
             [
                 Text(printable(id)),

@@ -1,7 +1,7 @@
 """A diff with line numbers, syntax colours and the changed words marked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property, partial
@@ -13,13 +13,16 @@ from rich.cells import chop_cells
 from textual.content import Content
 from textual.highlight import HighlightTheme, highlight
 
-from planner.output.mask_secrets import masked
+from planner.output.mask_secrets import MASK, masked
 from planner.output.wording import printable
 from planner.review.preview import Preview
-from tui.views.lines import MUTED, Line, words
+from tui.views.lines import BLANK, MUTED, Line, paragraph, words
 
 _COLOURS = {"-": "error", "+": "success"}
 _WORD = re.compile(r"\w+|\s+|.")
+_LONGEST_COLOURED = 1000
+"""A dashboard can be one line, and would hold up the screen."""
+_Opcode: TypeAlias = tuple[str, int, int, int, int]
 
 
 class _Syntax(HighlightTheme):
@@ -51,6 +54,8 @@ class Cell:
 
     @cached_property
     def content(self) -> Content:
+        if max(len(self.text), len(self.counterpart or "")) > _LONGEST_COLOURED:
+            return Content(self.text)
         content = coloured(self.text)
         if self.counterpart is None:
             return content
@@ -72,14 +77,23 @@ def hunks_of(preview: Preview, context: int) -> list[Hunk]:
     """The real lines are compared, and the masked ones shown."""
     old, new = (_lines(text) for text in (preview.before, preview.after))
     shown_old, shown_new = (_lines(masked(text)) for text in (preview.before, preview.after))
-    first = preview.first_line
+    groups = SequenceMatcher(None, old, new).get_grouped_opcodes(context)
+    return hunks_from(groups, shown_old, shown_new, preview.first_line)
 
+
+def hunks_from(
+    groups: Iterable[Sequence[_Opcode]],
+    shown_old: Sequence[str],
+    shown_new: Sequence[str],
+    first: int,
+) -> list[Hunk]:
     def pair(i: int | None, j: int | None, is_same: bool) -> Pair:
         left = None if i is None else shown_old[i]
         right = None if j is None else shown_new[j]
         if is_same:
-            assert i is not None and j is not None and left is not None
-            return Cell(" ", first + i, left), Cell(" ", first + j, left)
+            assert i is not None and j is not None and left is not None and right is not None
+            both = max(left, right, key=lambda each: each.count(MASK))
+            return Cell(" ", first + i, both), Cell(" ", first + j, both)
         return (
             None if i is None else Cell("-", first + i, left or "", right),
             None if j is None else Cell("+", first + j, right or "", left),
@@ -90,15 +104,22 @@ def hunks_of(preview: Preview, context: int) -> list[Hunk]:
             [pair(i, j, tag == "equal") for i, j in zip_longest(range(a, b), range(c, d))]
             for tag, a, b, c, d in group
         ]
-        for group in SequenceMatcher(None, old, new).get_grouped_opcodes(context)
+        for group in groups
     ]
 
 
-def diff_lines(hunks: Sequence[Hunk], width: int, *, is_split: bool) -> Iterator[Line]:
+def diff_lines(
+    hunks: Sequence[Hunk], width: int, *, is_split: bool, titles: Sequence[str] = ()
+) -> Iterator[Line]:
+    """`titles` has one for each hunk, or is empty."""
     last = (cell for hunk in hunks for run in hunk for pair in run for cell in pair if cell)
     digits = len(str(max((cell.number for cell in last), default=0)))
     for number, hunk in enumerate(hunks):
-        yield from [words((" " * digits + "⋯", MUTED))] if number else []
+        if titles:
+            yield BLANK
+            yield from paragraph(titles[number], width, style=f"underline {MUTED}")
+        elif number:
+            yield words((" " * digits + "⋯", MUTED))
         for run in hunk:
             yield from (_split if is_split else _unified)(run, digits, width)
 

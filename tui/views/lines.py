@@ -17,6 +17,7 @@ MUTED, GOOD, ACCENT = "$foreground 70%", "$text-success", "$text-accent"
 STYLES = {"blocker": "bold $text-error", "warning": "$text-warning", "note": "$text-primary"}
 SIGNS = {"blocker": "■", "warning": "▲", "note": "·"}
 BLANK = Content()
+WITH_CHART = ", chart "
 
 
 def words(*pieces: str | tuple[str, str]) -> Content:
@@ -39,7 +40,15 @@ def heading(text: str, aside: str = "") -> Iterator[Content]:
 
 def short(version: str) -> str:
     """Without the build's suffix, for lists. A step's own page has versions in full."""
-    return version.removeprefix("v").partition("-rancher")[0].partition("+")[0]
+    program, _, chart = version.removeprefix("v").partition("+chart.")
+    program = program.partition("-rancher")[0].partition("+")[0]
+    return f"{program}{WITH_CHART}{short(chart)}" if chart else program
+
+
+def elided(name: str, room: int) -> str:
+    """In the middle, since names that are alike tend to differ at their ends."""
+    half = max(1, (room - 1) // 2)
+    return name if len(name) <= max(3, room) else f"{name[:half]}…{name[-half:]}"
 
 
 def spread(left: Content, right: Content, width: int) -> Content:

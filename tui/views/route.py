@@ -13,7 +13,7 @@ from planner.model.decisions import Change, Decision, changes_of
 from planner.model.plan import Finding, Step
 from planner.output import wording
 from planner.review.state import Review
-from tui.views.lines import GOOD, MUTED, SIGNS, STYLES, short, spread, words
+from tui.views.lines import GOOD, MUTED, SIGNS, STYLES, WITH_CHART, elided, short, spread, words
 
 LEGEND = f"{SIGNS['blocker']} blockers  {SIGNS['warning']} warnings  ± patches"
 
@@ -87,7 +87,7 @@ def draw_step(row: StepRow, width: int) -> Content:
     if row.step is None:
         return spread(words("   Overview"), right, width)
     mark = (f"{row.mark}  " if row.mark else "", GOOD)
-    title = (_moves(row.step), MUTED if row.mark == "done" else "")
+    title = (title_of(row.step), MUTED if row.mark == "done" else "")
     return spread(words((f"{row.step.number:>2} ", MUTED), mark, title), right, width)
 
 
@@ -106,15 +106,9 @@ def draw_change(row: ChangeRow, width: int, *, is_rejected: bool) -> Content:
     summary = words((patch.summary, "strike" * is_rejected))
     if patch.object:
         room = width - right.cell_length - len(" ✓ :  ")
-        label = _elided(patch.object, max(room - summary.cell_length, 2 * room // 3))
+        label = elided(patch.object, max(room - summary.cell_length, 2 * room // 3))
         summary = words((f"{label}: ", MUTED)) + summary
     return spread(words(sign) + summary, right, width)
-
-
-def _elided(name: str, room: int) -> str:
-    """In the middle, since names that are alike tend to differ at their ends."""
-    half = max(1, (room - 1) // 2)
-    return name if len(name) <= max(3, room) else f"{name[:half]}…{name[-half:]}"
 
 
 def effect_of(change: Change) -> str:
@@ -122,11 +116,14 @@ def effect_of(change: Change) -> str:
     return next(each for each in ("delete", "recreate", "restart", "none") if each in effects)
 
 
-def _moves(step: Step) -> str:
+def title_of(step: Step) -> str:
     main = step.main_move
     if main is None or main.to is None or step.id == "build":  # a new cluster is no upgrade
         return step.title
     old, new = (short(text) for text in (main.from_ or "?", main.to))
+    (program, _, old_chart), (same, _, chart) = (e.partition(WITH_CHART) for e in (old, new))
+    if chart and program == same:
+        return f"{main.component} {program}, chart {f'{old_chart} → {chart}'.strip()}"
     binary = step.move_of("rke") if main.component == "kubernetes" else None
     along = f", RKE {short(binary.to or '')}" if binary else ""
     return f"{wording.TITLES.get(main.component, main.component)} {old} → {new}{along}"

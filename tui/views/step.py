@@ -10,6 +10,8 @@ from textual.content import Content
 from migrations.wording import counted
 from planner.model.plan import Finding, Plan, Step
 from planner.output import wording
+from planner.output.charts import chart_counts
+from planner.review.chart_steps import chart_move
 from tui.views.lines import BLANK, MUTED, SIGNS, STYLES, heading, paragraph, words
 from tui.views.route import StepRow, effect_of
 
@@ -28,19 +30,30 @@ def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Co
     yield from paragraph(wording.plan_verdict(plan), width, style=style)
     patches = counted(sum(len(step.patches) for step in plan.steps), "patch", "patches")
     yield from paragraph(f"{wording.upgrade_summary(plan)}, with {patches}.", width)
+    if plan.charts:
+        yield from heading("Charts", "c shows the table")
+        yield from paragraph(_chart_counts(plan), width)
     if findings:
         yield from heading("Findings for the whole plan" if plan.steps else "Findings")
         yield from findings_in(findings, width)
     if plan.unassessed:
         yield from heading("Not assessed", str(len(plan.unassessed)))
-    for each in plan.unassessed:
-        yield from paragraph(wording.at_place(each, each.reason), width, mark="? ")
-        yield from paragraph(each.remedy, width, 2, MUTED, "→ ")
+    for remedy, alike in groupby(plan.unassessed, key=lambda each: each.remedy):
+        for each in alike:
+            yield from paragraph(wording.at_place(each, each.reason), width, mark="? ")
+        yield from paragraph(remedy, width, 2, MUTED, "→ ")
     yield from heading("Current versions", wording.scanned(plan))
     for name, version, origin in wording.current_versions(plan):
         yield from paragraph(f"{name} {version}, from {origin}", width, mark="- ")
     if addons := wording.bundled_addons(plan):
         yield from paragraph(f"bundled add-ons: {', '.join(addons)}", width, mark="- ")
+
+
+def _chart_counts(plan: Plan) -> str:
+    moving = sum(bool(each.needed) for each in plan.charts)
+    breaking = sum(bool(each.breaks) for each in plan.charts)
+    breaks = f" Something breaks in {breaking}." * bool(breaking)
+    return f"{chart_counts(plan)}. The plan moves {moving or 'none'}.{breaks}"
 
 
 def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
@@ -53,6 +66,8 @@ def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
         yield from paragraph("This step cannot be undone.", width, style=STYLES["warning"])
     if addons := wording.addon_moves(step):
         yield from paragraph(f"Bundled add-ons: {', '.join(addons)}", width, style=MUTED)
+    if chart_move(plan, step):
+        yield from paragraph("v shows what the chart renders, before and after.", width, 0, MUTED)
     if row.mark == "applied":  # what to run is now the point
         yield from _commands(step, width)
     findings = wording.without_reasons(row.findings)

@@ -1,7 +1,9 @@
 """A pane of text."""
 
+import asyncio
 from collections.abc import Sequence
 
+from textual import work
 from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Size
@@ -33,18 +35,31 @@ class Pager(ScrollView, can_focus=True):
         super().__init__(id=id)
         self._view, self._width = view, 0
         self._lines: Sequence[Line] = ()
+        self._is_slow = False
 
-    def show(self, view: View) -> None:
-        self._view, self._width = view, 0
+    def show(self, view: View, *, is_slow: bool = False) -> None:
+        """The lines of a slow view are made in a thread, and the last ones stay until then."""
+        self.workers.cancel_group(self, "lines")
+        self._view, self._width, self._is_slow = view, 0, is_slow
         self.on_resize()
         self.scroll_to(y=0, animate=False, immediate=True)
 
     def on_resize(self) -> None:
         width = self.scrollable_content_region.width
         if width and width != self._width:
-            self._width, self._lines = width, list(self._view(width))
-            self.virtual_size = Size(0, len(self._lines))
-            self.refresh(layout=True)
+            self._width = width
+            if self._is_slow:
+                self._lay_out(self._view, width)
+            else:
+                self._put(list(self._view(width)))
+
+    @work(group="lines", exclusive=True)
+    async def _lay_out(self, view: View, width: int) -> None:
+        self._put(await asyncio.to_thread(lambda: list(view(width))))
+
+    def _put(self, lines: Sequence[Line]) -> None:
+        self._lines, self.virtual_size = lines, Size(0, len(lines))
+        self.refresh(layout=True)
 
     def render_line(self, y: int) -> Strip:
         index = self.scroll_offset.y + y
