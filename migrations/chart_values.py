@@ -106,15 +106,11 @@ class ChartValues:
 
     def merged(self) -> Json:
         """As Helm gets them, with the patches of earlier steps."""
-        now = (replace(each, value=_as_now(each, at).value) for each, at in self._layers)
-        return merged_values(now)
+        return merged_values(replace(each, value=at.value) for each, at in self.layers())
 
-    def paths(self, pattern: str) -> list[tuple[str, ...]]:
-        """Those that are set and fit a dotted path, in which `*` is each entry of a mapping."""
-        found = [field_of(self.merged())]
-        for key in pattern.split("."):
-            found = [e for each in found for e in each.entries() if key in ("*", e.key)]
-        return [tuple(map(str, each.path)) for each in found]
+    def layers(self) -> list[tuple[ValuesLayer, Field]]:
+        """Those that were read, each with what it now holds."""
+        return [(each, _as_now(each, at)) for each, at in self._layers]
 
     def at(self, *path: str) -> Field:
         for layer, written in reversed(self._layers):

@@ -18,8 +18,9 @@ from compat.hazards import Severity
 from compat.packaged import PackagedFacts
 from compat.versions import Version, version
 from migrations.arguments import Argument
+from migrations.chart_pin import ChartPin
 from migrations.chart_values import ChartValues
-from migrations.deployed import Deployed
+from migrations.deployed import ChartMove, Deployed
 from migrations.documents.values import Json
 from migrations.overlays import Overlays
 from migrations.packaged.arguments import keys_of, listed_arguments
@@ -27,6 +28,7 @@ from migrations.packaged.config import PackagedConfig
 from migrations.rke1.config import ClusterConfig
 from migrations.spots import Spot
 from migrations.subjects import CLUSTER_CONFIG, Address, Field, Subject, field_of
+from migrations.value_changes import ChangedValue, Proof
 
 ANY_VERSION = "1.8"
 """The `works_from` of a fix that works on every minor in the catalog."""
@@ -67,6 +69,10 @@ class Context(Struct, frozen=True, dict=True):
     """Those of the objects and files that install charts or sync directories."""
     packaged: PackagedConfig = PackagedConfig()
     """What `cluster` is to RKE1, this is to RKE2 and K3s."""
+    chart_pins: Callable[[], Sequence[ChartPin]] = tuple
+    """Every release in the files, also those that do not move."""
+    prove: Callable[[ChartPin, ChartMove, Json, ChangedValue], Proof | None] = lambda *_: None
+    """What helm shows of the rename of one of these values. None without helm or the charts."""
 
     @cached_property
     def minor(self) -> Version:

@@ -12,6 +12,7 @@ from migrations.documents.yaml.parse import ParseError
 from migrations.rule import Context, Fix
 from migrations.subjects import FIXED_VALUE
 from migrations.wording import listed
+from planner.charts.proof import RenameProofs
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
 from planner.repository.deployers import KINDS
@@ -56,6 +57,8 @@ class WorkingCopy(ClusterView):
             self.field_at,
             KINDS,
             self.packaged,
+            lambda: self.pins.charts,
+            RenameProofs(self.store, self.helm, after.kubernetes),
         )
 
     def context(self, move: Context) -> Context:

@@ -1,24 +1,51 @@
-"""Values for a chart of RKE2 or K3s that the chart in the new release does not take."""
+"""Values that the new version of a chart does not take."""
 
 from collections.abc import Iterator, Sequence
 
-from compat.chart_values import ValueChange, chart_value_facts
+from msgspec import Struct
+
+from compat.chart_values import ChartChanges, charts_with_changes
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from migrations.chart_values import ChartValues
 from migrations.deployed import ChartMove
-from migrations.documents.values import Json, same
+from migrations.documents.values import Json
 from migrations.rule import ByKind, Context, Fix, Problem, installed, rule
 from migrations.spots import Spot
-from migrations.subjects import Field, Subject, field_of
-from migrations.wording import listed
+from migrations.subjects import Field, Subject
+from migrations.value_changes import (
+    ChangedValue,
+    changed_values,
+    changes_of,
+    is_original,
+    overlap,
+    why_by_hand,
+)
+from migrations.value_patches import ValuePatch
+from migrations.wording import listed, shown_name
 
-_Path = tuple[str, ...]
 _REINSTALL = "By default, the Helm controller then uninstalls the chart before it tries again."
+_GET_CHARTS = "With helm, and with --fetch or --charts DIR, the patch is tested on your charts."
+_UNPROVEN = {
+    "differs": "In a test with helm, the moved value did not have the same effect in the new "
+    "chart. Make the change by hand, and compare what the two charts render.",
+    "unrendered": "In a test with helm, the new chart did not render with the moved value. Make "
+    "the change by hand, and run `helm template` to see why.",
+}
+_FORMS = {
+    "any": "",
+    "scalar": " as a single value",
+    "mapping": " as a mapping",
+    "list": " as a list",
+}
 
 
 def _holders(subjects: ByKind, context: Context) -> list[Subject]:
-    names = (each.component for each in context.addons if each.chart and each.releases)
+    names = (
+        each.component
+        for each in context.addons
+        if each.chart and any(pin.chart.name in charts_with_changes() for pin in each.releases)
+    )
     return installed(*names)(subjects, context)
 
 
@@ -26,171 +53,177 @@ def _holders(subjects: ByKind, context: Context) -> list[Subject]:
     "chart-value",
     kinds=None,
     among=_holders,
-    distributions=["k3s", "rke2"],
-    versions="any release that bundles a newer chart, also a patch release",
+    versions="any move of a chart, also with a patch release of RKE2 or K3s",
     sources=["https://docs.k3s.io/add-ons/helm"],
 )
 def chart_value(subject: Subject, context: Context) -> Iterator[Problem]:
-    """A bundled chart no longer takes one of your values.
+    """A chart no longer takes one of your values.
 
-    A HelmChartConfig has no version, so it meets whichever chart the release brings. A value that
-    was only renamed is patched in the same step as the release, since the old chart does not know
-    the new name. A value that is already ignored is not patched, since that would turn it on.
+    Helm ignores a value that the chart does not read. A value that was only renamed is patched in
+    the same step as the version, since the old chart does not know the new name. The patch is
+    given only if helm renders the same effect from both charts: with your values where the charts
+    are at hand, and otherwise in the test that the catalog records. A value that is already
+    ignored is not patched, since that would turn it on.
     """
     problems: dict[tuple[Spot, str], Problem] = {}
     for each in context.addons:
         for pin in (e for e in each.releases if e.declared.address == subject.address):
-            for problem in _problems(pin, each.chart, context) if each.chart else ():
-                key = Spot.of(problem.at), problem.topic
-                # Several builds can share the line, and the patch has to suit them all.
-                if key not in problems or not problem.fix:
-                    problems[key] = problem
+            if each.chart and (known := changes_of(pin.chart)):
+                alike = [other for other in each.releases if other.chart.name == pin.chart.name]
+                for problem in _Release(pin, alike, each.chart, known, context).problems():
+                    key = Spot.of(problem.at), problem.topic
+                    # Several builds can share the line, and the patch has to suit them all.
+                    if key not in problems or not problem.fix:
+                        problems[key] = problem
     yield from problems.values()
 
 
-def _problems(pin: ChartPin, chart: ChartMove, context: Context) -> Iterator[Problem]:
-    known = chart_value_facts().charts.get(pin.chart.name)
-    changes = [each for each in known.changes if each.since <= chart.version] if known else []
-    values = ChartValues(pin.declared, pin.values, context.find)
-    reported: set[_Path] = set()
-    for change in changes:
-        for path in values.paths(change.old):
-            if path in reported or not _is_affected(field := values.at(*path), change):
-                continue
-            if problem := _problem(field, path, change, changes, values, pin, chart):
-                reported.add(path)
-                yield problem
+class _Release(Struct, frozen=True):
+    pin: ChartPin
+    alike: Sequence[ChartPin]
+    """All that move with it, and itself."""
+    move: ChartMove
+    known: ChartChanges
+    context: Context
 
+    @property
+    def is_original(self) -> bool:
+        return self.pin.is_bundled or is_original(self.pin.chart, self.known)
 
-def _is_affected(field: Field, change: ValueChange) -> bool:
-    if field.value in (None, "", [], {}) or (change.one_of and field.text not in change.one_of):
-        return False
-    if change.lacking and field[change.lacking].exists:
-        return False
-    return change.form == "any" or not isinstance(field.value, dict | list)
+    def problems(self) -> Iterator[Problem]:
+        values = self._values(self.pin)
+        for each in self._changed(values.merged()):
+            # What is said to be wrong today and runs all the same is likely to be another chart.
+            if self.is_original or self._crosses(each):
+                yield self._problem(each, values)
 
+    def _changed(self, values: Json) -> list[ChangedValue]:
+        return changed_values(self.pin.chart, self.move.version, values, self.pin.is_bundled)
 
-def _problem(
-    field: Field,
-    path: _Path,
-    change: ValueChange,
-    changes: Sequence[ValueChange],
-    values: ChartValues,
-    pin: ChartPin,
-    chart: ChartMove,
-) -> Problem | None:
-    is_crossed, remedy, fix = chart.previous < change.since, change.remedy, None
-    fails = change.fails_on(chart.version)
-    if change.new:
-        new = _new_path(path, change)
-        there = values.at(*new).value
-        if not fails and same(there, _converted(field.value, change)):
-            return None  # both forms are written, so that either chart finds its own
-        remedy = f"{_how(field, path, change, changes)} {remedy}"
-        if there is not None:
-            remedy = f"{'.'.join(new)} is set too. Merge the two there."
-        elif obstacle := _obstacle(field, change, pin):
-            remedy = f"{remedy.strip()} {obstacle}"
-        elif is_crossed:
-            fix = _rename(field, path, new, change)
-    if not (is_crossed or fails):
-        remedy = f"{remedy.strip()} Today's chart does the same, so check that you still want it."
-    return Problem(
-        field,
-        "blocker" if is_crossed or fails else "warning",
-        _message(field, path, change, pin.release, chart.version, is_crossed=is_crossed),
-        remedy.strip(),
-        fix,
-        f"{change.old} {change.since}",
-        change.sources,
-    )
+    def _values(self, pin: ChartPin) -> ChartValues:
+        return ChartValues(pin.declared, pin.values, self.context.find)
 
+    def _crosses(self, value: ChangedValue) -> bool:
+        return self.move.previous < value.change.since
 
-def _message(
-    field: Field, path: _Path, change: ValueChange, name: str, at: Version, *, is_crossed: bool
-) -> str:
-    what = ".".join(path)
-    if change.one_of:
-        what += f": {field.text}"
-    elif change.lacking:
-        what += f" without {change.lacking}"
-    elif change.form == "scalar":
-        what += " as a single value"
-    outcome = f"no longer reads {what}."
-    if change.fails_on(at):
-        outcome = f"fails on {what}. {_REINSTALL}"
-    verb = "becomes" if is_crossed else "is"
-    return f"The bundled chart {name} {verb} {at.text.removeprefix('v')}, which {outcome}"
+    def _problem(self, value: ChangedValue, values: ChartValues) -> Problem:
+        field, change, fix = values.at(*value.path), value.change, None
+        remedy, is_crossed = [change.remedy], self._crosses(value)
+        if change.is_rename:
+            obstacle = why_by_hand(value, values.merged())
+            if is_crossed and not obstacle:
+                fix, obstacle = self._fix(value)
+            remedy = [self._how(field, value), change.remedy, obstacle]
+        if fix and (unread := [each.unread for each in self.pin.values if each.unread]):
+            remedy.append(f"If it is also in {listed(dict.fromkeys(unread))}, move it there too.")
+        breaks = is_crossed or change.fails_on(self.move.version, self.pin.is_bundled)
+        if not breaks:
+            remedy.append("Today's chart does the same, so check that you still want it.")
+        doubt = "" if fix else self._doubt(value)
+        return Problem(
+            field,
+            "blocker" if breaks and not doubt else "warning",
+            f"{self._message(field, value)} {doubt}".strip(),
+            " ".join(filter(None, remedy)),
+            fix,
+            f"{change.old} {change.since}",
+            change.sources,
+        )
 
-
-def _how(field: Field, path: _Path, change: ValueChange, changes: Sequence[ValueChange]) -> str:
-    """With the later renames of the same value, since a person makes them all at once."""
-    path, inner = _new_path(path, change), _inner_edits(field, change)
-    for later in (each for each in changes if each.new and each.since > change.since):
-        old = later.old.split(".")
-        is_inside = all(a in ("*", b) for a, b in zip(old, path, strict=False))
-        if is_inside and len(old) <= len(path) and later.form == "any":
-            rest = ".".join(path[len(old) :])
-            path = _new_path(path, later) + tuple(
-                filter(None, later.keys.get(rest, rest).split("."))
+    def _doubt(self, value: ChangedValue) -> str:
+        if not self.is_original:
+            return (
+                f"That is known of the chart from {self.known.publishers[0]}. Yours is from "
+                "another repository, and may be a different chart."
             )
-            inner += [f"`{key}: {text}` beside it" for key, text in later.adds.items()]
-    return f"Move it to {'.'.join(path)}{', with ' * bool(inner)}{listed(inner) if inner else ''}."
+        is_from_schema = value.change not in self.known.changes
+        if is_from_schema and self.move.version.line > self.known.proven_to.line:
+            return f"That is known up to {self.known.proven_to}, and a later chart may take it."
+        return ""
 
+    def _fix(self, value: ChangedValue) -> tuple[Fix | None, str]:
+        """Or else why there is none."""
+        merged = [(each, self._values(each).merged()) for each in self.alike]
+        for _, values in merged:
+            has_it = any(each.path == value.path for each in self._changed(values))
+            if has_it and (why := why_by_hand(value, values)):
+                return None, f"Another release that moves with this one is in the way. {why}"
+        patch = ValuePatch(value, self.alike, self.context.find)
+        if obstacle := patch.obstacle(self.context.chart_pins()):
+            return None, obstacle
+        if value.change.as_item and not all(self._values(each).is_whole for each in self.alike):
+            return None, "Helm does not merge lists, and some values were not read. Check those."
+        for pin, values in merged:
+            proof = self.context.prove(pin, self.move, values, value)
+            if obstacle := _UNPROVEN.get(proof or "") or self._why_uncovered(value, proof):
+                return None, obstacle
+        targets = listed(".".join(each) for each in value.targets)
+        summary = f"Move {'.'.join(value.path)} to {targets}"
+        if value.targets == [value.path]:
+            summary = f"Make {targets} a list"
+        # Otherwise an overlay may do something to the value that its layers do not show.
+        is_plain = all(layer.is_editable for pin in self.alike for layer in pin.values)
+        is_traced = is_plain and not self.pin.is_bundled
+        return Fix(summary, "restart", patch.drafts, is_traced=is_traced), ""
 
-def _inner_edits(field: Field, change: ValueChange) -> list[str]:
-    renames = [f"`{old}` renamed `{new}`" for old, new in change.keys.items() if field.select(old)]
-    return renames + [f"`{key}: {text}`" for key, text in change.adds.items()]
+    def _why_uncovered(self, value: ChangedValue, proof: str | None) -> str:
+        """Without a render that shows the value at work, the patch rests on the catalog."""
+        if proof == "same":
+            return ""
+        if not self.is_original:
+            return f"If it is the same chart, make the change by hand. {_GET_CHARTS * (not proof)}"
+        first, last = self._proven_from(value), self.known.proven_to
+        if not proof and self.move.version in (self.known.unproven or ()):
+            return "In a test with helm, that version did not render the same. Choose a later one."
+        if proof or (first <= self.move.previous and self.move.version <= last):
+            return ""
+        tested = f"The patch was only tested on charts from {first} to {last}, so make it by hand."
+        return tested if self.pin.is_bundled else f"{tested} {_GET_CHARTS}"
 
+    def _proven_from(self, value: ChangedValue) -> Version:
+        """An earlier rename may have written the value, from a chart that did not read it."""
+        change = value.change
+        earlier = (
+            ChangedValue(tuple(each.old.split(".")), each)
+            for each in self.known.changes
+            if self.move.previous < each.since < change.since
+        )
+        feeding = (e for e in earlier if any(overlap(value.path, path) for path in e.targets))
+        return min([change.proven_from or self.known.proven_from, *map(self._proven_from, feeding)])
 
-def _obstacle(field: Field, change: ValueChange, pin: ChartPin) -> str:
-    for key, text in change.unless.items():
-        if field[key].text == text:
-            return f"The old chart ignored {key}: {text} and the new one does not, so check it."
-    if (change.keys or change.adds) and not isinstance(field.value, dict):
-        return "It has to be a mapping."
-    shared = (each for each in pin.warnings if each.kind == "obstacle")
-    at = field.subject.address
-    return next((f"{each.cause} {each.remedy}" for each in shared if each.at.address == at), "")
+    def _message(self, field: Field, value: ChangedValue) -> str:
+        change, at = value.change, self.move.version
+        what = ".".join(map(shown_name, value.path))
+        if change.one_of:
+            what += f": {field.text}"
+        else:
+            what += f" without {change.lacking}" if change.lacking else _FORMS[change.form]
+        outcome = f"no longer reads {what}."
+        if change.fails_on(at, self.pin.is_bundled):
+            is_controllers = self.pin.is_bundled or self.pin.declared.kind == "HelmChart"
+            outcome = f"fails on {what}. {_REINSTALL * is_controllers}".strip()
+        chart = f"chart {self.pin.chart.name}"
+        if self.pin.is_bundled:
+            chart = f"bundled chart {self.pin.release}"
+        verb = "becomes" if self._crosses(value) else "is"
+        return f"The {chart} {verb} {at.text.removeprefix('v')}, which {outcome}"
 
-
-def _new_path(path: _Path, change: ValueChange) -> _Path:
-    names = iter(b for a, b in zip(change.old.split("."), path, strict=False) if a == "*")
-    return tuple(next(names) if key == "*" else key for key in change.new.split("."))
-
-
-def _rename(field: Field, old: _Path, new: _Path, change: ValueChange) -> Fix | None:
-    """None where the value is not written under its whole path, as in a JSON patch."""
-    if field.path[-len(old) :] != old:
-        return None
-    draft = field.draft()
-    root = draft.beside(field.subject.root.at(field.path[: -len(old)]))
-    if new[: len(old)] == old:
-        draft.set({new[-1]: field.value})
-    else:
-        _move(root, old, new)
-        _rewrite(root.at(new), change)
-    return Fix(f"Move {'.'.join(old)} to {'.'.join(new)}", "restart", [draft])
-
-
-def _rewrite(value: Field, change: ValueChange) -> None:
-    for old, new in change.keys.items():
-        _move(value, tuple(old.split(".")), tuple(new.split(".")))
-    for key, text in change.adds.items():
-        value[key].set(text)
-
-
-def _converted(value: Json, change: ValueChange) -> Json:
-    copy = field_of({"value": value})["value"]
-    if isinstance(value, dict):
-        _rewrite(copy, change)
-    return copy.value
-
-
-def _move(root: Field, old: _Path, new: _Path) -> None:
-    """A chart's schema can refuse even an empty mapping that is left behind."""
-    if not root.at(old).exists:
-        return
-    root.at(old).move_to(root.at(new))
-    while (old := old[:-1]) and root.at(old).value == {}:
-        root.at(old).remove()
+    def _how(self, field: Field, value: ChangedValue) -> str:
+        """With the later renames of the same value, since a person makes them all at once."""
+        change = value.change
+        if change.fills:
+            return ""
+        path = value.targets[0]
+        inner = [f"`{a}` renamed `{b}`" for a, b in change.keys.items() if field.select(a)]
+        inner += [f"`{key}: {text}`" for key, text in change.adds.items()]
+        for later in (e for e in self.known.changes if e.new and e.since > change.since):
+            old = tuple(later.old.split("."))
+            is_inside = overlap(old, path) and len(old) <= len(path)
+            if is_inside and later.form == "any" and later.holds_on(self.move.version):
+                rest = ".".join(path[len(old) :])
+                inside = filter(None, later.keys.get(rest, rest).split("."))
+                path = (*ChangedValue(path, later).targets[0], *inside)
+                inner += [f"`{key}: {text}` beside it" for key, text in later.adds.items()]
+        if change.as_item:
+            return f"Make it the one item of a list at {'.'.join(path)}."
+        return f"Move it to {'.'.join(path)}{f', with {listed(inner)}' * bool(inner)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from compat.chart_values import chart_value_facts
+from compat.chart_values import also_bundled, chart_changes
 from compat.versions import Version
 from migrations.chart_pin import BUNDLED_NAMESPACE, ChartPin
 from migrations.chart_values import ChartValues, merged_values
@@ -34,7 +34,7 @@ class BundledValues:
 
     @property
     def _untracked(self) -> Sequence[str]:
-        return chart_value_facts().also_bundled[self.distribution.name].names
+        return also_bundled()[self.distribution.name].names
 
     def report(self, findings: Findings) -> None:
         for pin in self.pins:
@@ -113,13 +113,13 @@ class BundledValues:
         if first.version == last.version and last.is_exact:
             return None
         moves = f"{title}'s chart {name} goes from {_shown(first)} to {_shown(last)}."
-        known = chart_value_facts().charts.get(pin.chart.name)
+        known = chart_changes(pin.chart.name)
         if not last.is_exact:
             moves = f"The version of the chart {name} in {title} {max(charts)} is not known."
-        if not (known and known.read_to):
+        if not (known and known.is_complete):
             reason = f"{moves} The catalog does not list which of its values change."
-        elif not last.is_exact or last.version > known.read_to:
-            checked = min(last.version, known.read_to).text.removeprefix("v")
+        elif not last.is_exact or last.version > known.proven_to:
+            checked = min(last.version, known.proven_to).text.removeprefix("v")
             reason = f"{moves} These values were only checked against {checked}."
         elif unread:
             reason = f"{moves} It takes values from {listed(unread)}, which could not be read."

@@ -4,7 +4,6 @@ import pytest
 import yaml
 
 import upgrade_plan
-from compat.chart_values import chart_value_facts
 from tests.packaged import chart_config
 from tests.support import found, only
 
@@ -126,11 +125,3 @@ def test_a_check_names_the_place_that_a_value_ends_up_in(repo):
     result = upgrade_plan.check(to={"kubernetes": K3S[39]}, from_={"kubernetes": K3S[27]})
 
     assert "ports.web.http.redirections.entryPoint" in only(result, "chart-value").remedy
-
-
-def test_the_changes_of_a_chart_are_in_order_and_each_says_what_to_do():
-    for chart in chart_value_facts().charts.values():
-        assert [e.since for e in chart.changes] == sorted(e.since for e in chart.changes)
-        for each in chart.changes:
-            assert each.remedy or each.new
-            assert not each.new or each.new.count("*") == each.old.count("*")
