@@ -21,7 +21,7 @@ from tui.screens.charts import Charts
 from tui.screens.dialogs import Busy, Question, prose
 from tui.screens.help import KEYS, help_lines
 from tui.screens.matrix import Matrix
-from tui.screens.rendered import Rendered
+from tui.screens.rendered import RenderedObjects
 from tui.screens.target import Target
 from tui.session import Job, Session
 
@@ -122,7 +122,7 @@ class ReviewApp(App[None]):
         review = await self.session.settled()
         if review and (step := self._chart_step(review)):
             render = partial(render_step, review, self._charts_of(review), step)
-            await self.push_screen_wait(Rendered(step, render))
+            await self.push_screen_wait(RenderedObjects(step, render))
 
     def _chart_step(self, review: Review | None) -> Step | None:
         """The selected step, if it moves an install that has a chart."""

@@ -27,6 +27,8 @@ class BrokenValue(Struct, frozen=True):
     """A sentence that says why, without any of the user's values."""
     likely: KeyPath | None = None
     """Where it probably has to go."""
+    is_retired: bool = False
+    """It turns off something that the new chart does not render anyway."""
 
 
 class ValuesVerdict(Struct, frozen=True):
@@ -80,6 +82,7 @@ def _verdict(found: Judgement, values: Json) -> ValuesVerdict:
                 each.cause if each.cause == "schema" or each.cause == "template" else "ignored",
                 _detail(each, working),
                 each.likely or None,
+                is_retired=each.cause == "retired",
             )
             for each in found.faults
         ],
@@ -109,7 +112,7 @@ def _detail(fault: ValueFault, working: Sequence[str]) -> str:
             return "It depends on another value that stops working. Fix that one first."
         case "copied":
             return "It appears only in a copy of all the values."
-        case "unread":
+        case "unread" | "retired":
             return ""
 
 

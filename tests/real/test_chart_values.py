@@ -52,6 +52,13 @@ def test_a_key_with_a_similar_name_and_another_effect_is_no_guess(compare):
     assert [each.likely for each in verdict.broken] == [None]
 
 
+@pytest.mark.parametrize(("new", "is_retired"), [("", True), ("policy: strict", False)])
+def test_a_switch_that_is_off_matters_only_if_its_feature_comes_on(compare, new, is_retired):
+    old = config_map("size: a", "{{ if .Values.psp }}policy: strict{{ end }}")
+    verdict = compare(old, config_map("size: a", new), {"psp": False})
+    assert [(each.path, each.is_retired) for each in verdict.broken] == [(("psp",), is_retired)]
+
+
 def test_a_value_that_equals_the_default_or_takes_one_away_is_judged(compare):
     old = chart_files(shows("size", "user"), {"size": 3, "user": 1000})
     verdict = compare(old, config_map(), {"size": 3, "user": None})

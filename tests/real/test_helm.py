@@ -86,7 +86,9 @@ def test_kube_version_blocks_its_step_and_a_missing_dependency_stops_nothing(cha
     )
     plan = chart.plan("1.23", "1.20")
     assert only(plan, "chart-kube-version").step == only(plan, "ingress-api").step == 2
-    assert [each.reason for each in plan.unassessed] == ["The catalog does not have the chart db."]
+    assert [each.reason for each in plan.unassessed] == [
+        "The chart db 1.0.0 has not been downloaded."
+    ]
 
 
 def test_a_chart_that_does_not_render_is_named_without_its_values(chart):

@@ -13,7 +13,7 @@ from planner.charts.values.baseline import Baseline
 from planner.charts.values.bench import Bench
 from planner.charts.values.errors import error_of, quote
 from planner.charts.values.judgement import Cause, Judgement, ValueFault
-from planner.charts.values.likely import likely_keys, switches_off
+from planner.charts.values.likely import likely_keys, retired_switches, switches_off
 from planner.charts.values.paths import (
     fields,
     is_under,
@@ -210,7 +210,8 @@ class Judge:
         for path, key in likely_keys(old, new, moved, by_leaf).items():
             faults[path] = replace(faults[path], likely=key)
         left = [e for e in ignored if faults[e].cause != "switch" and not faults[e].likely]
-        left = list(filter(self._new.knows, left))
+        faults |= {e: ValueFault(e, "retired") for e in retired_switches(old, new, left)}
+        left = [e for e in left if self._new.knows(e) and faults[e].cause != "retired"]
         refused = [path for path, each in faults.items() if each.cause in ("schema", "template")]
         # It will probably work again once the refused value is put right.
         for path in self._depending(old, left, refused):

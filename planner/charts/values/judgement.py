@@ -8,7 +8,7 @@ from msgspec import Struct
 from compat.records import replace
 from migrations.documents.values import Json, KeyPath
 
-Cause = Literal["schema", "template", "unread", "field", "switch", "follows", "copied"]
+Cause = Literal["schema", "template", "unread", "field", "switch", "follows", "copied", "retired"]
 
 
 class ValueFault(Struct, frozen=True):

@@ -59,6 +59,19 @@ def switches_off(new: Baseline, paths: Sequence[KeyPath]) -> dict[KeyPath, KeyPa
     return found
 
 
+def retired_switches(old: Baseline, new: Baseline, paths: Sequence[KeyPath]) -> list[KeyPath]:
+    """Those that only turn off something of which the new chart renders no line."""
+    off = [path for path in paths if value_at(old.values, path) is False][:_MOST_SWITCHES]
+    before, after = _lines(set(old.facts)), _lines(set(new.facts))
+    flips = old.changes(with_values(old.values, {path: True}) for path in off)
+    added = {path: _lines(each or set()) - before for path, each in zip(off, flips, strict=True)}
+    return [
+        path
+        for path, flip in zip(off, flips, strict=True)
+        if flip and added[path] and not added[path] & after and flip.isdisjoint(old.facts)
+    ]
+
+
 def _landings(
     new: Baseline, base: Json, keys: Mapping[KeyPath, KeyPath], values: Mapping[KeyPath, Json]
 ) -> dict[KeyPath, set[str]]:

@@ -60,7 +60,7 @@ def without_version(installed: InstalledAddon, view: ClusterView) -> Iterator[Un
     state = f"Pass the version that runs: --from {installed.id}=VERSION."
     reason, remedy = f"The files do not show the version of the chart {source.name}.", state
     if first.version is None:
-        reason = f"The source of the chart {source.name} is not in these files, or has no version."
+        reason = f"These files do not say which version of the chart {source.name} is installed."
     elif installed.chart_range and view.store.lists_all(source):
         reason = f"No known version of the chart {source.name} is in the range that is set here."
     elif installed.chart_range:

@@ -67,7 +67,11 @@ def _report(
     if broken.outcome == "ignored":
         notice = finding_types.CHART_IGNORES_VALUE
         message = f"{upgrade.title} no longer reads {name}, and Helm gives no warning."
-        message += f" With {old}, it has an effect."
+        if is_sure := not broken.is_retired:
+            message += f" With {old}, it has an effect."
+        else:
+            message += " What it turned off is not in the new chart's output either."
+            remedy = "Check the chart's upgrade notes, and remove the value after the upgrade."
     else:
         by = "Its schema" if broken.outcome == "schema" else "A template"
         message = f"{upgrade.title} refuses {name}, so the upgrade fails."

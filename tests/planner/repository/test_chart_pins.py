@@ -579,7 +579,7 @@ def test_a_chart_is_named_without_the_query_of_its_address(repo):
     write(repo, {"fleet.yaml": {"helm": {"chart": address}}})
     plan = repo.plan("1.25", "1.24")
     assert [each.reason for each in plan.unassessed] == [
-        "The catalog does not have the chart shop."
+        "These files do not say which version of the chart shop is installed."
     ]
 
 

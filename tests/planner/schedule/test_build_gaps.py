@@ -22,8 +22,8 @@ def build(repo, rest):
 @pytest.mark.parametrize(
     ("rest", "words"),
     [
-        ("helmCharts: [{name: shop, version: 1.0.0}]", "the chart shop"),
-        ("helmChartInflationGenerator: [{chartName: shop}]", "the chart shop"),
+        ("helmCharts: [{name: shop, version: 1.0.0}]", "chart shop has no chart repository"),
+        ("helmChartInflationGenerator: [{chartName: shop}]", "chart shop is not pinned"),
         ("generators: [../base/a.yaml]", "these generators"),
         (f"replacements: [{REPLACEMENT}]", "replacements write"),
         ("patches: [{path: gone.yaml}]", "gone.yaml, which was not read"),

@@ -113,7 +113,7 @@ def test_companions_move_with_the_main_chart_and_namesakes_do_not(repo):
         "other/base.yaml", release("base", address="https://other.example").replace("certs", "b")
     )
     result = plan(repo)
-    assert [each.id for each in result.installs] == ["kubernetes", "gate"]
+    assert [each.id for each in result.installs] == ["kubernetes", "gate", "chart/base"]
     assert sorted(result.steps[0].files) == ["agent.yaml", "base.yaml", "gate.yaml"]
     assert result.steps[0].files[0] == "base.yaml"
     assert "Upgrade agent only after" in commands(result.steps[0], "run")
