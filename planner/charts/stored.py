@@ -1,5 +1,6 @@
 """One version of a chart on disk, with the dependencies that it does not hold itself."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,14 +53,15 @@ class StoredChart(Struct, frozen=True, eq=False):
         for dependency, reason in self.lacks:
             if dependency.is_on(defaults, values or {}):
                 raise ChartUnavailableError(
-                    f"The chart {self.name} {spelled(self.about.version)} in {self.path} lacks "
-                    f"its dependency {dependency.name}. {reason}",
+                    f"The chart {self.name} {spelled(self.about.version)} in "
+                    f"{os.path.relpath(self.path)} lacks its dependency {dependency.name}. "
+                    f"{reason}",
                     "Run `helm dependency build` on it, or pass the packaged chart with --charts.",
                 )
 
 
 def unreadable(path: Path, cause: str) -> ChartUnavailableError:
     return ChartUnavailableError(
-        f"The chart in {path} cannot be used, because {cause}.",
+        f"The chart in {os.path.relpath(path)} cannot be used, because {cause}.",
         "Replace it with a copy from `helm pull`.",
     )

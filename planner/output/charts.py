@@ -1,7 +1,5 @@
 """The table of charts, as the text and Markdown formats show it."""
 
-from collections import Counter
-
 from migrations.wording import counted
 from planner.model.plan import CHART, ChartRow, Plan
 
@@ -14,8 +12,13 @@ def chart_table(plan: Plan, *, verbose: bool) -> list[tuple[str, ...]]:
     shown.sort(key=lambda each: (not each.breaks, not each.needed, each.name))
     if verbose:
         return [(each.id, *_cells(each)) for each in shown]
-    counts = Counter((each.id.partition("@")[0], *_cells(each)) for each in shown)
-    return [(id + f" ({n} installs)" * (n > 1), *rest) for (id, *rest), n in counts.items()]
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for each in shown:
+        alike.setdefault((each.id.partition("@")[0], *_cells(each)), []).append(each.id)
+    return [
+        (f"{name} ({len(ids)} installs)" if ids[1:] else ids[0], *cells)
+        for (name, *cells), ids in alike.items()
+    ]
 
 
 def chart_counts(plan: Plan) -> str:
