@@ -179,6 +179,8 @@ class Fix(Struct):
     """The same problem in other objects, which a shared Kustomize patch ties to this one."""
     is_traced: bool = False
     """Whether its drafts are already at the lines that decide, after all overlays."""
+    derived: Sequence[Field] = ()
+    """The drafts of derived subjects, once `drafts` has the edits that bring them about."""
 
     @property
     def subjects(self) -> list[Subject]:

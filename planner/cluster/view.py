@@ -11,6 +11,7 @@ from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
 from migrations.chart_values import ChartValues
+from migrations.documents.values import dotted
 from migrations.packaged.config import NodeConfig, PackagedConfig
 from migrations.packaged.recognise import has_etcd_role
 from migrations.rke1.config import ClusterConfig
@@ -259,6 +260,10 @@ class ClusterView:
             return Location()
         source = self._original(address.file)
         name, label = self._keys_in(source).get(address), subject.label
+        if origin := source.origin(address, field.path):
+            # By its origin, since one line can reach the configs of many nodes.
+            key, place = f"{dotted(origin.path)} {field}", source.place(address, field.path)
+            return Location(*place, label, subject.namespace, key)
         if name is None and not subject.is_object and source.subject_at(address):
             name = f"{address.document} {address.within}"
         line = source.line(address, field.path) if name else None  # else an earlier step creates it

@@ -22,6 +22,7 @@ from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.repository import hosts, rke1_versions
 from planner.repository.deployers import is_deployers_file, may_deploy
+from planner.repository.derivers import Deriver, with_derived
 from planner.repository.files import Files
 from planner.repository.hosts import Host
 from planner.repository.kustomize.references import named_files
@@ -78,6 +79,20 @@ class Repository(Struct, frozen=True):
     """What the paths of the other clusters in the settings hold, by name."""
     exit_directory: Path | None = None
     """The plan directory from `exit` whose new cluster is among the files."""
+    derivers: list[Deriver] = []
+    """The Terraform and Ansible projects. Their files are among the manifests or the configs."""
+
+    def derive(self, deriver: Deriver) -> None:
+        """Give its files, which have to be among the manifests, the subjects that they declare."""
+        self.derivers.append(deriver)
+        configs = {file: each for file, each in self.configs.items() if isinstance(each, Source)}
+        sources = {each.file: each for each in self.manifests} | configs
+        made = with_derived(self.derivers, sources)
+        every = (made.get(each.file, each) for each in self.manifests)
+        self.manifests[:] = [each for each in every if not each.config]
+        for each in (each for each in made.values() if each.config):
+            self.configs[each.file] = each
+            self.includes.setdefault(each.file, Includes())
 
     def stand_ins_for(self, files: Collection[str]) -> dict[str, Source]:
         """What a template shows of a kustomization is less than all that it may build on."""

@@ -44,7 +44,7 @@ def config_claims(source: Source | None) -> Iterator[VersionClaim]:
     config = source.config
     named, image = config["kubernetes_version"], config["system_images"]["kubernetes"]
     text = named.text
-    if isinstance(named.value, float):  # as written, or 1.20 would be 1.2
+    if isinstance(named.value, float) and not source.derived:  # as written, or 1.20 would be 1.2
         node = source.node((*config.address.item, *named.path))
         text = source.text[node.start : node.end]
     for field, weight, written in (
@@ -52,8 +52,7 @@ def config_claims(source: Source | None) -> Iterator[VersionClaim]:
         (named, Weight.CONFIGURED, text.removesuffix(".x")),
     ):
         if found := maybe_version(written):
-            line = source.line(config.address, field.path)
-            yield VersionClaim(found, weight, str(field), source.file, line)
+            yield VersionClaim(found, weight, str(field), *source.place(config.address, field.path))
 
 
 def managed_claims(manifests: Iterable[Source]) -> list[VersionClaim]:

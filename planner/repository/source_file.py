@@ -1,18 +1,21 @@
 """One file's text, the subjects in it, and the lines on which they stand."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 from jsonpointer import resolve_pointer
 
 from compat.grouping import grouped
+from migrations.derived.traced import Derived
 from migrations.documents.values import Json, KeyPath, parts, pointer
 from migrations.documents.yaml.nodes import Document, Node
 from migrations.documents.yaml.parse import ParseError, line_at, parse, parsed_once
 from migrations.documents.yaml.skim import from_json, line_of, skim
 from migrations.packaged.recognise import is_node_config
 from migrations.rke1.recognise import config_path
+from migrations.spots import Spot
 from migrations.subjects import (
     CLUSTER_CONFIG,
     NODE_CONFIG,
@@ -28,6 +31,8 @@ from planner.repository.objects import objects_in
 
 UNSTABLE_API = re.compile(r"/v[12](?:alpha|beta)\d(?![\w.-])")
 """Only such versions have ever been removed."""
+_FIRST_DERIVED = 1_000_000
+"""The number of a file's first derived subject, which is past that of any document."""
 
 
 class Source:
@@ -37,6 +42,9 @@ class Source:
     """Why it must not be edited."""
     is_partial = False
     """Whether parts are missing, so that nothing follows from what it lacks."""
+    derived: Mapping[Address, Derived] = {}
+    """What Terraform or Ansible makes of this file and others. It is among the `subjects`."""
+    _origins: Mapping[str, "Source"] = {}
 
     def __init__(
         self, file: str, text: str, config_at: KeyPath | None = None, skimmed: bytes | None = None
@@ -70,6 +78,30 @@ class Source:
             self.config = Subject(Address(file, 0, item=config_at), CLUSTER_CONFIG, inner)
         self.subjects = self._subjects()
         self.kinds = {subject.kind for subject in self.subjects}
+
+    def declaring(self, derived: Sequence[Derived], origins: Mapping[str, "Source"]) -> "Source":
+        """A copy with these as its derived subjects. `origins` has the files they are made from."""
+        new = copy(self)
+        for cached in ("_by_address", "_by_document"):
+            vars(new).pop(cached, None)
+        numbered = enumerate(derived, _FIRST_DERIVED)
+        new.derived = {Address(self.file, n, item=each.item): each for n, each in numbered}
+        made = [Subject(at, each.kind, each.root.plain) for at, each in new.derived.items()]
+        new.subjects = [*(e for e in self.subjects if e.address not in self.derived), *made]
+        new.kinds, new._origins = {each.kind for each in new.subjects}, origins
+        new.config = next((each for each in new.subjects if each.kind == CLUSTER_CONFIG), None)
+        return new
+
+    def origin(self, address: Address, path: KeyPath) -> Spot | None:
+        """For a derived subject, the place that decides as much of `path` as it has."""
+        derived = self.derived.get(address)
+        return [*derived.root.along(path)][-1].at if derived else None
+
+    def place(self, address: Address, path: KeyPath = ()) -> tuple[str, int]:
+        """The file and the line. What is derived may be written in another file."""
+        if at := self.origin(address, path):
+            return at.address.file, self._origins[at.address.file].line(at.address, at.path)
+        return self.file, self.line(address, path)
 
     @property
     def has_loose_api(self) -> bool:
@@ -146,7 +178,7 @@ class Source:
     def subject_at(self, address: Address) -> Subject | None:
         """Also a document that is no object, such as a file of values or a JSON patch."""
         if address.document >= len(self.values):
-            return None
+            return self._by_address.get(address)
         if known := self._by_address.get(address):
             return known
         values, index = self.values, address.document
@@ -179,6 +211,9 @@ class Source:
 
     def line(self, address: Address, path: KeyPath = ()) -> int:
         """The line of `path` in a subject, or of as much of that path as is written."""
+        if derived := self.derived.get(address):
+            own = [e.at for e in derived.root.along(path) if e.at.address.file == self.file]
+            return self.line(own[-1].address, own[-1].path) if own else 1
         if address.within is None:
             return line_of(self.text, self._skimmed[address.document], address.item + path)
         where, index = address.within

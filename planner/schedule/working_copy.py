@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from compat.graph import Stop
 from compat.records import replace
 from migrations.deployed import Deployed
+from migrations.derived.traced import UnwritableError
 from migrations.documents.editor import Edit, EditError, edit
 from migrations.documents.values import Json, Operation
 from migrations.documents.yaml.parse import ParseError
@@ -16,8 +17,10 @@ from planner.charts.proof import RenameProofs
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
 from planner.repository.deployers import KINDS
+from planner.repository.derivers import with_derived
 from planner.repository.source_file import Source
 from planner.schedule.automated_lines import automated, is_marked
+from planner.schedule.derived_fixes import require_as_meant, written_back
 from planner.schedule.overlays.compare_builds import BY_HAND, Redo, TangledError
 from planner.schedule.overlays.update import followed
 
@@ -75,6 +78,10 @@ class WorkingCopy(ClusterView):
 
     def fitted(self, fix: Fix, redo: Redo = lambda _: None, *, converts: bool = False) -> Fix | str:
         """The fix with all that has to change along with it, or why the repository rules it out."""
+        try:
+            fix = written_back(fix, self.source, self.field_at) if self.repository.derivers else fix
+        except UnwritableError as error:
+            return str(error)
         for draft in fix.drafts:
             if draft.subject.kind == FIXED_VALUE:
                 return "The value is not written as plain YAML, so change it by hand."
@@ -133,10 +140,17 @@ class WorkingCopy(ClusterView):
                     (at.document, (at.within[0], None)) if at.within else (None, None)
                 )
                 edits[at.file].append(Edit(document, creation(value), "create", within))
-        self.put({file: edit(self._sources[file].text, each) for file, each in edits.items()})
+        texts = {file: edit(self._sources[file].text, each) for file, each in edits.items()}
+        self.put(texts, fixes)
 
-    def put(self, texts: Mapping[str, str]) -> None:
+    def put(self, texts: Mapping[str, str], fixes: Sequence[Fix] = ()) -> None:
         """New texts for some files. Those that it has not read are passed over."""
-        for file in filter(self._sources.__contains__, texts):
-            self._sources[file] = Source(file, texts[file], self._sources[file].config_at)
+        read = filter(self._sources.__contains__, texts)
+        new = {file: Source(file, texts[file], self._sources[file].config_at) for file in read}
+        derivers = self.repository.derivers
+        if any(file in each.files for each in derivers for file in new):
+            new |= with_derived(derivers, self._sources | new)
+            require_as_meant(fixes, self._sources | new)
+        if new:
+            self._sources |= new
             self._by_kind = self._builds = None
