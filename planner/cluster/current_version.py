@@ -16,6 +16,7 @@ from planner.distributions.rke1 import Rke1
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
+from planner.repository.mentioned_releases import mentioned_releases
 from planner.repository.rke1_versions import config_claims, managed_claims
 from planner.repository.version_evidence import VersionClaim, Weight
 from planner.request.versions import ToVersions, can_run, check_can_run, is_release
@@ -147,6 +148,14 @@ def _no_version(view: ClusterView) -> NoVersionError:
             f"{place.file}:{place.line}: {pin.source} {cause}, so the version that runs is not "
             "known.\nFind it with `kubectl get nodes`, then pass it with --from, or add --live."
         )
+    first = {e.version: e for e in reversed(list(mentioned_releases(view.repository)))}
+    if first and not config:
+        places = (f"{at} ({each.file}:{each.line})" for at, each in sorted(first.items()))
+        return NoVersionError(
+            f"It is not clear which version the cluster runs. The files mention "
+            f"{listed(places, most=6)}.\n"
+            "Find it with `kubectl get nodes`, then pass it with --from, or add --live."
+        )
     where = f"{config.file} does not say" if config else "Nothing here says"
     return NoVersionError(
         f"{where} which Kubernetes version the cluster runs.\n"
@@ -159,6 +168,15 @@ def report_start(start: Start, findings: Findings, step: int) -> None:
     if not start.claims:
         return
     running, best = start.stop.kubernetes, start.claims[0]
+    if best.weight is Weight.MENTIONED:
+        findings.add(
+            finding_types.MENTIONED_VERSION,
+            "warning",
+            f"The cluster is taken to run {best.version}, only because this line names it.",
+            "Check that with `kubectl get nodes`. If it runs another, pass it with --from.",
+            Location(best.file, best.line),
+            step=step,
+        )
     reported = set()
     for claim in start.claims[1:]:
         if start.distribution.may_mean(claim.version, running):

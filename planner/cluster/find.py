@@ -34,6 +34,7 @@ from planner.model.findings import NOWHERE, Location, unassessed
 from planner.model.plan import Unassessed
 from planner.repository.hosts import Fact, Host, host_from_node, kubelet_claims, merged
 from planner.repository.kustomize.builds import Builds
+from planner.repository.mentioned_releases import mentioned_releases
 from planner.repository.reader import Includes, Repository, repair_advice
 from planner.repository.rke1_versions import (
     config_claims,
@@ -45,6 +46,7 @@ from planner.repository.source_file import Source, subjects_of
 from planner.repository.version_evidence import VersionClaim, Weight
 from planner.request.resolve import Inputs
 from planner.request.settings import Settings
+from planner.request.versions import is_past
 from planner.upgraders.upgrader import Declaration
 
 
@@ -65,6 +67,8 @@ class FoundCluster(Struct, frozen=True):
     """The RKE2 and K3s clusters of which the files leave open which one is meant."""
     builds: Builds | None = None
     """Those in which the clusters were looked for, so that they need not be worked out again."""
+    mentions: Sequence[VersionClaim] = ()
+    """The lines that name its release, where no file that can be patched sets it."""
 
     @property
     def config_file(self) -> str | None:
@@ -85,6 +89,7 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
             "directories of one on the command line."
         )
     cluster = chosen_cluster(inputs, repository, declared, has_rke1=not named)
+    cluster = cluster if declared else _with_mentions(inputs, cluster)
     running = _running(inputs, cluster)
     suffix, earlier = running.packaged if running else None, inputs.history.cluster
     is_rke1 = not suffix and (
@@ -133,6 +138,24 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
         packaged=packaged,
         undecided=[] if own else declared,
     )
+
+
+def _with_mentions(inputs: Inputs, cluster: FoundCluster) -> FoundCluster:
+    """A release in a script counts only if nothing speaks against it."""
+    running, target = _running(inputs, cluster), inputs.target.kubernetes
+    if cluster.config or cluster.has_state or inputs.stated.rke or inputs.request.exit:
+        return cluster
+    found = list(mentioned_releases(cluster.repository))
+    if len({each.version for each in found}) != 1:
+        return cluster
+    release, is_under_way = found[0].version, bool(inputs.history.state)
+    if running and running.packaged:
+        return replace(cluster, mentions=found if running.packaged == release.packaged else ())
+    is_against = running and not release.within(running)
+    is_against = is_against or (isinstance(target, Version) and is_past(release, target))
+    if is_against or is_under_way or cluster.claims or managed_claims(cluster.repository.manifests):
+        return cluster
+    return replace(cluster, mentions=found, claims=found[:1])
 
 
 def _is_node_config(repository: Repository, wanted: str | None) -> bool:

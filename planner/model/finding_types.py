@@ -41,6 +41,12 @@ UNKNOWN_VERSION = Notice(
     "RKE releases that support it are also unknown.",
     (_METADATA,),
 )
+MENTIONED_VERSION = Notice(
+    "mentioned-version",
+    "The RKE2 or K3s release is set in a file that cannot be patched",
+    "Where no file that upgrade-plan understands sets the version, it looks for a release such as "
+    "v1.31.4+k3s1 in scripts, Taskfiles and the like. It plans from that if all agree.",
+)
 UNREAD_RELEASE = Notice(
     "unread-release",
     "Only the version number of this release is known",

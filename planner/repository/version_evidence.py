@@ -10,6 +10,8 @@ from compat.versions import Version, maybe_version
 
 
 class Weight(IntEnum):
+    MENTIONED = -1
+    """It stands in a file that no reader knows, such as a script."""
     DESIRED = 0
     """What an `rke up` was last asked for, whether or not it got there."""
     CONFIGURED = 1

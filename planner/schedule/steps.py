@@ -32,6 +32,7 @@ from planner.schedule.commands import manifest_commands, move_commands
 from planner.schedule.findings.charts import report_charts
 from planner.schedule.findings.containerd_templates import report_templates
 from planner.schedule.findings.kubernetes import KubernetesReport
+from planner.schedule.findings.mentioned import report_mentions
 from planner.schedule.findings.older_patches import report_older_kubernetes
 from planner.schedule.packaged_hop import follows_channel, synced_to, with_cluster
 from planner.schedule.run_rules import Migration, Timing
@@ -172,6 +173,7 @@ class Scheduler(ScheduleBuilder):
         report_templates(view, self.findings, self.distribution, (before, after), number)
         if is_wanted:
             self.installs.follow(number, before, after)
+            report_mentions(view, self.findings, number, after.kubernetes)
             self.chart_report.carried(number, self.installs.held, after.kubernetes)
             self.installs.requirements.of_bundled(number, migration.context)
             rancher = self.installs.platform.rancher

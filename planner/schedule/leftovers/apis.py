@@ -12,9 +12,10 @@ from migrations.subjects import Field
 from migrations.wording import listed
 from planner.cluster.view import ClusterView
 from planner.model.plan import Finding, Unassessed
+from planner.repository.mentions import Mention, mentions
 from planner.repository.source_file import UNSTABLE_API, Source
+from planner.schedule.leftovers.entry import leftover
 from planner.schedule.leftovers.guards import Guards
-from planner.schedule.leftovers.text import Mention, leftover, mentions
 
 _GROUP = re.compile(r"(?:(?<![\w./-])|(?<=:-))[a-z][a-z0-9.]*$")
 _KIND = re.compile(r"""\bkind\\?["']?\s*[:=]\s*\\?["']?(\w+)""")

@@ -11,8 +11,9 @@ from migrations.subjects import Field
 from migrations.wording import listed
 from planner.cluster.view import ClusterView
 from planner.model.plan import Unassessed
+from planner.repository.mentions import matches
 from planner.repository.source_file import Source
-from planner.schedule.leftovers.text import leftover, matches
+from planner.schedule.leftovers.entry import leftover
 
 
 class _Removal(NamedTuple):

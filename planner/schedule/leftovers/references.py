@@ -14,7 +14,7 @@ from planner.model.findings import Findings, Location
 from planner.model.plan import Patch
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.transformers import Stage
-from planner.schedule.leftovers.text import Mention, matches
+from planner.repository.mentions import Mention, matches
 
 _INDEX = r"(?:[./][^./\s]{1,60}|\.?\[[^\]\n]{0,80}\]\??)"
 _JOINT = r"""(?:[./]|["']\]\[["'])"""

@@ -7,7 +7,8 @@ from compat.versions import Version
 from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.cluster.view import ClusterView
 from planner.model.plan import Unassessed
-from planner.schedule.leftovers.text import Mention, leftover, matches
+from planner.repository.mentions import Mention, matches
+from planner.schedule.leftovers.entry import leftover
 
 
 def leftover_versions(
@@ -41,6 +42,7 @@ def leftover_release(view: ClusterView, old: Version) -> Iterator[Unassessed]:
         return
     places = (view.location_at(pin.at) for pin in view.packaged.pins)
     pins = {(each.file, each.line) for each in places}
+    pins |= {(each.file, each.line) for each in view.cluster.mentions}  # each step names those
     core, _, build = old.text.removeprefix("v").partition("+")
     pattern = rf"(?<![\d.]){re.escape(core)}(?:[+-]|%2[Bb]){re.escape(build)}(?!\d)"
     others = {each.file for each in view.repository.unassessed if each.code == "other-cluster"}

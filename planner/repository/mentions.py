@@ -7,10 +7,6 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from migrations.wording import listed
-from planner.model.findings import Location, unassessed
-from planner.model.plan import Code, Unassessed
-
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!@)|//\s|\{#)|^\s*(?://|\*\s)")
 """What follows #@ is code to ytt."""
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*(?:"|$)|(?<!\w)'[^']*(?:'|$)""")
@@ -113,11 +109,3 @@ def mentions(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Mention]:
 
 def matches(text: str, pattern: str) -> Iterator[Mention]:
     return mentions(text, (each.span() for each in re.finditer(pattern, text)))
-
-
-def leftover(code: Code, file: str, lines: Iterable[int], reason: str, remedy: str) -> Unassessed:
-    """One entry for all the lines. `reason` is about the first."""
-    first, *rest = dict.fromkeys(lines)
-    if rest:
-        reason += f" The same is on line{'s' * (len(rest) > 1)} {listed(rest, most=5)}."
-    return unassessed(code, reason, remedy, Location(file, first))
