@@ -1,1 +1,1 @@
-"""YAML text to values, and JSON Patch to text edits."""
+"""YAML, HCL and INI text to values, and JSON Patch to text edits."""

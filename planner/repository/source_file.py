@@ -9,6 +9,7 @@ from jsonpointer import resolve_pointer
 
 from compat.grouping import grouped
 from migrations.derived.traced import Derived
+from migrations.documents.syntaxes import outline_of, syntax_of
 from migrations.documents.values import Json, KeyPath, parts, pointer
 from migrations.documents.yaml.nodes import Document, Node
 from migrations.documents.yaml.parse import ParseError, line_at, parse, parsed_once
@@ -54,7 +55,10 @@ class Source:
         `skimmed` is from `skim_as_json`, if that has been done already.
         """
         self.file, self.text = file, text
-        self._skimmed = from_json(skimmed) if skimmed else skim(text)
+        self.syntax = syntax_of(file, text)
+        self._outline = outline_of(self.syntax, text)
+        """Of HCL or INI, whose one document is no subject until a Deriver makes some of it."""
+        self._skimmed = [] if self._outline else from_json(skimmed) if skimmed else skim(text)
         self.values: list[Json] = [document.value for document in self._skimmed]
         sops = [each["sops"] for each in self.values if type(each) is dict and "sops" in each]
         self.is_encrypted = dict in map(type, sops)
@@ -69,7 +73,9 @@ class Source:
         """Strings that should hold YAML and do not, with the line of each fault."""
         self._held: dict[tuple[int, str], tuple[str, list[Document]]] = {}
         self._seen_by_rules: set[tuple[int, str]] = set()
-        if config_at is None and self.values:
+        if self._outline:
+            config_at = None
+        elif config_at is None and self.values:
             config_at = config_path(self.values[0])
         self.config_at, self.config = config_at, None
         if config_at is not None:
@@ -78,6 +84,8 @@ class Source:
             self.config = Subject(Address(file, 0, item=config_at), CLUSTER_CONFIG, inner)
         self.subjects = self._subjects()
         self.kinds = {subject.kind for subject in self.subjects}
+        if self._outline:
+            self.values = [self._outline.value]
 
     def declaring(self, derived: Sequence[Derived], origins: Mapping[str, "Source"]) -> "Source":
         """A copy with these as its derived subjects. `origins` has the files they are made from."""
@@ -112,8 +120,8 @@ class Source:
 
     @cached_property
     def documents(self) -> list[Document]:
-        """With their spans, which take most of the time and the memory."""
-        return parsed_once(self.text)
+        """Of YAML, with their spans, which take most of the time and the memory."""
+        return [] if self._outline else parsed_once(self.text)
 
     def _subjects(self) -> list[Subject]:
         own = [self.config] if self.config else []
@@ -214,6 +222,8 @@ class Source:
         if derived := self.derived.get(address):
             own = [e.at for e in derived.root.along(path) if e.at.address.file == self.file]
             return self.line(own[-1].address, own[-1].path) if own else 1
+        if address.within is None and self._outline:
+            return self._outline.line(address.item + path)
         if address.within is None:
             return line_of(self.text, self._skimmed[address.document], address.item + path)
         where, index = address.within
@@ -222,6 +232,8 @@ class Source:
         return self._line_in(address.document, where, line_at(text, found.start))
 
     def _line_in(self, document: int, where: str, inner_line: int) -> int:
+        if self._outline:
+            return self._outline.line_in(parts(where), inner_line)
         found = self._skimmed[document]
         text = self.text[found.start : found.end]
         holder = _node_at(parsed_once(text)[0].root, parts(where))
