@@ -118,6 +118,19 @@ def comment(text: str) -> str:
     return "\n".join(f"# {line}" for line in lines)
 
 
-def roll_out(files: Sequence[str]) -> Command:
+class RollOut(Command, frozen=True):
+    """Where a tool such as Terraform applies the files, a step has its commands instead."""
+
+    files: Sequence[str] = ()
+    outcome: str = ""
+    """What happens next, whichever way they are applied."""
+
+
+def roll_out(files: Sequence[str]) -> RollOut:
     names = listed(map(one_line, files), most=3)
-    return Command("run", f"# Roll out {names}: merge the commit, or apply it as usual.")
+    return RollOut("run", f"# Roll out {names}: merge the commit, or apply it as usual.", files)
+
+
+DIFF_FIRST = Command(
+    "prepare", "# Run kubectl diff or the like first. It shows what the API server would refuse."
+)

@@ -1,10 +1,11 @@
 """Tools that make subjects out of several files, and how those join the files that declare them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from compat.grouping import grouped
 from migrations.derived.traced import Derived
+from planner.model.plan import Command, Phase
 from planner.repository.source_file import Source
 
 
@@ -15,6 +16,15 @@ class Deriver(Protocol):
 
     def derive(self, sources: Mapping[str, Source]) -> Sequence[Derived]:
         """Always in the same order, since a subject's address is its place in that."""
+
+
+class Applier(Protocol):
+    """A tool that a person runs to bring some files into effect. A merge does not do that."""
+
+    def applies(self, file: str) -> bool: ...
+
+    def commands(self, files: Sequence[str], phase: Phase) -> Iterable[Sequence[Command]]:
+        """Those of each run that the files need. The last command of a run tells it apart."""
 
 
 def with_derived(derivers: Sequence[Deriver], sources: Mapping[str, Source]) -> dict[str, Source]:

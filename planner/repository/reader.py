@@ -22,7 +22,7 @@ from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.repository import hosts, rke1_versions
 from planner.repository.deployers import is_deployers_file, may_deploy
-from planner.repository.derivers import Deriver, with_derived
+from planner.repository.derivers import Applier, Deriver, with_derived
 from planner.repository.files import Files
 from planner.repository.hosts import Host
 from planner.repository.kustomize.references import named_files
@@ -81,12 +81,16 @@ class Repository(Struct, frozen=True):
     """The plan directory from `exit` whose new cluster is among the files."""
     derivers: list[Deriver] = []
     """The Terraform and Ansible projects. Their files are among the manifests or the configs."""
+    appliers: list[Applier] = []
+
+    def has_applier(self, file: str) -> bool:
+        return any(each.applies(file) for each in self.appliers)
 
     def derive(self, deriver: Deriver) -> None:
         """Give its files, which have to be among the manifests, the subjects that they declare."""
         self.derivers.append(deriver)
         configs = {file: each for file, each in self.configs.items() if isinstance(each, Source)}
-        sources = {each.file: each for each in self.manifests} | configs
+        sources = {each.file: each for each in (*self.bystanders, *self.manifests)} | configs
         made = with_derived(self.derivers, sources)
         every = (made.get(each.file, each) for each in self.manifests)
         self.manifests[:] = [each for each in every if not each.config]

@@ -6,16 +6,22 @@ from compat.versions import Version
 from migrations.wording import listed
 from planner.model.connection import Connection
 from planner.model.plan import Command
-from planner.model.shell import ROLL_OUT_AGAIN, comment, expecting, literally, one_line, roll_out
+from planner.model.shell import (
+    DIFF_FIRST,
+    ROLL_OUT_AGAIN,
+    RollOut,
+    comment,
+    expecting,
+    literally,
+    one_line,
+    roll_out,
+)
 from planner.upgraders.upgrader import Hop, Upgrader
 
 
 def manifest_commands(files: Sequence[str], connection: Connection) -> tuple[Command, ...]:
     return (
-        Command(
-            "prepare",
-            "# Run kubectl diff or the like first. It shows what the API server would refuse.",
-        ),
+        DIFF_FIRST,
         roll_out(files),
         Command("verify", connection.command("kubectl", "get pods --all-namespaces")),
         ROLL_OUT_AGAIN,
@@ -28,7 +34,7 @@ def _along(files: Sequence[str]) -> Command:
         f"The same commit changes {listed(map(one_line, files), most=3)}, so roll that out too. "
         "Until the servers are upgraded, a bundled chart ignores any value that this step renames."
     )
-    return Command("run", comment(text))
+    return RollOut("run", comment(text), files)
 
 
 def _nodes_check(kubernetes: Version, connection: Connection) -> str:

@@ -23,6 +23,7 @@ from planner.request.settings import context_of
 from planner.route.addon_options import AddonOptions
 from planner.route.combine import Route, Upgrade
 from planner.schedule.addons.steps import AddonSteps
+from planner.schedule.applier_commands import with_appliers
 from planner.schedule.builder import ScheduleBuilder
 from planner.schedule.charts.ahead import compare_ahead
 from planner.schedule.charts.custom_resources import rules_of
@@ -268,6 +269,7 @@ class Scheduler(ScheduleBuilder):
         connection: Connection,
         hop: Hop | None,
     ) -> tuple[Command, ...]:
+        commands = with_appliers(commands, self.view.repository.appliers)
         forward = (
             c for phase in ("prepare", "run", "verify") for c in commands if c.phase == phase
         )

@@ -10,7 +10,7 @@ from migrations.subjects import Subject
 from migrations.wording import listed
 from planner.model.connection import RANCHERS_CONTEXT
 from planner.model.plan import Command
-from planner.model.shell import ROLL_OUT_AGAIN, comment, one_line
+from planner.model.shell import ROLL_OUT_AGAIN, RollOut, comment, one_line
 from planner.repository.built import BuiltObjects
 from planner.upgraders import datastore, plan_commands, rancher_commands
 from planner.upgraders.install_script import InstallScript
@@ -88,7 +88,9 @@ def _rolled_out(hop: Hop) -> Iterator[Command]:
         files = listed(map(one_line, hop.holder_files), most=3)
         start = f"Roll out {files} to Rancher's cluster: merge the commit, or apply it as usual."
     what = "upgrades the servers, then the agents" if hop.is_upgrade else "updates the nodes"
-    yield Command("run", comment(f"{start} Rancher starts at once, and {what}."))
+    outcome = f"Rancher starts at once, and {what}."
+    own = hop.holder_files or [each.address.file for each in hop.holders]
+    yield RollOut("run", comment(f"{start} {outcome}"), own, outcome)
     if rancher_commands.is_imported(hop):
         yield Command("run", "# It does so only if version management is on for this cluster.")
         yield from plan_commands.watch(hop, _RANCHERS_PLANS)

@@ -11,7 +11,7 @@ from migrations.packaged.release_pin import ReleasePin
 from migrations.subjects import Address, Subject
 from migrations.wording import listed
 from planner.model.plan import Command
-from planner.model.shell import comment, one_line
+from planner.model.shell import RollOut, comment, one_line
 from planner.repository.built import BuiltObjects
 from planner.repository.files import home_of
 from planner.upgraders import datastore, plan_commands
@@ -62,7 +62,8 @@ class SystemUpgrade(InstallScript):
         elif hop.follows_channel and hop.before.kubernetes.line == hop.after.kubernetes.line:
             start = "The Plans follow this minor's channel, so there is nothing to roll out."
         when = "in the Plans' window" if any(e["window"].value for e in specs) else "at once"
-        yield Command("run", comment(f"{start} The controller starts the upgrade {when}."))
+        outcome = f"The controller starts the upgrade {when}."
+        yield RollOut("run", comment(f"{start} {outcome}"), hop.holder_files, outcome)
         by_namespace = grouped((each.namespace, each.name) for each in hop.holders)
         for namespace, names in by_namespace.items():
             yield from plan_commands.watch(hop, namespace)

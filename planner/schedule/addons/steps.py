@@ -139,7 +139,8 @@ class AddonSteps:
         self._settled(step, options, is_new=True)
         edited = [*fix.drafts, *(at for at, _ in moves.stuck)]
         files = list(dict.fromkeys(field.subject.address.file for field in edited))
-        by_rke = any(map(self.view.is_applied_by_rke, files))
+        own = (each for each in files if not self.view.repository.has_applier(each))
+        by_rke = any(map(self.view.is_applied_by_rke, own))
         commands = list(upgrade_commands(upgrade, moves.written, files, connection, by_rke=by_rke))
         commands += self.requirements.of_upgrade(step, upgrade, place, connection)
         self.requirements.floors(step, installed, upgrade.old, upgrade.new, place)
