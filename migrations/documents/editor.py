@@ -1,13 +1,15 @@
-"""Apply JSON Patch to YAML text, and prove that the result says what jsonpatch says."""
+"""Apply JSON Patch to a file's text, and prove that the result says what jsonpatch says."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, TypeAlias
 
 import jsonpatch
 import jsonpointer
 from msgspec import Struct
 
+from migrations.documents.syntaxes import SyntaxName, outline_of, with_operations
 from migrations.documents.values import Json, Operation, copied, parts, same
 from migrations.documents.yaml.layout import Layout, Splice, newline_of, spliced
 from migrations.documents.yaml.merges import settle_merges
@@ -17,6 +19,8 @@ from migrations.documents.yaml.tree import Branch
 from migrations.documents.yaml.writer import Writer
 
 Action: TypeAlias = Literal["edit", "create", "delete"]
+
+_LAYOUT = "the edit would also change other values, because of the file's layout"
 
 
 class EditError(Exception):
@@ -36,12 +40,14 @@ class Edit(Struct, frozen=True):
     """The pointer of a string that holds YAML, and the document in that string."""
 
 
-def edit(text: str, edits: Sequence[Edit]) -> str:
+def edit(text: str, edits: Sequence[Edit], syntax: SyntaxName = "yaml") -> str:
     """The text with the edits made, in order. Deletions take effect last."""
     if "\r" in text.replace("\r\n", ""):
         raise EditError("some of its lines end in a bare carriage return")
+    if outline := outline_of(syntax, text):
+        return _edit_outline(text, outline.value, edits, syntax)
     documents = parsed_once(text)
-    operations = _operations_by_document(documents, edits)
+    operations = _operations_by_document([each.value for each in documents], edits)
     own = [each for each in edits if not each.within]
     deleted = {each.document for each in own if each.action == "delete"}
     created = [each.operations[0]["value"] for each in own if each.action == "create"]
@@ -56,7 +62,19 @@ def edit(text: str, edits: Sequence[Edit]) -> str:
                 return candidate
         except ParseError:
             continue
-    raise EditError("the edit would also change other values, because of the file's layout")
+    raise EditError(_LAYOUT)
+
+
+def _edit_outline(text: str, value: Json, edits: Sequence[Edit], syntax: SyntaxName) -> str:
+    if any(each.action != "edit" and not each.within for each in edits):
+        raise EditError("the file is one document, so no other can be added or deleted")
+    operations = _operations_by_document([value], edits)[0]
+    expected = patch(value, operations)
+    with suppress(ParseError):
+        result = with_operations(syntax, text, operations)
+        if (outline := outline_of(syntax, result)) and same(outline.value, expected):
+            return result
+    raise EditError(_LAYOUT)
 
 
 def written(value: Json) -> str:
@@ -93,7 +111,7 @@ def _is_taken(value: Json, where: str) -> bool:
 
 
 def _operations_by_document(
-    documents: list[Document], edits: Sequence[Edit]
+    documents: list[Json], edits: Sequence[Edit]
 ) -> dict[int, list[Operation]]:
     operations: dict[int, list[Operation]] = defaultdict(list)
     embedded: dict[tuple[int, str], list[Edit]] = defaultdict(list)
@@ -108,7 +126,7 @@ def _operations_by_document(
         else:
             operations[each.document] += each.operations
     for (index, where), inner_edits in embedded.items():
-        held = jsonpointer.resolve_pointer(documents[index].value, where, None)
+        held = jsonpointer.resolve_pointer(documents[index], where, None)
         if not isinstance(held, str):
             raise StalePatchError(f"{where} no longer holds YAML")
         try:

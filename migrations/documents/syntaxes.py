@@ -1,9 +1,11 @@
 """Which syntax a file has. Those other than YAML are imported only when a file needs them."""
 
 import re
+from collections.abc import Sequence
+from functools import reduce
 from typing import Literal, Protocol, TypeAlias
 
-from migrations.documents.values import Json, KeyPath
+from migrations.documents.values import Json, KeyPath, Operation
 
 SyntaxName: TypeAlias = Literal["yaml", "hcl", "ini"]
 
@@ -53,3 +55,15 @@ def outline_of(syntax: SyntaxName, text: str) -> Outline | None:
 
         return IniOutline(text)
     return None
+
+
+def with_operations(syntax: SyntaxName, text: str, operations: Sequence[Operation]) -> str:
+    """For HCL or INI, and for operations that are known to fit. The result is not proved."""
+    if syntax == "ini":
+        from migrations.documents.ini.splice import spliced as in_ini
+
+        return reduce(in_ini, operations, text)
+    from migrations.documents.hcl.alignment import realigned
+    from migrations.documents.hcl.splice import spliced
+
+    return realigned(text, reduce(spliced, operations, text))

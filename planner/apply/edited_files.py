@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from compat.grouping import grouped
-from migrations.documents.editor import Edit, EditError, edit
+from migrations.documents.editor import Edit, EditError
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import pointer
 from migrations.documents.yaml.parse import ParseError
@@ -103,7 +103,8 @@ def edits_by_object(patches: Sequence[Patch]) -> list[list[Patch]]:
 
 def patched(file: str, text: str, patches: Sequence[Patch]) -> str:
     """Raises EditError or ParseError."""
-    return edit(text, located(patches, Source(file, text)))
+    source = Source(file, text)
+    return source.edited(located(patches, source))
 
 
 def located(patches: Sequence[Patch], source: Source) -> list[Edit]:

@@ -8,7 +8,7 @@ from typing import Literal
 import jsonpointer
 
 from compat.records import replace
-from migrations.documents.editor import Edit, EditError, edit, patch
+from migrations.documents.editor import Edit, EditError, patch
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import Json, Operation, same
 from migrations.documents.yaml.parse import ParseError, load
@@ -113,7 +113,7 @@ def _taken_out(patches: Sequence[Patch], source: Source) -> tuple[list[Patch], s
         if each.where and state in ("made", "changed"):  # the editor says what has changed
             undone.append(replace(each.where, operations=list(_inverse(each.operations))))
             made |= {own.id for own in each.patches}
-    source = Source(source.file, edit(source.text, undone)) if undone else source
+    source = Source(source.file, source.edited(undone)) if undone else source
     created = {p.id: _created(p, source) for p in patches if p.action == "create"}
     for new in patches:
         where = created.get(new.id)
@@ -121,7 +121,7 @@ def _taken_out(patches: Sequence[Patch], source: Source) -> tuple[list[Patch], s
             raise EditError(f"{new.object} is no longer as the step wrote it")
     deletions = [replace(where, action="delete") for where in created.values() if where]
     made |= {id for id, where in created.items() if where}
-    text = edit(source.text, deletions) if deletions else source.text
+    text = source.edited(deletions) if deletions else source.text
     return [each for each in patches if each.id in made], text
 
 

@@ -10,6 +10,7 @@ from compat.graph import DistributionName
 from compat.grouping import grouped
 from compat.hazards import Severity
 from migrations.documents.editor import Action
+from migrations.documents.syntaxes import SyntaxName
 from migrations.rke1_to_rke2.hosts import NewHost
 from migrations.rule import Effect
 from planner.model.live import Live
@@ -167,6 +168,7 @@ class Patch(Struct, frozen=True, kw_only=True):
     finding: str | None
     effect: Effect
     file: str
+    syntax: SyntaxName = "yaml"
     action: Action
     document: int | None
     within: Within | None

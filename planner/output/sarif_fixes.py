@@ -67,7 +67,7 @@ class SarifFixes:
     def _replacements(self, file: str, patches: Sequence[Patch]) -> list[Json] | None:
         old, secrets = self._original(file)
         self._room -= len(old)
-        new = edit(old, list(map(_as_edit, patches)))
+        new = edit(old, list(map(_as_edit, patches)), patches[0].syntax)
         found, hidden = list(_differences(old, new)), secret_spans(new)
         for each in found:
             inserted = new[each.new_start : each.new_end]

@@ -9,6 +9,7 @@ from jsonpointer import resolve_pointer
 
 from compat.grouping import grouped
 from migrations.derived.traced import Derived
+from migrations.documents.editor import Edit, edit
 from migrations.documents.syntaxes import outline_of, syntax_of
 from migrations.documents.values import Json, KeyPath, parts, pointer
 from migrations.documents.yaml.nodes import Document, Node
@@ -86,6 +87,10 @@ class Source:
         self.kinds = {subject.kind for subject in self.subjects}
         if self._outline:
             self.values = [self._outline.value]
+
+    def edited(self, edits: Sequence[Edit]) -> str:
+        """Raises EditError."""
+        return edit(self.text, edits, self.syntax)
 
     def declaring(self, derived: Sequence[Derived], origins: Mapping[str, "Source"]) -> "Source":
         """A copy with these as its derived subjects. `origins` has the files they are made from."""

@@ -80,5 +80,7 @@ def _preview(source: Source, earlier: Sequence[Patch], patches: Sequence[Patch])
         raise EditError(f"there is no document {index}")
     found = text[starts[index] : [*starts, None][index + 1]]
     own = [each if each.document is None else replace(each, document=0) for each in edits]
-    before = edit(found, own[: len(earlier)]) if earlier else found
-    return Preview(source.file, line_at(text, starts[index]), before, edit(found, own))
+    before = edit(found, own[: len(earlier)], source.syntax) if earlier else found
+    return Preview(
+        source.file, line_at(text, starts[index]), before, edit(found, own, source.syntax)
+    )

@@ -223,6 +223,7 @@ def patches_of(
             finding=finding,
             effect="none" if new else fix.effect,
             file=address.file,
+            syntax=view.source(address.file).syntax,
             action="create" if new else "edit",
             document=None if new and not within else address.document,
             within=within,

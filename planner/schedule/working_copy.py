@@ -7,7 +7,7 @@ from compat.graph import Stop
 from compat.records import replace
 from migrations.deployed import Deployed
 from migrations.derived.traced import UnwritableError
-from migrations.documents.editor import Edit, EditError, edit
+from migrations.documents.editor import Edit, EditError
 from migrations.documents.values import Json, Operation
 from migrations.documents.yaml.parse import ParseError
 from migrations.rule import Context, Fix
@@ -140,7 +140,7 @@ class WorkingCopy(ClusterView):
                     (at.document, (at.within[0], None)) if at.within else (None, None)
                 )
                 edits[at.file].append(Edit(document, creation(value), "create", within))
-        texts = {file: edit(self._sources[file].text, each) for file, each in edits.items()}
+        texts = {file: self._sources[file].edited(each) for file, each in edits.items()}
         self.put(texts, fixes)
 
     def put(self, texts: Mapping[str, str], fixes: Sequence[Fix] = ()) -> None:

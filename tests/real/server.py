@@ -29,6 +29,7 @@ RELEASES = {
 }
 ETCD = "etcd=3.4.16"
 CLIENTS = ("kustomize=5.8.1", "kubernetes-helm=4.2.0", "kubernetes-client=1.34.3")
+TOFU, ANSIBLE = "opentofu=1.11.5", "ansible-core=2.19.3"
 KUBECTLS = tuple(f"kubernetes-client={each}" for each in ("1.17.5", "1.32.3", "1.34.3"))
 """`get --raw` drops the path of a server's address in the first two, and keeps it in the last."""
 LIVE = "1.21"
