@@ -17,7 +17,14 @@ UNKNOWN = version("0.0")
 
 DistributionName: TypeAlias = Literal["rke1", "rke2", "k3s", "kubernetes"]
 UpgraderName: TypeAlias = Literal[
-    "rke", "rancher", "provisioning", "system-upgrade", "install-script", "by-hand"
+    "rke",
+    "rancher",
+    "provisioning",
+    "system-upgrade",
+    "install-script",
+    "terraform",
+    "ansible",
+    "by-hand",
 ]
 
 

@@ -51,6 +51,7 @@ class Written(Struct, frozen=True):
     """Why an edit of that place would not be enough."""
     is_certain: bool = True
     """False where something that was not followed may put another value in its place."""
+    warnings: tuple[Caveat, ...] = ()
 
 
 class ChartPin(Struct, frozen=True, eq=False):

@@ -45,7 +45,9 @@ def _body(dice, depth):
             inner = dice.choice(["{}", "{ a = 1 }", f"{{\n{_body(dice, depth + 1)}}}"])
             lines.append(f"{name} {inner}")
         elif form < 0.35:
-            lines.append(f"{name} = <<{dice.choice(['-', ''])}EOT\n    a: 1\n\n    b: ${{x}}\n  EOT")
+            lines.append(
+                f"{name} = <<{dice.choice(['-', ''])}EOT\n    a: 1\n\n    b: ${{x}}\n  EOT"
+            )
         else:
             lines.append(f"{name} = {_expression(dice, depth)}{_comment(dice)}")
         lines += dice.choice([[], [], [""], ["# note"]])

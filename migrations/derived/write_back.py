@@ -24,7 +24,7 @@ class WriteBack:
         self._written: dict[Spot, Json] = {}
         self._removed: list[Traced] = []
         self._added: list[tuple[Spot, Json]] = []
-        self.warnings: dict[str, Spot] = {}
+        self.warnings: dict[tuple[str, str], Spot] = {}
 
     def change(self, old: Traced, new: Json) -> None:
         if same(old.plain, new):

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from compat.packaged import Role
 from compat.versions import Packaged
 from migrations.documents.values import KeyPath
 from migrations.packaged.release_pin import ReleasePin
@@ -26,6 +27,8 @@ class NodeConfig(Struct, frozen=True, dict=True):
     """Mappings with the keys of config.yaml. A later one wins."""
     is_from_rancher: bool = False
     """Rancher drops a key that ends in +, and one whose value is a number or a mapping."""
+    role: Role | None = None
+    """Where something other than its keys tells."""
 
     def keys_for(self, key: str) -> list[Field]:
         """Those in effect: the last `key`, which replaces all before it, and each later `key+`."""
@@ -98,6 +101,8 @@ class PackagedConfig(Struct, frozen=True, dict=True):
     """`cluster` as its overlays leave it."""
     has_etcd_node: bool = False
     """Whether a saved or live Node has the role etcd."""
+    holder: Subject | None = None
+    """The first of whatever declares the cluster: a Plan, the Cluster object or an inventory."""
 
     @cached_property
     def settings(self) -> list[NodeSetting]:

@@ -61,8 +61,8 @@ def distribution_of(subject: Subject) -> Packaged | None:
 
 def role_of(node: NodeConfig, facts: PackagedFacts) -> Role:
     """The likely one. No key says it, and a server that joins others has `server` too."""
-    if node.is_from_rancher:
-        return "server"
+    if node.is_from_rancher or node.role:
+        return node.role or "server"
     names = {each.key.removesuffix("+") for each in node.entries}
     has_servers_key = bool(names & facts.keys["server"].keys() - facts.keys["agent"].keys())
     if has_servers_key and "server" not in names:

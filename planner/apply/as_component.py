@@ -81,7 +81,8 @@ def _only(step: Step, ids: set[str]) -> Step:
 def _is_reached(patch: Patch, view: ClusterView) -> bool:
     """A controller's own patches run after any Component, so they have to change in place."""
     builds, is_pin = view.builds, patch.rule == finding_types.PINNED_VERSION.id
-    if view.is_applied_by_rke(patch.file) or view.is_in_chart(patch.file):
+    is_tools = any(patch.file in each.files for each in view.repository.derivers)
+    if is_tools or view.is_applied_by_rke(patch.file) or view.is_in_chart(patch.file):
         return False
     for each in builds.kustomizations:
         if isinstance(each, FleetOverlay) and patch.file in (

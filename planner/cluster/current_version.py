@@ -18,11 +18,13 @@ from planner.model import finding_types
 from planner.model.findings import Findings, Location
 from planner.repository.mentioned_releases import mentioned_releases
 from planner.repository.rke1_versions import config_claims, managed_claims
+from planner.repository.terraform.commands import TerraformRun
 from planner.repository.version_evidence import VersionClaim, Weight
 from planner.request.versions import ToVersions, can_run, check_can_run, is_release
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.rancher import Rancher
 from planner.upgraders.rke_binary import RkeBinary
+from planner.upgraders.rke_provider import RkeProvider
 from planner.upgraders.upgrader import Upgrader
 
 _PACKAGED = {"rke2": Rke2, "k3s": K3s}
@@ -43,7 +45,8 @@ class Start(Struct, frozen=True):
 def find_start(view: ClusterView, target: ToVersions, finished: Mapping[str, str]) -> Start:
     """`finished` is the state that a plan's progress has recorded, which outdates --from."""
     cluster, config, stated = view.cluster, view.config, view.inputs.stated
-    catalog, rke = config.catalog, stated.rke
+    provider = _rke_provider(view)
+    catalog, rke = config.catalog, stated.rke or (provider.run.rke if provider else None)
     claims = [*cluster.claims, *config_claims(cluster.config), *pin_claims(view)]
     seen = max((claim.version for claim in claims if claim.is_live), default=None)
     is_under_way = finished and view.inputs.history.steps
@@ -114,13 +117,21 @@ def cluster_type(
             )
         return Rke1(catalog), Rancher()
     if config.exists or cluster.has_state or names_rke:
-        return Rke1(catalog), RkeBinary()
+        return Rke1(catalog), _rke_provider(view) or RkeBinary()
     named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
     if any(map(Rke1.owns, named)):
         return Rke1(catalog), Rancher() if "rancher" in stated.installs else RkeBinary()
     if (requested := target.kubernetes) and isinstance(requested, Version) and requested.packaged:
         return _PACKAGED[requested.packaged](catalog), InstallScript()
     return Distribution(catalog), Upgrader()
+
+
+def _rke_provider(view: ClusterView) -> RkeProvider | None:
+    derived = view.cluster.config.derived_config if view.cluster.config else None
+    for run in view.repository.appliers if derived else ():
+        if derived and isinstance(run, TerraformRun) and derived.name in run.rke_clusters:
+            return RkeProvider(run, run.rke_clusters[derived.name])
+    return None
 
 
 def check_target(target: ToVersions, start: Start) -> None:
@@ -157,6 +168,9 @@ def _no_version(view: ClusterView) -> NoVersionError:
             "Find it with `kubectl get nodes`, then pass it with --from, or add --live."
         )
     where = f"{config.file} does not say" if config else "Nothing here says"
+    if config and config.derived and (field := view.config["kubernetes_version"]).exists:
+        place = view.location_of(field)
+        where = f"{place.file}:{place.line}: {field} is worked out by Terraform, and does not say"
     return NoVersionError(
         f"{where} which Kubernetes version the cluster runs.\n"
         "Find it with `kubectl get nodes`, then pass it, as in --from kubernetes=v1.20.9. "

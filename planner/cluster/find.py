@@ -259,7 +259,7 @@ def _cluster_in(repository: Repository, config: Source | None) -> FoundCluster:
         unreadable=repository.unreadable - foreign | {str(each.file) for each in unparsed},
         files=repository.files - len(foreign),
     )
-    name = _name_of(config) if config else None
+    name = next(iter(_names_of(config)), None) if config else None
     return FoundCluster(narrowed, config, own.manifests, claims, state in states, hosts, name)
 
 
@@ -278,13 +278,19 @@ def _chosen_config(
     plain = [file for file, each in readable.items() if not each.is_encrypted]
     choices = plain or list(readable or configs)
     if wanted is not None:
-        names = {file: _name_of(each) for file, each in readable.items()}
+        names = {file: _names_of(each) for file, each in readable.items()}
         path = absolute(Path(wanted))
-        choices = [f for f in configs if wanted in (f, names.get(f)) or path == root / f]
+        choices = [f for f in configs if wanted in (f, *names.get(f, ())) or path == root / f]
         if not choices:
-            every = [*configs, *others]
+            every = [*configs, *repository.other_configs, *others]
             known = f"There is {listed(every)}." if every else "There is none."
             raise UpgradePlanError(f"--cluster {wanted}: no such cluster config. {known}")
+    elif repository.other_configs:
+        every = [*choices, *repository.other_configs, *others]
+        raise UpgradePlanError(
+            f"The files declare {len(every)} clusters: {listed(every, most=12)}. Choose one with "
+            "--cluster NAME."
+        )
     if len(choices) > 1:
         raise UpgradePlanError(
             f"There are {len(choices)} cluster configs: {listed(choices, most=12)}. "
@@ -315,7 +321,10 @@ def _stray_states(repository: Repository, own: str) -> Iterator[Unassessed]:
         yield unassessed("other-cluster", reason, remedy, Location(file))
 
 
-def _name_of(source: Source) -> str | None:
+def _names_of(source: Source) -> Sequence[str]:
     assert source.config
+    if derived := source.derived_config:
+        return derived.aliases
     outer = source.values[0].get("name") if source.config.address.item else None
-    return outer if isinstance(outer, str) else source.config["cluster_name"].text or None
+    name = outer if isinstance(outer, str) else source.config["cluster_name"].text
+    return [name] if name else []

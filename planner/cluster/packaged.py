@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from compat.grouping import grouped
+from compat.records import replace
 from compat.versions import Packaged, Version
 from migrations.packaged.recognise import distribution_of, is_sure, main_file_of
 from migrations.subjects import NODE_CONFIG, Address
@@ -17,9 +18,10 @@ from planner.repository.kustomize.builds import Builds
 from planner.repository.reader import Repository
 from planner.repository.source_file import subjects_of
 from planner.request.resolve import Inputs
+from planner.upgraders.ansible import Playbook, beside_plans, inventories
 from planner.upgraders.provisioning import Provisioning
 from planner.upgraders.system_upgrade import SystemUpgrade
-from planner.upgraders.upgrader import Declaration
+from planner.upgraders.upgrader import Declaration, DeclaredNode
 
 UPGRADERS = (SystemUpgrade(), Provisioning())
 """Those that find their clusters in objects."""
@@ -31,12 +33,11 @@ _KINDS = [kind for each in UPGRADERS for kind in each.kinds]
 class PackagedCluster(Struct, frozen=True):
     distribution: Packaged
     declaration: Declaration | None = None
-    nodes: Sequence[Sequence[Address]] = ()
-    """For each node, its config.yaml and its fragments, in the order in which they are read."""
+    nodes: Sequence[DeclaredNode] = ()
 
     @property
     def files(self) -> set[str]:
-        return files_of(self.declaration) | {each.file for node in self.nodes for each in node}
+        return files_of(self.declaration) | {e.file for node in self.nodes for e in node.layers}
 
 
 def files_of(declared: Declaration | None) -> set[str]:
@@ -48,7 +49,7 @@ def files_of(declared: Declaration | None) -> set[str]:
 def builds_if_declared(repository: Repository) -> Builds | None:
     """None where no object can declare a cluster, since working them out takes time."""
     holders = subjects_of(repository.manifests, *_KINDS)
-    if not any(".cattle.io/" in each.api_version for _, each in holders):
+    if not (repository.playbooks or any(".cattle.io/" in e.api_version for _, e in holders)):
         return None
     own = {each.file: each for each in repository.manifests}
     own |= {each.file: each for each in repository.bystanders if each.file not in own}
@@ -59,11 +60,14 @@ def declarations(repository: Repository, builds: Builds | None) -> list[Declarat
     if builds is None:
         return []
     objects = BuiltObjects(builds, {each.file for each in repository.manifests})
-    return [each for upgrader in UPGRADERS for each in upgrader.find_clusters(objects)]
+    found = [each for upgrader in UPGRADERS for each in upgrader.find_clusters(objects)]
+    found = beside_plans([*found, *inventories(objects, repository.playbooks)])
+    is_alone = len(found) == 1 and isinstance(found[0].upgrader, Playbook)
+    return [replace(found[0], name=None)] if is_alone else found
 
 
 def is_called(declared: Declaration, wanted: str) -> bool:
-    return wanted == (declared.name or LOCAL) or wanted in files_of(declared)
+    return wanted in (declared.name or LOCAL, *declared.aliases, *files_of(declared))
 
 
 def likely(
@@ -85,7 +89,10 @@ def likely(
         lines = {pin.version.line for pin in each.pins if pin.version}
         return each.name is None or lines <= {running.line}
 
-    return list(filter(fits, declared))
+    found = list(filter(fits, declared))
+    # Where there are Plans, a playbook most often only installed the nodes.
+    has_plans = any(isinstance(each.upgrader, SystemUpgrade) for each in found)
+    return [each for each in found if not (has_plans and isinstance(each.upgrader, Playbook))]
 
 
 def packaged_cluster(
@@ -107,7 +114,8 @@ def packaged_cluster(
     # The other nodes' configs lie beside the named one, so that only stands for its cluster's home.
     home = [f"{named_home(config)}/"] if config and named_home(config) else []
     own = nearest(alike, files_of(declared) or home)
-    return PackagedCluster(distribution, declared, [alike[each] for each in alike if each in own])
+    found = [DeclaredNode(alike[each]) for each in alike if each in own]
+    return PackagedCluster(distribution, declared, [*(declared.nodes if declared else ()), *found])
 
 
 def has_config(repository: Repository, declared: Declaration, config: str) -> bool:
@@ -126,7 +134,8 @@ def of_others(
 
 
 def node_configs(repository: Repository) -> Iterator[tuple[Packaged | None, list[Address]]]:
-    subjects = [each for _, each in subjects_of(repository.manifests, NODE_CONFIG)]
+    every = subjects_of(repository.manifests, NODE_CONFIG)
+    subjects = [each for source, each in every if each.address not in source.derived]
     for files in grouped((main_file_of(each.address.file), each) for each in subjects).values():
         if any(is_sure(each.address.file, each.value) for each in files):
             files.sort(key=lambda each: each.address.file)  # config.yaml before config.yaml.d/
@@ -147,11 +156,19 @@ def left_out(
         if names[each.name] > 1:
             remedy = "To plan that cluster, pass only its directories on the command line."
         reason = "This sets the version of a cluster that was not planned, so it was not checked."
+        if chosen and chosen.declaration and isinstance(each.upgrader, Playbook):
+            reason = (
+                "Ansible sets a version here, which may be another cluster's. It is not patched."
+            )
+            remedy = (
+                "If it is this cluster's, change it by hand with each step, or the next run puts "
+                f"the old release back. If not, plan it with --cluster {each.name}."
+            )
         yield unassessed(
             "other-cluster", reason, remedy, Location(holder.address.file, None, holder.label)
         )
     for _, files in node_configs(repository):
-        if not (chosen and files in chosen.nodes):
+        if not (chosen and DeclaredNode(files) in chosen.nodes):
             reason = (
                 "This looks like an RKE2 or K3s config of another cluster, so it was not checked."
             )

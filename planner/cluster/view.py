@@ -171,7 +171,10 @@ class ClusterView:
         def root(address: Address, kind: str) -> Field:
             return self.field_at(Spot(address, kind, ()))
 
-        nodes = [NodeConfig([root(each, NODE_CONFIG) for each in files]) for files in found.nodes]
+        nodes = [
+            NodeConfig([root(each, NODE_CONFIG) for each in node.layers], role=node.role)
+            for node in found.nodes
+        ]
         holders, pins = (
             (found.declaration.holders, found.declaration.pins) if found.declaration else ((), ())
         )
@@ -180,6 +183,7 @@ class ClusterView:
         )
         plans = [each for each in holders if each.kind == "Plan"]
         config = PackagedConfig(nodes, cluster, plans, pins, has_etcd_node=self._has_etcd_node)
+        config = replace(config, holder=next(iter(holders), None))
         if not nodes and (built := self.built_cluster):
             return replace(config, nodes=built.nodes, parts=built.parts, built=built.results)
         return config
@@ -229,6 +233,11 @@ class ClusterView:
 
     def _original(self, file: str) -> Source:
         return self._rendered.get(file) or self._originals.get(file) or self._stand_ins[file]
+
+    def files_of(self, address: Address) -> set[str]:
+        """Those in which a subject is written."""
+        derived = self.source(address.file).derived.get(address)
+        return derived.files if derived else {address.file}
 
     def is_partial(self, subject: Subject) -> bool:
         return bool(subject.address.file) and self.source(subject.address.file).is_partial

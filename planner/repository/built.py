@@ -8,6 +8,7 @@ from contextlib import suppress
 from compat.grouping import grouped
 from migrations.chart_pin import Caveat, Written
 from migrations.chart_values import ValuesLayer, set_path, set_value
+from migrations.derived.traced import Derived
 from migrations.documents.values import KeyPath
 from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
@@ -54,6 +55,10 @@ class BuiltObjects(Objects):
 
     def build_of(self, subject: Subject) -> Build | None:
         return self._origins[subject][1] if subject in self._origins else None
+
+    def derived(self, subject: Subject) -> Derived | None:
+        source = self.builds.sources.get(subject.address.file)
+        return source.derived.get(subject.address) if source else None
 
     def named(self, kind: str, name: str, namespace: str | None, near: Subject) -> list[Subject]:
         """What a reference in `near` means. Several, where that differs from cluster to cluster."""
@@ -114,6 +119,8 @@ class BuiltObjects(Objects):
 
     def written(self, field: Field) -> Written:
         """A scalar, such as a version."""
+        if derived := self.derived(field.subject):
+            return _where_written(field, derived)
         pieces = self._pieces(field)
         if len(pieces) == 1 and pieces[0].is_literal:  # as nearly always
             return Written(field.text, Spot.of(pieces[0].at))
@@ -255,6 +262,17 @@ class BuiltObjects(Objects):
             for b in (build, *self.builds.builds_of(original))
         )
         return not any(own == each[: len(own)] and each[len(own) :] for each in others)
+
+
+def _where_written(field: Field, derived: Derived) -> Written:
+    """At the literal itself, so that all which take their version from one line move together."""
+    way = list(derived.root.along(field.path))
+    if len(way) <= len(field.path):
+        return Written(field.text, Spot.of(field))
+    at, obstacle = way[-1].at, way[-1].obstacle
+    obstacles = (Caveat(at, obstacle, ""),) if obstacle else ()
+    warnings = tuple(Caveat(at, *each.warning, "values") for each in way if each.warning)
+    return Written(field.text, at, obstacles, warnings=warnings)
 
 
 def _read_only(at: Spot, text: str | None, what: str) -> list[ValuesLayer]:

@@ -51,6 +51,7 @@ def read_pins(builds: Builds, asked_for: Collection[str], planned: PlannedCluste
 def _as_synced(pin: ChartPin, subject: Subject, objects: BuiltObjects) -> ChartPin:
     """With the warnings about the controllers that sync its object."""
     warnings = [*pin.warnings, *_sync_warnings(subject.address.file, objects.builds)]
+    warnings += pin.version.warnings if pin.version else ()
     return replace(pin, warnings=warnings, is_asked_for=objects.is_asked_for(subject))
 
 

@@ -23,6 +23,9 @@ class Applier(Protocol):
 
     def applies(self, file: str) -> bool: ...
 
+    def replaces(self, file: str) -> bool:
+        """Whether it deletes an object of this file, and creates it anew, to change its API."""
+
     def commands(self, files: Sequence[str], phase: Phase) -> Iterable[Sequence[Command]]:
         """Those of each run that the files need. The last command of a run tells it apart."""
 

@@ -12,14 +12,14 @@ from planner.files.walk import Skips, walk
 from planner.repository.deployers import may_deploy
 from planner.repository.reader import Reader, Repository, is_data
 
-_MOST_LOOSE_FILES = 20_000
+MOST_LOOSE_FILES = 20_000
 """Outside git, nothing says where the repository ends: the directory may be a home directory."""
 
 
 def with_the_rest(found: Repository, own: Reader, excludes: Skips) -> Repository:
     checkout = found.checkout
     everything = walk(checkout.top or checkout.root, lambda *_: False, checkout, enters=True)
-    files = list(islice(everything, None if checkout.top else _MOST_LOOSE_FILES + 1))
+    files = list(islice(everything, None if checkout.top else MOST_LOOSE_FILES + 1))
     rest = [each for each in files if each.real not in own.seen and not each.error]
     texts = {each.path: text_or_nothing(each.path) for each in rest if is_data(each)}
     deploying = {each.path for each in rest if may_deploy(each.path, texts.get(each.path, ""))}
@@ -36,11 +36,11 @@ def with_the_rest(found: Repository, own: Reader, excludes: Skips) -> Repository
             source.lock = f"{source.file} has to change too, and the settings exclude it."
         elif os.path.realpath(path) in untracked:
             source.lock = f"{source.file} has to change too, and git ignores it."
-    if not checkout.top and len(files) > _MOST_LOOSE_FILES:
+    if not checkout.top and len(files) > MOST_LOOSE_FILES:
         own.cannot(
             "unfollowed-build",
             None,
-            f"This directory is not a git repository and has over {_MOST_LOOSE_FILES:,} files, so "
+            f"This directory is not a git repository and has over {MOST_LOOSE_FILES:,} files, so "
             "not all were searched for overlays of the files that you named.",
             "Run this from the directory that holds your manifests and their overlays.",
         )

@@ -14,9 +14,14 @@ from planner.repository.version_evidence import VersionClaim, Weight
 _RELEASE = re.compile(r"(?<![\d.])(1\.\d{1,2}\.\d{1,3})(?:\+|%2[Bb])((?:k3s|rke2r)\d{1,2})(?!\w)")
 _NOT_THE_CLUSTER = re.compile(
     r"(?:^|/)(?:\.github|\.gitlab|\.terraform|molecule|tests?|examples?|samples?|docs?)/"
-    r"|\.tfstate|\.(?:example|sample|dist)\b|renovate|(?:^|/)\.gitlab-ci\.yml$",
+    r"|\.tfstate|[._-](?:example|sample|dist)\b|renovate|(?:^|/)\.gitlab-ci\.yml$",
     re.IGNORECASE,
 )
+
+
+def is_sample(file: str) -> bool:
+    """Or a test, or anything else that describes no real cluster."""
+    return bool(_NOT_THE_CLUSTER.search(file))
 
 
 def mentioned_releases(repository: Repository) -> Iterator[VersionClaim]:
@@ -25,7 +30,7 @@ def mentioned_releases(repository: Repository) -> Iterator[VersionClaim]:
         e.file: e.text for e in repository.manifests if not any(s.is_object for s in e.subjects)
     }
     for file in sorted({*plain, *repository.texts}):
-        if not may_be_deployed(file) or _NOT_THE_CLUSTER.search(file):
+        if not may_be_deployed(file) or is_sample(file):
             continue
         text = plain.get(file) or text_or_nothing(repository.checkout.root / file)
         if "k3s" not in text and "rke2r" not in text:

@@ -27,6 +27,10 @@ class PlannedCluster(Struct, frozen=True):
     def is_for_another(self, subject: Subject, source: Source) -> bool:
         """Whether it stands in the additionalManifest of a cluster with a version of its own."""
         at = subject.address
+        if own := source.derived.get(at):
+            clusters = (e for e, other in source.derived.items() if other.kind == "Cluster")
+            owner = next((e for e in clusters if source.derived[e].name == own.name), at)
+            return owner != at and owner not in self.written_in
         if not (at.within and at.within[0].endswith("/spec/rkeConfig/additionalManifest")):
             return False
         item = tuple(int(e) if str(e).isdecimal() else e for e in parts(at.within[0])[:-3])

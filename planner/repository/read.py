@@ -17,8 +17,10 @@ from planner.parallel import in_batches, spread
 from planner.repository import rke1_versions
 from planner.repository.elsewhere import with_the_rest
 from planner.repository.exit_files import exit_directory, new_cluster_files
+from planner.repository.read_tools import read_tools
 from planner.repository.reader import Includes, Reader, Repository, read_ahead
 from planner.repository.source_file import Source
+from planner.repository.tool_files import ToolFiles
 from planner.request.resolve import Inputs
 
 _BATCH = 25
@@ -53,6 +55,12 @@ def read(inputs: Inputs) -> Repository:
     if not is_whole and paths != [root / STDIN]:
         found = with_the_rest(found, reader, settings.excludes)
     own = inputs.named_cluster
+    wanted = (settings.config_of(own) or own) if own else inputs.request.cluster
+    read_tools(ToolFiles(found, reader, files, settings.excludes), wanted)
+    for config in [e for e in found.configs.values() if isinstance(e, Source) and e.derived]:
+        found.includes[config.file] = includes = _read_includes(reader, config)
+        includes.manifests.update(config.derived_config.files if config.derived_config else ())
+    found = replace(found, files=len(checkout.names) if found.derivers else found.files)
     others = {
         name: _paths_of(name, found, inputs) for name in settings.clusters if own and name != own
     }

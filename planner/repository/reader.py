@@ -21,6 +21,8 @@ from planner.files.walk import Found, Skips, found_at
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Code, Unassessed
 from planner.repository import hosts, rke1_versions
+from planner.repository.ansible.commands import ClusterPlaybook
+from planner.repository.ansible.marks import may_declare
 from planner.repository.deployers import is_deployers_file, may_deploy
 from planner.repository.derivers import Applier, Deriver, with_derived
 from planner.repository.files import Files
@@ -82,6 +84,10 @@ class Repository(Struct, frozen=True):
     derivers: list[Deriver] = []
     """The Terraform and Ansible projects. Their files are among the manifests or the configs."""
     appliers: list[Applier] = []
+    playbooks: dict[str, ClusterPlaybook] = {}
+    """By the name of what is derived from their inventories."""
+    other_configs: list[str] = []
+    """The names of those RKE1 clusters in Terraform that are planned only with --cluster."""
 
     def has_applier(self, file: str) -> bool:
         return any(each.applies(file) for each in self.appliers)
@@ -92,11 +98,10 @@ class Repository(Struct, frozen=True):
         configs = {file: each for file, each in self.configs.items() if isinstance(each, Source)}
         sources = {each.file: each for each in (*self.bystanders, *self.manifests)} | configs
         made = with_derived(self.derivers, sources)
-        every = (made.get(each.file, each) for each in self.manifests)
+        every = [made.get(each.file, each) for each in (*configs.values(), *self.manifests)]
         self.manifests[:] = [each for each in every if not each.config]
-        for each in (each for each in made.values() if each.config):
-            self.configs[each.file] = each
-            self.includes.setdefault(each.file, Includes())
+        self.bystanders[:] = [made.get(each.file, each) for each in self.bystanders]
+        self.configs.update((each.file, each) for each in every if each.config)
 
     def stand_ins_for(self, files: Collection[str]) -> dict[str, Source]:
         """What a template shows of a kustomization is less than all that it may build on."""
@@ -317,7 +322,7 @@ class Reader:
                 reason = "This RKE config is in the format of Rancher's API, which is not read."
                 remedy = "Save the cluster from Rancher's Edit as YAML."
                 self.cannot("unrecognised-file", file, reason, remedy)
-            elif is_named and not source.subjects:
+            elif is_named and not (source.subjects or source.syntax != "yaml" or may_declare(text)):
                 reason = "This is not a cluster config, state, manifest or `docker info` output."
                 remedy = "For nodes, save `kubectl get nodes -o yaml`."
                 self.cannot("unrecognised-file", file, reason, remedy)

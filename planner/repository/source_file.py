@@ -105,6 +105,10 @@ class Source:
         new.config = next((each for each in new.subjects if each.kind == CLUSTER_CONFIG), None)
         return new
 
+    @property
+    def derived_config(self) -> Derived | None:
+        return self.derived.get(self.config.address) if self.config else None
+
     def origin(self, address: Address, path: KeyPath) -> Spot | None:
         """For a derived subject, the place that decides as much of `path` as it has."""
         derived = self.derived.get(address)

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from compat.records import replace
-from migrations.derived.traced import UnwritableError
+from migrations.derived.traced import OF_ANOTHER_CLUSTER, UnwritableError
 from migrations.derived.write_back import WriteBack, is_as_meant
 from migrations.documents.editor import EditError
 from migrations.rule import Fix, Problem
 from migrations.spots import Spot
 from migrations.subjects import Field
+from planner.repository.derivers import Applier
 from planner.repository.source_file import Source
 
 
@@ -30,9 +31,8 @@ def written_back(fix: Fix, source: Callable[[str], Source], find: Callable[[Spot
     drafts, others = writer.drafts(), [each for each in fix.drafts if each not in meant]
     if {each.subject.address for each in drafts} & {each.subject.address for each in others}:
         raise UnwritableError("One file has to change in two ways at once, so change it by hand.")
-    check = "Check that the new value is right there too."
     remarks = [
-        Problem(find(at), "warning", e, check, topic="shared") for e, at in writer.warnings.items()
+        Problem(find(at), "warning", *e, topic="shared") for e, at in writer.warnings.items()
     ]
     return replace(
         fix,
@@ -43,9 +43,47 @@ def written_back(fix: Fix, source: Callable[[str], Source], find: Callable[[Spot
     )
 
 
-def require_as_meant(fixes: Sequence[Fix], sources: Mapping[str, Source]) -> None:
-    """The proof of a fix that was written back: the tool now makes what the rule asked for."""
-    for draft in (each for fix in fixes for each in fix.derived):
-        now = sources[draft.subject.address.file].subject_at(draft.subject.address)
+def with_replacements(fix: Fix, appliers: Sequence[Applier]) -> Fix:
+    """kubernetes_manifest and kubectl_manifest cannot change an object's apiVersion in place."""
+    remarks = [
+        Problem(
+            subject["apiVersion"],
+            "blocker" if subject.kind == "CustomResourceDefinition" else "warning",
+            f"With another apiVersion, Terraform deletes {subject.label} and creates it again."
+            + " That deletes every object of its kind."
+            * (subject.kind == "CustomResourceDefinition"),
+            "To keep the object, take it out of Terraform's state and import it again before you "
+            "apply.",
+            topic="replaced",
+        )
+        for draft in fix.drafts
+        if (subject := draft.subject).is_object and draft.whole["apiVersion"] != subject.api_version
+        if any(each.replaces(subject.address.file) for each in appliers)
+    ]
+    return replace(fix, effect="recreate", remarks=[*fix.remarks, *remarks]) if remarks else fix
+
+
+def require_as_meant(
+    fixes: Sequence[Fix], before: Mapping[str, Source], after: Mapping[str, Source]
+) -> None:
+    """The proof: the tools now make what the rules asked for, and the rest as before.
+
+    `after` has the files that declare anything.
+    """
+    drafts = [each for fix in fixes for each in fix.derived]
+    for draft in drafts:
+        at = draft.subject.address
+        now = after[at.file].subject_at(at) if at.file in after else None
         if now is None or not is_as_meant(now.value, draft.whole):
             raise EditError("the edit would also change other settings, or would not take effect")
+    own = {before[at.file].derived[at].name for at in (each.subject.address for each in drafts)}
+    for file, source in before.items():
+        if not source.derived:
+            continue
+        derived = after[file].derived if file in after else {}
+        if derived.keys() != source.derived.keys():
+            raise EditError(f"the edit would change what {file} declares")
+        for at, old in source.derived.items():
+            is_guarded = old.kind == OF_ANOTHER_CLUSTER or (own and old.name not in own)
+            if is_guarded and old.root.plain != derived[at].root.plain:
+                raise EditError(f"the same line is also used by {old.name}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from compat.records import replace
 from planner.cluster.view import ClusterView
 from planner.model.connection import Connection
+from planner.model.plan import Patch, files_of
 from planner.upgraders.upgrader import Hop, Upgrader
 
 
@@ -14,8 +15,8 @@ def follows_channel(view: ClusterView) -> bool:
     return any(not (each.key == "channel" and each.parent["version"].exists) for each in fields)
 
 
-def with_cluster(hop: Hop, view: ClusterView, edited: Sequence[str]) -> Hop:
-    found = view.cluster.packaged
+def with_cluster(hop: Hop, view: ClusterView, patches: Sequence[Patch]) -> Hop:
+    found, edited = view.cluster.packaged, files_of(patches)
     if found is None:
         return hop
     holders = found.declaration.holders if found.declaration else ()
@@ -23,7 +24,10 @@ def with_cluster(hop: Hop, view: ClusterView, edited: Sequence[str]) -> Hop:
     if built := view.built_cluster:
         of_holders |= {each.file for each in built.parts}
         of_holders |= {each.stage.file for build in built.own for each in build.aimed}
-    of_nodes = {address.file for node in found.nodes for address in node}
+    of_nodes = {file for node in found.nodes for e in node.layers for file in view.files_of(e)}
+    of_holders |= {file for each in holders for file in view.files_of(each.address)}
+    # An inventory's version stands in the same file as its flags.
+    of_nodes &= {each.file for each in patches if each.rule != "release-version"}
     return replace(
         hop,
         packaged=view.packaged,

@@ -213,7 +213,7 @@ class Scheduler(ScheduleBuilder):
             distribution=self.distribution.name,
             connection=self.connection,
         )
-        return with_cluster(hop, self.view, files)
+        return with_cluster(hop, self.view, patches)
 
     def _move_commands(self, hop: Hop, files: Sequence[str]) -> list[Command]:
         own = {*hop.node_files, *(hop.holder_files if hop.is_upgrade or self._is_remote else ())}

@@ -20,7 +20,7 @@ from planner.repository.deployers import KINDS
 from planner.repository.derivers import with_derived
 from planner.repository.source_file import Source
 from planner.schedule.automated_lines import automated, is_marked
-from planner.schedule.derived_fixes import require_as_meant, written_back
+from planner.schedule.derived_fixes import require_as_meant, with_replacements, written_back
 from planner.schedule.overlays.compare_builds import BY_HAND, Redo, TangledError
 from planner.schedule.overlays.update import followed
 
@@ -79,7 +79,9 @@ class WorkingCopy(ClusterView):
     def fitted(self, fix: Fix, redo: Redo = lambda _: None, *, converts: bool = False) -> Fix | str:
         """The fix with all that has to change along with it, or why the repository rules it out."""
         try:
-            fix = written_back(fix, self.source, self.field_at) if self.repository.derivers else fix
+            if self.repository.derivers:
+                fix = with_replacements(fix, self.repository.appliers)
+                fix = written_back(fix, self.source, self.field_at)
         except UnwritableError as error:
             return str(error)
         for draft in fix.drafts:
@@ -149,8 +151,10 @@ class WorkingCopy(ClusterView):
         new = {file: Source(file, texts[file], self._sources[file].config_at) for file in read}
         derivers = self.repository.derivers
         if any(file in each.files for each in derivers for file in new):
-            new |= with_derived(derivers, self._sources | new)
-            require_as_meant(fixes, self._sources | new)
+            declaring = with_derived(derivers, self._sources | new)
+            if fixes:
+                require_as_meant(fixes, self._sources, declaring)
+            new |= declaring
         if new:
             self._sources |= new
             self._by_kind = self._builds = None

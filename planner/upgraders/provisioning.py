@@ -1,10 +1,7 @@
 """An RKE2 or K3s cluster that Rancher has provisioned or imported, and upgrades."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from compat.records import replace
-from migrations.chart_pin import Caveat
 from migrations.spots import Spot
 from migrations.subjects import Subject
 from migrations.wording import listed
@@ -14,7 +11,7 @@ from planner.model.shell import ROLL_OUT_AGAIN, RollOut, comment, one_line
 from planner.repository.built import BuiltObjects
 from planner.upgraders import datastore, plan_commands, rancher_commands
 from planner.upgraders.install_script import InstallScript
-from planner.upgraders.release_pins import release_pin
+from planner.upgraders.release_pins import release_pin, unless_shared
 from planner.upgraders.upgrader import Declaration, Hop
 
 _RANCHERS_PLANS = "cattle-system"
@@ -45,10 +42,10 @@ class Provisioning(InstallScript):
             if field.text:
                 pin = release_pin(field, "version", objects, [cluster.address])
                 distribution = pin.version.packaged if pin.version else None
-                found[name, pin.at] = Declaration(self, distribution, name, [cluster], [pin])
-        shared = Counter(at for _, at in found)
-        for (_, at), each in found.items():
-            yield _with_shared_pin(each) if shared[at] > 1 else each
+                derived = objects.derived(cluster)
+                name, *more = derived.aliases if derived and derived.aliases else [name]
+                found[name, pin.at] = Declaration(self, distribution, name, [cluster], [pin], more)
+        yield from unless_shared(list(found.values()))
 
     def upgrade(self, hop: Hop) -> Iterator[Command]:
         if _has_ranchers_snapshots(hop):
@@ -102,13 +99,3 @@ def _rolled_out(hop: Hop) -> Iterator[Command]:
 def _is_provisioned(cluster: Subject) -> bool:
     is_ranchers = cluster.api_version.startswith("provisioning.cattle.io/")
     return is_ranchers and bool(cluster["spec"]["kubernetesVersion"].text)
-
-
-def _with_shared_pin(cluster: Declaration) -> Declaration:
-    (pin,) = cluster.pins
-    obstacle = Caveat(
-        pin.at,
-        "This line sets the version of other clusters too, and they would all be upgraded at once.",
-        f"Give {cluster.name} a version of its own, and refresh the plan.",
-    )
-    return replace(cluster, pins=[replace(pin, obstacles=(*pin.obstacles, obstacle))])

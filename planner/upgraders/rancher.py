@@ -7,7 +7,7 @@ from migrations.wording import listed
 from planner.distributions.distribution import Given
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Command, Unassessed
-from planner.model.shell import one_line
+from planner.model.shell import RollOut, one_line
 from planner.repository.source_file import Source
 from planner.upgraders.external_etcd import external_etcd_commands, has_external_etcd
 from planner.upgraders.upgrader import Hop, Upgrader
@@ -34,7 +34,8 @@ class Rancher(Upgrader):
             yield Command(
                 "rollback", "# In Rancher, restore the snapshot with its version and config."
             )
-        yield Command("run", f"# In Rancher, {change}.")
+        own = [config.subject.address.file] if file else []
+        yield RollOut("run", f"# In Rancher, {change}.", own)
 
     def unassessed(self, given: Given) -> Iterator[Unassessed]:
         config = given.config_file
@@ -47,7 +48,7 @@ class Rancher(Upgrader):
                 "Pass Rancher's version: --from rancher=VERSION.",
                 Location(config.file if config else None),
             )
-        yield from _rancher_settings(config) if config else ()
+        yield from _rancher_settings(config) if config and not config.derived else ()
 
 
 def _rancher_settings(config: Source) -> Iterator[Unassessed]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import ClassVar
 
-from compat.graph import Pairing, Stop, pairing
+from compat.graph import Pairing, Stop, UpgraderName, pairing
 from compat.versions import Version, version
 from migrations.rke1.config import ClusterConfig
 from migrations.wording import listed
@@ -16,15 +17,24 @@ from planner.request.versions import ToVersions
 from planner.upgraders.external_etcd import external_etcd_commands, has_external_etcd
 from planner.upgraders.upgrader import Hop, Upgrader
 
-_BINARIES = "~/.rke"
-
 
 def binary_url(rke: Version) -> str:
     return f"https://github.com/rancher/rke/releases/download/{rke}/rke_linux-amd64"
 
 
+def binary_path(rke: Version) -> str:
+    return f"~/.rke/rke-{rke}"
+
+
+def download(rke: Version) -> Iterator[Command]:
+    yield Command(
+        "prepare", f"curl -fL --create-dirs -o {binary_path(rke)} \\\n  {binary_url(rke)}"
+    )
+    yield Command("prepare", f"chmod +x {binary_path(rke)}")
+
+
 class RkeBinary(Upgrader):
-    name = "rke"
+    name: ClassVar[UpgraderName] = "rke"
     managed_by = "rke"
     has_binary = True
 
@@ -45,7 +55,7 @@ class RkeBinary(Upgrader):
                 if build.text in (release.accepts or ()) or is_vague:
                     yield Stop(build, release.version)
 
-    def kubeconfig(self, config: ClusterConfig) -> PurePosixPath:
+    def kubeconfig(self, config: ClusterConfig) -> PurePosixPath | None:
         path = _path_of(config)
         return path.with_name(f"kube_config_{path.name}")
 
@@ -55,8 +65,8 @@ class RkeBinary(Upgrader):
         if config.exists and not hop.edits_config and before.kubernetes != after.kubernetes:
             yield Command("rollback", f"# Put kubernetes_version back to {before.kubernetes}.")
         path = _path_of(config)
-        old = f"{_BINARIES}/rke-{before.rke}" if fetched else "rke"
-        new = f"{_BINARIES}/rke-{after.rke}" if after.rke else "rke"
+        old = binary_path(before.rke) if fetched and before.rke else "rke"
+        new = binary_path(after.rke) if after.rke else "rke"
         which = f" ({before.rke})" if before.rke else ""
         said = Command("rollback", f"# Here `rke` is the binary that you used until now{which}.")
         which_binary = [] if fetched else [said]
@@ -70,10 +80,7 @@ class RkeBinary(Upgrader):
             return text if len(path.parts) == 1 else f"(cd {path_argument(path.parent)} && {text})"
 
         if after.rke and (before.rke != after.rke or not fetched):
-            yield Command(
-                "prepare", f"curl -fL --create-dirs -o {new} \\\n  {binary_url(after.rke)}"
-            )
-            yield Command("prepare", f"chmod +x {new}")
+            yield from download(after.rke)
         if pairing(config.catalog, after) is Pairing.INFERRED:
             yield Command(
                 "prepare",

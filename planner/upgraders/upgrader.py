@@ -7,11 +7,12 @@ from typing import ClassVar
 from msgspec import Struct
 
 from compat.graph import DistributionName, Stop, UpgraderName
+from compat.packaged import Role
 from compat.versions import Packaged
 from migrations.packaged.config import PackagedConfig
 from migrations.packaged.release_pin import ReleasePin
 from migrations.rke1.config import ClusterConfig
-from migrations.subjects import Subject
+from migrations.subjects import Address, Subject
 from planner.distributions.distribution import Distribution, Given
 from planner.model.connection import CURRENT_CONTEXT, Connection
 from planner.model.plan import Command, Unassessed
@@ -56,6 +57,12 @@ class Hop(Struct, frozen=True):
         return f"before-{f'rke-{after.rke}' if before.rke != after.rke else 'repair'}"
 
 
+class DeclaredNode(Struct, frozen=True):
+    layers: Sequence[Address]
+    """Its config.yaml and the fragments, or what stands for them, in the order of reading."""
+    role: Role | None = None
+
+
 class Declaration(Struct, frozen=True):
     """An RKE2 or K3s cluster, as the objects that upgrade it declare it."""
 
@@ -66,6 +73,9 @@ class Declaration(Struct, frozen=True):
     holders: Sequence[Subject]
     """Its upgrade Plans or its Cluster object, as their builds leave them."""
     pins: Sequence[ReleasePin]
+    aliases: Sequence[str] = ()
+    """Other names that --cluster takes for it."""
+    nodes: Sequence[DeclaredNode] = ()
 
 
 class Upgrader:

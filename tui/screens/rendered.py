@@ -14,7 +14,7 @@ from textual.worker import get_current_worker
 
 from planner.model.plan import Step
 from planner.on_progress import OnProgress
-from planner.review.rendered import RenderedObjects
+from planner.review.rendered import RenderedStep
 from planner.review.rendered_objects import ObjectPair
 from tui.session import SupersededError
 from tui.views.lines import MUTED, paragraph, words
@@ -48,12 +48,12 @@ class RenderedObjects(Screen[None]):
         Binding("question_mark", "app.help", "Help"),
     ]
 
-    def __init__(self, step: Step, render: Callable[[OnProgress], RenderedObjects]) -> None:
+    def __init__(self, step: Step, render: Callable[[OnProgress], RenderedStep]) -> None:
         super().__init__()
         self.step, self._render_step = step, render
         self.objects: Rows[RenderedRow] = Rows(draw_rendered, id="objects")
         self.page = Pager(id="page")
-        self._rendered: RenderedObjects | None = None
+        self._rendered: RenderedStep | None = None
         self._diffs: dict[int, ObjectDiff] = {}
         self._is_split: bool | None = None
         self._activity = ""

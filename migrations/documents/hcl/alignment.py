@@ -61,7 +61,8 @@ def _gap(text: str, line: int, at: int) -> int:
 def _equals(text: str, line: int, own: list[Mark]) -> _Cell | None:
     """A line that leaves a bracket open, or closes an earlier one, is not aligned."""
     first = next((n for n, each in enumerate(own) if each.kind == "equals"), None)
-    if first is None or sum((e.kind == "open") - (e.kind == "close") for e in own[first:]):
+    kinds = [each.kind for each in own[first:]]
+    if first is None or kinds.count("open") != kinds.count("close"):
         return None
     at = own[first].start
     return _Cell(line, _gap(text, line, at), at, text[line:at])

@@ -26,7 +26,7 @@ def spliced(text: str, operation: Operation) -> str:
 
 def _with_variable(outline: IniOutline, path: KeyPath, holder: dict[str, Json]) -> str:
     text, name, is_hosts = outline.text, str(path[-1]), len(path) == 4
-    *_, entry = [None, *outline.entries.get(path, ())]
+    entry = outline.entries[path][-1] if path in outline.entries else None
     if entry and name in holder:
         old = text[entry.value_start : entry.end]
         return text[: entry.value_start] + _written(holder[name], old, is_hosts) + text[entry.end :]

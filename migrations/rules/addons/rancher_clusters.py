@@ -76,7 +76,7 @@ def _runs_elsewhere(rancher: Deployed, context: Context) -> bool:
     """Whether the cluster `local` may differ from the cluster that the plan upgrades."""
     is_in_files = bool(rancher.releases or rancher.containers)
     return context.upgrader in ("rancher", "provisioning") or (
-        context.upgrader == "install-script" and not is_in_files
+        context.upgrader in ("install-script", "ansible") and not is_in_files
     )
 
 

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from compat.versions import Version
+from migrations.derived.traced import INVENTORY
 from migrations.packaged.release_pin import ReleasePin
 from migrations.rule import ByKind, Context, Fix, Problem, at, rule
 from migrations.spots import Spot
@@ -13,22 +14,21 @@ _UPGRADES = ["https://docs.k3s.io/upgrades/automated", "https://docs.rke2.io/upg
 
 def first_holder(subjects: ByKind, context: Context) -> list[Subject]:
     """The pins move together, so the rule runs once for all of them."""
-    packaged = context.packaged
-    holder = next(iter(packaged.plans), packaged.cluster)
+    holder = context.packaged.holder
     alike = subjects.get(holder.kind, ()) if holder else ()
     return [each for each in alike if holder and each.address == holder.address]
 
 
 @rule(
     "release-version",
-    kinds=["Plan", "Cluster"],
+    kinds=["Plan", "Cluster", INVENTORY],
     among=first_holder,
     distributions=["rke2", "k3s"],
     versions="every step",
     sources=[_PLANS, *_UPGRADES],
 )
 def release_version(_: Subject, context: Context) -> Iterator[Problem | Fix]:
-    """Upgrade Plans, or Rancher's Cluster object, name the release of each step.
+    """Upgrade Plans, Rancher's Cluster object or an inventory name the release of each step.
 
     The Plans for servers and agents move together, since the agents wait until the servers run
     the agents' version. A minor's channel moves to the next minor. Where the step needs another
@@ -43,7 +43,8 @@ def release_version(_: Subject, context: Context) -> Iterator[Problem | Fix]:
         at = context.find(pin.at)
         draft = drafts.setdefault(pin.at.address, at.draft()).beside(at)
         stuck += [
-            _by_hand(context.find(e.at), f"{e.cause} {e.remedy}", release) for e in pin.obstacles
+            _by_hand(context.find(e.at), f"{e.cause} {e.remedy}".strip(), release)
+            for e in pin.obstacles
         ]
         if pin.obstacles:
             continue

@@ -6,6 +6,7 @@ from migrations.subjects import Field, Subject
 from planner.repository.deployers.argocd import ArgoCD
 from planner.repository.deployers.chart_dependencies import ChartDependencies
 from planner.repository.deployers.deployer import Deployer
+from planner.repository.deployers.derived_releases import DerivedReleases
 from planner.repository.deployers.fleet import Fleet
 from planner.repository.deployers.flux import Flux
 from planner.repository.deployers.helm_controller import HelmController
@@ -18,6 +19,7 @@ DEPLOYERS: tuple[Deployer, ...] = (
     ArgoCD(),
     Fleet(),
     Helmfile(),
+    DerivedReleases(),
     Kustomize(),
     ChartDependencies(),
 )

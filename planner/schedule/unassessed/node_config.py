@@ -70,6 +70,10 @@ def unread_config(view: ClusterView) -> Iterator[Unassessed]:
 def _flags_elsewhere(view: ClusterView) -> Iterator[Unassessed]:
     """As in Ansible's variables, in Terraform, or on the install script's command line."""
     patches = {stage.file for stage in view.builds.stages} if view.built_cluster else set()
+    found = view.cluster.packaged
+    read = [each for node in found.nodes for each in node.layers] if found else []
+    read += [each.address for each in filter(None, [view.packaged.cluster])]
+    patches |= {file for each in read for file in view.files_of(each)}
     for file, text, source in view.texts():
         is_read = file in patches or (
             source and not source.kinds.isdisjoint((NODE_CONFIG, "Cluster"))

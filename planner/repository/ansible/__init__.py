@@ -1,0 +1,1 @@
+"""Ansible: the clusters and charts that inventories and playbooks declare."""

@@ -1,0 +1,152 @@
+"""All the Ansible of a repository, as subjects for the rules."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from compat.ansible_roles import AnsibleRole, ansible_roles
+from migrations.derived.traced import Derived
+from migrations.documents.syntaxes import syntax_of
+from planner.repository.ansible.clusters import AGENTS, SERVERS, AnsibleCluster, Site
+from planner.repository.ansible.commands import ClusterPlaybook, HelmTasks
+from planner.repository.ansible.helm_tasks import releases_in
+from planner.repository.ansible.inventory import Inventory, is_inventory
+from planner.repository.ansible.marks import HELM_TASK, VERSION, may_be_inventory
+from planner.repository.ansible.playbooks import RoleUse, roles_in
+from planner.repository.ansible.variables import VARIABLES_FILE, VariableFiles
+from planner.repository.files import is_below
+from planner.repository.mentioned_releases import is_sample
+from planner.repository.source_file import Source
+from planner.repository.tool_files import Gap, SourceOf, ToolFiles
+
+_NAMED_AS_INVENTORY = re.compile(r"(?i)hosts|inventor")
+_IN_ROLE = re.compile(r"(?:^|/)(?:roles|ansible_collections)/")
+_PLAY = re.compile(r"(?m)^[ -]+(?:hosts|(?:ansible\.builtin\.)?import_playbook):")
+
+
+def read_ansible(files: ToolFiles) -> None:
+    repository, seen = files.repository, set[str]()
+
+    def source_of(file: str) -> Source | None:
+        seen.add(file)
+        return files.source(file)
+
+    project = Ansible(files)
+    variables = VariableFiles(project.names, source_of)
+    for cluster in list(project.clusters(variables, source_of)):
+        own = {file for each in cluster.derived() for file in each.files}
+        is_near = all(is_below(e, cluster.site.home) and e not in cluster.playbooks for e in own)
+        repository.playbooks[cluster.name] = ClusterPlaybook(
+            cluster.role, cluster.site.file, cluster.playbooks, cluster.is_known_role and is_near
+        )
+        if not own.isdisjoint(files.asked_for):
+            files.report([*variables.gaps, *cluster.gaps, *_unknown_role(cluster)])
+    releases = releases_in(list(filter(None, map(source_of, project.task_files))))
+    repository.appliers.append(HelmTasks({each.file for each in releases}))
+    project.files = [file for file in sorted(seen) if files.source(file)]
+    repository.derive(project)
+
+
+def _unknown_role(cluster: AnsibleCluster) -> Iterator[Gap]:
+    if not cluster.is_known_role:
+        reason = (
+            f"Only the variables of {cluster.role.name} were read, and another role may be used."
+        )
+        remedy = "Check by hand any flag or setting that your role takes from elsewhere."
+        yield Gap(cluster.nodes[0].version.at, reason, remedy)
+
+
+class Ansible:
+    def __init__(self, files: ToolFiles) -> None:
+        """Sorts the files by their names and texts, which no step changes in a way that matters."""
+        self.files: Sequence[str] = ()
+        self.names = [e for e in sorted(files.every) if not is_sample(e) or e in files.named]
+        manifests = files.repository.manifests
+        objects = {each.file for each in manifests if any(e.is_object for e in each.subjects)}
+        texts = {
+            each: files.text(each)
+            for each in self.names
+            if each not in objects and (each.endswith((".yml", ".yaml")) or may_be_inventory(each))
+        }
+        homes = {e[1].rstrip("/") or "." for e in map(VARIABLES_FILE.fullmatch, self.names) if e}
+        self.task_files = [
+            file
+            for file, text in texts.items()
+            if file in files.asked_for and (HELM_TASK.search(text) or "helm_repository" in text)
+        ]
+        outside = {file: text for file, text in texts.items() if not _IN_ROLE.search(file)}
+        self._with_version = [file for file, text in outside.items() if VERSION.search(text)]
+        outside = {f: text for f, text in outside.items() if not VARIABLES_FILE.fullmatch(f)}
+        self._playbooks = [file for file, text in outside.items() if _PLAY.search(text)]
+        self._inventories = [
+            file
+            for file, text in outside.items()
+            if _NAMED_AS_INVENTORY.search(file) or _home(file) in homes or VERSION.search(text)
+            if "hosts" in text or syntax_of(file, text) == "ini"
+        ]
+
+    def derive(self, sources: Mapping[str, Source]) -> list[Derived]:
+        clusters = self.clusters(VariableFiles(self.names, sources.get), sources.get)
+        tasks = [sources[each] for each in self.task_files if each in sources]
+        return [*(each for cluster in clusters for each in cluster.derived()), *releases_in(tasks)]
+
+    def clusters(self, variables: VariableFiles, source_of: SourceOf) -> Iterator[AnsibleCluster]:
+        if not self._with_version:
+            return
+        uses = [e for source in map(source_of, self._playbooks) if source for e in roles_in(source)]
+        reached: set[str] = set()
+        for source in filter(None, map(source_of, self._inventories)):
+            if source.values and is_inventory(source.values[0]):
+                file = source.file
+                site = Site(Inventory(source.roots[0]), _home(file), file, _nearest(uses, file))
+                for cluster in _clusters_of(site, variables, source_of):
+                    reached.update(cluster.playbooks)
+                    yield cluster
+        # The inventory may be generated, or be kept out of the repository.
+        reached.update(variables.read)
+        left = (each for each in self._with_version if each not in reached)
+        places = {
+            (match[1].rstrip("/") or "." if match else _home(each))
+            for each in left
+            if (match := VARIABLES_FILE.fullmatch(each)) or each in self._playbooks
+        }
+        for home in sorted(places):
+            for role in ansible_roles():
+                site = Site(_assumed(role, home, variables), home, None, _nearest(uses, f"{home}/"))
+                yield from (
+                    e for e in [AnsibleCluster(role, site, variables, source_of)] if e.nodes
+                )
+
+
+def _clusters_of(
+    site: Site, variables: VariableFiles, source_of: SourceOf
+) -> Iterator[AnsibleCluster]:
+    found = [AnsibleCluster(role, site, variables, source_of) for role in ansible_roles()]
+    found = [each for each in found if each.nodes]
+    yield from [each for each in found if each.uses][:1] or found[:1]
+
+
+def _assumed(role: AnsibleRole, home: str, variables: VariableFiles) -> Inventory:
+    """One server and one agent, in the groups that the role or the files of variables suggest."""
+    inventory, groups = Inventory(), variables.groups_in(home)
+    roots = {name: variables.of(home, "group_vars", name) for name in groups}
+    own = [e for e in groups if any(r[v].exists for r in roots[e] for v in role.versions)]
+    shared = [e for e in (*own, role.groups.get("cluster")) if e in groups]
+    shared = [each for each in shared if not (SERVERS.search(each) or AGENTS.search(each))]
+    for name, pattern in (("server", SERVERS), ("agent", AGENTS)):
+        inventory.add_host(name, [*shared, name, *filter(pattern.search, groups)])
+    return inventory
+
+
+def _nearest(uses: Sequence[RoleUse], file: str) -> list[RoleUse]:
+    """Those in the playbooks that share the most directories with a file."""
+
+    def shared(use: RoleUse) -> int:
+        return len(posixpath.commonprefix([use.file.split("/")[:-1], file.split("/")[:-1]]))
+
+    best = max(map(shared, uses), default=0)
+    return [each for each in uses if shared(each) == best]
+
+
+def _home(file: str) -> str:
+    return posixpath.dirname(file) or "."

@@ -1,0 +1,104 @@
+"""The variables of a host, by Ansible's precedence."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from compat.grouping import grouped
+from compat.records import replace
+from migrations.derived.traced import COMPUTED, Traced, as_written
+from migrations.spots import Spot
+from migrations.subjects import Field
+from planner.repository.ansible.inventory import ALL, Inventory
+from planner.repository.ansible.playbooks import RoleUse
+from planner.repository.tool_files import Gap, SourceOf, top_of
+
+VARIABLES_FILE = re.compile(r"((?:.*/)?)(group_vars|host_vars)/([^/]+?)(|\.ya?ml|\.json)(/.+)?")
+_READ_IN_DIRECTORY = re.compile(
+    r"(?:/[^./][^/]*)*/[^./][^./]*(?<!~)|(?:/[^./][^/]*)+\.(?:ya?ml|json)"
+)
+_SUFFIXES = ("", ".yml", ".yaml", ".json")
+_VAULT = "$ANSIBLE_VAULT"
+
+
+class HostVariables:
+    def __init__(self, layers: Sequence[Field]) -> None:
+        """A later layer replaces a variable as a whole."""
+        self._layers = layers
+
+    def get(self, name: str) -> Traced | None:
+        found = next((each[name] for each in reversed(self._layers) if each[name].exists), None)
+        if found is None or found.value is None:
+            return None
+        return replace(_without_vaults(as_written(found)), entry=None)
+
+    def text(self, name: str) -> str:
+        return found.text if (found := self.get(name)) else ""
+
+
+def _without_vaults(value: Traced) -> Traced:
+    if value.text.lstrip().startswith((_VAULT, "ENC[")):
+        return replace(value, value=COMPUTED, obstacle="This value is encrypted.")
+    return value.with_each(_without_vaults)
+
+
+class VariableFiles:
+    def __init__(self, names: Iterable[str], source_of: SourceOf) -> None:
+        self._names, self._source_of = set(names), source_of
+        matches = filter(None, map(VARIABLES_FILE.fullmatch, sorted(self._names)))
+        own = (e for e in matches if not e[5] or _READ_IN_DIRECTORY.fullmatch(e[5]))
+        self._files = grouped(((e[1].rstrip("/") or ".", e[2], e[3], e[4]), e[0]) for e in own)
+        self._roots: dict[str, list[Field]] = {}
+        self.gaps: list[Gap] = []
+
+    @property
+    def read(self) -> Iterable[str]:
+        return self._roots
+
+    def groups_in(self, home: str) -> list[str]:
+        return list(dict.fromkeys(e[2] for e in self._files if e[:2] == (home, "group_vars")))
+
+    def of(self, home: str, kind: str, name: str) -> list[Field]:
+        """Ansible stops at the first suffix that it finds."""
+        names = next(filter(None, (self._files.get((home, kind, name, e)) for e in _SUFFIXES)), ())
+        return [root for each in names for root in self._roots_of(each)]
+
+    def _roots_of(self, file: str) -> list[Field]:
+        if file not in self._roots:
+            source = self._source_of(file)
+            self._roots[file] = source.roots[:1] if source else []
+            if source and source.text.startswith(_VAULT):
+                reason = (
+                    "This file is encrypted with Ansible Vault, so its variables were not read."
+                )
+                remedy = "If it sets the version or the nodes' flags, check those by hand."
+                self.gaps.append(Gap(top_of(file), reason, remedy, "encrypted-file"))
+        return self._roots[file]
+
+    def for_host(
+        self, inventory: Inventory, host: str, homes: Sequence[str], use: RoleUse | None
+    ) -> HostVariables:
+        """`homes` are the directories of the inventory and of the playbook, in that order."""
+        groups = inventory.groups_of(host)
+        layers = [e for name in (ALL, *groups) for e in inventory.group_variables.get(name, ())]
+        for names in ([ALL], groups):
+            layers += [e for at in homes for name in names for e in self.of(at, "group_vars", name)]
+        layers += inventory.host_variables[host]
+        layers += [each for home in homes for each in self.of(home, "host_vars", host)]
+        return HostVariables([*layers, *(self._of_play(use) if use else ())])
+
+    def _of_play(self, use: RoleUse) -> Iterator[Field]:
+        yield use.play["vars"]
+        for entry in use.play["vars_files"].items():
+            name = re.sub(r"^\{\{ *playbook_dir *\}\}/", "", entry.text)
+            paths = (posixpath.normpath(f"{use.home}/{e}{name}") for e in ("vars/", ""))
+            if file := next((each for each in paths if each in self._names), None):
+                yield from self._roots_of(file)
+            else:
+                reason = "This file of variables was not found, so it was not read."
+                remedy = "If it sets the version or the nodes' flags, check those by hand."
+                self.gaps.append(Gap(Spot.of(entry), reason, remedy))
+        for each in (f"{use.home}/roles/{use.name}/vars/main{e}" for e in _SUFFIXES[1:3]):
+            if (file := posixpath.normpath(each)) in self._names:
+                yield from self._roots_of(file)
+        yield from use.parameters

@@ -1,0 +1,1 @@
+"""Terraform and OpenTofu: what their files declare, worked out without running either."""
