@@ -6,7 +6,7 @@ from io import BytesIO
 
 from migrations.documents.encoding import decoded
 from migrations.subjects import NODE_CONFIG
-from planner.output.mask_secrets import masked
+from planner.output.mask_variables import holds_variables, masked_around
 from planner.repository.source_file import Source
 
 
@@ -15,10 +15,11 @@ def diff_of(file: str, before: bytes | None, after: bytes) -> bytes:
 
     Less context leaves them out. git needs one line of it, so a secret that near is masked.
     """
-    if before is None or not _configures_nodes(Source(file, old := decoded(before))):
+    old = decoded(before or b"")
+    if before is None or not (holds_variables(file, old) or _configures_nodes(Source(file, old))):
         return b"".join(_lines(file, before, after))
     texts = (old, decoded(after))
-    hidden = [masked(each) for each in texts]
+    hidden = masked_around(file, *texts)
     for context in (3, 2, 1):
         plain, shown = (
             list(_lines(file, a.encode(), b.encode(), context)) for a, b in (texts, hidden)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from compat.graph import UNKNOWN, Stop
 from compat.hazards import Severity
 from compat.versions import Version, version
-from migrations.wording import listed
+from migrations.wording import is_placeholder, listed
 from planner.cluster.packaged import LOCAL
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
@@ -152,9 +152,11 @@ def _no_version(view: ClusterView) -> NoVersionError:
         if len(set(names)) < len(names):
             choice = f"see {listed(files, most=6)}. Pass only the directories of one cluster."
         return NoVersionError(f"The files declare {len(undecided)} clusters: {choice}")
-    for pin in (each for each in view.packaged.pins if each.decides):
+    pins = view.packaged.pins or [pin for each in undecided for pin in each.pins if not pin.version]
+    for pin in (each for each in pins if each.decides):
         place = view.location_at(pin.at)
         cause = f"follows the channel {pin.channel}" if pin.channel else "does not name a release"
+        cause = "is filled in by another tool" if is_placeholder(pin.text) else cause
         return NoVersionError(
             f"{place.file}:{place.line}: {pin.source} {cause}, so the version that runs is not "
             "known.\nFind it with `kubectl get nodes`, then pass it with --from, or add --live."

@@ -28,7 +28,9 @@ def _with_kubernetes(view: ClusterView, start: Start) -> Iterator[Install]:
     for name, running in today.versions.items():
         manager, evidence = start.upgrader.managed_by, claims
         if name == "rke":
-            manager, evidence = None, (Evidence(None, None, "--from", running),)
+            is_embedded = start.upgrader.name == "terraform" and not view.inputs.stated.rke
+            source = "the version of the rke provider" if is_embedded else "--from"
+            manager, evidence = None, (Evidence(None, None, source, running),)
         elif pin := today.pinned_at.get(name):
             place = view.location_of(pin)
             evidence = (Evidence(place.file, place.line, str(pin), running),)

@@ -40,7 +40,9 @@ def schedule(state: ClusterState, route: Route) -> Schedule:
             "note",
             "No file says which RKE binary you use, so the plan may choose an older one than "
             "yours.",
-            "See `rke --version`, and pass it as --from rke=VERSION.",
+            "Commit .terraform.lock.hcl, or set the rke provider to the version that you use."
+            if start.upgrader.name == "terraform"
+            else "See `rke --version`, and pass it as --from rke=VERSION.",
             step=finished + 1,
         )
     report_unread(inputs.catalog, new_steps, findings)

@@ -31,7 +31,8 @@ class Playbook(InstallScript):
         yield from self._playbook.commands(changes_config=bool(hop.node_files))
         if hop.node_files:
             files = listed(map(one_line, hop.node_files))
-            text = f"On the nodes, take this step's edits of {files} out of the config by hand."
+            text = f"This step changed the nodes' settings in {files}. On the nodes, put the old "
+            text += "config and service flags back by hand before you start them again."
             yield Command("rollback", comment(text))
         yield from datastore.restore(plain)
 

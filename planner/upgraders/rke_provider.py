@@ -57,29 +57,28 @@ class RkeProvider(RkeBinary):
             return
         text = "The provider cannot take a snapshot, so the rke binary does, with the config and "
         text += f"the state that Terraform holds. This needs jq. {self.run.advice()}"
-        yield from download(hop.after.rke)
+        if hop.before.rke != hop.after.rke or not hop.has_old_binary:
+            yield from download(hop.after.rke)
         yield Command("prepare", comment(text))
         yield Command("prepare", stamped(hop.snapshot, lambda name: self._snapshot(hop, name)))
         yield Command("prepare", "# Keep $BACKUP safe. It holds the cluster's keys.")
 
     def _snapshot(self, hop: Hop, name: str) -> str:
         assert hop.after.rke
-        pick = f"jq -er --arg at {shlex.quote(self._address)} \\\n"
-        pick += "    '.. | objects | select(.address? == $at) | .values.{}' "
-        pick += '"$BACKUP/state.json" > "$BACKUP/{}"'
-        # RKE finds SSH keys from the directory that it runs in.
-        save = f'{binary_path(hop.after.rke)} etcd snapshot-save --config "$BACKUP/cluster.yml" '
+        save = f"{binary_path(hop.after.rke)} etcd snapshot-save \\\n"
+        save += f'    --config "$BACKUP/cluster.yml" --name {name}'
+        if hop.config["ignore_docker_version"].value is True:
+            save += " --ignore-docker-version"
+        if self.run.directory != ".":  # RKE finds SSH keys from the directory that it runs in
+            save = f"(cd {path_argument(self.run.directory)} && {save})"
+        own = f"jq -e --arg at {shlex.quote(self._address)} \\\n"
+        own += "    '.. | objects | select(.address? == $at) | .values' > \"$BACKUP/values.json\""
         steps = [
             f'BACKUP=~/{name} && mkdir -m 700 "$BACKUP"',
-            f'{self.run.command("show", "-json")} > "$BACKUP/state.json"',
-            *(
-                pick.replace(".values.{}", f".values.{key}").replace("/{}", f"/{file}")
-                for key, file in (
-                    ("rke_cluster_yaml", "cluster.yml"),
-                    ("rke_state", "cluster.rkestate"),
-                )
-            ),
-            f"(cd {path_argument(self.run.directory)} &&\n    {save}--name {name})",
+            f"{self.run.command('show', '-json')} | {own}",
+            'jq -er .rke_cluster_yaml "$BACKUP/values.json" > "$BACKUP/cluster.yml"',
+            'jq -er .rke_state "$BACKUP/values.json" > "$BACKUP/cluster.rkestate"',
+            save,
         ]
         return " &&\n  ".join(steps)
 

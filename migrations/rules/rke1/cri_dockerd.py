@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from compat.versions import version
+from migrations.documents.syntaxes import HCL_SUFFIXES
 from migrations.rke1.config import RKE_SOURCE
 from migrations.rule import Context, Fix, Problem
 from migrations.rules.declare import config_rule
@@ -13,21 +14,25 @@ from migrations.subjects import Subject
     sources=[
         "https://github.com/rancher/rancher/issues/38160",
         f"{RKE_SOURCE}/cluster/validation.go",
+        "https://github.com/rancher/terraform-provider-rke/blob/60bcf0f0c701/rke/schema_rke_cluster.go",
     ],
 )
 def cri_dockerd(_: Subject, context: Context) -> Iterator[Problem]:
     """enable_cri_dockerd does not fit the Kubernetes version.
 
     From 1.24 the kubelet reaches Docker only through cri-dockerd, which RKE turns on by itself
-    unless the key says false. Below 1.21 RKE refuses to turn it on.
+    unless the key says false. Terraform's providers pass false where it is not set. Below 1.21
+    RKE refuses to turn it on.
     """
     field, rke = context.cluster["enable_cri_dockerd"], context.after.rke
     if field.value is False and context.reaches("1.24"):
         yield Problem(
             field,
             "blocker",
-            f"{field} is false. From 1.24 that leaves the kubelet without a container runtime, "
-            "and RKE does not check it.",
+            f"{field} is false, which is its default in Terraform. From 1.24 it has to be true."
+            if field.subject.address.file.endswith(HCL_SUFFIXES)
+            else f"{field} is false. From 1.24 that leaves the kubelet without a container "
+            "runtime, and RKE does not check it.",
             "Set it to true.",
             Fix("Turn cri-dockerd on", "restart", [field.draft().set(True)]),
             topic="off",

@@ -41,7 +41,7 @@ def ignored_key(_: Subject, context: Context) -> Iterator[Problem]:
             message = f"RKE overwrites {image} with the image of the Kubernetes version."
             yield Problem(image, "note", message, "Delete it.")
     skip = config["ignore_docker_version"]
-    if skip.value is True and rke and rke >= version("1.1.3"):
+    if skip.value is True and context.upgrader != "terraform" and rke and rke >= version("1.1.3"):
         yield Problem(
             skip,
             "note",

@@ -10,7 +10,7 @@ from migrations.derived.traced import COMPUTED, Traced, as_written
 from migrations.spots import Spot
 from migrations.subjects import Field
 from planner.repository.ansible.inventory import ALL, Inventory
-from planner.repository.ansible.playbooks import RoleUse
+from planner.repository.ansible.playbooks import RoleUse, module_of, tasks_in
 from planner.repository.tool_files import Gap, SourceOf, top_of
 
 VARIABLES_FILE = re.compile(r"((?:.*/)?)(group_vars|host_vars)/([^/]+?)(|\.ya?ml|\.json)(/.+)?")
@@ -19,6 +19,7 @@ _READ_IN_DIRECTORY = re.compile(
 )
 _SUFFIXES = ("", ".yml", ".yaml", ".json")
 _VAULT = "$ANSIBLE_VAULT"
+_CHECK = "If it sets the version or the nodes' flags, check those by hand."
 
 
 class HostVariables:
@@ -71,8 +72,7 @@ class VariableFiles:
                 reason = (
                     "This file is encrypted with Ansible Vault, so its variables were not read."
                 )
-                remedy = "If it sets the version or the nodes' flags, check those by hand."
-                self.gaps.append(Gap(top_of(file), reason, remedy, "encrypted-file"))
+                self.gaps.append(Gap(top_of(file), reason, _CHECK, "encrypted-file"))
         return self._roots[file]
 
     def for_host(
@@ -90,15 +90,25 @@ class VariableFiles:
     def _of_play(self, use: RoleUse) -> Iterator[Field]:
         yield use.play["vars"]
         for entry in use.play["vars_files"].items():
-            name = re.sub(r"^\{\{ *playbook_dir *\}\}/", "", entry.text)
-            paths = (posixpath.normpath(f"{use.home}/{e}{name}") for e in ("vars/", ""))
-            if file := next((each for each in paths if each in self._names), None):
-                yield from self._roots_of(file)
-            else:
-                reason = "This file of variables was not found, so it was not read."
-                remedy = "If it sets the version or the nodes' flags, check those by hand."
-                self.gaps.append(Gap(Spot.of(entry), reason, remedy))
+            yield from self._named_by(entry, use.home)
         for each in (f"{use.home}/roles/{use.name}/vars/main{e}" for e in _SUFFIXES[1:3]):
             if (file := posixpath.normpath(each)) in self._names:
                 yield from self._roots_of(file)
+        # Only these run ahead of `roles` for certain.
+        tasks = [e for task in use.play["pre_tasks"].items() for e in tasks_in(task)]
+        for task in tasks:
+            if (included := module_of(task, "include_vars")).exists:
+                entry = included["file"] if included["file"].exists else included
+                yield from self._named_by(entry, use.home, is_sure=not task["when"].exists)
+        yield from (module_of(each, "set_fact") for each in tasks if not each["when"].exists)
         yield from use.parameters
+
+    def _named_by(self, entry: Field, home: str, *, is_sure: bool = True) -> list[Field]:
+        name = re.sub(r"^\{\{ *playbook_dir *\}\}/", "", entry.text)
+        paths = (posixpath.normpath(f"{home}/{each}{name}") for each in ("vars/", ""))
+        if is_sure and (file := next((each for each in paths if each in self._names), None)):
+            return self._roots_of(file)
+        cause = "was not found" if is_sure else "is loaded only under a condition"
+        reason = f"This file of variables {cause}, so it was not read."
+        self.gaps.append(Gap(Spot.of(entry), reason, _CHECK))
+        return []

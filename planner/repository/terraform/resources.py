@@ -118,7 +118,7 @@ class Resource:
     def rancher2_cluster(self) -> None:
         name = self.body.get("name")
         for block in blocks_of(self.body.get("rke_config"))[:1]:
-            return self._rke_config(as_cluster_yml(block), name, (RANCHER_KEY,))
+            return self._rke_config(as_cluster_yml(block, remembers=True), name, (RANCHER_KEY,))
         for each in ("rke2", "k3s"):
             for block in blocks_of(self.body.get(f"{each}_config"))[:1]:
                 version = self._cluster(name, block.get("version"))

@@ -10,20 +10,34 @@ from migrations.derived.traced import Traced, UnwritableError
 from migrations.documents.values import Json, KeyPath
 from planner.repository.terraform.values import Evaluated, is_null
 
+_BOOLEANS = {"true": True, "false": False}
 _OWN_WINS = ("enable_cri_dockerd", "ignore_docker_version")
 """For all other keys, the resource's argument replaces the whole section of cluster_yaml."""
 
 
-def as_cluster_yml(body: Traced, path: str = "") -> Traced:
+def as_cluster_yml(body: Traced, *, remembers: bool = False) -> Traced:
+    """`remembers` if the provider keeps the last value of any argument that is taken out.
+
+    Both do that under `services`, whose arguments are optional and computed.
+    """
+    config = _converted(body, "", remembers)
+    # RKE would turn it on from 1.24, but both providers pass false unless it is set.
+    default = {"enable_cri_dockerd": Traced(False, body.at.at(("enable_cri_dockerd",)))}
+    return config if config.parts is None else replace(config, parts={**default, **config.entries})
+
+
+def _converted(body: Traced, path: str, remembers: bool) -> Traced:
     facts, parts = provider_facts(), {}
     for name, each in body.entries.items():
         inner = f"{path}.{name}".removeprefix(".")
         if is_null(each) or inner in facts.not_for_rke:
             continue
+        value = replace(each, value=_BOOLEANS.get(each.text, each.value))
         if isinstance(each, Evaluated) and each.is_blocks:
-            blocks = [as_cluster_yml(block, inner) for block in each.items]
-            each = replace(each, parts=blocks) if name in facts.repeated else blocks[0]
-        parts[facts.renamed.get(inner, name)] = each
+            blocks = [_converted(block, inner, remembers) for block in each.items]
+            value = replace(each, parts=blocks) if name in facts.repeated else blocks[0]
+        is_kept = remembers or inner.startswith("services")
+        parts[facts.renamed.get(inner, name)] = replace(value, entry=None) if is_kept else value
     return body if body.parts is None else replace(body, parts=parts, spelling=partial(_new, path))
 
 

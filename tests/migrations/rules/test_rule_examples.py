@@ -28,7 +28,10 @@ def test_a_rule_does_what_its_example_shows_and_a_second_run_changes_nothing(rep
     else:
         plan = repo.migrate(end, start)
     statuses = {finding.status for finding in found(plan, rule.id)}
-    if rule.id == "release-version":  # the version is the step itself, and no finding
+    if rule.id in (
+        "release-version",
+        "rke-provider-version",
+    ):  # the version is the step itself, and no finding
         statuses = {"patched" for step in plan.steps for e in step.patches if e.rule == rule.id}
 
     assert ("patched" if example.after else "manual") in statuses
