@@ -39,7 +39,9 @@ class Caveat(Struct, frozen=True):
     at: Spot
     cause: str
     remedy: str
-    kind: Literal["obstacle", "automation", "suspension", "clusters", "values"] = "obstacle"
+    kind: Literal["obstacle", "automation", "suspension", "clusters", "values", "variable"] = (
+        "obstacle"
+    )
 
 
 class Written(Struct, frozen=True):

@@ -12,7 +12,7 @@ from planner.cluster.packaged import LOCAL
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
 from planner.distributions.packaged import K3s, Rke2
-from planner.distributions.rke1 import Rke1
+from planner.distributions.rke1 import EmbeddedRke1, Rke1
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
@@ -116,8 +116,10 @@ def cluster_type(
                 "brings its own RKE. Leave rke out of --from and --to."
             )
         return Rke1(catalog), Rancher()
+    if provider := _rke_provider(view):
+        return EmbeddedRke1(catalog), provider
     if config.exists or cluster.has_state or names_rke:
-        return Rke1(catalog), _rke_provider(view) or RkeBinary()
+        return Rke1(catalog), RkeBinary()
     named = [each for each in (running, target.kubernetes) if isinstance(each, Version)]
     if any(map(Rke1.owns, named)):
         return Rke1(catalog), Rancher() if "rancher" in stated.installs else RkeBinary()

@@ -208,3 +208,28 @@ class Rke1(Distribution, frozen=True):
                 "setting was checked.",
                 "Pass cluster.yml, or its directory, on the command line.",
             )
+
+
+class EmbeddedRke1(Rke1, frozen=True):
+    """As Terraform's rke provider has it, which ends before RKE does."""
+
+    def report_last_minor(self, findings: Findings, minor: Version, target: ToVersions) -> None:
+        findings.add(finding_types.END_OF_LIFE, "note", *self._beyond_provider(minor))
+
+    def no_route(
+        self, start: Stop, end: Stop, stops: Collection[Stop], target: ToVersions
+    ) -> Obstacle:
+        if all(each.kubernetes.line <= end.kubernetes.line for each in stops) and not target.rke:
+            return self._beyond_provider(end.kubernetes.line)
+        wanted = target.kubernetes or f"RKE {target.rke}"
+        return (
+            f"No version of the rke provider is known to lead from {end.kubernetes} to {wanted}.",
+            "Ask for a minor version, so that the plan chooses the release and the provider.",
+        )
+
+    def _beyond_provider(self, minor: Version) -> Obstacle:
+        return (
+            f"No version of the rke provider is known to support Kubernetes after {minor}, and "
+            f"RKE1 has been end-of-life since {self.catalog.rke.end_of_life}.",
+            _NEW_CLUSTER,
+        )

@@ -271,7 +271,7 @@ def _where_written(field: Field, derived: Derived) -> Written:
         return Written(field.text, Spot.of(field))
     at, obstacle = way[-1].at, way[-1].obstacle
     obstacles = (Caveat(at, obstacle, ""),) if obstacle else ()
-    warnings = tuple(Caveat(at, *each.warning, "values") for each in way if each.warning)
+    warnings = tuple(Caveat(at, *each.warning, "variable") for each in way if each.warning)
     return Written(field.text, at, obstacles, warnings=warnings)
 
 

@@ -1,11 +1,13 @@
 """The files that Terraform or Ansible would read, wherever they lie and whatever their names."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
+from compat.records import replace
 from migrations.derived.traced import Traced, as_written, fixed
 from migrations.documents.encoding import decoded
 from migrations.documents.yaml.parse import ParseError, load
@@ -16,6 +18,7 @@ from planner.files.walk import Found, Skips, walk
 from planner.model.findings import Location, unassessed
 from planner.model.plan import Code
 from planner.repository.elsewhere import MOST_LOOSE_FILES
+from planner.repository.mentioned_releases import is_sample
 from planner.repository.reader import Reader, Repository
 from planner.repository.source_file import Source
 
@@ -47,15 +50,35 @@ class ToolFiles:
         checkout = self.repository.checkout
         found = walk(checkout.top or checkout.root, lambda *_: False, checkout)
         rest = islice(found, None if checkout.top else MOST_LOOSE_FILES)
-        return {self._reader.name_of(e.path): e for e in (*rest, *self._asked) if not e.error}
+        files = [each for each in (*rest, *self._asked) if not each.error]
+        # The walk enters a directory once, and a tool also finds its files through a link to it.
+        linked = [
+            replace(each, path=link + each.real.removeprefix(real))
+            for real, links in checkout.links.items()
+            for each in files
+            if each.real.startswith(real + os.sep)
+            for link in sorted(links)
+        ]
+        return {self._reader.name_of(each.path): each for each in (*files, *linked)}
+
+    @cached_property
+    def real_names(self) -> dict[str, str]:
+        """For each file that is reached through a link, the name by which a plan knows it."""
+        names = dict(self.repository.checkout.names)
+        own = {file: names.setdefault(each.real, file) for file, each in self.every.items()}
+        return {file: name for file, name in own.items() if name != file}
 
     @cached_property
     def asked_for(self) -> set[str]:
         return {self._reader.name_of(each.path) for each in self._asked}
 
+    def is_left_out(self, file: str) -> bool:
+        """Samples and tests are, unless nothing else was asked for."""
+        return is_sample(file) and not self._wants_samples
+
     @cached_property
-    def named(self) -> set[str]:
-        return {self._reader.name_of(each.path) for each in self._asked if each.is_named}
+    def _wants_samples(self) -> bool:
+        return all(map(is_sample, self.asked_for))
 
     @cached_property
     def _sources(self) -> dict[str, Source | None]:
@@ -75,7 +98,7 @@ class ToolFiles:
 
     def source(self, file: str) -> Source | None:
         """None if it is missing or cannot be parsed. The latter is reported."""
-        if file not in self._sources:
+        if (file := self.real_names.get(file, file)) not in self._sources:
             self._sources[file] = self._opened(file) if file in self.every else None
         return self._sources[file]
 
@@ -115,6 +138,22 @@ class ToolFiles:
             place = Location(address.file, source.line(address, each.at.path) if source else None)
             entry = unassessed(each.code, each.reason, each.remedy, place)
             self.repository.unassessed.extend([entry] * (entry not in self.repository.unassessed))
+
+
+class Recorded:
+    """Opens files for a first reading, and then finds the same files among edited ones."""
+
+    def __init__(self, files: ToolFiles) -> None:
+        self._files, self._real_names = files, files.real_names
+        self.opened: dict[str, None] = {}
+
+    def source(self, file: str) -> Source | None:
+        if source := self._files.source(file):
+            self.opened[source.file] = None
+        return source
+
+    def among(self, sources: Mapping[str, Source]) -> SourceOf:
+        return lambda file: sources.get(self._real_names.get(file, file))
 
 
 def top_of(file: str) -> Spot:

@@ -24,12 +24,16 @@ class RkeProvider(RkeBinary):
         self.run, self._address = run, address
 
     def stops(self, distribution: Distribution) -> set[Stop]:
-        return set(filter(_is_embedded, super().stops(distribution)))
+        return set(filter(self._is_embedded, super().stops(distribution)))
 
     def named_stops(
         self, distribution: Distribution, start: Stop, target: ToVersions
     ) -> Iterator[Stop]:
-        return filter(_is_embedded, super().named_stops(distribution, start, target))
+        return filter(self._is_embedded, super().named_stops(distribution, start, target))
+
+    def _is_embedded(self, stop: Stop) -> bool:
+        is_older = stop.rke and self.run.least_rke and stop.rke < self.run.least_rke
+        return stop.rke in provider_facts().embedded_rke.values() and not is_older
 
     def kubeconfig(self, config: ClusterConfig) -> PurePosixPath | None:
         return None
@@ -81,7 +85,3 @@ class RkeProvider(RkeBinary):
             save,
         ]
         return " &&\n  ".join(steps)
-
-
-def _is_embedded(stop: Stop) -> bool:
-    return stop.rke in provider_facts().embedded_rke.values()

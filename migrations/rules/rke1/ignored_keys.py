@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from compat.rke1.config import unstyled
 from compat.versions import version
+from migrations.documents.syntaxes import HCL_SUFFIXES
 from migrations.rke1.config import COMPONENTS, RKE_SOURCE
 from migrations.rke1.config_keys import Match, is_no_setting, likely_key, matched_keys
 from migrations.rule import Context, Problem
@@ -27,7 +28,9 @@ def ignored_key(_: Subject, context: Context) -> Iterator[Problem]:
     for match in matched_keys(config):
         field = match.field
         if match.key is None:
-            if not is_no_setting(field, config):
+            # A provider refuses a name that it does not know, and spells some in its own way.
+            is_providers = field.subject.address.file.endswith(HCL_SUFFIXES)
+            if not (is_providers or is_no_setting(field, config)):
                 yield _undefined(match, context)
         elif rke and match.key.rke and rke not in match.key.rke and field.key not in _OWN_RULE:
             yield Problem(

@@ -15,9 +15,8 @@ from planner.repository.ansible.marks import HELM_TASK, VERSION, may_be_inventor
 from planner.repository.ansible.playbooks import RoleUse, roles_in
 from planner.repository.ansible.variables import VARIABLES_FILE, VariableFiles
 from planner.repository.files import is_below
-from planner.repository.mentioned_releases import is_sample
 from planner.repository.source_file import Source
-from planner.repository.tool_files import Gap, SourceOf, ToolFiles
+from planner.repository.tool_files import Gap, Recorded, SourceOf, ToolFiles
 
 _NAMED_AS_INVENTORY = re.compile(r"(?i)hosts|inventor")
 _IN_ROLE = re.compile(r"(?:^|/)(?:roles|ansible_collections)/")
@@ -25,13 +24,8 @@ _PLAY = re.compile(r"(?m)^[ -]+(?:hosts|(?:ansible\.builtin\.)?import_playbook):
 
 
 def read_ansible(files: ToolFiles) -> None:
-    repository, seen = files.repository, set[str]()
-
-    def source_of(file: str) -> Source | None:
-        seen.add(file)
-        return files.source(file)
-
-    project = Ansible(files)
+    repository, recorded = files.repository, Recorded(files)
+    project, source_of = Ansible(files, recorded), recorded.source
     variables = VariableFiles(project.names, source_of)
     for cluster in list(project.clusters(variables, source_of)):
         own = {file for each in cluster.derived() for file in each.files}
@@ -43,7 +37,6 @@ def read_ansible(files: ToolFiles) -> None:
             files.report([*variables.gaps, *cluster.gaps, *_unknown_role(cluster)])
     releases = releases_in(list(filter(None, map(source_of, project.task_files))))
     repository.appliers.append(HelmTasks({each.file for each in releases}))
-    project.files = [file for file in sorted(seen) if files.source(file)]
     repository.derive(project)
 
 
@@ -57,16 +50,17 @@ def _unknown_role(cluster: AnsibleCluster) -> Iterator[Gap]:
 
 
 class Ansible:
-    def __init__(self, files: ToolFiles) -> None:
+    def __init__(self, files: ToolFiles, recorded: Recorded) -> None:
         """Sorts the files by their names and texts, which no step changes in a way that matters."""
-        self.files: Sequence[str] = ()
-        self.names = [e for e in sorted(files.every) if not is_sample(e) or e in files.named]
+        self._recorded, self.files = recorded, recorded.opened.keys()
+        self.names = [each for each in sorted(files.every) if not files.is_left_out(each)]
         manifests = files.repository.manifests
         objects = {each.file for each in manifests if any(e.is_object for e in each.subjects)}
         texts = {
             each: files.text(each)
             for each in self.names
-            if each not in objects and (each.endswith((".yml", ".yaml")) or may_be_inventory(each))
+            if each not in objects and each not in files.real_names
+            if (each.endswith((".yml", ".yaml")) or may_be_inventory(each))
         }
         homes = {e[1].rstrip("/") or "." for e in map(VARIABLES_FILE.fullmatch, self.names) if e}
         self.task_files = [
@@ -86,7 +80,8 @@ class Ansible:
         ]
 
     def derive(self, sources: Mapping[str, Source]) -> list[Derived]:
-        clusters = self.clusters(VariableFiles(self.names, sources.get), sources.get)
+        source_of = self._recorded.among(sources)
+        clusters = self.clusters(VariableFiles(self.names, source_of), source_of)
         tasks = [sources[each] for each in self.task_files if each in sources]
         return [*(each for cluster in clusters for each in cluster.derived()), *releases_in(tasks)]
 

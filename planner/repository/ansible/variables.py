@@ -47,21 +47,21 @@ class VariableFiles:
     def __init__(self, names: Iterable[str], source_of: SourceOf) -> None:
         self._names, self._source_of = set(names), source_of
         matches = filter(None, map(VARIABLES_FILE.fullmatch, sorted(self._names)))
-        own = (e for e in matches if not e[5] or _READ_IN_DIRECTORY.fullmatch(e[5]))
-        self._files = grouped(((e[1].rstrip("/") or ".", e[2], e[3], e[4]), e[0]) for e in own)
+        self._files = grouped(((e[1].rstrip("/") or ".", e[2], e[3], e[4]), e) for e in matches)
         self._roots: dict[str, list[Field]] = {}
         self.gaps: list[Gap] = []
 
     @property
     def read(self) -> Iterable[str]:
-        return self._roots
+        return [root.subject.address.file for own in self._roots.values() for root in own]
 
     def groups_in(self, home: str) -> list[str]:
         return list(dict.fromkeys(e[2] for e in self._files if e[:2] == (home, "group_vars")))
 
     def of(self, home: str, kind: str, name: str) -> list[Field]:
         """Ansible stops at the first suffix that it finds."""
-        names = next(filter(None, (self._files.get((home, kind, name, e)) for e in _SUFFIXES)), ())
+        found = next(filter(None, (self._files.get((home, kind, name, e)) for e in _SUFFIXES)), [])
+        names = (each[0] for each in found if not each[5] or _READ_IN_DIRECTORY.fullmatch(each[5]))
         return [root for each in names for root in self._roots_of(each)]
 
     def _roots_of(self, file: str) -> list[Field]:
@@ -72,7 +72,7 @@ class VariableFiles:
                 reason = (
                     "This file is encrypted with Ansible Vault, so its variables were not read."
                 )
-                self.gaps.append(Gap(top_of(file), reason, _CHECK, "encrypted-file"))
+                self.gaps.append(Gap(top_of(source.file), reason, _CHECK, "encrypted-file"))
         return self._roots[file]
 
     def for_host(

@@ -20,6 +20,8 @@ class TerraformRun(Struct, frozen=True):
     """The address of each rke_cluster, by the name of what is derived from it."""
     rke: Version | None = None
     """What its rke provider embeds."""
+    least_rke: Version | None = None
+    """What the oldest provider that its constraints allow embeds."""
     manifests: Collection[str] = ()
     """The files whose objects it applies, or may."""
 

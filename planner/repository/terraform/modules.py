@@ -73,8 +73,8 @@ class Module:
         # OpenTofu reads x.tofu in place of x.tf.
         own = (e for e in names if not (e.endswith(".tf") and f"{e[:-3]}.tofu" in names))
         sources = {e: source_of(e) for e in sorted(own, key=lambda e: (_is_override(e), e))}
-        self._files = [(file, body_of(each.text)) for file, each in sources.items() if each]
-        self.files = list(sources)
+        self._files = [(each.file, body_of(each.text)) for each in sources.values() if each]
+        self.files = [file for file, _ in self._files]
         self.variables, self.calls = self._merged("variable"), self._merged("module")
         self.resources, self.outputs = self._merged("resource"), self._merged("output")
         self.locals = HclBlock(self._blocks("locals")).attributes

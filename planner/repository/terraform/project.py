@@ -8,6 +8,7 @@ from functools import cache
 
 from compat.records import replace
 from compat.terraform import provider_facts
+from compat.versions import version
 from migrations.derived.traced import OF_ANOTHER_CLUSTER, RKE_PROVIDER, Derived, Traced, gathered
 from migrations.subjects import CLUSTER_CONFIG
 from planner.repository.files import is_below
@@ -17,24 +18,19 @@ from planner.repository.terraform.modules import Module
 from planner.repository.terraform.resources import Resource
 from planner.repository.terraform.roots import RootModule, modules_in, roots_in
 from planner.repository.terraform.runs import Declared, runs_of
-from planner.repository.tool_files import Gap, SourceOf, ToolFiles
+from planner.repository.tool_files import Gap, Recorded, SourceOf, ToolFiles
 
 _Cluster = tuple[Declared, Resource]
+_FLOOR = re.compile(r"(?:>=?|~>)\s*v?(\d+\.\d+(?:\.\d+)?)")
 _EXACT = re.compile(r"\s*=?\s*v?(\d+\.\d+\.\d+)\s*")
 
 
 def read_terraform(files: ToolFiles, wanted: str | None) -> None:
     """`wanted` is the cluster that was asked for by name."""
     modules, repository = modules_in(files), files.repository
-    project = Terraform(modules, list(roots_in(files, modules)), wanted)
-    seen: set[str] = set()
-
-    def source_of(file: str) -> Source | None:
-        seen.add(file)
-        return files.source(file)
-
-    survey = _Survey(project.runs(source_of), wanted)
-    project.files = [file for file in sorted(seen) if files.source(file)]
+    recorded = Recorded(files)
+    project = Terraform(modules, list(roots_in(files, modules)), wanted, recorded)
+    survey = _Survey(project.runs(recorded.source), wanted)
     for run in survey.runs:
         if not files.asked_for.isdisjoint(modules[run.root.directory]):
             files.report(list(survey.gaps(run)))
@@ -53,10 +49,14 @@ def read_terraform(files: ToolFiles, wanted: str | None) -> None:
 
 class Terraform:
     def __init__(
-        self, modules: Mapping[str, Sequence[str]], roots: Sequence[RootModule], wanted: str | None
+        self,
+        modules: Mapping[str, Sequence[str]],
+        roots: Sequence[RootModule],
+        wanted: str | None,
+        recorded: Recorded,
     ) -> None:
         self._modules, self._roots, self._wanted = modules, roots, wanted
-        self.files: Sequence[str] = ()
+        self._recorded, self.files = recorded, recorded.opened.keys()
 
     def runs(self, source_of: SourceOf) -> list[Declared]:
         @cache
@@ -66,7 +66,7 @@ class Terraform:
         return [each for root in self._roots for each in runs_of(root, source_of, module_at)]
 
     def derive(self, sources: Mapping[str, Source]) -> list[Derived]:
-        return list(_Survey(self.runs(sources.get), self._wanted).derived())
+        return list(_Survey(self.runs(self._recorded.among(sources)), self._wanted).derived())
 
 
 class _Survey:
@@ -146,13 +146,20 @@ class _Survey:
             manifests |= {e.file for e in near if any(s.is_object for s in e.subjects)}
         exact = (_EXACT.fullmatch(e.text) for c in run.constraints if (e := c.get("version")))
         provider = next((each[1] for each in exact if each), root.locked_rke)
+        floors = (_FLOOR.findall(e.text) for c in run.constraints if (e := c.get("version")))
+        least = max((version(each) for own in floors for each in own), default=None)
+        embedded = provider_facts().embedded_rke
+        allowed = (
+            rke for each, rke in embedded.items() if not least or version(each).core >= least.core
+        )
         return TerraformRun(
             root.directory,
             run.var_file,
             root.program,
             files_of_run if root.directory == "." else files_of_run | manifests,
             {_title(run, e): e.address for e in run.clusters if e.kind == "rke_cluster"},
-            provider_facts().embedded_rke.get(provider or ""),
+            embedded.get(provider or ""),
+            min(allowed, default=max(embedded.values())),
             manifests | {each.file for each in own},
         )
 

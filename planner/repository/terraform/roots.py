@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from compat.grouping import grouped
 from planner.repository.files import is_below
-from planner.repository.mentioned_releases import is_sample
 from planner.repository.terraform.marks import RESOURCES, is_module_file
 from planner.repository.tool_files import ToolFiles
 
@@ -26,8 +25,8 @@ class RootModule(Struct, frozen=True):
     """The tfvars files that are always read. A later one wins."""
     named: Sequence[str]
     """Those that take -var-file."""
-    wrappers: Mapping[str, str]
-    """The variables that Terragrunt may set, each with its file."""
+    wrapped: set[str]
+    """The variables that Terragrunt may set."""
     program: str | None
     locked_rke: str | None
     """The version of the rke provider in the lock file."""
@@ -43,15 +42,15 @@ def roots_in(files: ToolFiles, modules: Mapping[str, Sequence[str]]) -> Iterator
     calls = {
         home: {posixpath.normpath(f"{home}/{each}") for each in _LOCAL_SOURCE.findall(text)}
         for home, text in texts.items()
-        if not is_sample(f"{home}/") or not files.asked_for.isdisjoint(modules[home])
+        if not files.is_left_out(f"{home}/")
     }
     wanted = {home for home, text in texts.items() if RESOURCES.search(text)}
     while callers := {home for home, own in calls.items() if own & wanted} - wanted:
         wanted |= callers
     called = {each for home, own in calls.items() for each in own - {home}}
     var_files = [e for e in sorted(files.every) if _VAR_FILE.search(e) and not _is_example(e)]
-    wrappers = {
-        name: file
+    wrapped = {
+        name
         for file in files.every
         if posixpath.basename(file) == "terragrunt.hcl"
         for name in re.findall(r"(?m)^\s*([\w-]+)\s*=", files.text(file))
@@ -68,7 +67,7 @@ def roots_in(files: ToolFiles, modules: Mapping[str, Sequence[str]]) -> Iterator
         lock = files.text(posixpath.normpath(f"{home}/.terraform.lock.hcl"))
         program = _program(lock, [*modules[home], *files.every.keys() & _version_files(home)])
         locked = match[1] if (match := _LOCKED_RKE.search(lock)) else None
-        yield RootModule(home, automatic, named, wrappers, program, locked)
+        yield RootModule(home, automatic, named, wrapped, program, locked)
 
 
 def _may_serve(

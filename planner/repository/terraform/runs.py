@@ -12,7 +12,7 @@ from planner.repository.terraform.resources import READERS, Resource
 from planner.repository.terraform.roots import RootModule
 from planner.repository.terraform.scope import MOST_INSTANCES, Evaluation, Scope
 from planner.repository.terraform.values import computed
-from planner.repository.tool_files import Gap, SourceOf, top_of
+from planner.repository.tool_files import Gap, SourceOf
 
 _META = ("count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection")
 
@@ -35,11 +35,9 @@ class Declared:
         scope = Scope(self.run, self.run.module(root.directory), self._inputs)
         for file in (*root.automatic, *filter(None, [var_file])):
             self._inputs |= self._variables_in(file, scope)
-        unsure = {name: file for file in doubtful for name in self._variables_in(file, scope)}
-        for name, file in (unsure | dict(root.wrappers)).items():
-            if block := scope.module.variables.get(name):
-                at = top_of(file).at((name,)) if name in unsure else block.at
-                self._inputs[name] = partial(computed, at)
+        unsure = [name for file in doubtful for name in self._variables_in(file, scope)]
+        for name in scope.module.variables.keys() & {*unsure, *root.wrapped}:
+            self._inputs[name] = partial(computed, scope.module.variables[name].at)
         self.resources = list(self._resources(scope, None, is_many=False))
 
     def _variables_in(self, file: str, scope: Scope) -> dict[str, Callable[[], Traced]]:
@@ -49,7 +47,7 @@ class Declared:
         if source.syntax == "yaml":
             entries = (each for root in source.roots[:1] for each in root.entries())
             return {each.key: partial(as_written, each) for each in entries}
-        attributes = HclBlock([(file, body_of(source.text))]).attributes
+        attributes = HclBlock([(source.file, body_of(source.text))]).attributes
         return {name: partial(scope.value, code) for name, code in attributes.items()}
 
     def _resources(self, scope: Scope, file: str | None, *, is_many: bool) -> Iterator[Resource]:

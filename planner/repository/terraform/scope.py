@@ -58,8 +58,9 @@ class Evaluation:
         return module
 
     def source_of(self, file: str) -> Source | None:
-        self.files.add(file)
-        return self._source_of(file)
+        if source := self._source_of(file):
+            self.files.add(source.file)
+        return source
 
 
 class Scope:

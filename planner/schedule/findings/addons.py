@@ -25,6 +25,7 @@ _CAVEATS = {
     "suspension": finding_types.SUSPENDED,
     "clusters": finding_types.SHARED_PIN,
     "values": finding_types.PINNED_IMAGE,
+    "variable": finding_types.PINNED_VERSION,
 }
 _Misfit: TypeAlias = tuple[AddonOptions, Version, Window | None]
 

@@ -68,6 +68,8 @@ def report_older_kubernetes(
 def _against_build(search: KubernetesSearch, before: Stop, after: Stop, build: Version) -> str:
     stops = [stop for stop in search.listed if stop.kubernetes == build]
     if not stops:
+        if search.upgrader.name == "terraform":
+            return "is not known to come with any version of the rke provider"
         return "is listed by no RKE release in the catalog"
     stops = [each for each in stops if not (each.rke and before.rke and each.rke < before.rke)]
     if not stops:
