@@ -146,6 +146,12 @@ def check_target(target: ToVersions, start: Start) -> None:
 
 
 def _no_version(view: ClusterView) -> NoVersionError:
+    broken = view.unreadable_with(("_version", "+k3s", "+rke2r", "-rancher"))
+    causes = [f"{each.file}: {each.reason}" for each in broken][:3]
+    return NoVersionError("\n".join([*causes, _why_no_version(view)]))
+
+
+def _why_no_version(view: ClusterView) -> str:
     config, undecided = view.cluster.config, view.cluster.undecided
     if undecided[1:]:
         names = [each.name or LOCAL for each in undecided]
@@ -153,20 +159,20 @@ def _no_version(view: ClusterView) -> NoVersionError:
         choice = f"{listed(names, most=12)}. Choose one with --cluster NAME."
         if len(set(names)) < len(names):
             choice = f"see {listed(files, most=6)}. Pass only the directories of one cluster."
-        return NoVersionError(f"The files declare {len(undecided)} clusters: {choice}")
+        return f"The files declare {len(undecided)} clusters: {choice}"
     pins = view.packaged.pins or [pin for each in undecided for pin in each.pins if not pin.version]
     for pin in (each for each in pins if each.decides):
         place = view.location_at(pin.at)
         cause = f"follows the channel {pin.channel}" if pin.channel else "does not name a release"
         cause = "is filled in by another tool" if is_placeholder(pin.text) else cause
-        return NoVersionError(
+        return (
             f"{place.file}:{place.line}: {pin.source} {cause}, so the version that runs is not "
             "known.\nFind it with `kubectl get nodes`, then pass it with --from, or add --live."
         )
     first = {e.version: e for e in reversed(list(mentioned_releases(view.repository)))}
     if first and not config:
         places = (f"{at} ({each.file}:{each.line})" for at, each in sorted(first.items()))
-        return NoVersionError(
+        return (
             f"It is not clear which version the cluster runs. The files mention "
             f"{listed(places, most=6)}.\n"
             "Find it with `kubectl get nodes`, then pass it with --from, or add --live."
@@ -175,7 +181,7 @@ def _no_version(view: ClusterView) -> NoVersionError:
     if config and config.derived and (field := view.config["kubernetes_version"]).exists:
         place = view.location_of(field)
         where = f"{place.file}:{place.line}: {field} is worked out by Terraform, and does not say"
-    return NoVersionError(
+    return (
         f"{where} which Kubernetes version the cluster runs.\n"
         "Find it with `kubectl get nodes`, then pass it, as in --from kubernetes=v1.20.9. "
         "For an RKE cluster you can also put its cluster.rkestate beside the config."

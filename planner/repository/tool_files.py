@@ -26,7 +26,7 @@ SourceOf: TypeAlias = Callable[[str], Source | None]
 _NOT_AS_IT_IS = "This text is put together from several parts, so change it by hand."
 
 
-class Gap(NamedTuple):
+class Unfollowed(NamedTuple):
     """Something that was not followed."""
 
     at: Spot
@@ -131,7 +131,7 @@ class ToolFiles:
         gaps[:] = [e for e in gaps if (e.file, e.code) != (file, "unrecognised-file")]
         return source
 
-    def report(self, gaps: Sequence[Gap]) -> None:
+    def report(self, gaps: Sequence[Unfollowed]) -> None:
         for each in dict.fromkeys(gaps):
             address = each.at.address
             source = self.source(address.file)
@@ -140,7 +140,7 @@ class ToolFiles:
             self.repository.unassessed.extend([entry] * (entry not in self.repository.unassessed))
 
 
-class Recorded:
+class OpenedFiles:
     """Opens files for a first reading, and then finds the same files among edited ones."""
 
     def __init__(self, files: ToolFiles) -> None:

@@ -15,7 +15,7 @@ from planner.repository.ansible.inventory import Inventory, is_several
 from planner.repository.ansible.node_config import appending, config_from
 from planner.repository.ansible.playbooks import RoleUse
 from planner.repository.ansible.variables import HostVariables, VariableFiles
-from planner.repository.tool_files import Gap, SourceOf
+from planner.repository.tool_files import SourceOf, Unfollowed
 
 SERVERS = re.compile(r"(?i)server|master|control")
 AGENTS = re.compile(r"(?i)agent|worker|(?<![a-z])node")
@@ -48,7 +48,7 @@ class AnsibleCluster:
         self.role, self.site, self._source_of = role, site, source_of
         self.uses = [each for each in site.uses if re.search(role.called, each.name)]
         self.name = f"the inventory {site.file}" if site.file else f"the variables in {site.home}"
-        self.gaps: list[Gap] = []
+        self.gaps: list[Unfollowed] = []
         self.nodes = list(self._nodes(files))
 
     def _nodes(self, files: VariableFiles) -> Iterator[_Node]:
@@ -142,4 +142,6 @@ class AnsibleCluster:
     def _note_open(self, config: Traced, variable: str, at: Spot) -> None:
         if config.is_open:
             reason = f"{variable} is a template or is encrypted, so not all of it was checked."
-            self.gaps.append(Gap(at, reason, "Check the config and the flags that the nodes get."))
+            self.gaps.append(
+                Unfollowed(at, reason, "Check the config and the flags that the nodes get.")
+            )

@@ -16,7 +16,7 @@ from planner.repository.ansible.playbooks import RoleUse, roles_in
 from planner.repository.ansible.variables import VARIABLES_FILE, VariableFiles
 from planner.repository.files import is_below
 from planner.repository.source_file import Source
-from planner.repository.tool_files import Gap, Recorded, SourceOf, ToolFiles
+from planner.repository.tool_files import OpenedFiles, SourceOf, ToolFiles, Unfollowed
 
 _NAMED_AS_INVENTORY = re.compile(r"(?i)hosts|inventor")
 _IN_ROLE = re.compile(r"(?:^|/)(?:roles|ansible_collections)/")
@@ -24,7 +24,7 @@ _PLAY = re.compile(r"(?m)^[ -]+(?:hosts|(?:ansible\.builtin\.)?import_playbook):
 
 
 def read_ansible(files: ToolFiles) -> None:
-    repository, recorded = files.repository, Recorded(files)
+    repository, recorded = files.repository, OpenedFiles(files)
     project, source_of = Ansible(files, recorded), recorded.source
     variables = VariableFiles(project.names, source_of)
     for cluster in list(project.clusters(variables, source_of)):
@@ -40,17 +40,17 @@ def read_ansible(files: ToolFiles) -> None:
     repository.derive(project)
 
 
-def _unknown_role(cluster: AnsibleCluster) -> Iterator[Gap]:
+def _unknown_role(cluster: AnsibleCluster) -> Iterator[Unfollowed]:
     if not cluster.is_known_role:
         reason = (
             f"Only the variables of {cluster.role.name} were read, and another role may be used."
         )
         remedy = "Check by hand any flag or setting that your role takes from elsewhere."
-        yield Gap(cluster.nodes[0].version.at, reason, remedy)
+        yield Unfollowed(cluster.nodes[0].version.at, reason, remedy)
 
 
 class Ansible:
-    def __init__(self, files: ToolFiles, recorded: Recorded) -> None:
+    def __init__(self, files: ToolFiles, recorded: OpenedFiles) -> None:
         """Sorts the files by their names and texts, which no step changes in a way that matters."""
         self._recorded, self.files = recorded, recorded.opened.keys()
         self.names = [each for each in sorted(files.every) if not files.is_left_out(each)]

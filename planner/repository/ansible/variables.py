@@ -11,7 +11,7 @@ from migrations.spots import Spot
 from migrations.subjects import Field
 from planner.repository.ansible.inventory import ALL, Inventory
 from planner.repository.ansible.playbooks import RoleUse, module_of, tasks_in
-from planner.repository.tool_files import Gap, SourceOf, top_of
+from planner.repository.tool_files import SourceOf, Unfollowed, top_of
 
 VARIABLES_FILE = re.compile(r"((?:.*/)?)(group_vars|host_vars)/([^/]+?)(|\.ya?ml|\.json)(/.+)?")
 _READ_IN_DIRECTORY = re.compile(
@@ -49,7 +49,7 @@ class VariableFiles:
         matches = filter(None, map(VARIABLES_FILE.fullmatch, sorted(self._names)))
         self._files = grouped(((e[1].rstrip("/") or ".", e[2], e[3], e[4]), e) for e in matches)
         self._roots: dict[str, list[Field]] = {}
-        self.gaps: list[Gap] = []
+        self.gaps: list[Unfollowed] = []
 
     @property
     def read(self) -> Iterable[str]:
@@ -72,7 +72,7 @@ class VariableFiles:
                 reason = (
                     "This file is encrypted with Ansible Vault, so its variables were not read."
                 )
-                self.gaps.append(Gap(top_of(source.file), reason, _CHECK, "encrypted-file"))
+                self.gaps.append(Unfollowed(top_of(source.file), reason, _CHECK, "encrypted-file"))
         return self._roots[file]
 
     def for_host(
@@ -110,5 +110,5 @@ class VariableFiles:
             return self._roots_of(file)
         cause = "was not found" if is_sure else "is loaded only under a condition"
         reason = f"This file of variables {cause}, so it was not read."
-        self.gaps.append(Gap(Spot.of(entry), reason, _CHECK))
+        self.gaps.append(Unfollowed(Spot.of(entry), reason, _CHECK))
         return []

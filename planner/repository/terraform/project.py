@@ -15,12 +15,12 @@ from planner.repository.files import is_below
 from planner.repository.source_file import Source
 from planner.repository.terraform.commands import TerraformRun
 from planner.repository.terraform.modules import Module
-from planner.repository.terraform.resources import Resource
+from planner.repository.terraform.resources import TerraformResource
 from planner.repository.terraform.roots import RootModule, modules_in, roots_in
 from planner.repository.terraform.runs import Declared, runs_of
-from planner.repository.tool_files import Gap, Recorded, SourceOf, ToolFiles
+from planner.repository.tool_files import OpenedFiles, SourceOf, ToolFiles, Unfollowed
 
-_Cluster = tuple[Declared, Resource]
+_Cluster = tuple[Declared, TerraformResource]
 _FLOOR = re.compile(r"(?:>=?|~>)\s*v?(\d+\.\d+(?:\.\d+)?)")
 _EXACT = re.compile(r"\s*=?\s*v?(\d+\.\d+\.\d+)\s*")
 
@@ -28,7 +28,7 @@ _EXACT = re.compile(r"\s*=?\s*v?(\d+\.\d+\.\d+)\s*")
 def read_terraform(files: ToolFiles, wanted: str | None) -> None:
     """`wanted` is the cluster that was asked for by name."""
     modules, repository = modules_in(files), files.repository
-    recorded = Recorded(files)
+    recorded = OpenedFiles(files)
     project = Terraform(modules, list(roots_in(files, modules)), wanted, recorded)
     survey = _Survey(project.runs(recorded.source), wanted)
     for run in survey.runs:
@@ -53,7 +53,7 @@ class Terraform:
         modules: Mapping[str, Sequence[str]],
         roots: Sequence[RootModule],
         wanted: str | None,
-        recorded: Recorded,
+        recorded: OpenedFiles,
     ) -> None:
         self._modules, self._roots, self._wanted = modules, roots, wanted
         self._recorded, self.files = recorded, recorded.opened.keys()
@@ -109,7 +109,7 @@ class _Survey:
                         seen.add(key)
                         yield replace(each, name=re.sub(r"\[.*?\]", "", each.name))
 
-    def _of_cluster(self, run: Declared, resource: Resource) -> Iterator[Derived]:
+    def _of_cluster(self, run: Declared, resource: TerraformResource) -> Iterator[Derived]:
         own = list(resource.derived)
         if resource.kind == "rke_cluster":
             at = resource.body.at
@@ -121,7 +121,7 @@ class _Survey:
             aliases = self.aliases[cluster] if each is own[0] else ()
             yield replace(each, kind=kind, name=_title(*cluster), aliases=aliases)
 
-    def gaps(self, run: Declared) -> Iterator[Gap]:
+    def gaps(self, run: Declared) -> Iterator[Unfollowed]:
         is_planned = self.is_planned(run)
         yield from run.gaps if is_planned else ()
         for each in run.resources:
@@ -129,11 +129,11 @@ class _Survey:
             if each.is_cluster and self.is_hidden((run, each)):
                 reason = f"{_title(run, each)} is another cluster, so it was not checked."
                 remedy = f"Plan it with --cluster {self.aliases[run, each][0]}."
-                yield Gap(each.body.at, reason, remedy, "other-cluster")
+                yield Unfollowed(each.body.at, reason, remedy, "other-cluster")
             elif not (is_planned or each.is_cluster):
                 reason = f"{_title(run, each)} is applied with a cluster that was not named."
                 remedy = f"To check it, pass --cluster {self.aliases[run, run.clusters[0]][0]}."
-                yield Gap(each.body.at, reason, remedy, "other-cluster")
+                yield Unfollowed(each.body.at, reason, remedy, "other-cluster")
             elif not is_other:
                 yield from each.gaps
 
@@ -164,16 +164,16 @@ class _Survey:
         )
 
 
-def _is_rke1(resource: Resource) -> bool:
+def _is_rke1(resource: TerraformResource) -> bool:
     return resource.derived[0].kind == CLUSTER_CONFIG
 
 
-def _title(run: Declared, resource: Resource) -> str:
+def _title(run: Declared, resource: TerraformResource) -> str:
     home = "" if run.root.directory == "." else f" in {run.root.directory}"
     return f"{resource.address}{home}" + (f" with {run.var_file}" if run.var_file else "")
 
 
-def _names_of(run: Declared, resource: Resource) -> list[str]:
+def _names_of(run: Declared, resource: TerraformResource) -> list[str]:
     """The likeliest first."""
     name, file = resource.cluster_name, run.var_file or ""
     own = name.text if name and not name.is_computed else ""

@@ -28,7 +28,7 @@ from planner.repository.terraform.values import (
     computed,
     documents_of,
 )
-from planner.repository.tool_files import Gap
+from planner.repository.tool_files import Unfollowed
 
 _RKE_CHECKS = re.compile(
     r"(services(\.[\w-]+(\.(extra_\w+|pod_security\w+|audit_log)(\W.*)?)?)?|system_images.*"
@@ -40,7 +40,7 @@ _SETS = ("set", "set_list", "set_sensitive", "set_wo")
 _MANY = "This resource may stand for several clusters, which would all be upgraded at once."
 
 
-class Resource:
+class TerraformResource:
     """One instance. `derived` has the cluster first, if it is one."""
 
     def __init__(
@@ -49,7 +49,7 @@ class Resource:
         self.kind, self.address, self.file, self.body = kind, address, file, body
         self.run, self._is_many = run, is_many
         self.derived: list[Derived] = []
-        self.gaps: list[Gap] = []
+        self.gaps: list[Unfollowed] = []
         self.manifests: set[str] = set()
         """The YAML files whose objects it applies. Those are read as any manifest is."""
         self.cluster_name: Traced | None = None
@@ -67,7 +67,9 @@ class Resource:
 
     def _gap(self, at: Spot, what: str) -> None:
         reason = f"Terraform works out {what} of {self.address}, so it was not checked."
-        self.gaps.append(Gap(at, reason, "Look at its value with `tofu console`, and check it."))
+        self.gaps.append(
+            Unfollowed(at, reason, "Look at its value with `tofu console`, and check it.")
+        )
 
     def _note_computed(self, root: Traced, matters: re.Pattern[str], whole: str) -> None:
         for path, each in root.walk():
@@ -218,15 +220,15 @@ def _setting(block: Traced, kind: str) -> Traced:
     )
 
 
-READERS: dict[str, Callable[[Resource], None]] = {
+READERS: dict[str, Callable[[TerraformResource], None]] = {
     each.__name__: each
     for each in (
-        Resource.rke_cluster,
-        Resource.rancher2_cluster,
-        Resource.rancher2_cluster_v2,
-        Resource.helm_release,
-        Resource.rancher2_app_v2,
-        Resource.kubernetes_manifest,
-        Resource.kubectl_manifest,
+        TerraformResource.rke_cluster,
+        TerraformResource.rancher2_cluster,
+        TerraformResource.rancher2_cluster_v2,
+        TerraformResource.helm_release,
+        TerraformResource.rancher2_app_v2,
+        TerraformResource.kubernetes_manifest,
+        TerraformResource.kubectl_manifest,
     )
 }

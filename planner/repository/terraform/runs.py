@@ -8,11 +8,11 @@ from migrations.derived.traced import Traced, as_written, gathered
 from migrations.documents.hcl.expressions import Object
 from migrations.documents.hcl.parse import body_of
 from planner.repository.terraform.modules import HclBlock, Module
-from planner.repository.terraform.resources import READERS, Resource
+from planner.repository.terraform.resources import READERS, TerraformResource
 from planner.repository.terraform.roots import RootModule
 from planner.repository.terraform.scope import MOST_INSTANCES, Evaluation, Scope
 from planner.repository.terraform.values import computed
-from planner.repository.tool_files import Gap, SourceOf
+from planner.repository.tool_files import SourceOf, Unfollowed
 
 _META = ("count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection")
 
@@ -27,7 +27,7 @@ class Declared:
         module_at: Callable[[str], Module],
     ) -> None:
         """`doubtful` are tfvars files that may or may not be passed."""
-        self.root, self.var_file, self.gaps = root, var_file, list[Gap]()
+        self.root, self.var_file, self.gaps = root, var_file, list[Unfollowed]()
         self.run = Evaluation(root.directory, source_of, module_at)
         self.constraints: list[Traced] = []
         """Each entry for the rke provider in required_providers."""
@@ -50,7 +50,9 @@ class Declared:
         attributes = HclBlock([(source.file, body_of(source.text))]).attributes
         return {name: partial(scope.value, code) for name, code in attributes.items()}
 
-    def _resources(self, scope: Scope, file: str | None, *, is_many: bool) -> Iterator[Resource]:
+    def _resources(
+        self, scope: Scope, file: str | None, *, is_many: bool
+    ) -> Iterator[TerraformResource]:
         """`file` is that of the root module, from which this module is reached."""
         self._note_provider(scope)
         for name, block in scope.module.resources.items():
@@ -58,17 +60,19 @@ class Declared:
             if api := provider_facts().beta_resources.get(kind):
                 reason = f"{name} always uses {api}, which newer Kubernetes versions have removed."
                 remedy = "Change it to the resource type for the stable API before that version."
-                self.gaps.append(Gap(block.at, reason, remedy, "leftover-api"))
+                self.gaps.append(Unfollowed(block.at, reason, remedy, "leftover-api"))
             for index, inner, is_unsure in scope.instances(block) if kind in READERS else ():
                 whole, address = inner.body(block), f"{scope.address}{name}{index}"
                 parts = {key: each for key, each in whole.entries.items() if key not in _META}
                 body = Traced(None, block.at, parts)
-                yield Resource(kind, address, own, body, self.run, is_many=is_many or is_unsure)
+                yield TerraformResource(
+                    kind, address, own, body, self.run, is_many=is_many or is_unsure
+                )
         for name, call in scope.module.calls.items():
             children = scope.children(name)
             if not children and self.run.scopes >= MOST_INSTANCES:
                 reason = f"There are over {MOST_INSTANCES:,} modules, so this one was not read."
-                self.gaps.append(Gap(call.at, reason, "Pass fewer directories at a time."))
+                self.gaps.append(Unfollowed(call.at, reason, "Pass fewer directories at a time."))
             for child, is_unsure in children:
                 own = file or call.at.address.file
                 yield from self._resources(child, own, is_many=is_many or is_unsure)
@@ -82,7 +86,7 @@ class Declared:
                 self.constraints += [own] * all(own.at != each.at for each in self.constraints)
 
     @property
-    def clusters(self) -> list[Resource]:
+    def clusters(self) -> list[TerraformResource]:
         return [each for each in self.resources if each.is_cluster]
 
     @property

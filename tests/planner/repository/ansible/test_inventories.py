@@ -3,6 +3,8 @@
 import pytest
 
 import upgrade_plan
+from compat.ansible_roles import ansible_roles
+from planner.repository.ansible.marks import may_declare
 from tests.support import PLAN, found, only
 from tests.terraform import blockers, changed, commands
 
@@ -225,3 +227,7 @@ def test_a_helm_task_is_an_install(repo):
     assert "expose: {default: true}" in text
     assert [each.version for each in plan.installs if each.id == "chart/shop"] == [None]
     assert "ansible-playbook" in str(plan.steps[0].commands)
+
+
+def test_the_quick_look_at_a_text_knows_the_version_of_every_role():
+    assert all(may_declare(f"{name}: x") for role in ansible_roles() for name in role.versions)

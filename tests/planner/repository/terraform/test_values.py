@@ -161,6 +161,8 @@ def test_a_file_that_does_not_parse_is_named_and_the_rest_is_planned(repo):
     assert "not closed" in reasons["broken.tf"][1]
     assert "levels deep" in reasons["deep.tf"][1]
     assert plan.steps[0].files == ["main.tf"]
+    repo.write("main.tf", cluster("var.v") + "}")
+    assert "main.tf: This file does not parse: line 7" in repo.run(code=2).stderr
 
 
 def test_locals_that_grow_without_bound_or_chain_for_ever_count_as_not_known(repo):
