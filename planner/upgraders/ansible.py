@@ -28,6 +28,7 @@ class Playbook(InstallScript):
     def upgrade(self, hop: Hop) -> Iterator[Command]:
         plain = replace(hop, node_files=())  # the playbook brings the config to the nodes
         yield from datastore.back_up(plain)
+        yield Command("run", f"# The playbook installs {hop.after.kubernetes} on the nodes.")
         yield from self._playbook.commands(changes_config=bool(hop.node_files))
         if hop.node_files:
             files = listed(map(one_line, hop.node_files))
