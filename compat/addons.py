@@ -164,6 +164,8 @@ class Addon(Record, frozen=True):
     retirement: Retirement | None = None
     is_rancher_chart: bool = False
     is_reversible: bool = True
+    provides: Literal["network", "storage", "delivery"] | None = None
+    """What everything else on the cluster needs. No other step shares a wave with its upgrade."""
     advice: str | None = None
     """What every upgrade of it needs, as a sentence."""
     image_moves_from: Version | None = None

@@ -65,8 +65,9 @@ class ReviewApp(App[None]):
         step = review.directory.next_step if review else None
         is_applied = bool(review and step and review.mark_of(step))
         return {
-            **dict.fromkeys(["matrix", "write", "replan"], review is not None),
-            "retarget": bool(review and review.plan.target and not review.plan.request.exit),
+            **dict.fromkeys(["write", "replan"], review is not None),
+            "retarget": bool(review and review.plan.installs and not review.plan.request.exit),
+            "matrix": bool(review and not review.plan.clusters),
             "charts": bool(review and review.plan.charts),
             "rendered": self._chart_step(review) is not None,
             "undo": self.session.can_undo,

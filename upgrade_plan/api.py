@@ -37,6 +37,7 @@ def plan(
     via: Releases | None = None,
     charts: Iterable[StrPath] = (),
     fetch: bool = False,
+    all_clusters: bool = False,
 ) -> Plan:
     """Plan an upgrade, and write the plan directory if `out` is given.
 
@@ -45,7 +46,7 @@ def plan(
     """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     options = replace(options, charts=list(map(Path, charts)), fetch=fetch)
-    asked = ask(replace(options, avoid=avoid or {}, via=via or {}))
+    asked = ask(replace(options, avoid=avoid or {}, via=via or {}, all_clusters=all_clusters))
     result = make_plan(asked)
     return result if out is None else write_plan(result, Path(out), asked.root)
 
@@ -64,12 +65,14 @@ def check(
     charts: Iterable[StrPath] = (),
     fetch: bool = False,
     base: str | None = None,
+    all_clusters: bool = False,
 ) -> Plan:
     """Findings only: what is broken at `to` or, without it, now or on the next hop.
 
     With `base`, a git ref: only what the working tree breaks, with the versions that it changes.
     """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
+    options = replace(options, all_clusters=all_clusters)
     asked = ask(replace(options, charts=list(map(Path, charts)), fetch=fetch))
     if base is None:
         return make_check(asked).plan
@@ -117,8 +120,10 @@ def apply(
     dry_run: bool = False,
     overlay: StrPath | None = None,
     commit: bool = False,
+    wave: bool = False,
+    cluster: str | None = None,
 ) -> Applied:
-    """Edit the files for the next step: all of them, or none."""
+    """Edit the files for the next step, or wave: all of them, or none."""
     return apply_next(
         Path(plan_dir),
         Path(root),
@@ -127,6 +132,8 @@ def apply(
         dry_run=dry_run,
         overlay=None if overlay is None else Path(overlay),
         commit=commit,
+        wave=wave,
+        cluster=cluster,
     )
 
 
@@ -140,17 +147,30 @@ def done(
     live: bool = False,
     context: str | None = None,
     commit: bool = False,
+    wave: bool = False,
+    cluster: str | None = None,
 ) -> Step:
-    """Record that the applied step has been carried out on the cluster, or take that mark back."""
-    options = Options(from_=at or {}, live=live, context=context)
+    """Record that the applied step has been carried out on the cluster, or take that mark back.
+
+    Of a wave, it returns the last step.
+    """
+    options = Options(from_=at or {}, live=live, context=context, cluster=cluster)
     return progress.record(
-        Path(plan_dir), Path(root), options, undo=undo, commit=commit, resolved=list(resolved)
-    ).step
+        Path(plan_dir),
+        Path(root),
+        options,
+        undo=undo,
+        commit=commit,
+        resolved=list(resolved),
+        wave=wave,
+    ).steps[-1]
 
 
-def undo(plan_dir: StrPath, *, root: StrPath = ".", commit: bool = False) -> Step:
+def undo(
+    plan_dir: StrPath, *, root: StrPath = ".", commit: bool = False, cluster: str | None = None
+) -> Step:
     """Take the last applied step back, in the files and in the progress."""
-    return undo_last(Path(plan_dir), Path(root), commit=commit).steps[-1]
+    return undo_last(Path(plan_dir), Path(root), commit=commit, cluster=cluster).steps[-1]
 
 
 def refresh(
@@ -167,6 +187,7 @@ def refresh(
     commit: bool = False,
     charts: Iterable[StrPath] = (),
     fetch: bool = False,
+    cluster: str | None = None,
 ) -> Plan:
     """Plan the rest again, from what runs today. The finished steps stay."""
     options = Options(
@@ -177,6 +198,7 @@ def refresh(
         subscription=subscription,
         charts=list(map(Path, charts)),
         fetch=fetch,
+        cluster=cluster,
         live=live,
         context=context,
     )

@@ -81,6 +81,7 @@ def cli() -> None:
 
 @cli.command()
 @options.request
+@options.all_clusters
 @options.route
 @options.output
 @click.option("--out", type=options.PATH, metavar="DIR", help="Write the plan to DIR, for apply.")
@@ -107,6 +108,7 @@ def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
 
 @cli.command()
 @options.request
+@options.all_clusters
 @options.route
 @click.option("--out", type=options.PATH, metavar="DIR", help="Where to write the plan directory.")
 @click.option(
@@ -151,6 +153,7 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
 
 @cli.command()
 @options.request
+@options.all_clusters
 @options.output
 @click.option(
     "--fail-on",

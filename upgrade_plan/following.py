@@ -14,7 +14,8 @@ from planner.apply.print_status import STATUS_FORMATS, print_status
 from planner.apply.refresh import refresh as refresh_plan
 from planner.apply.undo import undo_last
 from planner.apply.verify_progress import position_in
-from planner.model.shell import command_line
+from planner.model.shell import cluster_option
+from planner.output.clusters import wave_lines
 from planner.output.mask_secrets import MASK
 from planner.output.terminal import Page
 from planner.request.options import Options
@@ -33,6 +34,8 @@ from upgrade_plan.stderr import EXIT_UNREACHABLE, advise, warn_if_synced
     metavar="DIR",
     help="Write the patches to a Kustomize Component in DIR instead of editing the manifests.",
 )
+@click.option("--wave", is_flag=True, help="Apply every step of the next wave.")
+@options.cluster
 @options.commit
 def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
     """Edit the files for the next step, and print the commands."""
@@ -50,12 +53,17 @@ def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
         print_trial(page, applied)
     else:
         directory = PlanDirectory.of(plan_dir, root, applied.plan)
-        print_applied(page, applied, directory.as_seen(applied.steps[0]))
+        print_applied(page, applied, directory)
         if choices["commit"] and not is_in_repository(directory):
             advise(f"git does not track {plan_dir}, so other clones will not see the progress.")
         if applied.overlay:
             warn_if_synced(applied.plan, root, root / applied.overlay, "--overlay")
-        advise(f"After you verify the step, run: {command_line('done', plan_dir, root)}")
+        step, is_wave = applied.steps[0], bool(applied.steps[1:])
+        which = " --wave" * is_wave + cluster_option(
+            choices["cluster"] if is_wave else step.cluster
+        )
+        what = "wave" if is_wave else "step"
+        advise(f"After you verify the {what}, run: {directory.command('done')}{which}")
 
 
 @click.command()
@@ -65,16 +73,26 @@ def apply(plan_dir: Path, root: Path, dry_run: bool, **choices: Any) -> None:
 @options.live
 @options.commit
 @click.option("--undo", is_flag=True, help="Unmark the last done step. Edits no file.")
+@click.option("--wave", is_flag=True, help="Record every applied step of the wave.")
+@options.cluster
 def done(
-    plan_dir: Path, root: Path, undo: bool, commit: bool, resolved: tuple[str, ...], **given: Any
+    plan_dir: Path,
+    root: Path,
+    undo: bool,
+    commit: bool,
+    resolved: tuple[str, ...],
+    wave: bool,
+    **given: Any,
 ) -> None:
     """Record that the current step is finished on the cluster."""
     result = progress.record(
-        plan_dir, root, Options(**given), undo=undo, commit=commit, resolved=resolved
+        plan_dir, root, Options(**given), undo=undo, commit=commit, resolved=resolved, wave=wave
     )
-    page, directory, step = Page(), result.directory, result.step
+    page, directory, step = Page(), result.directory, result.steps[0]
     if undo:
         page.paragraph(f"Step {step.number} is no longer marked done: {step.title}")
+    elif result.steps[1:]:
+        page.paragraph(f"Done in wave {step.wave}: {'; '.join(wave_lines(result.steps))}.")
     else:
         page.paragraph(f"Step {step.number} of {len(directory.plan.steps)} is done: {step.title}")
     for line in "\n".join(result.remarks).splitlines():  # wrapping would break a command in it
@@ -90,10 +108,11 @@ def done(
 
 @click.command()
 @options.plan_dir
+@options.cluster
 @options.commit
-def undo(plan_dir: Path, root: Path, commit: bool) -> None:
+def undo(plan_dir: Path, root: Path, commit: bool, cluster: str | None) -> None:
     """Revert the last step's edits, and print how to roll back."""
-    print_undone(Page(), undo_last(plan_dir, root, commit=commit))
+    print_undone(Page(), undo_last(plan_dir, root, commit=commit, cluster=cluster))
 
 
 @click.command()
@@ -105,9 +124,10 @@ def undo(plan_dir: Path, root: Path, commit: bool) -> None:
     default="text",
     help="markdown prints a pull request description for the current step. [default: text]",
 )
-def status(plan_dir: Path, root: Path, format_: str) -> None:
+@options.cluster
+def status(plan_dir: Path, root: Path, format_: str, cluster: str | None) -> None:
     """Show what to do now, and where the upgrade stands."""
-    print_status(position_in(plan_dir, root), format_)
+    print_status(position_in(plan_dir, root, cluster), format_, cluster)
 
 
 @click.command()
@@ -117,6 +137,7 @@ def status(plan_dir: Path, root: Path, format_: str) -> None:
 @options.subscription
 @options.charts
 @options.live
+@click.option("--cluster", metavar="NAME", help="In a plan for all clusters, the one for --from.")
 @options.commit
 def refresh(plan_dir: Path, root: Path, commit: bool, **given: Any) -> None:
     """Plan the remaining steps again, and show what changed.
@@ -133,6 +154,10 @@ def _say_what_is_next(page: Page, directory: PlanDirectory) -> None:
     page.line()
     if (step := directory.next_step) is None:
         page.paragraph("Every step is done.")
+    elif directory.plan.clusters:
+        left = [e for e in directory.plan.steps if e.wave == step.wave and not directory.is_done(e)]
+        page.paragraph(f"Next is wave {step.wave}: {'; '.join(wave_lines(left))}.")
+        advise(f"To see where each cluster is, run: {directory.command('status')}")
     elif directory.applied_step:
         page.paragraph(f"Step {step.number} is applied: {step.title}")
         advise(f"After you verify the step, run: {directory.command('done')}")

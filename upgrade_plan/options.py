@@ -135,6 +135,14 @@ request = _together(
     live,
 )
 
+all_clusters = click.option(
+    "--all-clusters", is_flag=True, help="Take every cluster in PATH, and their Rancher, together."
+)
+
+cluster = click.option(
+    "--cluster", metavar="NAME", help="In a plan for all clusters, only this one."
+)
+
 output = _together(
     click.option(
         "--format",

@@ -8,7 +8,7 @@ from migrations.wording import counted, listed
 from planner.apply.evidence import named
 from planner.apply.plan_directory import PlanDirectory
 from planner.model.plan import Finding, Patch, Step, files_of
-from planner.model.progress import OutsideChange
+from planner.model.progress import OutsideChange, Progress
 from planner.output import wording
 
 
@@ -26,7 +26,14 @@ def changes_between(old: PlanDirectory, new: PlanDirectory) -> Changes:
         if each.needs_person and (each.id, each.severity, True) not in known
     ]
     outside = [each for each in new.progress.outside if each not in old.progress.outside]
-    return Changes([*map(outside_the_plan, outside), *_steps(old, new), *_gone(old, new)], findings)
+    elsewhere = [
+        f"{name}: {outside_the_plan(each)}"
+        for name, own in new.progress.clusters.items()
+        for each in own.outside
+        if each not in old.progress.clusters.get(name, Progress()).outside
+    ]
+    sentences = [*map(outside_the_plan, outside), *elsewhere, *_steps(old, new), *_gone(old, new)]
+    return Changes(sentences, findings)
 
 
 def outside_the_plan(change: OutsideChange) -> str:

@@ -7,10 +7,31 @@ from compat.grouping import grouped
 from migrations.wording import counted, listed
 from planner.model.plan import Finding, Plan, Step
 from planner.output import wording
+from planner.output.clusters import wave_lines
 
 
-def step_message(plan: Plan, step: Step, new_findings: Sequence[Finding] = ()) -> str:
-    findings = [*(each for each in plan.findings if each.step == step.number), *new_findings]
+def step_message(plan: Plan, steps: Sequence[Step], new_findings: Sequence[Finding] = ()) -> str:
+    return (
+        _of_wave(plan, steps, new_findings) if steps[1:] else _of_step(plan, steps[0], new_findings)
+    )
+
+
+def _of_wave(plan: Plan, steps: Sequence[Step], new_findings: Sequence[Finding]) -> str:
+    numbers = {each.number for each in steps}
+    own = (e for e in plan.findings if not numbers.isdisjoint((e.step, *e.later_steps)))
+    manual = [each for each in wording.without_reasons([*own, *new_findings]) if each.needs_person]
+    return _message(
+        f"Apply wave {steps[0].wave} of the upgrade: {counted(len(steps), 'step')}",
+        _list(wave_lines(steps)),
+        "" if all(each.reversible for each in steps) else "This wave cannot be undone.",
+        _findings("Blockers fixed by hand:", manual, "blocker"),
+        _findings("Warnings:", manual, "warning"),
+        "\n".join(f"Upgrade-Plan-Step: {each.id}" for each in steps),
+    )
+
+
+def _of_step(plan: Plan, step: Step, new_findings: Sequence[Finding]) -> str:
+    findings = [*(each for each in plan.findings if each.is_at(step)), *new_findings]
     title = f"Upgrade to {step.title}" if step.moves and not plan.request.exit else step.title
     why = [f"Step {step.number} of {len(plan.steps)}.", *wording.why(plan, step, findings)]
     reasons = {each.id: each.message for each in wording.without_reasons(findings)}

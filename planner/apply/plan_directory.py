@@ -14,6 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from compat.records import replace
+from migrations.wording import listed
 from planner.apply.edited_files import edits_by_object
 from planner.apply.undo_command import with_undo, with_undo_for_revert
 from planner.errors import UpgradePlanError
@@ -21,9 +22,10 @@ from planner.files.paths import STDIN, absolute, file_safe, relative
 from planner.files.stored_plans import DIGESTS, PLAN, PROGRESS, RUNBOOK, is_plan_directory, stored
 from planner.files.transaction import Private, exclusive, write_all
 from planner.model.finding_types import REQUIRED_AFTER
+from planner.model.one_cluster import Parts, as_laid
 from planner.model.plan import Command, Finding, Plan, Step
 from planner.model.progress import History, Progress, marked_steps, recorded_state
-from planner.model.shell import command_line, path_argument
+from planner.model.shell import cluster_option, command_line, path_argument
 from planner.output.json import render_json
 from planner.output.markdown import render_markdown
 
@@ -36,6 +38,8 @@ class PlanDirectory(Struct, frozen=True):
     """Where the plan's paths start."""
     plan: Plan
     progress: Progress
+    only: str | None = None
+    """Where this is one cluster's part of a plan for all: its name. A part is never written."""
 
     @classmethod
     def open(cls, path: Path, root: Path) -> Self:
@@ -54,11 +58,33 @@ class PlanDirectory(Struct, frozen=True):
     def of(cls, path: Path, root: Path, plan: Plan, progress: Progress | None = None) -> Self:
         """The steps' commands name the directory, as it is typed in the root."""
         undo = f"upgrade-plan undo {path_argument(relative(path, absolute(root)))}"
-        steps = tuple(with_undo(step, undo) for step in plan.steps)
+        steps = tuple(replace(with_undo(e, undo), wave=e.wave or e.number) for e in plan.steps)
         return cls(path, root, replace(plan, steps=steps), progress or Progress())
 
     def with_plan(self, plan: Plan) -> Self:
         return self.of(self.path, self.root, plan, self.progress)
+
+    def parts(self, names: Iterable[str]) -> "dict[str, PlanDirectory]":
+        parts = Parts(self.plan)
+        return {
+            name: replace(
+                self,
+                plan=parts.plan_of(name),
+                progress=parts.progress_of(name, self.progress),
+                only=name,
+            )
+            for name in names
+        }
+
+    def with_parts(self, parts: "Mapping[str, PlanDirectory]") -> Self:
+        """With what each has recorded of its cluster. The marks of the steps stay."""
+        clusters = self.progress.clusters | {
+            name: replace(
+                each.progress, steps={}, resolved=(), trial=False, decisions=(), clusters={}
+            )
+            for name, each in parts.items()
+        }
+        return self.with_progress(clusters={n: e for n, e in clusters.items() if e != Progress()})
 
     def with_progress(self, **changes: Any) -> Self:
         return replace(self, progress=replace(self.progress, **changes))
@@ -70,16 +96,33 @@ class PlanDirectory(Struct, frozen=True):
                 f"`{self.command('status')}` shows the ids that the step waits for."
             )
 
+    def require_cluster(self, name: str | None) -> None:
+        rows = {each.name: each for each in self.plan.clusters}
+        if name is None or (name in rows and rows[name].current):
+            return
+        if not rows:
+            raise UpgradePlanError(f"{self.path} is a plan for one cluster. Leave --cluster out.")
+        if name in rows:
+            raise UpgradePlanError(
+                f"--cluster {name}: that cluster could not be planned. {self.path / RUNBOOK} says "
+                "what is missing."
+            )
+        raise UpgradePlanError(
+            f"--cluster {name}: this plan has no such cluster. It has {listed(rows, most=12)}."
+        )
+
     def with_resolved(self, ids: Iterable[str]) -> Self:
         return self.with_progress(resolved=tuple(dict.fromkeys([*self.progress.resolved, *ids])))
 
     def command(self, verb: str) -> str:
-        return command_line(verb, self.path, self.root)
+        return command_line(verb, self.path, self.root) + cluster_option(self.only)
 
     def as_seen(self, step: Step) -> Step:
         """With its commands as they are typed in the current directory."""
-        if self.root.resolve() == Path.cwd() or self.plan.cluster.managed_by != "rke":
-            return with_undo(step, self.command("undo"))
+        rows = (each for each in self.plan.clusters if each.name == step.cluster)
+        managed_by = next(rows, self.plan.cluster).managed_by
+        if self.root.resolve() == Path.cwd() or managed_by != "rke":
+            return with_undo(step, command_line("undo", self.path, self.root))
         there = f"cd {path_argument(os.path.relpath(self.root))}"  # RKE's files are named from it
         forward = [each for each in step.commands if each.phase != "rollback"]
         back = [each for each in step.commands if each.phase == "rollback"]
@@ -112,20 +155,24 @@ class PlanDirectory(Struct, frozen=True):
         return step if step and step.id in self.progress.steps else None
 
     @property
+    def applied_steps(self) -> list[Step]:
+        return marked_steps(self.plan, self.progress, "applied")
+
+    @property
     def state(self) -> dict[str, str]:
         """The versions that the files should have."""
         return recorded_state(self.plan, self.progress)
 
     @property
     def history(self) -> History:
-        return History(
-            self.marked, self.plan.installs, self.state, self.progress.decisions, self.plan.cluster
-        )
+        steps, plan = as_laid(self.marked, self.only), self.plan
+        return History(steps, plan.installs, self.state, self.progress.decisions, plan.cluster)
 
     @property
     def history_to_plan_from(self) -> History:
         """Until a step is applied, the request says where the plan starts."""
-        return self.history if self.marked else replace(self.history, state={}, cluster=None)
+        is_recorded = self.marked or (self.only and self.progress.outside)
+        return self.history if is_recorded else replace(self.history, state={}, cluster=None)
 
     @property
     def done_state(self) -> dict[str, str]:
@@ -174,10 +221,17 @@ class PlanDirectory(Struct, frozen=True):
         return self.with_marks_in_order().progress.steps == self.progress.steps
 
     def with_marks_in_order(self) -> Self:
-        """Only the steps that are done from the first one on, and the applied one after them."""
-        marks, step = self.progress.steps, self.next_step
-        steps = self.plan.steps[: step.number] if step else self.plan.steps
-        return self.with_progress(steps={s.id: marks[s.id] for s in steps if s.id in marks})
+        """Only those of the steps whose clusters are through every earlier wave."""
+        marks, kept, waiting = self.progress.steps, {}, dict[str, int]()
+        for step in self.plan.steps:
+            names = [self.only] if self.only else list(step.clusters) or [""]
+            if step.id in marks and all(waiting.get(e, step.wave) == step.wave for e in names):
+                kept[step.id] = marks[step.id]
+            if kept.get(step.id) != "done":
+                # Within a wave too the marks go in order, so that each step has a state.
+                wave = step.wave if step.id in kept else 0
+                waiting |= {name: min(wave, waiting.get(name, wave)) for name in names}
+        return self.with_progress(steps=kept)
 
     def without(self, steps: Sequence[Step]) -> Self:
         """With the marks of the last steps taken back."""
@@ -350,7 +404,7 @@ def require_same_files(old: Plan, new: Plan) -> None:
 def folder_of(step: Step) -> str:
     if step.folder:
         return step.folder
-    name = re.sub(r"^kubernetes-v?(\d+\.\d+).*", r"kubernetes-\1", step.id)
+    name = re.sub(r"(^|/)kubernetes-v?(\d+\.\d+).*", r"\1kubernetes-\2", step.id)
     return f"{step.number:02}-{file_safe(name)}"
 
 

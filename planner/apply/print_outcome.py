@@ -5,18 +5,35 @@ from collections import Counter
 from compat.records import replace
 from migrations.wording import counted, listed
 from planner.apply.next_step import Applied
-from planner.apply.plan_directory import is_due_after
+from planner.apply.plan_directory import PlanDirectory, is_due_after
 from planner.apply.refresh import Refreshed
 from planner.apply.undo import Undone
 from planner.model.plan import Step
 from planner.model.shell import is_undo
 from planner.output import wording
+from planner.output.clusters import same_steps, wave_lines
 from planner.output.terminal import STYLES, Page
 from planner.output.text import print_commands, print_findings, print_headline
 
 
-def print_applied(page: Page, applied: Applied, step: Step) -> None:
-    """`step` has its commands as they are typed in the current directory."""
+def print_applied(page: Page, applied: Applied, directory: PlanDirectory) -> None:
+    """Of the same step on many clusters, only the first is shown in full."""
+    shown = [e for alike in same_steps(applied.steps) for e in (alike[:1] if alike[3:] else alike)]
+    if applied.steps[1:]:
+        page.paragraph(f"Wave {shown[0].wave}: {counted(len(applied.steps), 'step')}", style="bold")
+        for line in wave_lines(applied.steps):
+            page.paragraph(line, indent=2, mark="- ")
+    for step in shown:
+        if applied.steps[1:]:
+            page.line()
+        own = applied if step is shown[0] else replace(applied, commit=None, built=(), not_built=())
+        _print_step(page, own, directory.as_seen(step))
+    if len(shown) < len(applied.steps):
+        page.heading("The commands for each other cluster")
+        page.line("  ", directory.command("status"), " --cluster NAME")
+
+
+def _print_step(page: Page, applied: Applied, step: Step) -> None:
     plan = applied.plan
     page.paragraph(f"Step {step.number} of {len(plan.steps)}: {step.title}", style="bold")
     page.series(wording.addon_moves(step), indent=2)
@@ -31,7 +48,7 @@ def print_applied(page: Page, applied: Applied, step: Step) -> None:
     warnings = [
         finding
         for finding in (*plan.findings, *applied.new_findings)
-        if finding.step == step.number and finding.needs_person
+        if finding.is_at(step) and finding.needs_person
         if finding.severity == "warning" or is_due_after(finding)
     ]
     print_findings(page, warnings)

@@ -10,24 +10,26 @@ from compat.records import replace
 from compat.versions import version
 from migrations.wording import listed
 from planner.apply.changes import changes_between
+from planner.apply.choose_steps import to_mark, to_take_back
 from planner.apply.commit import require_in_repository, save
 from planner.apply.commit_message import record_message
 from planner.apply.evidence import Reading, agree, live_readings, named
 from planner.apply.plan_directory import PlanDirectory, opened
-from planner.apply.refresh import Refreshed, brought_up_to_date, stated_readings
+from planner.apply.refresh import Refreshed, all_up_to_date, brought_up_to_date, stated_readings
 from planner.apply.stated_versions import renewed_settings
 from planner.apply.verify_progress import Position, describe, position_of
 from planner.cluster.live_evidence import live_claims
 from planner.errors import UpgradePlanError
 from planner.model.live import NODES, WHOLE_CLUSTER
 from planner.model.plan import Step
+from planner.model.shell import cluster_option
 from planner.pipeline.ask import looked_at
 from planner.request.options import Options
 
 
 class Recorded(Struct, frozen=True):
     directory: PlanDirectory
-    step: Step
+    steps: Sequence[Step]
     remarks: Sequence[str]
     refreshed: Refreshed | None = None
     """If the step went to another version, so that the rest was planned again."""
@@ -42,65 +44,104 @@ def record(
     undo: bool = False,
     commit: bool = False,
     resolved: Sequence[str] = (),
+    wave: bool = False,
 ) -> Recorded:
     """The versions of --at are the options' `from_`."""
-    if undo and (options.from_ or options.live):
+    if undo and (options.from_ or options.live or wave or resolved):
         raise UpgradePlanError(
-            "--undo only marks the last step as not done. Leave --at and --live out."
+            "--undo only marks the last step as not done. Leave --at, --live, --resolved and "
+            "--wave out."
         )
     with opened(path, root) as directory:
         if commit:
             require_in_repository(directory)
+        directory.require_cluster(options.cluster)
         if undo:
-            return _take_back(directory, commit)
-        return _mark(directory, options, commit, resolved)
+            return _take_back(directory, commit, options.cluster)
+        return _mark(directory, options, commit, resolved, wave)
 
 
 def _mark(
-    directory: PlanDirectory, options: Options, commit: bool, resolved: Sequence[str]
+    stored: PlanDirectory, options: Options, commit: bool, resolved: Sequence[str], wave: bool
 ) -> Recorded:
-    position = position_of(directory, looked_at(options, directory.plan.request, directory.root))
-    step = _applied_step(position)
-    directory.require_known(resolved)
+    marked = to_mark(stored, options.cluster, wave=wave)
+    names = {name for each in marked for name in each.clusters} or None
+    request = looked_at(options, stored.plan.request, stored.root, only=names)
+    position = position_of(stored, request, only=names)
+    steps = _applied_steps(position, options.cluster, wave)
+    stored.require_known(resolved)
     position = replace(position, directory=position.directory.with_resolved(resolved))
-    position.directory.require_no_blocker(step)
-    stated = _stated(position, step, options.from_)
-    remarks = _check_files(position, step, stated)
-    if options.live:
-        _check_cluster(position, step, stated)
-    before, refreshed = position.directory, None
+    before, remarks, stated = position.directory, list[str](), list[Reading]()
+    if options.from_:
+        _require_one_applied(before, steps[0])
+    for step in steps:
+        before.require_no_blocker(step)
+        for own, its_step in _as_each_has_it(position, step):
+            stated = _stated(own, its_step, options.from_)
+            remarks += _check_files(own, its_step, stated)
+            if options.live:
+                _check_cluster(own, its_step, stated)
+    marks = before.progress.steps | {each.id: "done" for each in steps}
+    step, refreshed = steps[0], None
     if any(not each.agrees_with(step.state[each.id]) for each in stated):
-        directory = brought_up_to_date(position, before.plan.request, stated)
+        if before.plan.clusters:
+            at = dict.fromkeys(
+                step.clusters if step.is_shared else step.clusters[:1], options.from_
+            )
+            directory = all_up_to_date(before.with_progress(steps=marks), before.plan.request, at)
+        else:
+            directory = brought_up_to_date(position, before.plan.request, stated)
+            steps = [directory.plan.steps[step.number - 1]]
         refreshed = Refreshed(directory, changes_between(before, directory))
-        contents, step = directory.files_to_write(), directory.plan.steps[step.number - 1]
+        contents = directory.files_to_write()
     else:
         ids = {each.id for each in stated}
         overruled = {e.id: (e.version.text,) for e in position.differences if e.id in ids}
         directory = before.with_progress(
             overruled=before.progress.overruled | overruled,
-            steps=before.progress.steps | {step.id: "done"},
+            steps=marks,
             keeps_settings=bool(before.plan.request.settings),
         )
         contents = dict(directory.progress_file())
     contents |= renewed_settings(directory)
-    title = f"Record that step {step.number} is done: {step.title}"
+    title = f"Record that step {step.number} is done: {steps[0].title}"
+    if steps[1:]:
+        title = f"Record that {len(steps)} steps of wave {step.wave} are done"
     made = save(directory, contents, record_message(title) if commit else None)
-    return Recorded(directory, step, remarks, refreshed, made)
+    return Recorded(directory, steps, list(dict.fromkeys(remarks)), refreshed, made)
 
 
-def _applied_step(position: Position) -> Step:
-    directory, step = position.directory, position.directory.next_step
+def _as_each_has_it(position: Position, step: Step) -> Iterator[tuple[Position, Step]]:
+    """For the cluster that takes the step, or for each that does."""
+    names = step.clusters if step.is_shared and not step.move_of("rancher") else step.clusters[:1]
+    for own in [position.parts[name] for name in names if position.parts] or [position]:
+        yield own, next(each for each in own.directory.plan.steps if each.id == step.id)
+
+
+def _require_one_applied(directory: PlanDirectory, step: Step) -> None:
+    mates = (each for each in directory.applied_steps if each.id != step.id)
+    for each in (e for e in mates if not e.clusters or {*e.clusters} & {*step.clusters}):
+        raise UpgradePlanError(
+            f"--at is for one step, and step {each.number} is applied too. Take that back first: "
+            f"`{directory.command('undo')}`."
+        )
+
+
+def _applied_steps(position: Position, cluster: str | None, wave: bool) -> list[Step]:
+    directory = position.directory
     if problem := directory.problem:
         raise UpgradePlanError(problem)
+    if steps := to_mark(directory, cluster, wave=wave):
+        return steps
+    left = (each for each in directory.plan.steps if not directory.is_done(each))
+    step = next((each for each in left if cluster in (None, *each.clusters)), None)
     if step is None:
-        raise UpgradePlanError(f"Every step of {directory.path} is done already.")
-    if step.id not in directory.progress.steps:
-        position.require_agreement()
-        raise UpgradePlanError(
-            f"Step {step.number} ({step.title}) is not applied to the files, so it cannot be "
-            f"done. Run `{directory.command('apply')}` first."
-        )
-    return step
+        raise UpgradePlanError(f"Every step of {cluster or directory.path} is done already.")
+    position.require_agreement()
+    raise UpgradePlanError(
+        f"Step {step.number} ({step.title}) is not applied to the files, so it cannot be "
+        f"done. Run `{directory.command('apply')}{cluster_option(cluster)}` first."
+    )
 
 
 def _stated(position: Position, step: Step, at: Mapping[str, str]) -> list[Reading]:
@@ -156,6 +197,9 @@ def _check_cluster(position: Position, step: Step, stated: Sequence[Reading]) ->
 
 def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> Iterator[str]:
     state = position.files().state
+    if state.inputs.request.live is None:
+        yield f"{state.inputs.settings.file} has no context for {position.directory.only}."
+        return
     for gap in state.inputs.live.gaps:
         if gap.what in (WHOLE_CLUSTER, NODES):
             yield f"--live could not read {gap.what}: {gap.cause}."
@@ -181,22 +225,26 @@ def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> I
         yield f"The rollout of {named(id, expected[id])} has not finished. Try again when it has."
 
 
-def _take_back(directory: PlanDirectory, commit: bool) -> Recorded:
+def _take_back(directory: PlanDirectory, commit: bool, cluster: str | None) -> Recorded:
     """For a step that was marked too early. Its edits stay."""
     done = [step for step in directory.marked if directory.is_done(step)]
     if not done:
         raise UpgradePlanError(
             f"No step of {directory.path} is done, so there is nothing to take back."
         )
-    if later := position_of(directory).directory.applied_step:
-        raise UpgradePlanError(
-            f"Step {later.number} is applied on top of step {done[-1].number}. Take it back first: "
-            f"`{directory.command('undo')}`."
-        )
-    step, earlier = done[-1], dict.fromkeys((step.id for step in done[:-1]), "done")
-    directory = directory.with_progress(steps=earlier | {step.id: "applied"})
+    if directory.plan.clusters:
+        step, marks = to_take_back(directory, done, cluster), directory.progress.steps
+    else:
+        directory, step = position_of(directory).directory, done[-1]
+        marks = directory.progress.steps
+        if (later := directory.applied_step) and later.wave != step.wave:
+            raise UpgradePlanError(
+                f"Step {later.number} is applied on top of step {step.number}. Take it back first: "
+                f"`{directory.command('undo')}`."
+            )
+    directory = directory.with_progress(steps=marks | {step.id: "applied"})
     moved = [move.component for move in step.moves]
     contents = directory.progress_file() | renewed_settings(directory, moved)
     message = record_message(f"Record that step {step.number} is not done: {step.title}")
     made = save(directory, contents, message if commit else None)
-    return Recorded(directory, step, (), None, made)
+    return Recorded(directory, [step], (), None, made)

@@ -38,19 +38,104 @@ def refresh(path: Path, root: Path, options: Options, *, commit: bool = False) -
         if commit:
             require_in_repository(stored)
         request = looked_at(options, amended(stored.plan.request, options, root), root)
-        position = position_of(stored.with_marks_in_order(), request, fetch=options.fetch)
-        stated = stated_readings("--from", options.from_, position)
-        if options.live and not request.exit:
-            stated += live_readings(position.files().state)
-        # A mark that fits no step may have said that an edit has not reached the cluster.
-        if not stored.has_marks_in_order and (doubtful := position.differences_except(stated)):
-            cause = "and the plan's progress does not say whether the cluster runs that"
-            raise _doubt(doubtful[0], cause, stored)
-        directory = brought_up_to_date(position, request, stated)
+        stored.require_cluster(options.cluster)
+        if stored.plan.clusters:
+            at, lowers = _stated_by_cluster(stored, options), list(options.from_)
+            directory = all_up_to_date(stored, request, at, live=options.live, fetch=options.fetch)
+        else:
+            position = position_of(stored.with_marks_in_order(), request, fetch=options.fetch)
+            stated = _stated(position, options.from_, stored, live=options.live)
+            directory, lowers = (
+                brought_up_to_date(position, request, stated),
+                [e.id for e in stated],
+            )
         changes = changes_between(stored, directory)
-        contents = directory.files_to_write() | renewed_settings(directory, [e.id for e in stated])
+        contents = directory.files_to_write() | renewed_settings(directory, lowers)
         message = record_message("Refresh the upgrade plan", changes.sentences)
         return Refreshed(directory, changes, save(directory, contents, message if commit else None))
+
+
+def _stated(
+    position: Position, given: Mapping[str, str], stored: PlanDirectory, *, live: bool
+) -> list[Reading]:
+    stated = stated_readings("--from", given, position)
+    if live and not stored.plan.request.exit:
+        stated += live_readings(position.files().state)
+    # A mark that fits no step may have said that an edit has not reached the cluster.
+    if (doubtful := position.differences_except(stated)) and not stored.has_marks_in_order:
+        cause = "and the plan's progress does not say whether the cluster runs that"
+        raise _doubt(doubtful[0], cause, position.directory)
+    return stated
+
+
+def _stated_by_cluster(stored: PlanDirectory, options: Options) -> dict[str, Mapping[str, str]]:
+    if options.cluster and (options.to or options.avoid or options.via):
+        raise UpgradePlanError(
+            "--to, --avoid and --via hold for all clusters. For one, write them in its table of "
+            "the settings."
+        )
+    if options.from_ and not options.cluster:
+        raise UpgradePlanError("--from: say which cluster runs that, with --cluster NAME.")
+    return {options.cluster: options.from_} if options.cluster else {}
+
+
+def all_up_to_date(
+    stored: PlanDirectory,
+    request: Request,
+    at: Mapping[str, Mapping[str, str]],
+    *,
+    live: bool = False,
+    fetch: bool = False,
+) -> PlanDirectory:
+    """For a plan of all clusters. `at` has the versions that a person has stated, by cluster."""
+    whole = position_of(stored.with_marks_in_order(), request, fetch=fetch)
+    if whole.estate is None:
+        raise UpgradePlanError(str(whole.unread))
+    parts, missing = {}, set[str]()
+    for name, position in whole.parts.items():
+        if position.unread:  # which the new plan reports
+            continue
+        before = position.directory
+        evidence = _evidence(position, _stated(position, at.get(name, {}), stored, live=live))
+        for id in evidence.keys() - before.state.keys():
+            raise UpgradePlanError(
+                f"The plan has no {id} on {name}. Write its version in the settings, under "
+                f"clusters.{name}.from."
+            )
+        parts[name] = after = _with_evidence(position, evidence)
+        if after.progress.steps != before.progress.steps:
+            verb = "done` with --at" if before.applied_step else "undo`"
+            raise UpgradePlanError(
+                f"What {name} runs does not fit the steps that are marked for it. Put those right "
+                f"first: `upgrade-plan {verb} and --cluster."
+            )
+        done = (each.id for each in before.marked if before.is_done(each))
+        missing |= {patch.id for id in done for patch in position.missing.get(id, ())}
+    directory = whole.directory.with_parts(_with_one_rancher(parts, whole.directory))
+    steps = (
+        replace(each, patches=tuple(p for p in each.patches if p.id not in missing))
+        for each in directory.plan.steps
+    )
+    directory = directory.with_plan(replace(directory.plan, steps=tuple(steps)))
+    return replanned(directory, request, fetch=fetch)
+
+
+def _with_one_rancher(
+    parts: Mapping[str, PlanDirectory], directory: PlanDirectory
+) -> dict[str, PlanDirectory]:
+    """What one cluster shows of a change to its Rancher holds for all that it manages."""
+    hosts = {each.name: each.rancher for each in directory.plan.clusters}
+    before = {name: each.state.get("rancher") for name, each in directory.parts(parts).items()}
+    changed = (name for name, each in parts.items() if each.state.get("rancher") != before[name])
+    now = {hosts[name]: (name, parts[name].state.get("rancher")) for name in changed}
+    found = dict(parts)
+    for name, each in parts.items():
+        witness, release = now.get(hosts[name], (name, None))
+        if release and before[name] and each.state["rancher"] != release:
+            last = each.last_step.id if each.last_step else None
+            change = OutsideChange(last, "rancher", before[name], release, f"The cluster {witness}")
+            found[name] = each.with_progress(outside=(*each.progress.outside, change))
+    return found
 
 
 def _doubt(found: Reading, cause: str, directory: PlanDirectory) -> UpgradePlanError:
@@ -80,6 +165,11 @@ def brought_up_to_date(
 ) -> PlanDirectory:
     """What is `stated` outranks the files, and the files outrank the record."""
     directory, today = position.directory, position.files()
+    if directory.applied_steps[1:]:
+        raise UpgradePlanError(
+            f"{len(directory.applied_steps)} steps of a wave are applied. Mark them done, or take "
+            f"them back with `{directory.command('undo')}`, before you plan again."
+        )
     if request.exit:
         request = replace(request, from_=request.from_ | {e.id: e.version.text for e in stated})
     else:

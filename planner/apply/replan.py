@@ -20,7 +20,10 @@ from planner.errors import UpgradePlanError
 from planner.model import finding_types
 from planner.model.findings import Findings
 from planner.model.plan import Finding, Move, Plan, Request, Step
+from planner.model.progress import History
+from planner.model.shell import cluster_option
 from planner.on_progress import OnProgress, silent
+from planner.pipeline.plan import read_estate
 from planner.request.resolve import Asked
 
 
@@ -32,14 +35,18 @@ def replanned(
     fetch: bool = False,
 ) -> PlanDirectory:
     """By today's files and the plan's decisions, from the recorded versions."""
-    step = directory.applied_step
-    if step and step.id not in directory.progress.overlaid and _falls_short(directory, step):
+    for step in _falling_short(directory):
+        option = cluster_option(step.cluster)
         raise UpgradePlanError(
             f"Step {step.number} ({step.title}) is applied, but the files have changed since, and "
             "the step now needs more changes.\n"
             "If the cluster has not been through it, take it back first: "
-            f"`{directory.command('undo')}`.\n"
-            f"If it has, record that first: `{directory.command('done')}`."
+            f"`{directory.command('undo')}{option}`.\n"
+            f"If it has, record that first: `{directory.command('done')}{option}`."
+        )
+    if request.all_clusters:
+        return _all_replanned(
+            directory, Asked(request, directory.root, {}, History(), on_progress, fetch)
         )
     old, kept, root = directory.plan, directory.marked, directory.root
     edited = as_if_edited(directory).after
@@ -80,11 +87,48 @@ def _pins_under_way(directory: PlanDirectory, state: ClusterState, new: Plan) ->
     return disagreements_at(state, move.from_, move.to) - known
 
 
-def _falls_short(directory: PlanDirectory, step: Step) -> bool:
-    """Whether an applied step, which has not been carried out yet, would now fail."""
-    before = directory.without([step])
-    again = reworked(before, position_of(before).files().state, step)
-    return bool(again.patches) or any(each.severity == "blocker" for each in again.findings)
+def _all_replanned(directory: PlanDirectory, asked: Asked) -> PlanDirectory:
+    from planner.pipeline.estate.plan import plan_all  # no other run waits for its import
+
+    old, kept, decisions = directory.plan, directory.marked, directory.progress.decisions
+    parts = directory.parts(each.name for each in old.clusters)
+    histories = {name: each.history_to_plan_from for name, each in parts.items()}
+    estate = read_estate(replace(asked, history=History(decisions=decisions), histories=histories))
+    plan = plan_all(estate, kept)
+    rows = {each.name: each for each in plan.clusters}
+    for row in (each for each in old.clusters if parts[each.name].marked):
+        new = rows.get(row.name, row)
+        current, installs = new.current | row.current, row.installs
+        rows[row.name] = replace(new, current=current, installs=installs)
+    numbers = {step.id: step.number for step in plan.steps}
+    moved = {step.number: numbers[step.id] for step in kept}
+    current_ids = {each.id for each in plan.findings}
+    past = (
+        replace(each, step=moved[each.step], later_steps=())
+        for each in old.findings
+        if each.step in moved and each.step and each.id not in current_ids
+    )
+    plan = replace(
+        plan,
+        clusters=tuple(rows.values()),
+        current=old.current if kept else plan.current,
+        findings=(*past, *plan.findings),
+    )
+    return directory.with_plan(plan)
+
+
+def _falling_short(directory: PlanDirectory) -> Iterator[Step]:
+    """The applied steps, which have not been carried out yet, that would now fail."""
+    steps = [e for e in directory.applied_steps if e.id not in directory.progress.overlaid]
+    if not steps:
+        return
+    names = {each.clusters[0] for each in steps if each.clusters}
+    before = position_of(directory.without(directory.applied_steps), only=names)
+    for step in steps:
+        own = before.parts.get(step.clusters[0], before) if step.clusters else before
+        again = reworked(own.directory, own.files().state, step)
+        if again.patches or any(each.severity == "blocker" for each in again.findings):
+            yield step
 
 
 def carried_out_at(

@@ -13,11 +13,12 @@ from planner.apply.rerun import plan_for
 from planner.cluster.identify import ClusterState
 from planner.distributions.packaged import PackagedDistribution
 from planner.distributions.stack import stop_in
+from planner.model.one_cluster import as_laid
 from planner.model.plan import Finding, Patch, Step
 from planner.route.addon_options import AddonOptions
-from planner.route.combine import PlatformState, Route, Upgrade
 from planner.route.kubernetes import KubernetesPath
 from planner.route.options import addon_options
+from planner.route.route import PlatformState, Route, Upgrade
 from planner.schedule.steps import Scheduler
 
 
@@ -33,7 +34,9 @@ class Reworked(Struct, frozen=True):
 def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Reworked:
     """The route stays the plan's, so that only the files can make a difference."""
     plan = directory.plan
-    finished, ahead = plan.steps[: step.number - 1], plan.steps[step.number - 1 :]
+    finished, number = directory.history.steps, step.number
+    ahead = tuple(as_laid((e for e in plan.steps if e.number >= number), directory.only))
+    step = replace(ahead[0], number=len(finished) + 1)
     if plan.request.exit:
         again = plan_for(state)
         if not finished:
@@ -62,7 +65,7 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
     numbered = [(each.step, each) for each in new if each.step]
     return Reworked(
         [(each.number, patch) for each in steps if each.number <= last for patch in each.patches],
-        [replace(each, step=step.number) for n, each in numbered if n <= max(last, step.number)],
+        [replace(each, step=number) for n, each in numbered if n <= max(last, step.number)],
         [each for n, each in numbered if n > max(last, step.number)],
     )
 
@@ -93,7 +96,7 @@ def _schedule(work: Scheduler, here: Stop, finished: Sequence[Step], ahead: Sequ
     elif step.moves and not step.moves_platform:
         for event in work.route.events():
             if isinstance(event, Upgrade) and step.move_of(event.options.installed.id):
-                work.upgrade(event, here)
+                work.upgrade(event._replace(is_shared=step.is_shared), here)
                 break
     else:
         work.move(*_stops_of(next(each for each in ahead if each.moves_platform)))

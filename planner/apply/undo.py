@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from planner.apply.as_component import take_out_of_component
+from planner.apply.choose_steps import to_take_back
 from planner.apply.commit import save
 from planner.apply.commit_message import record_message
 from planner.apply.edited_files import Edits
@@ -31,18 +32,24 @@ class Undone(Struct, frozen=True):
     commit: str | None
 
 
-def undo_last(path: Path, root: Path, *, commit: bool = False) -> Undone:
+def undo_last(
+    path: Path, root: Path, *, commit: bool = False, cluster: str | None = None
+) -> Undone:
     # A mark whose edits are gone is still the one to take back, and not the step before it.
     with opened(path, root) as before:
+        before.require_cluster(cluster)
         progress = before.progress
         if not (progress.trial or before.has_marks_in_order) and (problem := before.problem):
             raise UpgradePlanError(problem)
         if not before.marked:
             raise UpgradePlanError(f"No step of {path} is applied, so there is nothing to undo.")
         trial = [step for step in before.marked if progress.trial and not before.is_done(step)]
-        steps = trial[::-1] or before.marked[-1:]
-        _require_no_later_change(before, steps[0])
-        position_of(before).files()  # or the wrong --root would pass for deleted files
+        steps = trial[::-1] or [to_take_back(before, before.marked, cluster)]
+        parts = before.parts(steps[0].clusters)
+        for each in parts.values() or [before]:
+            _require_no_later_change(each, steps[0])
+        only = steps[-1].clusters[:1]
+        position_of(before, only=only).files()  # or the wrong --root would pass for deleted files
         edits, deleted, approximate = Edits(root), list[str](), list[str]()
         lost: list[Patch] = []
         for step in steps:
@@ -50,12 +57,15 @@ def undo_last(path: Path, root: Path, *, commit: bool = False) -> Undone:
             lost += lost_patches(in_place, edits)
             approximate += take_out(in_place, edits)
         directory = before.without(steps)
+        if parts and not trial:
+            own = {name: each.without(each.marked[-1:]) for name, each in parts.items()}
+            directory = directory.with_parts(own).with_progress(undone={})
         moved = [move.component for step in steps for move in step.moves]
         contents = edits.files() | dict.fromkeys(root / file for file in deleted)
         contents |= directory.progress_file() | renewed_settings(directory, moved)
         message = record_message(f"Undo step {steps[-1].number}: {steps[-1].title}")
         made = save(directory, contents, message if commit else None, expected=edits.originals())
-        today = position_of(directory).today
+        today = position_of(directory, only=only).today
     left = [
         f"{each.source} still says {named(each.id, each.version)}. Put it back to {move.from_}."
         for each in (today.readings if today else ())

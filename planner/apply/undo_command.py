@@ -2,7 +2,7 @@
 
 from compat.records import replace
 from planner.model.plan import Command, Step
-from planner.model.shell import ROLL_OUT_AGAIN, UNDO, UNDO_AND_PUSH, is_undo
+from planner.model.shell import ROLL_OUT_AGAIN, UNDO, UNDO_AND_PUSH, cluster_option, is_undo
 
 
 def with_undo_for_revert(step: Step) -> Step:
@@ -21,6 +21,7 @@ def with_undo_for_revert(step: Step) -> Step:
 
 
 def with_undo(step: Step, undo: str) -> Step:
+    undo += cluster_option(step.cluster)
     commands = (
         replace(each, run=undo + " --commit" * each.run.endswith(" --commit"))
         if is_undo(each.run)

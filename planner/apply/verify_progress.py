@@ -1,7 +1,9 @@
 """Hold a plan's recorded progress against the files, which anyone may have changed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -16,8 +18,12 @@ from planner.apply.reverse import missing_patches
 from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.model.plan import Move, Patch, Plan, Request, Step, files_of
+from planner.pipeline.plan import read_estate
 from planner.request.resolve import Asked
 from planner.request.versions import is_past, is_short_of
+
+if TYPE_CHECKING:
+    from planner.cluster.estate.estate import Estate
 
 _PINS = ("kubernetes-version", "release-version", "pinned-version")
 
@@ -40,6 +46,9 @@ class Position(Struct, frozen=True):
     """The versions in the files that are not the recorded ones."""
     missing: Mapping[str, Sequence[Patch]] = {}
     """By step id, the patches that are no longer in the files."""
+    parts: "Mapping[str, Position]" = {}
+    """Of a plan for all clusters, those that were asked for."""
+    estate: "Estate | None" = None
 
     def files(self) -> Today:
         if self.today is None:
@@ -56,6 +65,8 @@ class Position(Struct, frozen=True):
         directory = self.directory
         if problem := directory.problem:
             return [problem]
+        if self.parts:
+            return [f"{name}: {each}" for name, own in self.parts.items() for each in own.conflicts]
         found = [describe(each, directory) for each in self.differences]
         return found or [
             f"Step {step.number} ({step.title}) is marked {directory.progress.steps[step.id]}, but "
@@ -70,27 +81,81 @@ class Position(Struct, frozen=True):
             raise UpgradePlanError("\n".join(conflicts))
 
 
-def position_in(path: Path, root: Path) -> Position:
+def position_in(path: Path, root: Path, cluster: str | None = None) -> Position:
     with opened(path, root) as directory:
-        return position_of(directory)
+        directory.require_cluster(cluster)
+        return position_of(directory, only=[cluster] if cluster else None)
 
 
 def position_of(
-    directory: PlanDirectory, request: Request | None = None, *, fetch: bool = False
+    directory: PlanDirectory,
+    request: Request | None = None,
+    *,
+    fetch: bool = False,
+    only: Collection[str] | None = None,
 ) -> Position:
-    """`request` stands in for the plan's own, to bring in what the cluster says now."""
+    """`request` stands in for the plan's own, to bring in what the cluster says now.
+
+    Of a plan for all clusters, `only` some may be held against the files.
+    """
+    request = request or directory.plan.request
+    if directory.plan.clusters:
+        return _position_of_all(directory, request, fetch, only)
+    position = _position(directory, lambda: _today(directory, request, fetch))
+    if position.directory is directory:
+        return position
+    return position_of(position.directory, request, fetch=fetch)
+
+
+def _position_of_all(
+    directory: PlanDirectory, request: Request, fetch: bool, only: Collection[str] | None
+) -> Position:
+    parts = directory.parts(each.name for each in directory.plan.clusters if each.current)
+    histories = {name: each.history for name, each in parts.items()}
+    try:
+        _require_paths(directory.plan, directory.root)
+        asked = Asked(request, directory.root, fetch=fetch, histories=histories)
+        estate = read_estate(asked, parts.keys() if only is None else only)
+    except UpgradePlanError as error:
+        return Position(directory, unread=str(error))
+
+    def today(name: str) -> Today:
+        if state := estate.states.get(name):
+            return Today(state, list(file_readings(state)))
+        gone = f"The files no longer show this cluster. Run `{directory.command('refresh')}`."
+        raise UpgradePlanError(f"{name}: {estate.failures.get(name, gone)}")
+
+    names = [name for name in parts if only is None or name in only]
+    found = {name: _position(parts[name], partial(today, name)) for name in names}
+    marks = directory.progress.steps
+    if lost := {id for e in names for id in parts[e].progress.steps if _is_lost(id, found[e])}:
+        kept = {id: mark for id, mark in marks.items() if id not in lost}
+        return _position_of_all(
+            directory.with_progress(steps=kept, trial=False), request, fetch, only
+        )
+    unread = next((each.unread for each in found.values() if each.unread), None)
+    first = None if unread else next((each.today for each in found.values()), None)
+    return Position(directory, first, unread, parts=found, estate=estate)
+
+
+def _is_lost(id: str, position: Position) -> bool:
+    return id not in position.directory.progress.steps
+
+
+def _position(directory: PlanDirectory, read: Callable[[], Today]) -> Position:
+    """If it has another directory, then that is all it has, and the files have to be read again."""
     applied = [step for step in directory.marked if not directory.is_done(step)]
     try:
         _require_paths(directory.plan, directory.root)
         missing = _missing(directory)
         edited = next((step for step in applied if step.patches), None)
         is_undone = edited and len(missing.get(edited.id, ())) == len(edited.patches)
-        today = None if is_undone else _today(directory, request or directory.plan.request, fetch)
+        today = None if is_undone else read()
     except UpgradePlanError as error:
         return Position(directory, unread=str(error))
     if today is None or (edited and _is_put_back(edited, today.readings)):
         done = {id: mark for id, mark in directory.progress.steps.items() if mark == "done"}
-        return position_of(directory.with_progress(steps=done, trial=False), request, fetch=fetch)
+        return Position(directory.with_progress(steps=done, trial=False))
     return Position(directory, today, None, list(_differences(directory, today.readings)), missing)
 
 

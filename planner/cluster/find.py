@@ -1,15 +1,14 @@
 """Choose one cluster, and settle which of the files are about it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version, maybe_version
-from migrations.documents.yaml.parse import ParseError
-from migrations.wording import listed
 from planner.cluster.live_evidence import live_claims, live_hosts
 from planner.cluster.packaged import (
     LOCAL,
@@ -24,18 +23,17 @@ from planner.cluster.packaged import (
     of_others,
     packaged_cluster,
 )
-from planner.cluster.shared_files import OtherCluster
+from planner.cluster.rke1_config import chosen_config, names_of, other_configs, stray_states
+from planner.cluster.shared_files import OtherCluster, SharedFiles
 from planner.cluster.territory import without
 from planner.distributions.rke1 import Rke1
 from planner.errors import UpgradePlanError
-from planner.files.paths import STDIN, absolute
-from planner.files.read import text_or_nothing
+from planner.files.paths import STDIN
 from planner.model.findings import NOWHERE, Location, unassessed
-from planner.model.plan import Unassessed
 from planner.repository.hosts import Fact, Host, host_from_node, kubelet_claims, merged
 from planner.repository.kustomize.builds import Builds
 from planner.repository.mentioned_releases import mentioned_releases
-from planner.repository.reader import Includes, Repository, repair_advice
+from planner.repository.reader import Includes, Repository
 from planner.repository.rke1_versions import (
     config_claims,
     managed_claims,
@@ -61,7 +59,7 @@ class FoundCluster(Struct, frozen=True):
     has_state: bool
     hosts: Sequence[Host]
     name: str | None
-    others: Sequence[OtherCluster] = ()
+    shared: SharedFiles = SharedFiles()
     packaged: PackagedCluster | None = None
     undecided: Sequence[Declaration] = ()
     """The RKE2 and K3s clusters of which the files leave open which one is meant."""
@@ -88,7 +86,18 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
             f"--cluster {wanted}: the files declare {len(named)} such clusters. Pass only the "
             "directories of one on the command line."
         )
-    cluster = chosen_cluster(inputs, repository, declared, has_rke1=not named)
+    return replace(cluster_among(inputs, repository, declared, named, wanted), builds=builds)
+
+
+def cluster_among(
+    inputs: Inputs,
+    repository: Repository,
+    declared: Sequence[Declaration],
+    named: Sequence[Declaration],
+    wanted: str | None,
+) -> FoundCluster:
+    """`named` has the one of the `declared` clusters that is `wanted`, if it is among them."""
+    cluster = _chosen(inputs, repository, declared, wanted, has_rke1=not named)
     cluster = cluster if declared else _with_mentions(inputs, cluster)
     running = _running(inputs, cluster)
     suffix, earlier = running.packaged if running else None, inputs.history.cluster
@@ -110,10 +119,9 @@ def find_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
         only = choices[0] if len(choices) == 1 else None
         packaged = packaged_cluster(repository, only, suffix, config)
     if packaged and (foreign := of_others(repository, declared, packaged)):
-        cluster = chosen_cluster(inputs, without(foreign, repository), declared, has_rke1=not named)
+        cluster = _chosen(inputs, without(foreign, repository), declared, wanted, not named)
     gaps = [*cluster.repository.unassessed, *left_out(repository, declared, packaged)]
     cluster = replace(cluster, repository=replace(cluster.repository, unassessed=gaps))
-    cluster = replace(cluster, builds=builds)
     if packaged is None:
         return replace(cluster, undecided=[] if is_rke1 else declared)
     # RKE1's files may well outlive its cluster, and must not be patched for the new one.
@@ -178,46 +186,54 @@ def _wanted(inputs: Inputs) -> str | None:
     return None if request.paths == (STDIN,) else wanted
 
 
-def chosen_cluster(
+def chosen_cluster(inputs: Inputs, repository: Repository) -> FoundCluster:
+    """With the RKE1 config that --cluster names, or the only one."""
+    return _chosen(inputs, repository, (), _wanted(inputs), has_rke1=True)
+
+
+def _chosen(
     inputs: Inputs,
     repository: Repository,
-    declared: Sequence[Declaration] = (),
-    *,
-    has_rke1: bool = True,
+    declared: Sequence[Declaration],
+    wanted: str | None,
+    has_rke1: bool,
 ) -> FoundCluster:
-    """With the RKE1 config that --cluster names, or the only one."""
-    name, wanted = inputs.named_cluster, _wanted(inputs)
     is_node_config = _is_node_config(repository, wanted)
     names = [each.name or LOCAL for each in declared]
-    config = _chosen_config(repository, wanted, names) if has_rke1 and not is_node_config else None
+    config = chosen_config(repository, wanted, names) if has_rke1 and not is_node_config else None
     cluster = _cluster_in(repository, config)
     hosts = merged([*live_hosts(inputs.live), *cluster.hosts])
     if docker := inputs.stated.docker:
         stated = {"docker": Fact(docker.text.removeprefix("v"), NOWHERE)}
         hosts = [Host(h.name, {**h.facts, **stated}) for h in hosts] or [Host("the hosts", stated)]
+    others = [_other(*each, inputs.settings) for each in repository.other_clusters.items()]
+    lent = [*cluster.repository.bystanders, *(e for _, sources in others for e in sources)]
+    users = grouped((each.file, other) for other, sources in others for each in sources)
     return replace(
         cluster,
-        name=name or cluster.name,
+        repository=replace(cluster.repository, bystanders=lent),
+        name=inputs.named_cluster or cluster.name,
         claims=[*live_claims(inputs.live), *cluster.claims],
         hosts=hosts,
-        others=[_other(*each, inputs.settings) for each in repository.other_clusters.items()],
+        shared=SharedFiles(users),
     )
 
 
-def _other(name: str, repository: Repository, settings: Settings) -> OtherCluster:
+def _other(
+    name: str, repository: Repository, settings: Settings
+) -> tuple[OtherCluster, list[Source]]:
     wanted = settings.config_of(name)
     declared = declarations(repository, builds_if_declared(repository))
     own = [each for each in declared if is_called(each, wanted or name)] or declared
     is_rke1 = wanted is None or wanted in repository.configs
-    found = _cluster_in(repository, _chosen_config(repository, wanted, []) if is_rke1 else None)
+    found = _cluster_in(repository, chosen_config(repository, wanted, []) if is_rke1 else None)
     claims = [*found.claims, *config_claims(found.config)]
     pins = (pin for each in own for pin in each.pins if pin.decides and len(own) == 1)
     claims += [VersionClaim(e.version, Weight.CONFIGURED, e.source) for e in pins if e.version]
     best = max(claims, key=lambda claim: (claim.weight, claim.version.core), default=None)
     stated = maybe_version(settings.versions_of(name)[0].get("kubernetes", ""))
     running = stated or (best.version if best else None)
-    sources = {each.file: each for each in found.repository.manifests}
-    return OtherCluster(name, running.line if running else None, sources)
+    return OtherCluster(name, running.line if running else None), found.repository.manifests
 
 
 def _cluster_in(repository: Repository, config: Source | None) -> FoundCluster:
@@ -239,8 +255,8 @@ def _cluster_in(repository: Repository, config: Source | None) -> FoundCluster:
         for held, line, error in source.unparsed
     ]
     gaps = [each for each in repository.unassessed if each.file not in foreign]
-    gaps += [*_other_configs(repository, config), *own.unassessed]
-    gaps += [*_stray_states(repository, state), *unparsed]
+    gaps += [*other_configs(repository, config), *own.unassessed]
+    gaps += [*stray_states(repository, state), *unparsed]
     # With several clusters in the tree, only what lies beside this one describes its hosts.
     home = PurePosixPath(config.file).parent if config and len(repository.configs) > 1 else "."
     nearby = [file for file in repository.docker_hosts if PurePosixPath(file).is_relative_to(home)]
@@ -259,7 +275,7 @@ def _cluster_in(repository: Repository, config: Source | None) -> FoundCluster:
         unreadable=repository.unreadable - foreign | {str(each.file) for each in unparsed},
         files=repository.files - len(foreign),
     )
-    name = next(iter(_names_of(config)), None) if config else None
+    name = next(iter(names_of(config)), None) if config else None
     return FoundCluster(narrowed, config, own.manifests, claims, state in states, hosts, name)
 
 
@@ -268,63 +284,3 @@ def _locked(source: Source) -> Source:
     source = copy(source)
     source.lock = f"{source.file} has to change too, and another cluster's config includes it."
     return source
-
-
-def _chosen_config(
-    repository: Repository, wanted: str | None, others: Sequence[str]
-) -> Source | None:
-    configs, root = repository.configs, repository.checkout.root
-    readable = {file: each for file, each in configs.items() if isinstance(each, Source)}
-    plain = [file for file, each in readable.items() if not each.is_encrypted]
-    choices = plain or list(readable or configs)
-    if wanted is not None:
-        names = {file: _names_of(each) for file, each in readable.items()}
-        path = absolute(Path(wanted))
-        choices = [f for f in configs if wanted in (f, *names.get(f, ())) or path == root / f]
-        if not choices:
-            every = [*configs, *repository.other_configs, *others]
-            known = f"There is {listed(every)}." if every else "There is none."
-            raise UpgradePlanError(f"--cluster {wanted}: no such cluster config. {known}")
-    elif repository.other_configs:
-        every = [*choices, *repository.other_configs, *others]
-        raise UpgradePlanError(
-            f"The files declare {len(every)} clusters: {listed(every, most=12)}. Choose one with "
-            "--cluster NAME."
-        )
-    if len(choices) > 1:
-        raise UpgradePlanError(
-            f"There are {len(choices)} cluster configs: {listed(choices, most=12)}. "
-            "Choose one with --cluster FILE."
-        )
-    for file in set(choices) - readable.keys():
-        remedy = repair_advice(text_or_nothing(root / file))
-        raise UpgradePlanError(f"{file}, {configs[file]}. {remedy}")
-    return readable[choices[0]] if choices else None
-
-
-def _other_configs(repository: Repository, chosen: Source | None) -> Iterator[Unassessed]:
-    for file, config in repository.configs.items():
-        if isinstance(config, ParseError):
-            reason = f"This file looks like a cluster config, but does not parse: {config}."
-            remedy = repair_advice(text_or_nothing(repository.checkout.root / file))
-            yield unassessed("unreadable-file", reason, remedy, Location(file, config.line))
-        elif config is not chosen and not config.is_encrypted:
-            reason = "This is another cluster's config."
-            yield unassessed("other-cluster", reason, "Plan it with --cluster.", Location(file))
-
-
-def _stray_states(repository: Repository, own: str) -> Iterator[Unassessed]:
-    known = {own, *map(state_file_of, repository.configs)}
-    for file in (each for each in repository.states if each not in known):
-        reason = "This RKE state file belongs to no cluster config here."
-        remedy = "Put it beside its config, with the same name: cluster.rkestate for cluster.yml."
-        yield unassessed("other-cluster", reason, remedy, Location(file))
-
-
-def _names_of(source: Source) -> Sequence[str]:
-    assert source.config
-    if derived := source.derived_config:
-        return derived.aliases
-    outer = source.values[0].get("name") if source.config.address.item else None
-    name = outer if isinstance(outer, str) else source.config["cluster_name"].text
-    return [name] if name else []

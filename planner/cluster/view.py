@@ -44,7 +44,7 @@ class ClusterView:
     def __init__(self, inputs: Inputs, cluster: FoundCluster) -> None:
         self.inputs, self.cluster, repository = inputs, cluster, cluster.repository
         own = [*filter(None, [cluster.config]), *repository.manifests]
-        others = [*repository.bystanders, *(s for e in cluster.others for s in e.sources.values())]
+        others = repository.bystanders
         self._live = live_releases(inputs.live)
         self._config_file = cluster.config.file if cluster.config else None
         self._applied_by_rke = {self._config_file, *cluster.included}

@@ -99,6 +99,19 @@ UNREACHABLE = Notice(
     "The plan has the steps that are possible. The finding names the limit and what to change.",
     (_UPGRADES,),
 )
+HELD_BACK = Notice(
+    "held-back",
+    "Another cluster keeps Rancher or a shared pin from moving",
+    "Rancher and a version that several clusters take from one line move once for all. The finding "
+    "names the cluster that cannot follow, and its limit.",
+    (_UPGRADES,),
+)
+NOT_PLANNED = Notice(
+    "cluster-not-planned",
+    "One of the clusters could not be planned or checked",
+    "The finding says what is missing. The other clusters are planned without it, and nothing that "
+    "they share with it is patched unless that works on every version.",
+)
 END_OF_LIFE = Notice(
     "rke1-end-of-life",
     "RKE1 has no later Kubernetes version",

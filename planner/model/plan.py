@@ -59,6 +59,8 @@ class Request(Struct, frozen=True, kw_only=True):
     via: dict[str, tuple[str, ...]] = {}
     """Releases at which the route has to stop."""
     cluster: str | None = None
+    all_clusters: bool = False
+    """If so, the fields above have only what was typed, and the settings add each cluster's own."""
     subscription: bool = False
     catalogs: tuple[str, ...] = ()
     charts: tuple[str, ...] = ()
@@ -68,6 +70,8 @@ class Request(Struct, frozen=True, kw_only=True):
     ignore: tuple[str, ...] = ()
     live: Live | None = None
     """What the cluster said when `--live` last asked it."""
+    live_by_cluster: dict[str, Live] | None = None
+    """The same for a plan of all clusters."""
     exit: bool = False
     """Whether the plan is for leaving RKE1, and not for an upgrade in place."""
     with_secrets: bool = False
@@ -141,6 +145,23 @@ class ChartRow(Struct, frozen=True, kw_only=True):
     """By version, the charts that the plan used."""
 
 
+class ClusterRow(Struct, frozen=True, kw_only=True):
+    """One cluster of a plan for all. One that could not be planned has no `current`."""
+
+    name: str
+    distribution: DistributionName | None = None
+    config: str | None = None
+    managed_by: str | None = None
+    stage: int
+    rancher: str | None = None
+    """The cluster that hosts its Rancher, which may be itself."""
+    current: dict[str, str] = {}
+    target: dict[str, str] = {}
+    reached: bool = False
+    installs: tuple[Install, ...] = ()
+    charts: tuple[ChartRow, ...] = ()
+
+
 class Move(Struct, frozen=True):
     component: str
     from_: str | None = msgspec.field(name="from")
@@ -189,6 +210,12 @@ class Step(Struct, frozen=True, kw_only=True):
     number: int
     id: str
     title: str
+    cluster: str | None = None
+    """In a plan for all clusters. None there too for a step that is for several alike."""
+    clusters: tuple[str, ...] = ()
+    """All those that it changes. The first is the one whose `moves` and `state` it has."""
+    wave: int = 0
+    """Steps of one wave can be carried out together. 0 is for a stored plan that has no waves."""
     moves: tuple[Move, ...]
     state: dict[str, str]
     support: dict[str, Support]
@@ -210,6 +237,12 @@ class Step(Struct, frozen=True, kw_only=True):
     @property
     def moves_platform(self) -> bool:
         return bool(self.move_of("kubernetes") or self.move_of("rke"))
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it is one upgrade, of Rancher or of a pin, for all its clusters."""
+        is_for_all = self.cluster is None or self.move_of("rancher")
+        return bool(self.clusters[1:] and self.moves and is_for_all)
 
     @property
     def main_move(self) -> Move | None:
@@ -238,6 +271,13 @@ class Finding(Struct, frozen=True, gc=False):  # with kw_only it would be slow t
     step: int | None
     sources: tuple[str, ...]
     ignored_because: str | None = None
+    clusters: tuple[str, ...] = ()
+    """In a plan or a check for all clusters, those that it affects."""
+    later_steps: tuple[int, ...] = ()
+    """Those at which the other clusters meet it."""
+
+    def is_at(self, step: Step) -> bool:
+        return step.number == self.step or step.number in self.later_steps
 
     @property
     def needs_person(self) -> bool:
@@ -320,6 +360,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     ends_early: bool = False
     """Whether something keeps the route from the newest Kubernetes, where that was asked for."""
     cluster: Cluster
+    clusters: tuple[ClusterRow, ...] = ()
+    """From --all-clusters. `cluster` and `installs` then say nothing."""
     installs: tuple[Install, ...]
     current: dict[str, str]
     target: dict[str, str]
@@ -341,5 +383,5 @@ class Plan(Struct, frozen=True, kw_only=True):
         return [
             finding
             for finding in self.findings
-            if (finding.step, finding.severity) == (step.number, "blocker") and finding.needs_person
+            if finding.severity == "blocker" and finding.needs_person and finding.is_at(step)
         ]

@@ -52,6 +52,8 @@ class Progress(Struct, frozen=True):
     """Whether the `from` of the settings has been kept up to date, so that a lower one is news."""
     beyond: tuple[str, ...] = ()
     """The findings of the hop after the plan's last one, which the plan brought into sight."""
+    clusters: "dict[str, Progress]" = {}
+    """In a plan for all clusters, what each has of `outside`, `overruled` and `undone`."""
 
 
 def marked_steps(plan: Plan, progress: Progress, mark: Mark | None = None) -> list[Step]:

@@ -38,6 +38,10 @@ def command_line(verb: str, plan_dir: Path, root: Path | None = None) -> str:
     return f"{line} --root {path_argument(os.path.relpath(root))}"
 
 
+def cluster_option(name: str | None) -> str:
+    return f" --cluster {shlex.quote(one_line(name))}" if name else ""
+
+
 def is_undo(command: str) -> bool:
     return command.startswith("upgrade-plan undo ")
 

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from compat.grouping import grouped
 from migrations.wording import counted
 from planner.model.plan import CHART, Finding, NewCluster, Plan, Step
-from planner.output import wording
+from planner.output import clusters, wording
 from planner.output.charts import HEADER, chart_counts, chart_table
 from planner.output.markdown_escape import bullet, code, text
 from planner.output.new_cluster import key_counts, key_rows
@@ -24,6 +25,11 @@ the directory where you made the plan:
 {status} shows the current step.
 {undo} reverts the last step's edits.
 {refresh} plans the remaining steps again, if the files or the cluster have changed."""
+_WAVES = (
+    "The steps of one wave do not depend on each other. To take a whole wave in one commit, add "
+    "`--wave` to `apply` and `done`."
+)
+_CLUSTERS = " To work on one cluster, add `--cluster NAME` to `apply`, `done`, `undo` or `status`."
 
 
 def render_markdown(plan: Plan, directory: str) -> str:
@@ -34,10 +40,11 @@ def render_markdown(plan: Plan, directory: str) -> str:
 def _blocks(plan: Plan, directory: str) -> Iterator[str]:
     yield f"# {text(wording.upgrade_summary(plan))}"
     yield f"**{text(wording.plan_verdict(plan))}**"
-    if others := wording.findings_at(plan, None):
+    found = grouped((n, e) for e in wording.reportable(plan) for n in (e.step, *e.later_steps))
+    if others := found.get(None):
         yield "## Findings for the whole plan"
         yield finding_list(others)
-    yield "## Current versions"
+    yield from _clusters(plan) if plan.clusters else ["## Current versions"]
     if today := wording.current_versions(plan):
         yield _table(("Component", "Version", "Read from"), today)
     if addons := wording.bundled_addons(plan):
@@ -48,14 +55,25 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
         yield _table(HEADER, charts)
     if plan.steps:
         yield "## Route"
-        header = ("Step", "What", "Patches", "By hand", "Version support after the step")
-        yield _table(header, (_route_row(plan, step) for step in plan.steps))
+        header: tuple[str, ...] = (
+            "Step",
+            "What",
+            "Patches",
+            "By hand",
+            "Version support after the step",
+        )
+        rows = [_route_row(plan, step, found.get(step.number, [])) for step in plan.steps]
+        if has_waves := wording.in_waves(plan):
+            header = ("Wave", *header)
+            rows = [(step.wave, *row) for step, row in zip(plan.steps, rows, strict=True)]
+        yield _table(header, rows)
         verbs = ("apply", "done", "status", "undo", "refresh")
         yield _HOW_TO.format_map({each: code(f"upgrade-plan {each} {directory}") for each in verbs})
+        yield from [_WAVES + _CLUSTERS * bool(plan.clusters)] * bool(has_waves)
     if plan.new_cluster:
         yield from _new_cluster(plan.new_cluster, with_secrets=plan.request.with_secrets)
     for step in plan.steps:
-        yield from _step(step, wording.findings_at(plan, step.number))
+        yield from _step(step, found.get(step.number, []))
     if plan.keys:
         yield "## What happened to each config key"
         yield f"In {code(plan.cluster.config or '')}: {key_counts(plan)}."
@@ -78,9 +96,19 @@ def _new_cluster(new: NewCluster, *, with_secrets: bool) -> Iterator[str]:
         yield _table(("Placeholder", "Where to get the value"), rows)
 
 
-def _route_row(plan: Plan, step: Step) -> tuple[object, ...]:
-    manual = wording.manual_counts(wording.without_reasons(wording.findings_at(plan, step.number)))
+def _clusters(plan: Plan) -> Iterator[str]:
+    groups = clusters.alike_clusters(plan)
+    yield "## Clusters"
+    yield _table(clusters.HEADER, clusters.cluster_table(groups))
+    if lines := list(clusters.matrix(groups, 100)):
+        yield fenced("text", lines)
+        yield text(clusters.LEGEND)
+
+
+def _route_row(plan: Plan, step: Step, findings: list[Finding]) -> tuple[object, ...]:
+    manual = wording.manual_counts(wording.without_reasons(findings))
     own = [id for id, _, _ in wording.current_versions(plan) if id in step.state]
+    own += [id for id in step.state if step.clusters and not id.startswith(CHART)]
     own += [
         id for id, each in step.support.items() if id.startswith(CHART) and each == "unsupported"
     ]
@@ -142,6 +170,7 @@ def finding_list(findings: list[Finding], *, with_ids: bool = True) -> str:
     lines = []
     for group in wording.grouped(findings):
         lines += bullet(group[0])
+        lines += [f"  - affects {text(names)}"] if (names := wording.affected(group, 12)) else []
         for each in group:
             details = [code(wording.place_of(each))] if each.file else []
             if with_ids and each.step and each.severity == "blocker" and each.needs_person:

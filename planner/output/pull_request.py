@@ -9,7 +9,7 @@ from planner.output.markdown_escape import text
 
 
 def pull_request_blocks(plan: Plan, step: Step, resolved: Collection[str]) -> Iterator[str]:
-    findings = [each for each in plan.findings if each.step == step.number]
+    findings = [each for each in plan.findings if each.is_at(step)]
     yield f"# Step {step.number} of {len(plan.steps)}: {text(step.title)}"
     yield f"{text(wording.headline(plan))}."
     yield "## Why"

@@ -7,7 +7,7 @@ from compat.grouping import grouped
 from migrations.wording import counted, listed
 from planner.model.finding_types import PINNED_VERSION
 from planner.model.plan import Finding, Plan, Step
-from planner.output import wording
+from planner.output import clusters, wording
 from planner.output.charts import HEADER, chart_counts, chart_table
 from planner.output.new_cluster import key_counts, key_rows
 from planner.output.terminal import STYLES, Page
@@ -22,10 +22,11 @@ def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
     page.paragraph(wording.plan_verdict(plan), style=style)
     page.paragraph(wording.upgrade_summary(plan))
     print_findings(page, blockers, verbose=verbose)
+    if plan.clusters:
+        _clusters(page, plan)
     if steps:
-        page.heading("Route")
-        for step in steps:
-            _route_step(page, step, [f for f in findings if f.step == step.number], verbose)
+        page.heading("Route", "steps by wave" * bool(wording.in_waves(plan)))
+        _route(page, plan, verbose)
     others = [f for f in findings if not (f.needs_person and f.severity == "blocker")]
     print_findings(page, wording.without_reasons(others), steps, verbose=verbose)
     _routine_patches(page, steps)
@@ -49,22 +50,54 @@ def print_headline(page: Page, plan: Plan) -> None:
 def print_check(page: Page, result: Plan, fail_on: str, *, verbose: bool) -> None:
     page.paragraph(wording.check_verdict(result, fail_on), style="bold")
     print_findings(page, result.findings, verbose=verbose)
+    if result.clusters:
+        page.heading("Clusters", str(len(result.clusters)))
+        rows = clusters.cluster_table(clusters.alike_clusters(result))
+        checked = [(name, runs, end.replace("planned", "checked")) for name, _, runs, end in rows]
+        page.table(("Cluster", "Runs", "Checked for"), checked)
     _scanned(page, result, verbose=verbose)
 
 
-def _route_step(page: Page, step: Step, findings: list[Finding], verbose: bool) -> None:
-    counts = [counted(len(step.patches), "patch", "patches")] if step.patches else []
+def _clusters(page: Page, plan: Plan) -> None:
+    groups = clusters.alike_clusters(plan)
+    page.heading("Clusters", str(len(plan.clusters)))
+    page.table(clusters.HEADER, clusters.cluster_table(groups))
+    if plan.steps:
+        page.heading("Waves", clusters.LEGEND)
+    for line in clusters.matrix(groups, page.width - 2):
+        page.line("  ", line)
+
+
+def _route(page: Page, plan: Plan, verbose: bool) -> None:
+    found = grouped((n, each) for each in plan.findings for n in (each.step, *each.later_steps))
+    has_waves = bool(wording.in_waves(plan))
+    for wave, steps in grouped((step.wave, step) for step in plan.steps).items():
+        same = [[step] for step in steps] if verbose else clusters.same_steps(steps)
+        for number, alike in enumerate(same):
+            findings = {e.id: e for step in alike for e in found.get(step.number, ())}
+            margin = ("" if number else f"wave {wave}").ljust(9) if has_waves else ""
+            _route_step(page, margin, alike, list(findings.values()), verbose)
+
+
+def _route_step(
+    page: Page, margin: str, alike: Sequence[Step], findings: list[Finding], verbose: bool
+) -> None:
+    """`alike` is the same step on one cluster or on several."""
+    step, patches, indent = alike[0], sum(len(each.patches) for each in alike), 6 + len(margin)
+    counts = [counted(patches, "patch", "patches")] if patches else []
     counts += [counted(len(images), "image")] if (images := wording.images_of(step)) else []
     pieces = [(", ".join(counts), "dim")] if counts else []
     for severity in ("blocker", "warning"):
         for words in wording.manual_counts(each for each in findings if each.severity == severity):
             pieces.append(((", " if pieces else "") + words, STYLES[severity]))
-    page.line(f"  {step.number:>2}  ", (step.title.ljust(48), "bold"), "  ", *pieces)
-    page.series(wording.addon_moves(step), indent=6)
-    for reason in wording.reasons(findings):
-        page.paragraph(reason, indent=6, style="dim")
+    title = clusters.title_of_all(alike).ljust(48)
+    page.line("  ", (margin, "dim"), f"{step.number:>2}  ", (title, "bold"), "  ", *pieces)
+    if verbose or not step.clusters:
+        page.series(wording.addon_moves(step), indent=indent)
+    for reason in dict.fromkeys(wording.reasons(findings)):
+        page.paragraph(reason, indent=indent, style="dim")
     if verbose:
-        print_commands(page, step, indent=6)
+        print_commands(page, step, indent=indent)
         page.line()
 
 
@@ -103,7 +136,7 @@ def _groups(
         first, count = group[0], len(group)
         places = wording.places(group, None if verbose else _MAX_SHOWN)
         labels = [f"step {first.step}"] if first.step else []
-        labels += [f"{count} times"] if count > 1 else []
+        labels += [f"{count} times"] if count > 1 and (places or not first.clusters) else []
         is_short = len(places) == 1 and len(places[0]) < page.width - 50
         page.line(
             "  ",
@@ -111,7 +144,8 @@ def _groups(
             "  ".join([*labels, *(places if is_short else []), ""]),
             (f"[{first.rule}]", "dim"),
         )
-        page.paragraph(first.message, indent=10)
+        names = wording.affected(group, None if verbose else 4)
+        page.paragraph(f"{names}: {first.message}" if names else first.message, indent=10)
         if first.id in summaries:
             page.paragraph(f"{summaries[first.id]}.", indent=10, style="green", mark="✓ ")
         else:

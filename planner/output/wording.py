@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from compat.packaged import TITLES as DISTRIBUTIONS
+from compat.records import replace
+from compat.versions import version
 from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
 from planner.model.findings import SEVERITIES
@@ -70,13 +72,15 @@ def grouped(
     groups: dict[tuple[object, ...], list[Finding]] = {}
     for each in findings:
         words = (each.message, summaries.get(each.id, each.remedy))
-        groups.setdefault((each.rule, each.severity, each.step, words), []).append(each)
+        step = None if each.clusters else each.step  # several clusters meet it at their own steps
+        groups.setdefault((each.rule, each.severity, step, words), []).append(each)
     return sorted(groups.values(), key=lambda group: SEVERITIES.index(group[0].severity))
 
 
 def plan_verdict(plan: Plan) -> str:
     """Can I go, in how many steps, and what blocks me. It never sounds clearer than the plan is."""
     steps, blockers = counted(len(plan.steps), "step"), manual_blockers(plan.findings)
+    steps += in_waves(plan)
     blocked = f"{counted(len(blockers), 'blocker')} to fix by hand"
     if blockers and all(each.step for each in blockers):
         first = min(each.step or 0 for each in blockers)
@@ -92,11 +96,25 @@ def plan_verdict(plan: Plan) -> str:
         state = "No step can be taken" if plan.ends_early and not plan.steps else state
         state += ", as far as assessed" if plan.unassessed else ""
         lead = f"{state}: no blockers to fix by hand."
-    if plan.ends_early and plan.reached:
+    if plan.ends_early and plan.reached and plan.clusters:
+        lead = f"Not every cluster gets to the newest Kubernetes, and the findings say why. {lead}"
+    elif plan.ends_early and plan.reached:
         end = plan.target["kubernetes"]
         lead = f"The route cannot go past Kubernetes {end}, and the findings say why. {lead}"
     warnings = manual_counts(each for each in plan.findings if each.severity == "warning")
     return lead + _caveats(plan, *warnings)
+
+
+def in_waves(plan: Plan) -> str:
+    """Nothing where every step goes alone."""
+    waves = {step.wave for step in plan.steps}
+    return f" ({counted(len(waves), 'wave')})" if len(waves) < len(plan.steps) else ""
+
+
+def affected(findings: Iterable[Finding], most: int | None = 4) -> str:
+    """The clusters, in a plan or a check for all."""
+    names = sorted({name for each in findings for name in each.clusters})
+    return listed(names, most=most) if names else ""
 
 
 def fails(check: Plan, fail_on: str) -> bool:
@@ -112,6 +130,7 @@ def check_verdict(check: Plan, fail_on: str) -> str:
     scope = f"Kubernetes {there}"
     if not check.request.to and now != there:
         scope = f"Kubernetes {now} and its next upgrade, {there}"
+    scope = counted(len(check.clusters), "cluster") if check.clusters else scope
     findings = worst_first(check)
     found = f"{listed(_by_severity(findings)) or 'no findings'} on {scope}."
     if not findings:
@@ -173,6 +192,8 @@ def _caveats(plan: Plan, *others: str) -> str:
 def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
     """The cluster, and from which versions to which. `shown` can shorten a version."""
     name = plan.cluster.name or plan.cluster.config or "Cluster"
+    if plan.clusters:
+        return _summary_of_all(plan, shown)
     if plan.request.exit:
         old = f"RKE1 {shown(plan.current.get('kubernetes', ''))}".strip()
         return f"{name}: {old} → a new cluster on {shown(plan.target['kubernetes'])}"
@@ -189,6 +210,22 @@ def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
         )
         spans += [counted(len(moved), f"{others}chart")] * is_asked
     return f"{name}: {_plain(listed(spans))}"
+
+
+def _summary_of_all(plan: Plan, shown: Callable[[str], str]) -> str:
+    def minors(states: Iterable[Mapping[str, str]]) -> str:
+        lines = sorted({version(e["kubernetes"]).line for e in states if "kubernetes" in e})
+        return " to ".join(map(str, dict.fromkeys([*lines[:1], *lines[-1:]])))
+
+    spans = {
+        "Kubernetes": (
+            minors(e.current for e in plan.clusters),
+            minors(e.target for e in plan.clusters),
+        ),
+        "Rancher": tuple(shown(each.get("rancher", "")) for each in (plan.current, plan.target)),
+    }
+    known = [f"{name} {' → '.join(dict.fromkeys(span))}" for name, span in spans.items() if span[0]]
+    return counted(len(plan.clusters), "cluster") + (f": {listed(known)}" if known else "")
 
 
 def headline(plan: Plan, shown: Callable[[str], str] = str) -> str:
@@ -212,7 +249,8 @@ def ignored_by_reason(findings: Iterable[Finding]) -> list[str]:
 
 
 def findings_at(plan: Plan, step: int | None) -> list[Finding]:
-    return [each for each in plan.findings if each.step == step and each.status != "ignored"]
+    found = (each for each in plan.findings if step == each.step or step in each.later_steps)
+    return [each for each in found if each.status != "ignored"]
 
 
 def reportable(plan: Plan) -> list[Finding]:
@@ -228,7 +266,8 @@ def finding_text(finding: Finding) -> str:
     subject = f"{finding.object}: " if finding.object else ""
     step = f" Step {finding.step} needs this." if finding.step else ""
     patch = " `upgrade-plan` can patch this." if finding.status == "patched" else ""
-    return f"{subject}{finding.message} {finding.remedy}{step}{patch}"
+    clusters = f" It affects {affected([finding])}." if finding.clusters else ""
+    return f"{subject}{finding.message} {finding.remedy}{clusters}{step}{patch}"
 
 
 def unassessed_text(unassessed: Unassessed) -> str:
@@ -237,7 +276,9 @@ def unassessed_text(unassessed: Unassessed) -> str:
 
 def unreachable_text(plan: Plan) -> str:
     asked = listed(f"{name} {version}" for name, version in plan.request.to.items())
-    return f"The target ({asked or 'the latest Kubernetes'}) cannot be reached."
+    short = [each.name for each in plan.clusters if not each.reached]
+    where = f" on {listed(short, most=4)}" if short else ""
+    return f"The target ({asked or 'the latest Kubernetes'}) cannot be reached{where}."
 
 
 def addon_moves(step: Step) -> list[str]:
@@ -265,6 +306,12 @@ def why(plan: Plan, step: Step, findings: Sequence[Finding]) -> list[str]:
 def _purpose(plan: Plan, step: Step) -> list[str]:
     if plan.request.exit:
         return ["RKE1 cannot become RKE2 in place, so the workloads move to a new cluster."]
+    for row in (each for each in plan.clusters if each.name == step.clusters[0]):
+        cluster = replace(plan.cluster, distribution=row.distribution or "kubernetes")
+        plan = replace(
+            plan, cluster=cluster, target=row.target, charts=row.charts, reached=row.reached
+        )
+        step = replace(step, id=step.id.rpartition("/")[2])
     asked = plan.request.to or {"kubernetes": "latest"}
     if move := next((move for move in step.moves if move.component in asked), None):
         name, end = title_of(plan, move.component), plan.target.get(move.component)

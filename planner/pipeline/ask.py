@@ -1,6 +1,7 @@
 """Gather what the options ask for: the request, standard input and the live cluster."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
 from compat.records import replace
@@ -10,6 +11,7 @@ from planner.files.paths import STDIN
 from planner.files.read import MAX_FILE_BYTES
 from planner.live.kubectl import Kubectl
 from planner.live.read import read_cluster
+from planner.model.live import Live
 from planner.model.plan import Request
 from planner.on_progress import OnProgress, silent
 from planner.request.options import Options, request_from
@@ -27,7 +29,11 @@ def ask(options: Options, on_progress: OnProgress = silent) -> Asked:
 
 
 def looked_at(
-    options: Options, request: Request, root: Path, on_progress: OnProgress = silent
+    options: Options,
+    request: Request,
+    root: Path,
+    on_progress: OnProgress = silent,
+    only: Collection[str] | None = None,
 ) -> Request:
     """The request with what the cluster says now. This is the only place that contacts one."""
     if not options.live:
@@ -36,12 +42,22 @@ def looked_at(
                 "--context names the cluster for --live. Add --live, or leave --context out."
             )
         return request
-    context = options.context or context_of(request, Settings.read(root, request.settings))
-    catalog = catalog_for(request, root)
-    live = read_cluster(
-        Kubectl(context, options.live_timeout or LIVE_SECONDS), catalog, on_progress
-    )
-    return replace(request, live=live)
+    settings, catalog = Settings.read(root, request.settings), catalog_for(request, root)
+
+    def read(context: str | None) -> Live:
+        kubectl = Kubectl(context, options.live_timeout or LIVE_SECONDS)
+        return read_cluster(kubectl, catalog, on_progress)
+
+    if not request.all_clusters:
+        return replace(request, live=read(options.context or context_of(request, settings)))
+    contexts = {name: each.context for name, each in settings.clusters.items() if each.context}
+    if options.context or not contexts:
+        raise UpgradePlanError(
+            f"For several clusters, --live takes each one's context from {settings.file}, and not "
+            'from --context. Write it there: [clusters.NAME] context = "CONTEXT".'
+        )
+    asked = {name: read(e) for name, e in contexts.items() if only is None or name in only}
+    return replace(request, live_by_cluster=(request.live_by_cluster or {}) | asked)
 
 
 def _standard_input() -> bytes:

@@ -17,7 +17,7 @@ from planner.model.progress import History
 from planner.pipeline.assemble import assemble
 from planner.pipeline.followed_plan import followed_plan
 from planner.pipeline.mask_addresses import publishable
-from planner.pipeline.plan import read_cluster_files
+from planner.pipeline.plan import offering_clusters, read_cluster_files, read_estate
 from planner.request.resolve import Asked
 from planner.schedule.check import Check, stop_for
 from planner.schedule.run_rules import Patches
@@ -37,8 +37,19 @@ def checked(plan: Plan, patches: Patches) -> Checked:
 
 def make_check(asked: Asked) -> Checked:
     request = replace(asked.request, avoid={}, via={})
-    view, followed = read_cluster_files(replace(asked, request=request)), None
-    require_something_to_check(view)
+    asked = replace(asked, request=request)
+    if request.all_clusters:
+        from planner.pipeline.estate.check import check_all  # no other run waits for its import
+
+        return check_all(read_estate(asked))
+    with offering_clusters(asked):
+        view = read_cluster_files(asked)
+        require_something_to_check(view)
+        return check_of(view)
+
+
+def check_of(view: ClusterView) -> Checked:
+    request, followed = view.inputs.request, None
     try:
         check = Check(identify(view))
     except NoVersionError as error:
@@ -71,7 +82,7 @@ def _on_the_target(view: ClusterView, error: NoVersionError) -> ClusterState:
     """Nothing says what runs today, so the files are judged as if on the target already."""
     target = view.inputs.target
     if not view.inputs.request.to or target.kubernetes is None:
-        raise UpgradePlanError(f"{error}\nOr name the version to check: --to 1.25.") from None
+        raise NoVersionError(f"{error}\nOr name the version to check: --to 1.25.") from None
     start = Start(*cluster_type(view, target, None), Stop(UNKNOWN), ())
     check_target(target, start)
     start = replace(start, stop=stop_for(target.kubernetes, start))

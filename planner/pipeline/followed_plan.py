@@ -13,6 +13,7 @@ from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.files.paths import relative
 from planner.files.stored_plans import PLAN, PROGRESS, stored
+from planner.model.one_cluster import Parts
 from planner.model.plan import Finding, Plan, Step
 from planner.model.progress import Progress, recorded_state
 from planner.request.versions import is_short_of
@@ -88,7 +89,9 @@ def followed_plan(state: ClusterState) -> FollowedPlan | None:
     for path in sorted(state.view.repository.checkout.plan_directories):
         with suppress(UpgradePlanError):  # it covers nothing, and `status` says why
             plan, progress = stored(Path(path, PLAN), Plan), stored(Path(path, PROGRESS), Progress)
-            home = _home_of(plan, Path(path), root) or "."
+            home, parts = _home_of(plan, Path(path), root) or ".", Parts(plan)
+            if (own := state.view.cluster.name or "") in parts.rows:
+                plan, progress = parts.plan_of(own), parts.progress_of(own, progress)
             if _is_followed(plan, progress, home, state):
                 name, ahead = relative(Path(path), root), _ahead(plan, progress, state)
                 found.append(FollowedPlan(name, plan, progress, ahead, home))
@@ -100,7 +103,7 @@ def _is_followed(plan: Plan, progress: Progress, home: str, state: ClusterState)
         state.view.cluster.config_file,
         state.view.cluster.name,
     )
-    if plan.request.exit or progress.trial or not is_same:
+    if plan.request.exit or plan.clusters or progress.trial or not is_same:
         return False
     # While a step is applied and not done, the cluster may be on either side of it.
     states = (recorded_state(plan, progress), recorded_state(plan, progress, "done"))

@@ -1,18 +1,23 @@
 """`plan`: from what was asked to the steps that get there."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from compat.records import replace
 from compat.versions import Version
+from planner.cluster.current_version import NoVersionError
 from planner.cluster.find import FoundCluster, find_cluster
 from planner.cluster.identify import ClusterState, identify
+from planner.cluster.rke1_config import SeveralClustersError
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
-from planner.files.paths import relative
+from planner.files.paths import STDIN, relative
 from planner.model.plan import Plan, Request
 from planner.pipeline.assemble import assemble
 from planner.pipeline.mask_addresses import publishable
 from planner.repository.read import read
+from planner.repository.reader import Repository
 from planner.request.options import with_settings
 from planner.request.resolve import Asked, Inputs, resolve
 from planner.request.settings import FILE_NAME, Settings
@@ -20,9 +25,60 @@ from planner.request.versions import known_minors, retargeted, target_versions
 from planner.route.find import find_route
 from planner.schedule.schedule import schedule
 
+if TYPE_CHECKING:
+    from planner.cluster.estate.estate import Estate
+    from planner.cluster.estate.members import Members
+
 
 def make_plan(asked: Asked) -> Plan:
-    return plan_from(identify(read_cluster_files(asked)))
+    if asked.request.all_clusters:
+        from planner.pipeline.estate.plan import plan_all  # no other run waits for its import
+
+        return plan_all(read_estate(asked))
+    with offering_clusters(asked):
+        state = identify(read_cluster_files(asked))
+    return plan_from(state)
+
+
+def read_estate(asked: Asked, only: Collection[str] | None = None) -> "Estate":
+    from planner.cluster.estate.estate import Estate
+
+    return Estate(resolve(asked), only)
+
+
+@contextmanager
+def offering_clusters(asked: Asked) -> Iterator[None]:
+    """Where it is open which cluster is meant, the error lists all that there are."""
+    try:
+        yield
+    except (NoVersionError, SeveralClustersError):
+        if asked.request.cluster or STDIN in asked.request.paths:
+            raise
+        inputs = resolve(asked)
+        members = _members(inputs, read(inputs))
+        if len(members.clusters) < 2:
+            raise
+        raise UpgradePlanError(members.choice()) from None
+
+
+def _members(inputs: Inputs, repository: Repository) -> "Members":
+    from planner.cluster.estate.members import Members
+
+    return Members(repository, inputs.settings)
+
+
+def _among_several(inputs: Inputs, repository: Repository) -> FoundCluster | None:
+    """The one that --cluster names, where the controllers' syncs say which files are whose."""
+    name = inputs.request.cluster
+    table = inputs.settings.clusters.get(name or "")
+    if not name or (table and (table.paths or table.config)) or STDIN in inputs.request.paths:
+        return None
+    members = _members(inputs, repository)
+    listed = members.clusters.get(name)
+    is_declared = listed and (listed.config or any(each.name for each in listed.declarations))
+    if not listed or len(members.clusters) < 2 or (is_declared and not listed.is_synced):
+        return None
+    return members.found(name, inputs, with_rancher=True)
 
 
 def plan_from(state: ClusterState) -> Plan:
@@ -31,7 +87,8 @@ def plan_from(state: ClusterState) -> Plan:
 
 def read_cluster_files(asked: Asked) -> ClusterView:
     inputs = resolve(asked)
-    cluster = find_cluster(inputs, read(inputs))
+    repository = read(inputs)
+    cluster = _among_several(inputs, repository) or find_cluster(inputs, repository)
     if request := _with_exits_settings(inputs, cluster):
         return read_cluster_files(replace(asked, request=request))
     return ClusterView(inputs, cluster)

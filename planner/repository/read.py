@@ -26,7 +26,8 @@ from planner.request.resolve import Inputs
 _BATCH = 25
 
 
-def read(inputs: Inputs) -> Repository:
+def read(inputs: Inputs, wanted: str | None = None) -> Repository:
+    """`wanted` names a cluster in Terraform, in place of the request's."""
     inputs.on_progress("Reading the files")
     root, settings, excluded = inputs.root, inputs.settings, []
     paths = [root / path for path in inputs.request.paths]
@@ -54,8 +55,8 @@ def read(inputs: Inputs) -> Repository:
     is_whole = is_whole and not excluded and not any(each.is_ignored for each in files)
     if not is_whole and paths != [root / STDIN]:
         found = with_the_rest(found, reader, settings.excludes)
-    own = inputs.named_cluster
-    wanted = (settings.config_of(own) or own) if own else inputs.request.cluster
+    own = None if wanted else inputs.named_cluster
+    wanted = wanted or ((settings.config_of(own) or own) if own else inputs.request.cluster)
     read_tools(ToolFiles(found, reader, files, settings.excludes), wanted)
     for config in [e for e in found.configs.values() if isinstance(e, Source) and e.derived]:
         found.includes[config.file] = includes = _read_includes(reader, config)

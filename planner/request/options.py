@@ -22,6 +22,7 @@ class Options(Struct, frozen=True, kw_only=True):
     avoid: Mapping[str, str | Sequence[str]] = {}
     via: Mapping[str, str | Sequence[str]] = {}
     cluster: str | None = None
+    all_clusters: bool = False
     subscription: bool = False
     catalogs: Sequence[Path] = ()
     charts: Sequence[Path] = ()
@@ -41,7 +42,7 @@ def amended(request: Request, options: Options, root: Path) -> Request:
                 "`upgrade-plan exit` again."
             )
         return request
-    settings = Settings.read(root, request.settings)
+    settings = Settings.read(root, None if request.all_clusters else request.settings)
     if request.to_in_settings:
         request = replace(request, to=settings.versions_of(request.cluster)[1])
     for id, requested in options.to.items():
@@ -65,7 +66,10 @@ def request_from(options: Options) -> tuple[Request, Path]:
     settings = Settings.read(root, relative(file, root) if file else None)
     if cluster is not None and cluster not in settings.clusters and Path(cluster).is_file():
         cluster = relative(Path(cluster), root)
-    if name := settings.cluster_meant(cluster, paths):
+    if options.all_clusters and (cluster or STDIN in paths):
+        other = "--cluster" if cluster else "standard input"
+        raise UpgradePlanError(f"--all-clusters does not go with {other}. Leave one of them out.")
+    if name := None if options.all_clusters else settings.cluster_meant(cluster, paths):
         own = settings.paths_of(name)
         if any(path.startswith("..") for path in own):
             raise UpgradePlanError(
@@ -82,13 +86,14 @@ def request_from(options: Options) -> tuple[Request, Path]:
         avoid=_as_lists(options.avoid),
         via=_as_lists(options.via),
         cluster=cluster,
+        all_clusters=options.all_clusters,
         subscription=options.subscription,
         catalogs=tuple(relative(directory, root) for directory in options.catalogs),
         charts=_chart_directories(options, root),
         ignore=tuple(options.ignore),
     )
-    request = with_settings(request, settings, name)
-    return request if file else replace(request, settings=None), root
+    request = request if options.all_clusters else with_settings(request, settings, name)
+    return replace(request, settings=settings.file if file else None), root
 
 
 def _chart_directories(options: Options, root: Path) -> tuple[str, ...]:
@@ -115,3 +120,10 @@ def with_settings(request: Request, settings: Settings, cluster: str | None = No
         via=joined(settings.stops_of(cluster), request.via),
         settings=settings.file,
     )
+
+
+def request_for(name: str, request: Request, settings: Settings) -> Request:
+    """One cluster's part of a request for all."""
+    live = (request.live_by_cluster or {}).get(name)
+    own = replace(request, cluster=name, all_clusters=False, live=live, live_by_cluster=None)
+    return replace(with_settings(own, settings, name), settings=request.settings)

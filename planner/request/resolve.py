@@ -34,6 +34,8 @@ class Asked(Struct, frozen=True):
     """It is no part of the request, so that a stored plan never contacts anything."""
     with_patches: bool = False
     """Whether a check keeps the patch of each finding. Most formats have no use for them."""
+    histories: Mapping[str, History] = {}
+    """By cluster, in a request for all."""
 
 
 class Inputs(Asked, frozen=True, kw_only=True):
@@ -73,6 +75,17 @@ def resolve(asked: Asked) -> Inputs:
     request, root = asked.request, absolute(asked.root)
     published, settings = catalog_for(request, root), Settings.read(root, request.settings)
     settings.check_rules([*all_rules(), *published.hazards, *finding_types.NOTICES], request.ignore)
+    return _resolved(replace(asked, root=root), settings, published)
+
+
+def resolved_again(inputs: Inputs, request: Request) -> Inputs:
+    """For another request to the same files, settings and catalog."""
+    own = Asked(*structs.astuple(inputs)[: len(Asked.__struct_fields__)])
+    return _resolved(replace(own, request=request), inputs.settings, inputs.published)
+
+
+def _resolved(asked: Asked, settings: Settings, published: Catalog) -> Inputs:
+    request = asked.request
     try:
         target = target_versions(request, published)
         stated = stated_versions(request.from_, published)
@@ -81,7 +94,7 @@ def resolve(asked: Asked) -> Inputs:
             raise
         raise UpgradePlanError(f"{error}\n{request.settings} sets from and to as well.") from None
     return Inputs(
-        *structs.astuple(replace(asked, root=root)),
+        *structs.astuple(asked),
         settings=settings,
         catalog=with_stand_ins(with_stand_ins(published, request.from_), asked.history.state),
         published=published,

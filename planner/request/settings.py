@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -39,6 +39,7 @@ class _Versions(_Table, frozen=True, kw_only=True):
 class NamedCluster(_Versions, frozen=True, kw_only=True):
     config: str | None = None
     paths: tuple[str, ...] = ()
+    stage: Annotated[int, msgspec.Meta(ge=0)] | None = None
 
 
 class Ignore(_Table, frozen=True, kw_only=True):
@@ -64,7 +65,7 @@ def find_settings(root: Path, paths: Sequence[Path]) -> Path | None:
     return next((file for file in files if os.access(file, os.F_OK)), None)
 
 
-class Settings(Struct, frozen=True):
+class Settings(Struct, frozen=True, dict=True):
     """Its paths start from its own directory. Those that go in and out start from the root."""
 
     root: Path
@@ -87,8 +88,8 @@ class Settings(Struct, frozen=True):
             cause = str(error).replace("`$.", "`")
             raise UpgradePlanError(
                 f"{file}: {cause}. The settings are from, to, avoid, via, context, exclude, "
-                "clusters.NAME (config, paths, from, to, avoid, via, context) and [[ignore]] "
-                "(rule, reason, path, object, namespace)."
+                "clusters.NAME (config, paths, from, to, avoid, via, context, stage) and "
+                "[[ignore]] (rule, reason, path, object, namespace)."
             ) from None
         return settings
 
@@ -96,11 +97,17 @@ class Settings(Struct, frozen=True):
     def clusters(self) -> dict[str, NamedCluster]:
         return self.written.clusters
 
+    @cached_property
+    def last_stage(self) -> int:
+        return max((each.stage or 0 for each in self.clusters.values()), default=0)
+
     def cluster_meant(self, requested: str | None, paths: Sequence[str]) -> str | None:
         """`requested` is a name or a config. Without one, the paths may leave only one choice."""
         if requested:
             name = next((n for n in self.clusters if requested in (n, self.config_of(n))), None)
-            if self.clusters and not name and not os.access(self.root / requested, os.F_OK):
+            # A table without paths may only add to one of the clusters that the files show.
+            is_all = self.clusters and all(e.config or e.paths for e in self.clusters.values())
+            if is_all and not name and not os.access(self.root / requested, os.F_OK):
                 raise UpgradePlanError(
                     f"--cluster {requested}: {self.file} has no such cluster. It has "
                     f"{listed(self.clusters)}."
@@ -111,7 +118,8 @@ class Settings(Struct, frozen=True):
             names = [name for name in names if _overlap(paths, self.paths_of(name))] or names
         if len(names) > 1:
             raise UpgradePlanError(
-                f"{self.file} names the clusters {listed(names)}. Choose one with --cluster NAME."
+                f"{self.file} names the clusters {listed(names)}. Choose one with --cluster NAME, "
+                "or take all of them with --all-clusters."
             )
         return next(iter(names), None)
 

@@ -135,13 +135,18 @@ class Review(Struct, frozen=True):
         self._require_untouched()
         path = self.directory.path
         home = self.directory.progress.overlay
-        apply_next(path, self.root, resolved=resolved, overlay=self.root / home if home else None)
+        step = self.directory.next_step
+        cluster = next(iter(step.clusters), None) if step else None
+        overlay = self.root / home if home else None
+        apply_next(path, self.root, resolved=resolved, overlay=overlay, cluster=cluster)
         return replace(self.resume(path, self.root), fetch=self.fetch)
 
     def marked_done(self, resolved: Sequence[str] = ()) -> Self:
         self._require_untouched()
+        step = self.directory.next_step
+        options = Options(cluster=next(iter(step.clusters), None) if step else None)
         directory = progress.record(
-            self.directory.path, self.root, Options(), resolved=resolved
+            self.directory.path, self.root, options, resolved=resolved
         ).directory
         return replace(self, directory=directory, saved=directory)
 

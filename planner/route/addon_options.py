@@ -59,6 +59,11 @@ class AddonOptions(Struct, eq=False, dict=True):
         return self.installed.addon
 
     @property
+    def goes_alone(self) -> bool:
+        addon = self.installed.namesake or self.addon
+        return bool(addon.provides) or not addon.is_reversible
+
+    @property
     def follows_the_route(self) -> bool:
         return self.is_for_charts and self.requested == "latest"
 

@@ -14,6 +14,9 @@ AddonPath: TypeAlias = list[list[Version]]
 """For each platform: the release that it arrives with, then each that it moves to there."""
 
 
+_SUPPORT = ("supported", "unknown", "unsupported")
+
+
 class AddonCost(NamedTuple):
     """Each field outweighs all those after it."""
 
@@ -49,13 +52,23 @@ class _State(NamedTuple):
     """Whether this minor has been counted as unsupported already."""
 
 
-def best_path(options: AddonOptions, platforms: Sequence[Platform]) -> tuple[AddonPath, AddonCost]:
+class Use(NamedTuple):
+    """An install as one cluster has it, and where that cluster stands from moment to moment."""
+
+    options: AddonOptions
+    platforms: Sequence[Platform]
+
+
+def best_path(
+    options: AddonOptions, platforms: Sequence[Platform], uses: Sequence[Use] = ()
+) -> tuple[AddonPath, AddonCost]:
     """Dijkstra's search, over a graph that is built only as far as it is needed.
 
     Staying put is always possible, at a price, so there is always a path. The caller decides
-    what it means that one goes outside a limit or falls short.
+    what it means that one goes outside a limit or falls short. Where several clusters have the
+    one install, a release fits only as well as it does in the worst of its `uses`.
     """
-    search = _Search(options, platforms)
+    search = _Search(options, platforms, uses or [Use(options, platforms)])
     order = count()
     start, cost = search.arrival(0, options.installed.version, is_counted=False)
     queue: list[tuple[tuple[int, ...], int, _State | None, _State | None]]
@@ -77,19 +90,23 @@ def best_path(options: AddonOptions, platforms: Sequence[Platform]) -> tuple[Add
 
 
 class _Search:
-    def __init__(self, options: AddonOptions, platforms: Sequence[Platform]) -> None:
-        self.options, self.platforms = options, platforms
+    def __init__(
+        self, options: AddonOptions, platforms: Sequence[Platform], uses: Sequence[Use]
+    ) -> None:
+        self.options, self.platforms, self.uses = options, platforms, uses
+        self.fit_in = cache(_weighed_fit)
         self.fit = cache(self._fit)
         self.onward = cache(lambda release: list(options.onward(release)))
         self.arrival = cache(self._arrival)
         self.ranks = {release: rank for rank, release in enumerate(options.choices)}
 
     def _fit(self, at: int, release: Version) -> Fit:
-        platform = self.platforms[at]
-        fit = self.options.fit(release, platform)
-        if self.options.may_stay(release, fit, platform):  # which is warned of, and costs nothing
-            return fit._replace(support="supported", is_vouched=True)
-        return fit
+        fits = [self.fit_in(each.options, release, each.platforms[at]) for each in self.uses]
+        worst = max(fits, key=lambda e: (not e.is_vouched, _SUPPORT.index(e.support)))
+        return worst._replace(
+            limit=next((each.limit for each in fits if each.limit), None),
+            rancher=next((each.rancher for each in fits if each.rancher), None),
+        )
 
     def edges(self, state: _State) -> Iterator[tuple[_State | None, AddonCost]]:
         """None stands for the end."""
@@ -138,7 +155,11 @@ class _Search:
 
     def _arrival(self, at: int, release: Version, *, is_counted: bool) -> tuple[_State, AddonCost]:
         fit = self.fit(at, release)
-        matches = self.options.avoidable_hazards(release, self.platforms[at].kubernetes)
+        matches = [
+            match
+            for options, platforms in self.uses
+            for match in options.avoidable_hazards(release, platforms[at].kubernetes)
+        ]
         certain = sum(match.is_certain for match in matches)
         is_unsupported = not fit.is_vouched
         cost = AddonCost(
@@ -149,3 +170,10 @@ class _Search:
             possible_hazards=len(matches) - certain,
         )
         return _State(at, release, is_counted or is_unsupported), cost
+
+
+def _weighed_fit(options: AddonOptions, release: Version, platform: Platform) -> Fit:
+    fit = options.fit(release, platform)
+    if options.may_stay(release, fit, platform):  # which is warned of, and costs nothing
+        return fit._replace(support="supported", is_vouched=True)
+    return fit

@@ -1,96 +1,47 @@
-"""Combine the add-ons' upgrades with those of Kubernetes.
+"""Combine the add-ons' upgrades with those of Kubernetes, for one cluster or for many.
 
-The cost adds up by install, so each is solved on its own: Rancher along the Kubernetes minors,
-and then every other along both. Where one cannot follow, the route is cut and all are solved again.
+The cost adds up by install, so each is solved on its own: Rancher along the Kubernetes minors of
+all its clusters, and then every other along both. Where one cannot follow, the route of that
+cluster is cut and all are solved again.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from compat.graph import UNKNOWN, Stop
-from compat.rancher import RancherRelease
+from compat.graph import Stop
 from compat.records import replace
 from compat.versions import Version
-from planner.request.versions import ToVersions
 from planner.route.addon_options import AddonOptions, Platform
-from planner.route.addon_path import AddonPath, best_path
-from planner.route.kubernetes import KubernetesPath
+from planner.route.addon_path import AddonPath, Use, best_path
+from planner.route.holds import holds_of
+from planner.route.legs import Leg, Moment, Users, builds_offered, moments_of, users_of
+from planner.route.route import DeadEnd, Route, Upgrade
 
 
-class PlatformState(NamedTuple):
-    stop: Stop
-    rancher: Version | None
-
-    @property
-    def platform(self) -> Platform:
-        return Platform(self.stop.kubernetes, self.rancher)
+class Turn(NamedTuple):
+    events: Mapping[Leg, Upgrade | tuple[Stop, Stop]]
+    is_shared: bool = False
+    """Whether it is one upgrade for all of them. If not, each cluster takes it by itself."""
 
 
-class Upgrade(NamedTuple):
-    options: AddonOptions
-    old: Version
-    new: Version
+class JointRoute(Struct, frozen=True):
+    routes: Mapping[Leg, Route]
+    turns: Sequence[Turn]
+
+
+class _Solved(NamedTuple):
+    users: Users
+    releases: dict[int, list[Version]]
+    """By the index of each moment at which one of its users has arrived somewhere."""
+
+
+class _Exit(NamedTuple):
     at: int
-    """The index of the platform state in which it is made."""
-
-
-class DeadEnd(NamedTuple):
-    """No release that an install can get to works in the next platform state."""
-
-    options: AddonOptions
-    release: Version
-    here: Platform
-    there: Platform
-
-
-class Route(Struct, frozen=True):
-    kubernetes: KubernetesPath
-    """As it was before the add-ons had their say."""
-    addons: Sequence[AddonOptions]
-    states: list[PlatformState]
-    """From one to the next, either Kubernetes moves or Rancher does."""
-    rancher: AddonOptions | None
-    paths: dict[AddonOptions, AddonPath] = {}
-    dead_end: DeadEnd | None = None
-
-    @property
-    def stops(self) -> tuple[Stop, ...]:
-        return tuple(dict.fromkeys(state.stop for state in self.states))
-
-    @property
-    def short(self) -> list[AddonOptions]:
-        """The installs that do not get to what was asked for."""
-        ends = {each: self.end_of(each) for each in [*filter(None, [self.rancher]), *self.paths]}
-        return [
-            each
-            for each, end in ends.items()
-            if each.stop_missed_by(end) or (each.requested != "latest" and not each.is_goal(end))
-        ]
-
-    def reaches(self, target: ToVersions) -> bool:
-        is_cut = self.dead_end and isinstance(target.kubernetes, Version)
-        return self.kubernetes.reached and not (self.short or is_cut)
-
-    def end_of(self, options: AddonOptions) -> Version:
-        return self.held(options, len(self.states) - 1)
-
-    def held(self, options: AddonOptions, at: int) -> Version:
-        """The release with which an install leaves a platform state."""
-        rancher = self.states[at].rancher
-        return rancher if options is self.rancher and rancher else self.paths[options][at][-1]
-
-    def events(self) -> Iterator[Upgrade | tuple[Stop, Stop]]:
-        for at, (here, there) in enumerate(zip(self.states, [*self.states[1:], None], strict=True)):
-            for options, releases in self.paths.items():
-                for old, new in zip(releases[at], releases[at][1:], strict=False):
-                    yield Upgrade(options, old, new, at)
-            if there and there.stop != here.stop:
-                yield here.stop, there.stop
-            elif there:
-                assert self.rancher and here.rancher and there.rancher
-                yield Upgrade(self.rancher, here.rancher, there.rancher, at)
+    leg: Leg
+    dead_end: DeadEnd
 
 
 def minor_needed(named: Sequence[AddonOptions], minors: Sequence[Version]) -> Version:
@@ -108,54 +59,102 @@ def minor_needed(named: Sequence[AddonOptions], minors: Sequence[Version]) -> Ve
     return minors[found.index(found[-1])]
 
 
-def combine(
-    path: KubernetesPath,
-    addons: Sequence[AddonOptions],
-    offers: Mapping[Version, RancherRelease] | None = None,
-    overrules: Callable[[Version, Version], bool] = lambda *_: False,
-) -> Route:
-    """With `offers`, Rancher chooses the builds, unless the user `overrules` its offer for one.
+def combine(legs: Sequence[Leg]) -> JointRoute:
+    return _Combiner(legs).route()
 
-    Nor is an offer taken that would lose a stop which the route has to make.
-    """
-    rancher = next((options for options in addons if options.id == "rancher"), None)
-    stops, dead_end = list(path.stops), None
-    states = [PlatformState(stop, None) for stop in stops]
-    while rancher:
-        platforms = [Platform(stop.kubernetes) for stop in stops]
-        releases, _ = best_path(rancher, platforms)
-        if at := _first_exit(rancher, releases, platforms):
-            stops, dead_end = stops[:at], _dead_end(rancher, platforms, at)
-            continue
-        states = [
-            PlatformState(s, each) for s, held in zip(stops, releases, strict=True) for each in held
+
+class _Combiner:
+    def __init__(self, legs: Sequence[Leg]) -> None:
+        self.legs = sorted(legs, key=lambda leg: leg.rank)
+        self.stops = {leg: list(leg.path.stops) for leg in self.legs}
+        installs = users_of(legs)
+        self.ranchers = [e for e in installs if all(e[leg] is leg.rancher for leg in e)]
+        self.others = [each for each in installs if each not in self.ranchers]
+        self.dead_ends: dict[Leg, DeadEnd] = {}
+        self.ceilings: dict[Leg, DeadEnd] = {}
+        """Where an add-on of a cluster cannot follow Rancher, which then stays for all."""
+
+    def route(self) -> JointRoute:
+        while True:
+            moments = list(moments_of(self.stops))
+            ranchers = [self._solved(each, moments) for each in self.ranchers]
+            if self._cut(ranchers, moments, moments):
+                continue
+            planned = list(_with_rancher(moments, ranchers))
+            moments = _as_offered(planned)
+            solved = [self._solved(each, moments) for each in self.others]
+            if not self._cut(solved, moments, planned):
+                return self._joint(moments, solved)
+
+    def _solved(self, users: Users, moments: Sequence[Moment]) -> _Solved:
+        places = [tuple(moment[leg] for leg in users) for moment in moments]
+        indexes = [at for at in range(len(places)) if not at or places[at] != places[at - 1]]
+        uses = [Use(e, [moments[at][leg].platform for at in indexes]) for leg, e in users.items()]
+        leading = [
+            max((each.platforms[n] for each in uses), key=lambda platform: platform.kubernetes)
+            for n in range(len(indexes))
         ]
-        states = _as_offered(states, path, offers, overrules) if offers else states
-        break
-    others = [options for options in addons if options is not rancher]
-    while True:
-        platforms = [state.platform for state in states]
-        paths = {options: best_path(options, platforms)[0] for options in others}
-        exits = [
-            (at, options)
-            for options, releases in paths.items()
-            if (at := _first_exit(options, releases, platforms))
-        ]
-        if not exits:
-            return Route(path, addons, states, rancher, paths, dead_end)
-        at, options = min(exits, key=lambda exit: exit[0])
-        states, dead_end = states[:at], _dead_end(options, platforms, at)
+        releases, _ = best_path(self._for_all(users, uses), leading, uses)
+        return _Solved(users, dict(zip(indexes, releases, strict=True)))
+
+    def _for_all(self, users: Users, uses: Sequence[Use]) -> AddonOptions:
+        """With only the releases that are open to every user."""
+        lead = max(users.values(), key=lambda each: bool(each.requested))
+        if lead.installed.is_chart and uses[1:]:
+            return lead.along(sorted({e.kubernetes for use in uses for e in use.platforms}))
+        closed = {e for own in users.values() for e in {*lead.choices} - {*own.choices}}
+        for leg in users.keys() & self.ceilings.keys() if lead.id == "rancher" else ():
+            ceiling = self.ceilings[leg].there.rancher
+            closed |= {e for e in lead.choices if ceiling and e >= ceiling}
+        return replace(lead, barred=lead.barred | closed) if closed else lead
+
+    def _cut(
+        self, solved: Sequence[_Solved], moments: Sequence[Moment], planned: Sequence[Moment]
+    ) -> bool:
+        """At the first moment that takes an install outside its limits, if there is one."""
+        exits = [exit for each in solved for exit in _exits(each, moments)]
+        first = min((each.at for each in exits), default=0)
+        for at, leg, dead_end in reversed([each for each in exits if each.at == first]):
+            if dead_end.here.rancher != dead_end.there.rancher:
+                self.ceilings[leg] = self.dead_ends[leg] = dead_end
+                continue
+            passed = {moment[leg].stop for moment in planned[:at]}
+            self.stops[leg] = [stop for stop in self.stops[leg] if stop in passed]
+            if not (dead_end.options is leg.rancher and leg in self.ceilings):
+                self.dead_ends[leg] = dead_end
+        return bool(exits)
+
+    def _joint(self, moments: Sequence[Moment], solved: Sequence[_Solved]) -> JointRoute:
+        paths: dict[Leg, dict[AddonOptions, AddonPath]] = {leg: {} for leg in self.legs}
+        for each in solved:
+            for leg, options in each.users.items():
+                paths[leg][options] = _path_of(leg, each, moments)
+        routes = {
+            leg: Route(
+                leg.path,
+                leg.addons,
+                list(dict.fromkeys(moment[leg] for moment in moments)),
+                leg.rancher,
+                {each: paths[leg][each] for each in leg.addons if each in paths[leg]},
+                self.dead_ends.get(leg),
+            )
+            for leg in self.legs
+        }
+        holds = holds_of([*self.ranchers, *self.others], routes, self.ceilings)
+        routes = {leg: replace(each, holds=holds.get(leg, {})) for leg, each in routes.items()}
+        return JointRoute(routes, list(_turns(moments, solved, routes, self.ranchers)))
 
 
-def _first_exit(
-    options: AddonOptions, releases: AddonPath, platforms: Sequence[Platform]
-) -> int | None:
-    """The first platform that takes it from inside its limits to outside them."""
-    for at in range(1, len(platforms)):
-        before, after = (options.fit(releases[at][0], platforms[n]) for n in (at - 1, at))
-        if options.is_outside(after) and not options.is_outside(before):
-            return at
-    return None
+def _exits(solved: _Solved, moments: Sequence[Moment]) -> Iterator[_Exit]:
+    """For each user, the first platform that takes it from inside its limits to outside them."""
+    indexes = list(solved.releases)
+    for leg, options in solved.users.items():
+        platforms = [moments[at][leg].platform for at in indexes]
+        for n, at in enumerate(indexes[1:], start=1):
+            before, after = (options.fit(solved.releases[at][0], platforms[e]) for e in (n - 1, n))
+            if options.is_outside(after) and not options.is_outside(before):
+                yield _Exit(at, leg, _dead_end(options, platforms, n))
+                break
 
 
 def _dead_end(options: AddonOptions, platforms: Sequence[Platform], at: int) -> DeadEnd:
@@ -165,24 +164,58 @@ def _dead_end(options: AddonOptions, platforms: Sequence[Platform], at: int) -> 
     return DeadEnd(options, furthest, platforms[at - 1], platforms[at])
 
 
-def _as_offered(
-    states: list[PlatformState],
-    path: KubernetesPath,
-    releases: Mapping[Version, RancherRelease],
-    overrules: Callable[[Version, Version], bool],
-) -> list[PlatformState]:
-    found, builds = [states[0]], {states[0].stop: states[0].stop}
-    following = dict(path.moves)
-    for stop, rancher in states[1:]:
-        if stop not in builds:
-            release = releases.get(rancher or UNKNOWN)
-            offered = release.offer(stop.kubernetes.line) if release else None
-            chosen = (
-                stop if offered is None or overrules(stop.kubernetes, offered) else Stop(offered)
-            )
-            moves = [(found[-1].stop, chosen), (chosen, following.get(stop, chosen))]
-            if any(path.forbids(*move) is not False for move in moves):
-                chosen = stop
-            builds[stop] = max(chosen, found[-1].stop)
-        found.append(PlatformState(builds[stop], rancher))
-    return list(dict.fromkeys(found))
+def _with_rancher(moments: Sequence[Moment], ranchers: Sequence[_Solved]) -> Iterator[Moment]:
+    held = {leg: each.releases[0][0] for each in ranchers for leg in each.users}
+    for at, moment in enumerate(moments):
+        moves = [(each.users, new) for each in ranchers for new in each.releases.get(at, [])[1:]]
+        for users, release in [({}, None), *moves]:
+            held |= dict.fromkeys(users, release) if release else {}
+            yield {leg: state._replace(rancher=held.get(leg)) for leg, state in moment.items()}
+
+
+def _as_offered(moments: Sequence[Moment]) -> list[Moment]:
+    managed = (leg for leg in moments[0] if leg.offers)
+    builds = {leg: builds_offered(leg, [each[leg] for each in moments]) for leg in managed}
+    return [
+        {
+            leg: state._replace(stop=builds[leg][state.stop]) if leg in builds else state
+            for leg, state in moment.items()
+        }
+        for moment in moments
+    ]
+
+
+def _path_of(leg: Leg, solved: _Solved, moments: Sequence[Moment]) -> AddonPath:
+    stays = groupby(solved.releases, key=lambda at: moments[at][leg])
+    return [list(dict.fromkeys(e for at in own for e in solved.releases[at])) for _, own in stays]
+
+
+def _turns(
+    moments: Sequence[Moment],
+    solved: Sequence[_Solved],
+    routes: Mapping[Leg, Route],
+    ranchers: Sequence[Users],
+) -> Iterator[Turn]:
+    index = dict.fromkeys(routes, -1)
+    shared = [e for e in solved if all(own in leg.shared for leg, own in e.users.items())]
+
+    def for_all(users: Users, old: Version, new: Version) -> Turn:
+        is_shared = all(own in leg.shared for leg, own in users.items())
+        events = {leg: Upgrade(e, old, new, index[leg], is_shared) for leg, e in users.items()}
+        return Turn(events, is_shared)
+
+    for at, moment in enumerate(moments):
+        before = moments[at - 1] if at else {}
+        arrived = [leg for leg in routes if moment[leg] != before.get(leg)]
+        for leg in (e for e in arrived if before and moment[e].stop != before[e].stop):
+            yield Turn({leg: (before[leg].stop, moment[leg].stop)})
+        for users in ranchers if before else ():
+            old, new = (each[next(iter(users))].rancher for each in (before, moment))
+            if old and new and old != new:
+                yield for_all(users, old, new)
+        for leg in arrived:
+            index[leg] += 1
+            own = (e for e in routes[leg].upgrades_at(index[leg]) if e.options not in leg.shared)
+            yield from (Turn({leg: each}) for each in own)
+        for users, releases in shared:
+            yield from (for_all(users, *move) for move in pairwise(releases.get(at, ())))

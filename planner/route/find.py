@@ -7,16 +7,24 @@ from compat.records import replace
 from planner.cluster.identify import ClusterState
 from planner.request.versions import TargetVersion
 from planner.route.addon_options import AddonOptions
-from planner.route.combine import Route, combine, minor_needed
+from planner.route.combine import combine, minor_needed
 from planner.route.kubernetes import KubernetesPath, KubernetesSearch
+from planner.route.legs import Leg
 from planner.route.options import addon_options, along
+from planner.route.route import Route
 
 
 def find_route(state: ClusterState) -> Route:
     state.inputs.on_progress("Choosing the route")
+    leg = leg_of(state)
+    return combine([leg]).routes[leg]
+
+
+def leg_of(state: ClusterState, path: KubernetesPath | None = None) -> Leg:
+    """`path` is that of a cluster with the same inputs."""
     start, target, addons = state.start, state.inputs.target, addon_options(state)
-    named, path = target.kubernetes_releases, _kubernetes_path(state, addons)
-    return combine(
+    named, path = target.kubernetes_releases, path or _kubernetes_path(state, addons)
+    return Leg(
         path,
         along(addons, list(dict.fromkeys(stop.kubernetes for stop in path.stops))),
         start.distribution.rancher_releases if start.upgrader.follows_rancher else None,

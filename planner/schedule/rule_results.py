@@ -21,6 +21,12 @@ def results_of(
         words = list(rule.mentions(context.catalog))
         subjects = [s for s in subjects if s.may_mention(words) or s in additions]
     seen: set[object] = set()
+    is_addons_step = context.before == context.after and len(context.addons) == 1
+    addons = [
+        each
+        for each in context.addons
+        if each.component in rule.components or (is_addons_step and each.moves)
+    ]
     for subject in subjects:
         for result in rule.check(subject, context):
             problem = result if isinstance(result, Problem) else None
@@ -41,7 +47,7 @@ def results_of(
                 yield problem, None, ""
                 continue
             redo = partial(_same_problem, rule, problem, context)
-            fitted = view.fitted(fix, redo, converts=converts)
+            fitted = view.fitted(fix, redo, converts=converts, addons=addons)
             if isinstance(fitted, Fix) and is_ignored and any(map(is_ignored, fitted.settles)):
                 fitted = "It shares a Kustomize patch with an object that the settings ignore."
             if isinstance(fitted, str):

@@ -9,22 +9,31 @@ from planner.catalog.newer import report_unread
 from planner.cluster.identify import ClusterState
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
+from planner.model.order import Order
 from planner.model.plan import Step
 from planner.repository.version_evidence import Weight
 from planner.request.versions import ToVersions, is_past
-from planner.route.combine import Route
+from planner.route.route import Route
 from planner.schedule.builder import Schedule
 from planner.schedule.findings.ends_of_life import report_ends_of_life
 from planner.schedule.findings.unreachable import Shortfall
 from planner.schedule.steps import Scheduler
+from planner.schedule.waves import in_waves
 
 _VERSION_RULES = ("kubernetes-version", "release-version")
 
 
 def schedule(state: ClusterState, route: Route) -> Schedule:
-    inputs, start, work = state.inputs, state.start, Scheduler(state, route)
-    findings, finished = work.findings, len(inputs.history.steps)
+    work, finished = Scheduler(state, route), state.inputs.history.steps
     work.lay()
+    work.steps = in_waves(finished, work.steps[len(finished) :], work.ties, Order())
+    return closed(work)
+
+
+def closed(work: Scheduler) -> Schedule:
+    """With what can only be said once all of a cluster's steps are laid."""
+    state, route, inputs, start = work.state, work.route, work.inputs, work.start
+    findings, finished = work.findings, len(inputs.history.steps)
     new_steps = work.steps[finished:]
     _report_lowered_version(state, new_steps, findings)
     if route.dead_end or start.stop.kubernetes == UNKNOWN:

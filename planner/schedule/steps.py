@@ -1,15 +1,18 @@
 """Lay the rules' patches along the route, as steps."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from compat.graph import UNKNOWN, Stop
 from compat.packaged import TITLES
 from compat.records import replace
 from compat.versions import Version, version
+from migrations.chart_pin import ChartPin
 from migrations.rule import Rule
 from migrations.rules import all_rules
 from migrations.subjects import Subject
+from planner.charts.render import ReleaseInput
 from planner.cluster.addons.bundled import bundled_addons
 from planner.cluster.addons.installed import spoken
 from planner.cluster.identify import ClusterState
@@ -21,7 +24,7 @@ from planner.model.plan import Command, Patch, Step, files_of
 from planner.model.shell import roll_out
 from planner.request.settings import context_of
 from planner.route.addon_options import AddonOptions
-from planner.route.combine import Route, Upgrade
+from planner.route.route import Route, Upgrade
 from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.applier_commands import with_appliers
 from planner.schedule.builder import ScheduleBuilder
@@ -37,6 +40,7 @@ from planner.schedule.findings.mentioned import report_mentions
 from planner.schedule.findings.older_patches import report_older_kubernetes
 from planner.schedule.packaged_hop import follows_channel, synced_to, with_cluster
 from planner.schedule.run_rules import Migration, Timing
+from planner.schedule.waves import Ties, ties_of
 from planner.upgraders.rke_binary import binary_url
 from planner.upgraders.upgrader import Hop
 
@@ -55,20 +59,28 @@ class Scheduler(ScheduleBuilder):
             context_of(self.inputs.request, self.inputs.settings),
             self.upgrader.kubeconfig(self.view.config),
         )
+        self.ties: dict[str, Ties] = {}
+        """By step id. A step that has none goes alone."""
+        self.here = route.stops[0]
         self._is_first = True
         self._stacks: dict[tuple[Stop, Subject], Stack] = {}
 
     def lay(self) -> None:
-        here, *later = self.route.stops
-        if not later and here.kubernetes != UNKNOWN:
-            self.repair(here)
-        compare_ahead(self.view, self._upgrades())
+        self.begin()
         for event in self.route.events():
-            if isinstance(event, Upgrade):
-                self.upgrade(event, here)
-            else:
-                self.move(*event)
-                here = event[1]
+            self.take(event)
+
+    def begin(self) -> None:
+        if not self.route.stops[1:] and self.here.kubernetes != UNKNOWN:
+            self.repair(self.here)
+        compare_ahead(self.view, self._upgrades())
+
+    def take(self, event: Upgrade | tuple[Stop, Stop]) -> None:
+        if isinstance(event, Upgrade):
+            self.upgrade(event, self.here)
+        else:
+            self.move(*event)
+            self.here = event[1]
 
     def _upgrades(self) -> Iterator[tuple[AddonOptions, Version, Version, Version]]:
         for each in self.route.events():
@@ -84,6 +96,10 @@ class Scheduler(ScheduleBuilder):
         self._edits(migration, Timing.AFTER, after, f"follow-up-{minor}", f"Follow up on {minor}")
 
     def upgrade(self, upgrade: Upgrade, here: Stop) -> None:
+        self.prepare(upgrade, here)()
+
+    def prepare(self, upgrade: Upgrade, here: Stop) -> Callable[[], None]:
+        """Lays the step ahead of an upgrade, and returns what lays the upgrade itself."""
         installed = upgrade.options.installed
         if self.upgrader.has_binary and not here.rke:  # every state names a binary
             binaries = (stop.rke for stop in self.route.stops if stop.rke)
@@ -96,6 +112,20 @@ class Scheduler(ScheduleBuilder):
         if early := [rule for rule in rules if rule.prepares] + early:
             names = f"prepare-{id}", f"Prepare for {spoken(installed.id, upgrade.new)}"
             self._edits(self._migration_of(upgrade, here, early), Timing.AHEAD, here, *names)
+        if ties := ties_of(upgrade.options, self.view):
+            self.ties |= dict.fromkeys((id, f"prepare-{id}"), ties)
+        return partial(self._upgrade, upgrade, here, id, rules, before)
+
+    def _upgrade(
+        self,
+        upgrade: Upgrade,
+        here: Stop,
+        id: str,
+        rules: list[Rule],
+        before: dict[ChartPin, ReleaseInput],
+    ) -> None:
+        installed = upgrade.options.installed
+        charts = upgrade.options.chart_at(upgrade.old), upgrade.options.chart_at(upgrade.new)
         number, old = len(self.steps) + 1, self._stack(here)
         # A cluster that Rancher manages is seldom the one that Rancher runs on.
         is_managed = self.upgrader.managed_by == "rancher" or not installed.pins

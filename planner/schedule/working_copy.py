@@ -1,7 +1,7 @@
 """The files in memory, as the steps so far would leave them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from compat.graph import Stop
 from compat.records import replace
@@ -11,7 +11,7 @@ from migrations.documents.editor import Edit, EditError
 from migrations.documents.values import Json, Operation
 from migrations.documents.yaml.parse import ParseError
 from migrations.rule import Context, Fix
-from migrations.subjects import FIXED_VALUE
+from migrations.subjects import CLUSTER_CONFIG, FIXED_VALUE, NODE_CONFIG, Subject
 from migrations.wording import listed
 from planner.charts.proof import RenameProofs
 from planner.cluster.current_version import Start
@@ -76,8 +76,19 @@ class WorkingCopy(ClusterView):
             self._context = move, now
         return self._context[1]
 
-    def fitted(self, fix: Fix, redo: Redo = lambda _: None, *, converts: bool = False) -> Fix | str:
-        """The fix with all that has to change along with it, or why the repository rules it out."""
+    def fitted(
+        self,
+        fix: Fix,
+        redo: Redo = lambda _: None,
+        *,
+        converts: bool = False,
+        addons: Sequence[Deployed] = (),
+    ) -> Fix | str:
+        """The fix with all that has to change along with it, or why the repository rules it out.
+
+        `addons` are those whose release decides whether it works.
+        """
+        is_own = all(map(self._is_own_config, fix.subjects))
         try:
             if self.repository.derivers:
                 fix = with_replacements(fix, self.repository.appliers)
@@ -105,13 +116,20 @@ class WorkingCopy(ClusterView):
                 f"Other clusters are built from this file too ({listed(sharing, most=3)}), and are "
                 "not upgraded with this one. Make the change in this cluster's overlay."
             )
-        for other in self.cluster.others:
-            if objection := other.objection_to(fix):
-                return objection
+        if not is_own and (objection := self.cluster.shared.objection_to(fix, addons)):
+            return objection
         for draft in fix.drafts if self._automated else ():
             if (file := draft.subject.address.file) in self._automated:
                 fix = replace(fix, remarks=[*fix.remarks, *automated(draft, self.source(file))])
         return fix
+
+    def _is_own_config(self, subject: Subject) -> bool:
+        """It is about this cluster alone, whichever cluster its file is applied to."""
+        is_derived = subject.address in self.source(subject.address.file).derived
+        if subject.kind in (NODE_CONFIG, CLUSTER_CONFIG):
+            return is_derived or subject.kind == CLUSTER_CONFIG
+        places = {(each.file, each.document) for each in self._planned.written_in}
+        return (subject.address.file, subject.address.document) in places
 
     def _sharing(self, fix: Fix) -> list[str]:
         clusters = [each.address for each in fix.subjects if each.kind == "Cluster"]
@@ -145,10 +163,24 @@ class WorkingCopy(ClusterView):
         texts = {file: self._sources[file].edited(each) for file, each in edits.items()}
         self.put(texts, fixes)
 
+    @property
+    def every_file(self) -> Collection[str]:
+        return self._sources.keys()
+
+    def take(self, source: Source) -> None:
+        """A file as another cluster's step has left it."""
+        if self.repository.derivers or source.lock != self._sources[source.file].lock:
+            self.put({source.file: source.text})
+        else:
+            self._sources[source.file] = source
+            self._by_kind = self._builds = None
+
     def put(self, texts: Mapping[str, str], fixes: Sequence[Fix] = ()) -> None:
         """New texts for some files. Those that it has not read are passed over."""
         read = filter(self._sources.__contains__, texts)
         new = {file: Source(file, texts[file], self._sources[file].config_at) for file in read}
+        for file, each in new.items():
+            each.lock = self._sources[file].lock
         derivers = self.repository.derivers
         if any(file in each.files for each in derivers for file in new):
             declaring = with_derived(derivers, self._sources | new)

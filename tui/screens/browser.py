@@ -16,6 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Footer, Input, Label
 
 from planner.model.decisions import Decision, Scope, Verdict
+from planner.output import wording
 from planner.review.preview import Previews
 from planner.review.state import Review
 from tui.session import Session
@@ -85,7 +86,7 @@ class Browser(Screen[None]):
             yield self.page
         with Horizontal(id="filter"):
             yield Label(" / ")
-            yield Input(placeholder="a file, an object, a rule or any word", compact=True)
+            yield Input(placeholder="any word, or cluster:NAME, or wave:NUMBER", compact=True)
         yield Footer(compact=True, show_command_palette=False)
 
     def _draw_change(self, row: ChangeRow, width: int) -> Content:
@@ -176,7 +177,8 @@ class Browser(Screen[None]):
         elif change and self.is_on_change:
             self._show_change(step, change)
         elif step.step:
-            self.page.border_title = f"Step {step.step.number} of {len(review.plan.steps)}"
+            wave = f", wave {step.step.wave}" * bool(wording.in_waves(review.plan))
+            self.page.border_title = f"Step {step.step.number} of {len(review.plan.steps)}{wave}"
             self.page.show(partial(step_page, review.plan, step))
         else:
             self.page.border_title = "Overview"

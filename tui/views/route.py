@@ -1,5 +1,6 @@
 """The rows of the two lists: the route's steps, and one step's changes."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,14 +9,18 @@ from itertools import groupby
 
 from textual.content import Content
 
+from compat.grouping import grouped
+from compat.records import replace
 from migrations.wording import counted
 from planner.model.decisions import Change, Decision, changes_of
+from planner.model.one_cluster import on_clusters
 from planner.model.plan import Finding, Step
 from planner.output import wording
 from planner.review.state import Review
 from tui.views.lines import GOOD, MUTED, SIGNS, STYLES, WITH_CHART, elided, short, spread, words
 
 LEGEND = f"{SIGNS['blocker']} blockers  {SIGNS['warning']} warnings  ± patches"
+_NARROWED = re.compile(r"(cluster|wave)[: ] *(\S+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +46,18 @@ class StepRow:
 
     def matches(self, needle: str) -> bool:
         """By its own words. If they match, all of its changes are shown."""
+        if narrowed := _NARROWED.fullmatch(needle):
+            return bool(self.step) and narrowed[2].casefold() in self._names(narrowed[1])
         return _has(needle, self.step.title if self.step else "Overview")
 
+    def _names(self, kind: str) -> list[str]:
+        assert self.step
+        names = [str(self.step.wave)] if kind == "wave" else self.step.clusters
+        return [each.casefold() for each in names]
+
     def mentions(self, needle: str) -> bool:
+        if _NARROWED.fullmatch(needle):
+            return self.matches(needle)
         said = (f"{f.severity} {f.rule} {wording.place_of(f)} {f.message}" for f in self.findings)
         moves = wording.addon_moves(self.step) if self.step else []
         return self.matches(needle) or _has(needle, *said, *moves) or bool(self.change_rows(needle))
@@ -71,8 +85,12 @@ class ChangeRow:
 
 
 def step_rows(review: Review) -> list[StepRow]:
+    found = grouped(
+        (n, each) for each in review.plan.findings for n in (each.step, *each.later_steps)
+    )
+
     def row(step: Step | None) -> StepRow:
-        findings = [f for f in review.plan.findings if f.step == (step.number if step else None)]
+        findings = found.get(step.number if step else None, [])
         return StepRow(step, findings, (review.mark_of(step) or "") if step else "")
 
     return [row(step) for step in (None, *review.plan.steps)]
@@ -117,6 +135,13 @@ def effect_of(change: Change) -> str:
 
 
 def title_of(step: Step) -> str:
+    if not step.clusters:
+        return _title(step)
+    who = step.cluster or counted(len(step.clusters), "cluster")
+    return f"{who}: {_title(replace(step, title=step.title.removesuffix(on_clusters(step))))}"
+
+
+def _title(step: Step) -> str:
     main = step.main_move
     if main is None or main.to is None or step.id == "build":  # a new cluster is no upgrade
         return step.title

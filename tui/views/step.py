@@ -9,7 +9,7 @@ from textual.content import Content
 
 from migrations.wording import counted
 from planner.model.plan import Finding, Plan, Step
-from planner.output import wording
+from planner.output import clusters, wording
 from planner.output.charts import chart_counts
 from planner.review.chart_steps import chart_move
 from tui.views.lines import BLANK, MUTED, SIGNS, STYLES, heading, paragraph, words
@@ -30,6 +30,14 @@ def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Co
     yield from paragraph(wording.plan_verdict(plan), width, style=style)
     patches = counted(sum(len(step.patches) for step in plan.steps), "patch", "patches")
     yield from paragraph(f"{wording.upgrade_summary(plan)}, with {patches}.", width)
+    if plan.clusters:
+        groups = clusters.alike_clusters(plan)
+        yield from heading("Clusters", "/ cluster:NAME narrows the route")
+        for name, _, runs, end in clusters.cluster_table(groups):
+            yield from paragraph(f"{name}: {runs} → {end}", width, mark="- ")
+        yield from heading("Waves", "/ wave:NUMBER narrows the route")
+        yield from map(words, clusters.matrix(groups, width))
+        yield from paragraph(clusters.LEGEND, width, style=MUTED)
     if plan.charts:
         yield from heading("Charts", "c shows the table")
         yield from paragraph(_chart_counts(plan), width)

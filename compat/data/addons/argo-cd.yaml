@@ -1,4 +1,5 @@
 name: argo-cd
+provides: delivery
 sources:
   - https://github.com/argoproj/argo-cd/tree/37ee0097cf85/docs/operator-manual/upgrading/
 images: [argocd]

@@ -1,4 +1,5 @@
 name: calico
+provides: network
 sources:
   - https://github.com/tigera/docs/tree/f2a2762432b5/calico_versioned_docs/version-3.32/operations/upgrading/kubernetes-upgrade.mdx
 images:

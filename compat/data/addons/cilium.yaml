@@ -1,4 +1,5 @@
 name: cilium
+provides: network
 sources:
   - https://github.com/cilium/cilium/tree/v1.20.2/Documentation/operations/upgrade-warning.rst
 images: [cilium, cilium/operator-generic, mirrored-cilium-cilium]

@@ -1,4 +1,5 @@
 name: coredns
+provides: network
 sources:
   - https://github.com/coredns/deployment/tree/7853d4a19c9c/kubernetes/CoreDNS-k8s_version.md
 images: [coredns, coredns-coredns, mirrored-coredns-coredns, hardened-coredns]

@@ -1,4 +1,5 @@
 name: csi-driver-nfs
+provides: storage
 repository: https://github.com/kubernetes-csi/csi-driver-nfs
 sources:
   - https://github.com/kubernetes-csi/csi-driver-nfs/tree/d3b27c00743a/charts/README.md

@@ -1,4 +1,5 @@
 name: envoy-gateway
+provides: network
 repository: https://github.com/envoyproxy/gateway
 sources:
   - https://github.com/envoyproxy/gateway/tree/v1.9.0/site/content/en/latest/install/install-yaml.md

@@ -1,4 +1,5 @@
 name: flannel
+provides: network
 sources:
   - https://github.com/flannel-io/flannel/tree/cdf760595c23/Documentation/upgrade.md
 images:

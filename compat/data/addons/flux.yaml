@@ -1,4 +1,5 @@
 name: flux
+provides: delivery
 sources:
   - https://github.com/fluxcd/website/blob/6da0f383c334/content/en/flux/installation/upgrade.md
   - https://github.com/fluxcd/flux2/blob/v2.9.4/cmd/flux/migrate.go

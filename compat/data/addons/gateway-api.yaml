@@ -1,4 +1,5 @@
 name: gateway-api
+provides: network
 sources:
   - https://github.com/kubernetes-sigs/gateway-api/blob/4564255ac2c3/site/content/en/guides/crd-management/_index.md
 repository: https://github.com/kubernetes-sigs/gateway-api

@@ -1,4 +1,5 @@
 name: ingress-nginx
+provides: network
 sources:
   - https://github.com/kubernetes/ingress-nginx/tree/controller-v1.3.1/Changelog.md
 images: [ingress-nginx/controller, ingress-nginx/controller-chroot, nginx-ingress-controller]

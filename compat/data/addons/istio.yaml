@@ -1,4 +1,5 @@
 name: istio
+provides: network
 sources:
   - https://github.com/istio/istio.io/tree/0f02a0cac242/content/en/docs/setup/upgrade/in-place/index.md
   - https://github.com/istio/istio.io/blob/05f8505d07b8/content/en/docs/setup/upgrade/helm/index.md

@@ -1,4 +1,5 @@
 name: kube-vip
+provides: network
 repository: https://github.com/kube-vip/kube-vip
 sources:
   - https://github.com/kube-vip/website/tree/f5c870bfde67/content/docs/upgrade/manifest.md

@@ -1,4 +1,5 @@
 name: longhorn
+provides: storage
 sources:
   - https://github.com/longhorn/website/tree/0f622500d3b8
 images: [longhorn-manager, mirrored-longhornio-longhorn-manager]

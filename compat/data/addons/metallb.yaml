@@ -1,4 +1,5 @@
 name: metallb
+provides: network
 sources:
   - https://github.com/metallb/metallb
 images: [metallb/controller, metallb/speaker]

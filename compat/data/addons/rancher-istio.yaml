@@ -1,4 +1,5 @@
 name: rancher-istio
+provides: network
 sources:
   - https://github.com/rancher/charts/tree/28169db394b1
 charts:

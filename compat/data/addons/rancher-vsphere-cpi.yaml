@@ -1,4 +1,5 @@
 name: rancher-vsphere-cpi
+provides: network
 sources:
   - https://github.com/rancher/charts/tree/489a32213dd1/index.yaml
 charts:

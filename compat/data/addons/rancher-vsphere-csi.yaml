@@ -1,4 +1,5 @@
 name: rancher-vsphere-csi
+provides: storage
 sources:
   - https://github.com/rancher/charts/tree/489a32213dd1/index.yaml
 charts:

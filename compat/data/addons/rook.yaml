@@ -1,4 +1,5 @@
 name: rook
+provides: storage
 sources:
   - https://github.com/rook/rook/blob/v1.20.6/Documentation/Upgrade/rook-upgrade.md
 images: [rook/ceph]

@@ -1,4 +1,5 @@
 name: snapshot-controller
+provides: storage
 repository: https://github.com/kubernetes-csi/external-snapshotter
 sources:
   - https://github.com/kubernetes-csi/docs/tree/883ce07b8ba2/book/src/snapshot-controller.md

@@ -1,4 +1,5 @@
 name: traefik
+provides: network
 sources:
   - https://github.com/traefik/traefik-helm-chart/tree/v28.0.0/README.md
 images: [traefik, hardened-traefik]

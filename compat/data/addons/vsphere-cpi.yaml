@@ -1,4 +1,5 @@
 name: vsphere-cpi
+provides: network
 sources:
   - https://github.com/kubernetes/cloud-provider-vsphere/tree/60f6c5dfe164/README.md
 images:

@@ -1,4 +1,5 @@
 name: vsphere-csi
+provides: storage
 sources:
   - https://github.com/kubernetes-sigs/vsphere-csi-driver/tree/v2.4.3/docs/book/releases/
 images:

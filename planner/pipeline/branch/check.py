@@ -41,6 +41,8 @@ from planner.schedule.check import stop_for
 def check_branch(asked: Asked, ref: str) -> Checked:
     request = asked.request
     to = {} if request.to_in_settings else request.to
+    if request.all_clusters:
+        raise UpgradePlanError("--base judges one cluster. Run it with --cluster NAME for each.")
     if STDIN in request.paths:
         raise UpgradePlanError("--base compares files in git, so it cannot read standard input.")
     for name in sorted(to.keys() - {"kubernetes"}):

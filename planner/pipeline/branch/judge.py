@@ -22,7 +22,7 @@ from planner.pipeline.branch.install_changes import InstallChange
 from planner.pipeline.branch.kubernetes_change import KubernetesChange
 from planner.request.versions import TargetVersion, ToVersions
 from planner.route.addon_options import AddonOptions
-from planner.route.combine import Upgrade
+from planner.route.route import Upgrade
 from planner.schedule.addons.requirements import Requirements
 from planner.schedule.check import Check
 from planner.schedule.findings.kubernetes import KubernetesReport

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from compat.records import replace
+from migrations.addresses import public_address
 from migrations.booleans import TRUE
 from migrations.chart_pin import Caveat, ChartPin, ChartSource, Written
 from migrations.chart_values import ValuesLayer, set_path
@@ -18,7 +19,14 @@ from migrations.wording import is_placeholder
 from planner.files.checkout import repository_id
 from planner.model.connection import Connection
 from planner.model.shell import are_shell_words
-from planner.repository.deployers.deployer import Deployer, IgnoredFields, Objects, Switch, Sync
+from planner.repository.deployers.deployer import (
+    Deployer,
+    Destination,
+    IgnoredFields,
+    Objects,
+    Switch,
+    Sync,
+)
 from planner.repository.deployers.origins import Origin, located, origin_of
 from planner.repository.deployers.pins import (
     fan_out_warning,
@@ -35,6 +43,7 @@ _APPLICATIONS = ("Application", "ApplicationSet")
 _GENERATED_PATH = re.compile(r"\{\{\s*(?:path|\.path\.path)\s*\}\}")
 _PARAMETER = re.compile(r"\{\{\s*\.?(\w+)\s*\}\}")
 _FIXED_REVISION = re.compile(r"v?\d+(\.\d+)+.*|[0-9a-f]{7,40}|refs/tags/.*")
+_HERE = {"", "in-cluster", "https://kubernetes.default.svc", "https://kubernetes.default.svc:443"}
 _SKIP = "argocd.argoproj.io/skip-reconcile"
 _UPDATER = "argocd-image-updater.argoproj.io/image-list"
 _AUTOMATION = {"prune": "--auto-prune", "selfHeal": "--self-heal", "allowEmpty": "--allow-empty"}
@@ -74,6 +83,17 @@ class ArgoCD(Deployer):
             options = (flag for key, flag in _AUTOMATION.items() if automated[key].value is True)
             resume = " ".join([start, "automated", *options])
         return Switch(f"{start} none", resume)
+
+    def destination(self, subject: Subject, files: Files) -> Destination:
+        written = _spec(subject)["destination"]
+        text = written["name"].text or written["server"].text
+        generators = list(_generators(subject["spec"]))
+        texts = [_expanded(text, e) for each in generators for e in each["elements"].items()]
+        places = {each.rstrip("/") for each in texts or [text]}
+        known = files.once(_cluster_names)
+        names = (known.get(e) or _host_of(e) for e in sorted(places - _HERE))
+        is_open = any(map(is_placeholder, places))
+        return Destination(bool(places & _HERE), list(names), is_open=is_open)
 
     def upgrades_crds(self, holder: Subject) -> bool:
         return not any(each["helm"]["skipCrds"].value for each in _sources(holder))
@@ -148,6 +168,21 @@ def _generators(holder: Field) -> Iterator[Field]:
         for generator in entry.entries():
             yield generator
             yield from _generators(generator)
+
+
+def _cluster_names(files: Files) -> dict[str, str]:
+    """By address, from the Secrets that register clusters."""
+    return {
+        each["stringData"]["server"].text.rstrip("/"): each["stringData"]["name"].text
+        for each in files.of_kind("Secret")
+        if each["metadata"]["labels"]["argocd.argoproj.io/secret-type"].text == "cluster"
+    }
+
+
+def _host_of(place: str) -> str:
+    """Rancher serves all its clusters from one host, and tells them apart by the path."""
+    address = public_address(place).rpartition("://")[2].rpartition("@")[2]
+    return address.rpartition("/")[2] if "/k8s/clusters/" in address else address
 
 
 # Where a source is

@@ -37,6 +37,18 @@ class Switch(Struct, frozen=True):
     resume: str
 
 
+class Destination(Struct, frozen=True):
+    """The clusters that an object deploys to."""
+
+    is_here: bool = False
+    """The one that it is applied to."""
+    names: Sequence[str] = ()
+    selectors: Sequence[Field] = ()
+    """Of labels. A cluster has to match one of them."""
+    is_open: bool = False
+    """Whether the files leave it open, so that it may be any."""
+
+
 class Sync(Struct, frozen=True, eq=False):
     """A directory that a deployer deploys, and what it does to the objects there."""
 
@@ -124,6 +136,9 @@ class Deployer(Protocol):
 
     def syncs(self, files: Files) -> Iterable[Sync]:
         return ()
+
+    def destination(self, subject: Subject, files: Files) -> Destination:
+        return Destination(is_here=True)
 
     def chart_pins(self, subject: Subject, objects: Objects) -> Iterable[ChartPin]:
         return ()

@@ -15,7 +15,14 @@ from migrations.spots import Spot
 from migrations.subjects import DocumentKind, Field, Subject
 from planner.model.connection import Connection
 from planner.model.shell import are_shell_words
-from planner.repository.deployers.deployer import Deployer, IgnoredFields, Objects, Switch, Sync
+from planner.repository.deployers.deployer import (
+    Deployer,
+    Destination,
+    IgnoredFields,
+    Objects,
+    Switch,
+    Sync,
+)
 from planner.repository.deployers.origins import origin_of
 from planner.repository.deployers.pins import (
     key_references,
@@ -28,6 +35,7 @@ from planner.repository.files import Files, home_of, is_below
 
 _BUNDLE = DocumentKind("fleet bundle")
 _GROUP = "fleet.cattle.io/"
+_DISPLAY_NAME = "management.cattle.io/cluster-display-name"
 _KEYS = {
     *("helm", "kustomize", "yaml", "name", "namespace", "defaultNamespace", "labels", "diff"),
     *("targets", "targetCustomizations", "dependsOn", "paused", "namespaceLabels"),
@@ -94,6 +102,23 @@ class Fleet(Deployer):
                 fans_out=spec["targets"] if is_many else None,
             )
 
+    def destination(self, subject: Subject, files: Files) -> Destination:
+        """As rancher/fleet-docs has it, in gitrepo-targets.md."""
+        if subject.namespace == "fleet-local" or not subject.api_version.startswith(_GROUP):
+            return Destination(is_here=True)
+        targets, names = subject["spec"]["targets"].items(), list[str]()
+        selectors, is_open = list[Field](), False
+        for target in targets or [subject["spec"]["targets"]]:
+            group = target["clusterGroup"].text if targets else "default"
+            own = [each["spec"]["selector"] for each in files.named("ClusterGroup", group)]
+            own = [target["clusterSelector"]] if target["clusterSelector"].value else own
+            name = target["clusterName"].text
+            named = [name] if name else [each for one in own for each in _shown_as(one)]
+            names += named
+            selectors += [] if named else own
+            is_open |= not (named or own)
+        return Destination(False, names, selectors, is_open)
+
     def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         is_ours = subject.kind == _BUNDLE or subject.api_version.startswith(_GROUP)
         options = _options(subject) if is_ours and subject.kind != "GitRepo" else []
@@ -124,6 +149,13 @@ class Fleet(Deployer):
             )
             for stored in variations(key_references(entries, objects, namespace)):
                 yield replace(pin, values=[*inline, *unread, *stored])
+
+
+def _shown_as(selector: Field) -> Iterator[str]:
+    yield from filter(None, [selector["matchLabels"][_DISPLAY_NAME].text])
+    for each in selector["matchExpressions"].items():
+        if (each["key"].text, each["operator"].text) == (_DISPLAY_NAME, "In"):
+            yield from each["values"].words()
 
 
 def _bundle_name(subject: Subject, objects: Objects) -> str:

@@ -16,7 +16,14 @@ from migrations.subjects import Field, Subject
 from planner.files.checkout import repository_id
 from planner.model.connection import CURRENT_CONTEXT, READY, Connection
 from planner.model.shell import are_shell_words, expecting, literally
-from planner.repository.deployers.deployer import Alternatives, Deployer, Objects, Switch, Sync
+from planner.repository.deployers.deployer import (
+    Alternatives,
+    Deployer,
+    Destination,
+    Objects,
+    Switch,
+    Sync,
+)
 from planner.repository.deployers.origins import Origin, located, origin_of
 from planner.repository.deployers.pins import (
     key_references,
@@ -59,6 +66,12 @@ class Flux(Deployer):
     def is_resumed_by_parent(self, synced_by: Subject) -> bool:
         """Flux only restores the fields that are set in Git."""
         return synced_by["spec"]["suspend"].exists
+
+    def destination(self, subject: Subject, files: Files) -> Destination:
+        if not _is_remote(subject):
+            return Destination(is_here=True)
+        secret = subject["spec"]["kubeConfig"]["secretRef"]["name"].text
+        return Destination(names=[secret.removesuffix("-kubeconfig")], is_open=not secret)
 
     def upgrades_crds(self, holder: Subject) -> bool:
         return holder["spec"]["upgrade"]["crds"].text == "CreateReplace"

@@ -11,7 +11,7 @@ from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model.connection import Connection
 from planner.model.plan import Command
 from planner.model.shell import are_shell_words, comment, stamped, stamped_name
-from planner.route.combine import Upgrade
+from planner.route.route import Upgrade
 
 OUTSIDE = "The storage location must be outside the cluster, such as an S3 bucket."
 _OPERATOR_HOME = "cattle-resources-system"

@@ -8,7 +8,7 @@ from planner.cluster.addons.installed import VersionPin, spoken
 from planner.model.connection import Connection
 from planner.model.plan import Command
 from planner.model.shell import ROLL_OUT_AGAIN, roll_out
-from planner.route.combine import Upgrade
+from planner.route.route import Upgrade
 from planner.schedule.addons.backups import backup_commands
 from planner.schedule.addons.verifications import verifications
 

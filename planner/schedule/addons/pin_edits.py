@@ -14,7 +14,7 @@ from planner.cluster.addons.detect import VERSION_IN_TEXT
 from planner.cluster.addons.installed import VersionPin, program_of, spoken
 from planner.cluster.view import ClusterView
 from planner.repository.kustomize.kustomizations import is_remote
-from planner.route.combine import Upgrade
+from planner.route.route import Upgrade
 
 _CRDS_FIRST = ("crds", "chart", "tag", "image")
 _PLAIN_TAG = re.compile(r"v?\d+(\.\d+){1,2}")

@@ -20,7 +20,7 @@ from planner.model.findings import NOWHERE, Findings, Location
 from planner.model.plan import Command, Phase
 from planner.model.shell import are_shell_words, comment, one_line
 from planner.repository.deployers import BY_NAME
-from planner.route.combine import Upgrade
+from planner.route.route import Upgrade
 
 _PROGRAM = re.compile(r"(?:^|(?<=[\s(|;&]))(kubectl|helm|flux)(?= )")
 

@@ -18,7 +18,7 @@ from planner.model.decisions import Decisions
 from planner.model.findings import stable_id
 from planner.model.plan import Command, Patch
 from planner.route.addon_options import AddonOptions, Platform
-from planner.route.combine import Route, Upgrade
+from planner.route.route import Route, Upgrade
 from planner.schedule.addons.commands import upgrade_commands
 from planner.schedule.addons.pin_edits import PinMoves, move_pins
 from planner.schedule.addons.requirements import Requirements
@@ -106,8 +106,9 @@ class AddonSteps:
         ahead = [state.platform for state in self.route.states[self._at :]]
         reason, place = self.report.reason(upgrade, ahead), self.view.location_of_addon(installed)
         title = spoken(installed.id, upgrade.new)
+        owner = filter(None, [None if upgrade.is_shared else self.view.cluster.shared.own_name])
         change = self.decisions.id_for(
-            stable_id(finding_types.PINNED_VERSION.id, installed.id, upgrade.new)
+            stable_id(finding_types.PINNED_VERSION.id, installed.id, upgrade.new, *owner)
         )
         moves = self._moved_pins(upgrade, change)
         finding = None
@@ -139,6 +140,8 @@ class AddonSteps:
         self._settled(step, options, is_new=True)
         edited = [*fix.drafts, *(at for at, _ in moves.stuck)]
         files = list(dict.fromkeys(field.subject.address.file for field in edited))
+        if upgrade.is_shared and not files:  # the first of its clusters has moved the pins
+            files = list(dict.fromkeys(pin.spot.address.file for pin, _ in moves.written))
         own = (each for each in files if not self.view.repository.has_applier(each))
         by_rke = any(map(self.view.is_applied_by_rke, own))
         commands = list(upgrade_commands(upgrade, moves.written, files, connection, by_rke=by_rke))

@@ -9,7 +9,7 @@ from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model.connection import READY, Connection
 from planner.model.shell import are_shell_words, expecting, literally
 from planner.repository.deployers import BY_NAME
-from planner.route.combine import Upgrade
+from planner.route.route import Upgrade
 
 _RUNNING = "--field-selector 'status.phase!=Succeeded,status.phase!=Failed'"
 

@@ -15,8 +15,8 @@ from planner.model import finding_types
 from planner.model.findings import Findings
 from planner.request.versions import to_options
 from planner.route.addon_options import AddonOptions, Fit, Platform
-from planner.route.combine import Upgrade
 from planner.route.limits import limit_of, met_by, met_on
+from planner.route.route import Upgrade
 from planner.schedule.automated_lines import AUTOMATION
 
 _API_REMOVALS = [version(minor) for minor in ("1.16", "1.22", "1.25")]
@@ -54,6 +54,8 @@ class AddonReport:
         if known and not bound:
             hazard, name = known[0].hazard, spoken(installed.id, old)
             return hazard.severity, f"On {name}, {hazard.symptom}.", hazard.sources
+        if upgrade.is_shared and not (bound or doubted):
+            return None
         fit, platform = (bound or doubted or fits)[0]
         fact, sources = limit_of(installed, old, fit)
         if fit.cause:
@@ -67,7 +69,7 @@ class AddonReport:
 
     def kubernetes_reason(self, step: int, here: Version, later: Sequence[Upgrade]) -> None:
         """Why Kubernetes moves, where only something else was asked to."""
-        for options, _, new, _ in later:
+        for options, _, new, *_ in later:
             if options.requested and (fit := options.fit(new, Platform(here))).limit:
                 fact, sources = limit_of(options.installed, new, fit)
                 self.findings.add(

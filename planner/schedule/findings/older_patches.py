@@ -11,9 +11,9 @@ from planner.model import finding_types
 from planner.model.findings import Findings
 from planner.request.versions import TargetVersion, is_release
 from planner.route.addon_options import AddonOptions, Platform
-from planner.route.combine import Upgrade
 from planner.route.kubernetes import KubernetesSearch
 from planner.route.limits import limit_of
+from planner.route.route import Upgrade
 
 _AVOIDED, _PAID = "is ruled out by --avoid", "needs a subscription"
 _WORSE_LATER = "would make the rest of the route longer or less safe"

@@ -12,8 +12,9 @@ from planner.cluster.addons.installed import InstalledAddon, spoken
 from planner.model import finding_types
 from planner.model.findings import Findings, Location
 from planner.route.addon_options import AddonOptions, Platform
-from planner.route.combine import DeadEnd, Route
 from planner.route.limits import limit_of, met_on
+from planner.route.route import DeadEnd, Route
+from planner.schedule.findings.held_back import report_hold
 
 _RULES = {"one-minor": "one minor at a time", "two-minors": "two minors at a time at most"}
 
@@ -24,9 +25,15 @@ class Shortfall(Struct):
 
     def report(self, route: Route, *, is_optional: bool) -> None:
         """Say why what was asked for is not reached."""
-        if route.dead_end:
-            self._dead_end(route.dead_end, "warning" if is_optional else "blocker")
-        for options in route.short:
+        severity: Severity = "warning" if is_optional else "blocker"
+        for options, hold in route.holds.items():
+            is_end = route.dead_end and route.dead_end.options is options
+            if is_end or options in route.short:
+                own = "blocker" if options in route.short else severity
+                report_hold(self.findings, own, hold, self.place(options.installed))
+        if route.dead_end and route.dead_end.options not in route.holds:
+            self._dead_end(route.dead_end, severity)
+        for options in (each for each in route.short if each not in route.holds):
             here = route.states[-1].platform
             self.of(options, route.end_of(options), here, is_cut=bool(route.dead_end))
 

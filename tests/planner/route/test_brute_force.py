@@ -10,8 +10,10 @@ from compat.graph import Stop
 from compat.versions import version
 from planner.cluster.addons.installed import InstalledAddon
 from planner.route.addon_options import AddonOptions
-from planner.route.combine import Upgrade, combine
+from planner.route.combine import combine
 from planner.route.kubernetes import KubernetesPath
+from planner.route.legs import Leg
+from planner.route.route import Upgrade
 
 SOURCE = ("https://example.com",)
 MINORS, LINES = 5, 5
@@ -116,7 +118,8 @@ def test_the_same_reach_and_cost_as_brute_force(batch):
         toys = [Toy(name, rng) for name in "ab"]
         path = KubernetesPath(tuple(Stop(minor(n)) for n in range(MINORS)), reached=True)
 
-        route = combine(path, [toy.options() for toy in toys])
+        leg = Leg(path, [toy.options() for toy in toys])
+        route = combine([leg]).routes[leg]
 
         furthest = max(last for last in range(MINORS) if cheapest(toys, last))
         assert len(route.stops) - 1 == furthest, seed

@@ -1,0 +1,1 @@
+"""All the clusters of a repository, and which files are whose."""
