@@ -1,11 +1,13 @@
 """Fixes of what Terraform or Ansible makes, as edits of the files that it is made from."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from compat.records import replace
-from migrations.derived.traced import OF_ANOTHER_CLUSTER, UnwritableError
+from migrations.derived.traced import CHART_RELEASE, OF_ANOTHER_CLUSTER, Derived, UnwritableError
 from migrations.derived.write_back import WriteBack, is_as_meant
 from migrations.documents.editor import EditError
+from migrations.documents.values import Json, same
 from migrations.rule import Fix, Problem
 from migrations.spots import Spot
 from migrations.subjects import Field
@@ -76,7 +78,7 @@ def require_as_meant(
         now = after[at.file].subject_at(at) if at.file in after else None
         if now is None or not is_as_meant(now.value, draft.whole):
             raise EditError("the edit would also change other settings, or would not take effect")
-    own = {before[at.file].derived[at].name for at in (each.subject.address for each in drafts)}
+    meant = {at: before[at.file].derived[at] for at in (each.subject.address for each in drafts)}
     for file, source in before.items():
         if not source.derived:
             continue
@@ -84,6 +86,23 @@ def require_as_meant(
         if derived.keys() != source.derived.keys():
             raise EditError(f"the edit would change what {file} declares")
         for at, old in source.derived.items():
-            is_guarded = old.kind == OF_ANOTHER_CLUSTER or (own and old.name not in own)
-            if is_guarded and old.root.plain != derived[at].root.plain:
+            if at in meant or old.root.plain == derived[at].root.plain:
+                continue
+            is_covered = not meant or any(_goes_with(old, each) for each in meant.values())
+            if old.kind == OF_ANOTHER_CLUSTER or not is_covered:
                 raise EditError(f"the same line is also used by {old.name}")
+
+
+def _goes_with(other: Derived, fixed: Derived) -> bool:
+    """Whether a fix that was worked out for one subject is right for another that it changes."""
+    is_object = "apiVersion" in other.root.entries and not other.aliases
+    if not (is_object or other.kind == CHART_RELEASE):
+        return other.name == fixed.name  # the parts of one cluster
+    resources = {re.sub(r"\[.*?\]", "", each.name) for each in (other, fixed)}
+    return len(resources) == 1 and same(_unnamed(other.root.plain), _unnamed(fixed.root.plain))
+
+
+def _unnamed(value: Json) -> Json:
+    rest = {key: each for key, each in value.items() if key not in ("name", "namespace")}
+    metadata = rest.get("metadata")
+    return rest | {"metadata": _unnamed(metadata)} if isinstance(metadata, dict) else rest

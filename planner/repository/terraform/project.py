@@ -105,9 +105,9 @@ class _Survey:
                 for each in resource.derived:
                     if not self.is_planned(run):
                         yield replace(each, kind=OF_ANOTHER_CLUSTER, name=_title(run, resource))
-                    elif (key := (each.name, *(e.at for _, e in each.root.walk()))) not in seen:
+                    elif (key := _sameness(each)) not in seen:
                         seen.add(key)
-                        yield replace(each, name=re.sub(r"\[.*?\]", "", each.name))
+                        yield each
 
     def _of_cluster(self, run: Declared, resource: TerraformResource) -> Iterator[Derived]:
         own = list(resource.derived)
@@ -162,6 +162,11 @@ class _Survey:
             min(allowed, default=max(embedded.values())),
             manifests | {each.file for each in own},
         )
+
+
+def _sameness(derived: Derived) -> tuple[object, ...]:
+    """One expression can have another value with each tfvars file."""
+    return derived.name, *((each.at, each.text) for _, each in derived.root.walk())
 
 
 def _is_rke1(resource: TerraformResource) -> bool:
