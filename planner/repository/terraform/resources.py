@@ -13,6 +13,7 @@ from migrations.derived.traced import (
     COMPUTED,
     Derived,
     Traced,
+    UnwritableError,
     fixed,
     gathered,
 )
@@ -86,7 +87,9 @@ class TerraformResource:
     def _mapping(self, holder: Traced, name: str) -> Traced | None:
         """Old providers take a map where new ones take YAML."""
         if (value := holder.get(name)) and value.parts is not None:
-            return value
+            return value.with_each(
+                lambda e: e if e.parts is not None else replace(e, encoded=_text)
+            )
         return next((replace(each, entry=None) for each in self._documents(holder, name)), None)
 
     def _objects(self, documents: Sequence[Traced], name: str) -> None:
@@ -94,6 +97,9 @@ class TerraformResource:
             kind, api = each.get("kind"), each.get("apiVersion")
             if each.at.kind != PLAIN_DOCUMENT and not each.at.address.within:
                 self.manifests.add(each.at.address.file)
+                if each.obstacle:
+                    reason = f"A patch to {each.at.address.file} may have no effect."
+                    self.gaps.append(Unfollowed(self.body.at, reason, each.obstacle))
             elif kind and api and kind.text and not (kind.is_computed or api.is_computed):
                 self._add(kind.text, each)
             else:
@@ -211,6 +217,14 @@ class TerraformResource:
 
     def kubectl_manifest(self) -> None:
         self._objects(self._documents(self.body, "yaml_body"), "yaml_body")
+
+
+def _text(value: Json) -> Json:
+    if isinstance(value, dict | list):
+        raise UnwritableError(
+            "The provider takes only strings in this map, so change or remove the entry by hand."
+        )
+    return value
 
 
 def _setting(block: Traced, kind: str) -> Traced:

@@ -22,7 +22,8 @@ def as_cluster_yml(body: Traced, *, remembers: bool = False) -> Traced:
     """
     config = _converted(body, "", remembers)
     # RKE would turn it on from 1.24, but both providers pass false unless it is set.
-    default = {"enable_cri_dockerd": Traced(False, body.at.at(("enable_cri_dockerd",)))}
+    key = "enable_cri_dockerd"
+    default = {key: Traced(False, body.at.at((key,)), obstacle=_obstacle_to(key, body))}
     return config if config.parts is None else replace(config, parts={**default, **config.entries})
 
 
@@ -38,7 +39,18 @@ def _converted(body: Traced, path: str, remembers: bool) -> Traced:
             value = replace(each, parts=blocks) if name in facts.repeated else blocks[0]
         is_kept = remembers or inner.startswith("services")
         parts[facts.renamed.get(inner, name)] = replace(value, entry=None) if is_kept else value
-    return body if body.parts is None else replace(body, parts=parts, spelling=partial(_new, path))
+    spelling = partial(_new, body, path)
+    return body if body.parts is None else replace(body, parts=parts, spelling=spelling)
+
+
+def _obstacle_to(name: str, body: Traced) -> str:
+    """Why an argument cannot be added."""
+    try:
+        if body.spelling:
+            body.spelling(name, None)
+    except UnwritableError as error:
+        return str(error)
+    return body.obstacle
 
 
 def over_cluster_yaml(arguments: Traced, written: Traced) -> Traced:
@@ -51,8 +63,10 @@ def over_cluster_yaml(arguments: Traced, written: Traced) -> Traced:
     return replace(arguments, parts=parts)
 
 
-def _new(path: str, key: str, value: Json) -> tuple[KeyPath, Json]:
+def _new(body: Traced, path: str, key: str, value: Json) -> tuple[KeyPath, Json]:
     ((name, written),) = _spelled(path, {key: value}).items()
+    if obstacle := _obstacle_to(name, body):
+        raise UnwritableError(obstacle)
     for each in _paths(written, f"{path}.{name}".removeprefix(".")):
         if not any(fnmatchcase(each, known) for known in provider_facts().can_be_added):
             raise UnwritableError(

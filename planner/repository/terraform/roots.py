@@ -26,7 +26,7 @@ class RootModule(Struct, frozen=True):
     named: Sequence[str]
     """Those that take -var-file."""
     wrapped: set[str]
-    """The variables that Terragrunt may set."""
+    """The variables that Terragrunt, or a tfvars file that may be another module's, may set."""
     program: str | None
     locked_rke: str | None
     """The version of the rke provider in the lock file."""
@@ -59,24 +59,23 @@ def roots_in(files: ToolFiles, modules: Mapping[str, Sequence[str]]) -> Iterator
         declared = set(_VARIABLE.findall(texts[home]))
         automatic = [e for e in var_files if _home(e) == home and _AUTOMATIC.search(e)]
         automatic.sort(key=lambda each: ".auto." in each)
-        named = [
-            each
-            for each in var_files
-            if each not in automatic and _may_serve(each, home, declared, files, modules)
-        ]
+        named, unsure = [], set(wrapped)
+        for file in (each for each in var_files if each not in automatic):
+            names = set(_ASSIGNED.findall(files.text(file))) & declared
+            nearest = max((e for e in modules if is_below(file, e)), key=len, default=home)
+            if nearest != home and _home(file) == nearest and _AUTOMATIC.search(file):
+                continue
+            # A file below another module's directory is that module's, if that can use it.
+            theirs = set() if nearest == home else set(_VARIABLE.findall(texts[nearest]))
+            is_above = is_below(f"{home}/", nearest)
+            if names - theirs and (is_above or not names & theirs):
+                named.append(file)
+            elif is_above and nearest not in wanted:
+                unsure |= names
         lock = files.text(posixpath.normpath(f"{home}/.terraform.lock.hcl"))
         program = _program(lock, [*modules[home], *files.every.keys() & _version_files(home)])
         locked = match[1] if (match := _LOCKED_RKE.search(lock)) else None
-        yield RootModule(home, automatic, named, wrapped, program, locked)
-
-
-def _may_serve(
-    file: str, home: str, declared: set[str], files: ToolFiles, modules: Mapping[str, object]
-) -> bool:
-    """A file in another module's directory is that module's."""
-    nearest = max((e for e in modules if is_below(file, e)), key=len, default=None)
-    names = set(_ASSIGNED.findall(files.text(file)))
-    return nearest in (home, None) and bool(names & declared)
+        yield RootModule(home, automatic, named, unsure, program, locked)
 
 
 def _is_example(file: str) -> bool:

@@ -1,5 +1,7 @@
 """What one `apply` would declare: a root module with one set of variables."""
 
+import posixpath
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -7,6 +9,8 @@ from compat.terraform import provider_facts
 from migrations.derived.traced import Traced, as_written, gathered
 from migrations.documents.hcl.expressions import Object
 from migrations.documents.hcl.parse import body_of
+from migrations.secrecy import is_secret_name
+from planner.repository.terraform.lifecycle import with_ignored_locked
 from planner.repository.terraform.modules import HclBlock, Module
 from planner.repository.terraform.resources import READERS, TerraformResource
 from planner.repository.terraform.roots import RootModule
@@ -15,6 +19,7 @@ from planner.repository.terraform.values import computed
 from planner.repository.tool_files import SourceOf, Unfollowed
 
 _META = ("count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection")
+_SUPPLEMENT = re.compile(r"(?i)secret|private|credential|(?<![a-z])(common|shared|globals?|base)\.")
 
 
 class Declared:
@@ -33,8 +38,12 @@ class Declared:
         """Each entry for the rke provider in required_providers."""
         self._inputs: dict[str, Callable[[], Traced]] = {}
         scope = Scope(self.run, self.run.module(root.directory), self._inputs)
-        for file in (*root.automatic, *filter(None, [var_file])):
+        for file in root.automatic:
             self._inputs |= self._variables_in(file, scope)
+        own = self._variables_in(var_file, scope) if var_file else self._inputs
+        self.assigned = {e for e in own.keys() & scope.module.variables if not is_secret_name(e)}
+        """What its tfvars file sets or, if it has none, the automatic ones."""
+        self._inputs |= own
         unsure = [name for file in doubtful for name in self._variables_in(file, scope)]
         for name in scope.module.variables.keys() & {*unsure, *root.wrapped}:
             self._inputs[name] = partial(computed, scope.module.variables[name].at)
@@ -64,7 +73,7 @@ class Declared:
             for index, inner, is_unsure in scope.instances(block) if kind in READERS else ():
                 whole, address = inner.body(block), f"{scope.address}{name}{index}"
                 parts = {key: each for key, each in whole.entries.items() if key not in _META}
-                body = Traced(None, block.at, parts)
+                body = with_ignored_locked(Traced(None, block.at, parts), block, address)
                 yield TerraformResource(
                     kind, address, own, body, self.run, is_many=is_many or is_unsure
                 )
@@ -90,6 +99,23 @@ class Declared:
         return [each for each in self.resources if each.is_cluster]
 
     @property
+    def names(self) -> set[str]:
+        """Those of its clusters that are known."""
+        names = (each.cluster_name for each in self.clusters)
+        return {each.text for each in names if each and not each.is_computed}
+
+    @property
+    def is_named_by_workspace(self) -> bool:
+        return bool(self.clusters) and self.run.reads_workspace and not self.names
+
+    @property
+    def is_supplement(self) -> bool:
+        """Whether its tfvars file seems to hold secrets, or what all environments share."""
+        return not self.assigned or bool(
+            _SUPPLEMENT.search(posixpath.basename(self.var_file or ""))
+        )
+
+    @property
     def identity(self) -> list[object]:
         """What a tfvars file has to change to count as another cluster's."""
         return [
@@ -105,7 +131,7 @@ class Declared:
 def runs_of(
     root: RootModule, source_of: SourceOf, module_at: Callable[[str], Module]
 ) -> list[Declared]:
-    """One for each tfvars file that gives other clusters. Others may just hold the secrets."""
+    """One for each environment. A tfvars file that is none may just hold the secrets."""
 
     def declared(var_file: str | None, doubtful: Sequence[str] = ()) -> Declared:
         return Declared(root, var_file, doubtful, source_of, module_at)
@@ -113,8 +139,35 @@ def runs_of(
     plain = declared(None)
     if not root.named:
         return [plain]
-    own = [each for each in root.named if declared(each).identity != plain.identity]
-    doubtful = [each for each in root.named if each not in own]
-    versions = (each.version for each in plain.clusters or plain.resources if each.version)
-    is_used = not own or any(each.at.address.file in root.automatic for each in versions)
-    return [declared(each, doubtful) for each in [None] * is_used + own]
+    runs = [declared(each) for each in root.named]
+    own = [e for e in runs if e.identity != plain.identity or _is_alternative(e, runs)]
+    files = [each.var_file for each in own]
+    doubtful = [each for each in root.named if each not in files]
+    is_used = not own or _is_environment(plain, own)
+    return [declared(each, doubtful) for each in [None] * is_used + files]
+
+
+def _is_alternative(run: Declared, runs: Sequence[Declared]) -> bool:
+    """For a tfvars file that leaves the name and the version alone: whether it is passed in place
+    of the others, and not along with them.
+    """
+    others = [each for each in runs if each is not run and not each.is_supplement]
+    if run.is_supplement or not run.clusters or (not run.names and any(e.names for e in others)):
+        return False
+    return run.is_named_by_workspace or any(run.assigned & each.assigned for each in others)
+
+
+def _is_environment(plain: Declared, others: Sequence[Declared]) -> bool:
+    """Whether an apply without -var-file may be one too."""
+    if plain.names - {name for each in others for name in each.names}:
+        return True
+    if plain.is_named_by_workspace and any(plain.assigned & each.assigned for each in others):
+        return True
+    if any(each.identity == plain.identity for each in others):
+        return False
+    versions = [each.version for each in plain.clusters or plain.resources if each.version]
+    return any(
+        each.at.address.file in plain.root.automatic
+        or (plain.is_named_by_workspace and not each.is_computed)
+        for each in versions
+    )

@@ -52,6 +52,7 @@ class Evaluation:
         self.files: set[str] = set()
         """All that an apply would read."""
         self.depth = self.scopes = 0
+        self.reads_workspace = False
 
     def module(self, directory: str) -> Module:
         self.files.update((module := self._module_at(directory)).files)
@@ -145,6 +146,7 @@ class Scope:
         if node.name in self._bound:
             return self._stepped(self._bound[node.name], node.steps, code)
         name, *steps = node.steps or [""]
+        self.run.reads_workspace |= name == "workspace" and node.name in ("terraform", "tofu")
         if node.name == "path":
             own = posixpath.relpath(self.module.directory, self.run.root)
             return worked_out(own if name == "module" else ".", code.at)
@@ -187,6 +189,11 @@ class Scope:
                 cause = f"This is the default of the variable {name}."
                 check = "If -var, TF_VAR_ or a file that is not here sets it, change it there too."
                 found = replace(found, warning=(cause, check))
+        if found and block.blocks("validation"):
+            cause, check = found.warning or ("", "")
+            cause += f" The variable {name} has a validation, which may refuse the new value."
+            check += " Make sure that its condition allows the new value, or the plan fails."
+            found = replace(found, warning=(cause.strip(), check.strip()))
         kind = block.attributes.get("type")
         return self._with_defaults(found, kind) if found and kind else found
 

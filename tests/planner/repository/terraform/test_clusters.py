@@ -190,3 +190,74 @@ def test_a_cluster_gets_only_its_own_additional_manifest(repo):
     repo.write("main.tf", cluster() + cluster(config=old, name='"b"', label="b"))
     assert not found(repo.plan("1.31", cluster="shop"), "ingress-api")
     assert found(repo.plan("1.31", cluster="b"), "ingress-api")
+
+
+@pytest.mark.parametrize("is_default", [False, True])
+def test_the_environment_that_needs_no_var_file_is_a_cluster_too(repo, is_default):
+    name = block('variable "name"', 'default = "live"' * is_default)
+    repo.write("main.tf", cluster(name="var.name") + name)
+    repo.write("terraform.tfvars", "" if is_default else 'name = "live"\n')
+    repo.write("qa.tfvars", 'name = "qa"\n')
+    assert "2 clusters: live and qa" in repo.run(code=2).stderr
+    assert "other clusters too" in only(repo.plan("1.31", cluster="qa"), "release-version").remedy
+
+
+@pytest.mark.parametrize("qa", ["size = 1", f'v = "{RKE2}"'])
+def test_each_workspace_is_a_cluster_though_its_file_leaves_the_version_alone(repo, qa):
+    variables = block('variable "v"', f'default = "{RKE2}"') + block('variable "size"')
+    repo.write("main.tf", cluster("var.v", name='"k-${terraform.workspace}"') + variables)
+    repo.write("live.tfvars", "size = 5\n")
+    repo.write("qa.tfvars", f"{qa}\n")
+    assert "2 clusters: live and qa" in repo.run(code=2).stderr
+    plan = repo.plan("1.31", cluster="live")
+    assert len(blockers(plan)) == ("size" in qa)
+
+
+def test_a_tfvars_file_below_another_module_counts_unless_that_can_use_it(repo):
+    repo.write("dns.tf", block('resource "aws_route53_zone" "a"'))
+    repo.write(
+        "k8s/main.tf", cluster("var.v") + block('variable "v"', 'default = "v1.28.9+rke2r1"')
+    )
+    repo.write("vars/live.tfvars", f'v = "{RKE2}"\n')
+    assert repo.plan("1.31").steps[0].files == ["vars/live.tfvars"]
+    repo.write("dns.tf", block('variable "v"'))
+    assert "--from" in repo.run("--to", "1.31", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("ignored", "rules"),
+    [
+        ("all", {"release-version", "removed-flag"}),
+        ("[kubernetes_version]", {"release-version"}),
+        ('["kubernetes_version"]', {"release-version"}),
+        ("[rke_config]", {"removed-flag"}),
+        ("[rke_config[0].machine_global_config]", {"removed-flag"}),
+        ("[rke_config[0].machine_pools, labels]", set()),
+    ],
+)
+def test_what_an_apply_would_ignore_is_not_patched(repo, ignored, rules):
+    config = f"machine_global_config = yamlencode({{ kubelet-arg = {FLAGS} }})"
+    lifecycle = block("lifecycle", f"ignore_changes = {ignored}")
+    repo.write("main.tf", cluster(config=config, more=lifecycle))
+    stops = blockers(repo.plan("1.31"))
+    assert {each.rule for each in stops} == rules
+    assert all("ignore_changes" in each.remedy for each in stops)
+
+
+def test_an_argument_that_an_apply_would_ignore_is_not_added(repo):
+    lifecycle = block("lifecycle", "ignore_changes = [enable_cri_dockerd]")
+    repo.write("main.tf", PROVIDER + rke_cluster(lifecycle))
+    assert "ignore_changes" in only(repo.plan("1.24"), "cri-dockerd").remedy
+
+
+def test_a_patch_to_a_variable_with_a_validation_has_a_warning(repo):
+    rule = block("validation", 'condition = startswith(var.v, "v1.30")\nerror_message = "No."')
+    repo.write("main.tf", cluster("var.v") + block('variable "v"', rule))
+    repo.write("terraform.tfvars", f'v = "{RKE2}"\n')
+    assert any("has a validation" in each.message for each in repo.plan("1.31").findings)
+
+
+def test_a_map_of_strings_gets_no_list(repo):
+    config = 'config = { kubelet-arg = "keep-terminated-pod-volumes=true" }'
+    repo.write("main.tf", cluster(config=block("machine_selector_config", config)))
+    assert "only strings" in only(repo.plan("1.31"), "removed-flag").remedy

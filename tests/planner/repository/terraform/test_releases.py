@@ -115,3 +115,76 @@ def test_what_is_not_followed_is_listed(repo):
     assert "works out yaml_body of kubectl_manifest.a" in reasons
     assert "kubernetes_ingress.b always uses extensions/v1beta1" in reasons
     assert any("deletes Ingress/web" in each.message for each in plan.findings)
+
+
+def manifest(api, kind, spec, more="", name='"web"'):
+    head = f'apiVersion = "{api}"\nkind = "{kind}"\nmetadata = {{ name = {name} }}'
+    return block('resource "kubernetes_manifest" "a"', more, block("manifest =", head, spec))
+
+
+def routed(backend, **more):
+    return manifest("extensions/v1beta1", "Ingress", f"spec = {{ backend = {backend} }}", **more)
+
+
+def test_an_expression_moves_and_is_not_replaced_by_its_value(repo):
+    backend = '{ serviceName = "${local.app}-ui", servicePort = local.port }'
+    repo.write("main.tf", routed(backend) + block("locals", 'app = "wiki"\nport = 3000'))
+    repo.migrate("1.22", "1.21")
+    assert 'name = "${local.app}-ui", port = { number = local.port }' in repo.read("main.tf")
+
+
+def test_a_part_that_is_written_elsewhere_is_not_copied(repo):
+    known = block("locals", 'to = { serviceName = "wiki", servicePort = 3000 }')
+    repo.write("main.tf", routed("local.to") + known)
+    plan = repo.plan("1.22", "1.21")
+    assert "a variable or an expression" in blockers(plan)[0].remedy
+    assert not any(step.patches for step in plan.steps)
+
+
+@pytest.mark.parametrize(
+    ("labels", "status"),
+    [("local.labels", "manual"), ("{ app = local.app }", "manual"), ('{ app = "a" }', "patched")],
+)
+def test_a_selector_is_made_only_of_labels_that_are_literals(repo, labels, status):
+    pod = 'spec = { containers = [{ name = "c", image = "c:1" }] }'
+    spec = f"spec = {{ template = {{ metadata = {{ labels = {labels} }}, {pod} }} }}"
+    known = block("locals", 'app = "a"\nlabels = { app = "a" }')
+    repo.write("main.tf", manifest("apps/v1beta1", "Deployment", spec) + known)
+    refusals = [each.remedy for each in blockers(repo.plan("1.16", "1.15"))]
+    assert ["an expression" in each for each in refusals] == [True] * (status == "manual")
+    repo.run("--from", "1.15", "--to", "1.16", "--out", "../out")
+    repo.run("apply", "../out", "--all")
+    assert ("matchLabels" in repo.read("main.tf")) is (status == "patched")
+
+
+def test_instances_that_differ_are_not_converted_for_the_first(repo):
+    each = 'for_each = { a = 3000, b = "ui" }'
+    backend = '{ serviceName = "wiki", servicePort = each.value }'
+    repo.write("main.tf", routed(backend, more=each, name="each.key"))
+    plan = repo.plan("1.22", "1.21")
+    assert "also used by kubernetes_manifest.a[" in blockers(plan)[0].remedy
+    assert not any(step.patches for step in plan.steps)
+
+
+def test_instances_that_differ_only_in_their_names_are_converted_together(repo):
+    backend = '{ serviceName = "wiki", servicePort = 3000 }'
+    repo.write("main.tf", routed(backend, more='for_each = toset(["a", "b"])', name="each.key"))
+    assert blockers(repo.migrate("1.22", "1.21")) == []
+    assert repo.read("main.tf").count("number = 3000") == 1
+
+
+@pytest.mark.parametrize(("chart", "count"), [("shop", 0), ("${each.key}", 1)])
+def test_instances_share_a_version_only_if_they_are_of_one_chart(repo, chart, count):
+    each = 'for_each = toset(["shop", "wiki"])\nnamespace = each.key'
+    repo.write("main.tf", release(each, chart=chart))
+    plan = repo.plan({"chart/shop": "2.0.0"}, "1.30")
+    assert (len(blockers(plan)), len(plan.steps[0].patches)) == (count, 1 - count)
+
+
+def test_a_variable_does_not_get_a_value_of_another_type(repo):
+    values = "values = [yamlencode({ ports = { web = { expose = var.open } } })]"
+    url = "https://traefik.github.io/charts"
+    main = release(values, version='"26.0.0"', chart="traefik", url=url)
+    repo.write("main.tf", main + block('variable "open"', "type = bool\ndefault = true"))
+    (finding,) = found(repo.plan({"chart/traefik": "27.0.0"}, "1.29"), "chart-value")
+    assert finding.status == "manual"
