@@ -1,5 +1,6 @@
 """An RKE2 or K3s cluster that a playbook installs and upgrades."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from compat.records import replace
@@ -15,6 +16,8 @@ from planner.upgraders import datastore
 from planner.upgraders.install_script import InstallScript
 from planner.upgraders.release_pins import release_pin, unless_shared
 from planner.upgraders.upgrader import Declaration, DeclaredNode, Hop
+
+_NAMED_HOME = re.compile(r"(?:^|/)(?:clusters|environments|envs|overlays)/[^/]+/")
 
 
 class Playbook(InstallScript):
@@ -68,18 +71,27 @@ def _pin(version: Field, objects: BuiltObjects) -> ReleasePin:
 def beside_plans(declared: Sequence[Declaration]) -> list[Declaration]:
     """A playbook that installs the release which the only Plans name is for the Plans' cluster."""
     plans = [each for each in declared if each.holders[0].kind == "Plan"]
-    alike = [each for each in declared if len(plans) == 1 and _installs_same(each, plans[0])]
-    if len(alike) != 1:
+    alike = _may_be_for(plans[0], declared) if len(plans) == 1 else []
+    if len(alike) != 1 or not _installs_same(alike[0], plans[0]):
         return list(declared)
     pins = [*plans[0].pins, *(replace(each, decides=False) for each in alike[0].pins)]
     both = replace(plans[0], pins=pins, nodes=alike[0].nodes)
     return [both if each is plans[0] else each for each in declared if each is not alike[0]]
 
 
+def _may_be_for(plans: Declaration, declared: Sequence[Declaration]) -> list[Declaration]:
+    """Names decide. Another cluster may have the same release, so that tells nothing."""
+    own = [e for e in declared if isinstance(e.upgrader, Playbook)]
+    own = [each for each in own if each.distribution == plans.distribution]
+    files = {e.address.file for e in plans.holders} | {e.at.address.file for e in plans.pins}
+    directories = {name for file in files for name in file.split("/")[:-1]}
+    if named := [each for each in own if each.name in directories]:
+        return named
+    has_name = any(map(_NAMED_HOME.search, files))
+    # An inventory whose path tells no name has that path as its only alias.
+    return [] if has_name and any(len(each.aliases) > 1 for each in own) else own
+
+
 def _installs_same(inventory: Declaration, plans: Declaration) -> bool:
     wanted = [pin.version for pin in plans.pins if pin.decides]
-    return (
-        isinstance(inventory.upgrader, Playbook)
-        and inventory.distribution == plans.distribution
-        and all(e.version and at and e.version.within(at) for e in inventory.pins for at in wanted)
-    )
+    return all(e.version and at and e.version.within(at) for e in inventory.pins for at in wanted)

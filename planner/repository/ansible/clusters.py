@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from compat.ansible_roles import AnsibleRole
@@ -11,11 +11,20 @@ from migrations.derived.traced import COMPUTED, INVENTORY, Derived, Traced, fixe
 from migrations.documents.values import Json
 from migrations.spots import Spot
 from migrations.subjects import NODE_CONFIG
+from planner.repository.ansible.commands import ClusterPlaybook
 from planner.repository.ansible.inventory import Inventory, is_several
 from planner.repository.ansible.node_config import appending, config_from
 from planner.repository.ansible.playbooks import RoleUse
-from planner.repository.ansible.variables import HostVariables, VariableFiles
-from planner.repository.tool_files import SourceOf, Unfollowed
+from planner.repository.ansible.purpose import (
+    installs,
+    is_other_playbook,
+    may_do_harm,
+    only_upgrades,
+)
+from planner.repository.ansible.variables import VARIABLES_FILE, HostVariables, VariableFiles
+from planner.repository.files import is_below
+from planner.repository.source_file import Source
+from planner.repository.tool_files import SourceOf, Unfollowed, top_of
 
 SERVERS = re.compile(r"(?i)server|master|control")
 AGENTS = re.compile(r"(?i)agent|worker|(?<![a-z])node")
@@ -29,6 +38,46 @@ class _Node(NamedTuple):
     groups: Sequence[str]
     variables: HostVariables
     version: Traced
+    use: RoleUse | None
+
+
+_Links = Callable[[_Node], Sequence[object]]
+
+
+def _play_of(node: _Node) -> Sequence[object]:
+    return [node.use and Spot.of(node.use.play)]
+
+
+def _playbook_of(node: _Node) -> Sequence[object]:
+    return [node.use and node.use.file]
+
+
+def _line_of(node: _Node) -> Sequence[object]:
+    return [node.version.at]
+
+
+def _line_and_play_of(node: _Node) -> Sequence[object]:
+    return [*_line_of(node), *_play_of(node)]
+
+
+def _connected(
+    nodes: Sequence[_Node], links: _Links, group: Callable[[_Node], str | None]
+) -> list[list[_Node]]:
+    """Nodes go together if they have a host, a link or a group of servers in common."""
+    parts: list[set[object]] = []
+    for node in nodes:
+        own = {("host", node.host), ("group", group(node) or (node.host,)), *links(node)}
+        joined = own.union(*(each for each in parts if each & own))
+        parts = [*(each for each in parts if not each & own), joined]
+    return [[each for each in nodes if ("host", each.host) in part] for part in parts]
+
+
+class Part(NamedTuple):
+    """One of several clusters in an inventory."""
+
+    name: str
+    hosts: Collection[str]
+    limit: str | None
 
 
 class Site(NamedTuple):
@@ -39,6 +88,9 @@ class Site(NamedTuple):
     file: str | None
     uses: Sequence[RoleUse]
     """Those in the nearest playbooks."""
+    sources: Sequence[str] = ()
+    """What to pass with -i."""
+    part: "Part | None" = None
 
 
 class AnsibleCluster:
@@ -46,25 +98,69 @@ class AnsibleCluster:
         self, role: AnsibleRole, site: Site, files: VariableFiles, source_of: SourceOf
     ) -> None:
         self.role, self.site, self._source_of = role, site, source_of
-        self.uses = [each for each in site.uses if re.search(role.called, each.name)]
+        self._files = files
+        called = [each for each in site.uses if re.search(role.called, each.name)]
+        self.uses = [each for each in called if self._may_install(each)]
+        self.passed_over = {each.file for each in called} - {each.file for each in self.uses}
+        """The playbooks that use the role for something else."""
         self.name = f"the inventory {site.file}" if site.file else f"the variables in {site.home}"
-        self.gaps: list[Unfollowed] = []
-        self.nodes = list(self._nodes(files))
+        self.name = f"{site.part.name} in {self.name}" if site.part else self.name
+        reason = "This range of hosts was not expanded, so their host_vars were not read."
+        self.gaps = [
+            Unfollowed(Spot.of(each), reason, "Check their versions and flags by hand.")
+            for each in site.inventory.unexpanded
+        ]
+        self.nodes = list(self._nodes())
 
-    def _nodes(self, files: VariableFiles) -> Iterator[_Node]:
+    def _of_own_role(self, name: str) -> list[Source]:
+        return [] if re.search(self.role.called, name) else self._files.of_role(name)
+
+    def set_elsewhere(self) -> Iterator[Unfollowed]:
+        """Another role of a playbook, or an import of it, can outrank what was read."""
+        names = (*self.role.versions, *(each.variable for each in self.role.settings))
+        assigned = re.compile(rf"(?m)^[^#\n]*?\b({'|'.join(names)})[\"']?(?::|=(?!=))")
+        used = {each.use.name for each in self.nodes if each.use}
+        remedy = "Check by hand which value the nodes get. If it is this one, change it by hand."
+        for use in self.site.uses:
+            places = []
+            if use.file in self.playbooks and use.name not in used:
+                matches = ((e, assigned.search(e.text)) for e in self._of_own_role(use.name))
+                places = [(top_of(each.file), match[1]) for each, match in matches if match]
+            elif posixpath.normpath(f"{use.home}/{use.name}") in self.playbooks:
+                own = use.play["vars"].entries()
+                places = [(Spot.of(each), each.key) for each in own if each.key in names]
+            for at, name in places:
+                yield Unfollowed(at, f"This sets {name} too, and was not followed.", remedy)
+
+    def _hosts(self, use: RoleUse | None) -> list[str]:
+        inventory, part = self.site.inventory, self.site.part
+        hosts = [each for each in inventory.host_variables if not part or each in part.hosts]
+        return [
+            e for e in hosts if not (use and self.site.file) or inventory.is_matched(e, use.pattern)
+        ]
+
+    def _variables(self, host: str, use: RoleUse | None) -> HostVariables:
+        homes = [each.home for each in ([use] if use else self.site.uses[:1])]
+        both = list(dict.fromkeys([self.site.home, *homes]))
+        return self._files.for_host(self.site.inventory, host, both, use)
+
+    def _may_install(self, use: RoleUse) -> bool:
+        states = {installs(self._variables(host, use)) for host in self._hosts(use)}
+        return states != {False} and not is_other_playbook(use, self.role)
+
+    def _nodes(self) -> Iterator[_Node]:
         inventory, distribution = self.site.inventory, self.role.distribution
         # Many a role of the user's own takes the same variable.
-        uses = self.uses or [each for each in self.site.uses if distribution in each.name.lower()]
+        alike = (each for each in self.site.uses if distribution in each.name.lower())
+        uses = self.uses or list(filter(self._may_install, alike))
         self.playbooks = list(dict.fromkeys(each.file for each in uses))
-        homes = list(dict.fromkeys(each.home for each in self.site.uses))[:1]
-        for host in inventory.host_variables:
-            own = [e for e in uses if not self.site.file or inventory.is_matched(host, e.pattern)]
-            for use in own if uses else [None]:
-                both = dict.fromkeys([self.site.home, *([use.home] if use else homes)])
-                variables = files.for_host(inventory, host, list(both), use)
+        reach = [(use, set(self._hosts(use))) for use in list[RoleUse | None](uses) or [None]]
+        for host in self._hosts(None):
+            for use in (each for each, hosts in reach if host in hosts):
+                variables = self._variables(host, use)
                 version = next(filter(None, map(variables.get, self.role.versions)), None)
                 if version and version.value not in ("", False):
-                    yield _Node(host, inventory.groups_of(host), variables, version)
+                    yield _Node(host, inventory.groups_of(host), variables, version, use)
 
     @property
     def is_known_role(self) -> bool:
@@ -78,7 +174,75 @@ class AnsibleCluster:
         path = self.site.file or self.site.home
         words = posixpath.splitext(path)[0].split("/")[::-1]
         telling = [each for each in words if not _SAYS_NOTHING.fullmatch(each)]
+        if self.site.part:
+            return self.site.part.name, f"{path}:{self.site.part.name}"
         return tuple(dict.fromkeys([*telling[:1], path]))
+
+    @property
+    def playbook(self) -> ClusterPlaybook:
+        site, files = self.site, {file for each in self.derived() for file in each.files}
+        unsure = {e.use.file for e in self.nodes if e.use and not installs(e.variables)}
+        own = dict.fromkeys(each.use.file for each in self.nodes if each.use)
+        safe = [
+            e
+            for e in own
+            if e not in unsure and not may_do_harm(e, site.uses, self._source_of, self._of_own_role)
+        ]
+        is_near = all(
+            is_below(each, site.home)
+            and (VARIABLES_FILE.fullmatch(each) or each in self.inventory_files)
+            for each in files
+        )
+        return ClusterPlaybook(
+            self.role,
+            site.sources,
+            safe,
+            [each for each in safe if only_upgrades(each, site.uses, self.role)],
+            self.is_known_role and is_near,
+            site.part.limit if site.part else None,
+        )
+
+    @property
+    def inventory_files(self) -> set[str]:
+        groups = self.site.inventory.group_variables.values()
+        return {each.subject.address.file for own in groups for each in own}
+
+    def split(self) -> "list[AnsibleCluster]":
+        """Itself, or each cluster that its plays build apart from the others."""
+        roles = {each.host: self._role_of(each) for each in self.nodes}
+        servers = [each for each in self.nodes if roles[each.host] == "server"]
+        for links in (_line_and_play_of, _playbook_of, _play_of) if self.site.file else ():
+            parts = _connected(self.nodes, links, self._server_group)
+            kinds = [{roles[each.host] for each in part} for part in parts]
+            # With one version, a play of servers alone may well join those of another play.
+            wanted = {"server"} if links is _line_and_play_of else {"server", "agent"}
+            if len(parts) > 1 and all(each >= wanted for each in kinds):
+                sites = (self.site._replace(part=self._part(each)) for each in parts)
+                return [AnsibleCluster(self.role, e, self._files, self._source_of) for e in sites]
+        if any(len(_connected(servers, e, self._server_group)) > 1 for e in (_line_of, _play_of)):
+            reason = (
+                f"The servers in {self.name} have different plays or version lines, so they may be "
+                "several clusters. They are planned and patched as one."
+            )
+            remedy = "If they are several clusters, give each an inventory of its own."
+            self.gaps.append(Unfollowed(servers[0].version.at, reason, remedy))
+        return [self]
+
+    def _server_group(self, node: _Node) -> str | None:
+        """For a role that joins each node to the servers of one group."""
+        own = node.variables.text(self.role.group_variables.get("server", ""))
+        name = own or self.role.groups.get("server")
+        return name if name in self.site.inventory.group_variables else None
+
+    def _part(self, nodes: Sequence[_Node]) -> Part:
+        hosts = list(dict.fromkeys(each.host for each in nodes))
+        others = [each for each in self.nodes if each.host not in hosts]
+        foreign = {name for each in others for name in each.groups}
+        groups = [e for e in nodes[0].groups if all(e in node.groups for node in nodes)]
+        name = next((each for each in groups if each not in foreign), None)
+        files = [{each.use.file for each in own if each.use} for own in (nodes, others)]
+        is_apart = files[0].isdisjoint(files[1]) and not self.role.playbooks
+        return Part(name or hosts[0], hosts, None if is_apart else name or ",".join(hosts))
 
     def _role_of(self, node: _Node) -> Role:
         role, variables = self.role, node.variables

@@ -1,6 +1,6 @@
 """The runs of ansible-playbook that bring a step into effect."""
 
-import re
+import shlex
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
@@ -10,32 +10,35 @@ from migrations.wording import listed
 from planner.model.plan import Command, Phase
 from planner.model.shell import comment, one_line, path_argument, required
 
-_NOT_AN_UPGRADE = re.compile(r"reset|nuke|uninstall|destroy|remove|evict|rebuild|clean|reboot")
-
 
 class ClusterPlaybook(Struct, frozen=True):
     role: AnsibleRole
-    inventory: str | None
+    inventories: Sequence[str]
     playbooks: Sequence[str]
-    """The user's own that use the role."""
+    """The user's own that install with the role, and do nothing else to the cluster."""
+    upgrades: Sequence[str]
+    """Those of them that only change the version."""
     takes_own: bool
     """Whether the playbooks that come with the role would see all the cluster's variables."""
+    limit: str | None = None
+    """The hosts of this cluster, where the inventory has others too."""
 
     def commands(self, *, changes_config: bool, phase: Phase = "run") -> Iterator[Command]:
         """k3s-ansible's upgrade playbook does not write the agents' config."""
-        own = [e for e in self.playbooks if not _NOT_AN_UPGRADE.search(e.rpartition("/")[2])]
-        upgrades = [each for each in own if "upgrade" in each]
+        own, upgrades = self.playbooks, self.upgrades
         choices = [e for e in own if e not in upgrades] if changes_config else upgrades or own
         playbook = path_argument(choices[0]) if len(choices) == 1 else None
         is_upgrade = not changes_config and bool(upgrades)
         if self.takes_own and self.role.playbooks and not playbook:
             playbook = self.role.playbooks["configure" if changes_config else "upgrade"]
             is_upgrade = not changes_config
-        inventory = path_argument(self.inventory) if self.inventory else None
+        inventories = list(map(path_argument, self.inventories))
+        inventories = inventories or [required("INVENTORY", "the inventory of this cluster")]
         words = [
             "ansible-playbook",
             playbook or required("PLAYBOOK", "the playbook that installs the nodes"),
-            f"-i {inventory or required('INVENTORY', 'the inventory of this cluster')}",
+            *(f"-i {each}" for each in inventories),
+            *([f"--limit {shlex.quote(one_line(self.limit))}"] if self.limit else []),
             *(["--forks=1"] if self.role.playbooks and not is_upgrade else []),
         ]
         advice = "Add the options that you always use, such as the one for the vault's password."

@@ -8,19 +8,20 @@ from compat.ansible_roles import AnsibleRole, ansible_roles
 from migrations.derived.traced import Derived
 from migrations.documents.syntaxes import syntax_of
 from planner.repository.ansible.clusters import AGENTS, SERVERS, AnsibleCluster, Site
-from planner.repository.ansible.commands import ClusterPlaybook, HelmTasks
+from planner.repository.ansible.commands import HelmTasks
+from planner.repository.ansible.directories import inventories_among
 from planner.repository.ansible.helm_tasks import releases_in
 from planner.repository.ansible.inventory import Inventory, is_inventory
 from planner.repository.ansible.marks import HELM_TASK, VERSION, may_be_inventory
 from planner.repository.ansible.playbooks import RoleUse, roles_in
 from planner.repository.ansible.variables import VARIABLES_FILE, VariableFiles
-from planner.repository.files import is_below
 from planner.repository.source_file import Source
 from planner.repository.tool_files import OpenedFiles, SourceOf, ToolFiles, Unfollowed
 
 _NAMED_AS_INVENTORY = re.compile(r"(?i)hosts|inventor")
 _IN_ROLE = re.compile(r"(?:^|/)(?:roles|ansible_collections)/")
 _PLAY = re.compile(r"(?m)^[ -]+(?:hosts|(?:ansible\.builtin\.)?import_playbook):")
+_GROUP = re.compile(r"(?m)^[\w-]+:\s*\n +(?:children|vars):")
 
 
 def read_ansible(files: ToolFiles) -> None:
@@ -29,12 +30,11 @@ def read_ansible(files: ToolFiles) -> None:
     variables = VariableFiles(project.names, source_of)
     for cluster in list(project.clusters(variables, source_of)):
         own = {file for each in cluster.derived() for file in each.files}
-        is_near = all(is_below(e, cluster.site.home) and e not in cluster.playbooks for e in own)
-        repository.playbooks[cluster.name] = ClusterPlaybook(
-            cluster.role, cluster.site.file, cluster.playbooks, cluster.is_known_role and is_near
-        )
+        repository.playbooks[cluster.name] = cluster.playbook
         if not own.isdisjoint(files.asked_for):
-            files.report([*variables.gaps, *cluster.gaps, *_unknown_role(cluster)])
+            files.report(
+                [*variables.gaps, *cluster.gaps, *cluster.set_elsewhere(), *_unknown_role(cluster)]
+            )
     releases = releases_in(list(filter(None, map(source_of, project.task_files))))
     repository.appliers.append(HelmTasks({each.file for each in releases}))
     repository.derive(project)
@@ -76,7 +76,7 @@ class Ansible:
             file
             for file, text in outside.items()
             if _NAMED_AS_INVENTORY.search(file) or _home(file) in homes or VERSION.search(text)
-            if "hosts" in text or syntax_of(file, text) == "ini"
+            if "hosts" in text or _GROUP.search(text) or syntax_of(file, text) == "ini"
         ]
 
     def derive(self, sources: Mapping[str, Source]) -> list[Derived]:
@@ -88,15 +88,24 @@ class Ansible:
     def clusters(self, variables: VariableFiles, source_of: SourceOf) -> Iterator[AnsibleCluster]:
         if not self._with_version:
             return
-        uses = [e for source in map(source_of, self._playbooks) if source for e in roles_in(source)]
+        uses = [
+            e
+            for source in map(source_of, self._playbooks)
+            if source
+            for e in roles_in(source, source_of)
+        ]
         reached: set[str] = set()
-        for source in filter(None, map(source_of, self._inventories)):
-            if source.values and is_inventory(source.values[0]):
-                file = source.file
-                site = Site(Inventory(source.roots[0]), _home(file), file, _nearest(uses, file))
-                for cluster in _clusters_of(site, variables, source_of):
-                    reached.update(cluster.playbooks)
-                    yield cluster
+        sources = filter(None, map(source_of, self._inventories))
+        every = [each for each in sources if each.values and is_inventory(each.values[0])]
+        homes = {_home(each.file) for each in uses}
+        for own in inventories_among(every, homes):
+            inventory, file = Inventory(*(each.roots[0] for each in own.files)), own.files[0].file
+            site = Site(inventory, _home(file), own.name, _nearest(uses, file), own.arguments)
+            reached.update(each.file for each in own.files)
+            for cluster in _clusters_of(site, variables, source_of):
+                cluster.gaps += own.gaps
+                reached.update(cluster.playbooks, cluster.passed_over)
+                yield cluster
         # The inventory may be generated, or be kept out of the repository.
         reached.update(variables.read)
         left = (each for each in self._with_version if each not in reached)
@@ -118,7 +127,8 @@ def _clusters_of(
 ) -> Iterator[AnsibleCluster]:
     found = [AnsibleCluster(role, site, variables, source_of) for role in ansible_roles()]
     found = [each for each in found if each.nodes]
-    yield from [each for each in found if each.uses][:1] or found[:1]
+    for cluster in [each for each in found if each.uses][:1] or found[:1]:
+        yield from cluster.split()
 
 
 def _assumed(role: AnsibleRole, home: str, variables: VariableFiles) -> Inventory:

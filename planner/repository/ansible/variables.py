@@ -4,19 +4,23 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from compat.ansible_roles import ansible_roles
 from compat.grouping import grouped
 from compat.records import replace
 from migrations.derived.traced import COMPUTED, Traced, as_written
 from migrations.spots import Spot
 from migrations.subjects import Field
-from planner.repository.ansible.inventory import ALL, Inventory
-from planner.repository.ansible.playbooks import RoleUse, module_of, tasks_in
+from migrations.wording import listed
+from planner.repository.ansible.inventory import ALL, Inventory, is_plain
+from planner.repository.ansible.playbooks import PLAYBOOK_DIR, RoleUse, module_of, pattern_of
+from planner.repository.source_file import Source
 from planner.repository.tool_files import SourceOf, Unfollowed, top_of
 
 VARIABLES_FILE = re.compile(r"((?:.*/)?)(group_vars|host_vars)/([^/]+?)(|\.ya?ml|\.json)(/.+)?")
 _READ_IN_DIRECTORY = re.compile(
     r"(?:/[^./][^/]*)*/[^./][^./]*(?<!~)|(?:/[^./][^/]*)+\.(?:ya?ml|json)"
 )
+_OF_ROLE = re.compile(r"(?:.*/)?roles/([^/]+)/(?:tasks|vars|meta)/.+\.ya?ml")
 _SUFFIXES = ("", ".yml", ".yaml", ".json")
 _VAULT = "$ANSIBLE_VAULT"
 _CHECK = "If it sets the version or the nodes' flags, check those by hand."
@@ -43,17 +47,31 @@ def _without_vaults(value: Traced) -> Traced:
     return value.with_each(_without_vaults)
 
 
+def _role_variables_in(fact: Field) -> list[str]:
+    """Also in the form `set_fact: name=value`."""
+    names = [*(each.key for each in fact.entries()), *re.findall(r"(\w+)=", fact.text)]
+    known = {e for r in ansible_roles() for e in (*r.versions, *(s.variable for s in r.settings))}
+    return [each for each in names if each in known]
+
+
 class VariableFiles:
     def __init__(self, names: Iterable[str], source_of: SourceOf) -> None:
         self._names, self._source_of = set(names), source_of
         matches = filter(None, map(VARIABLES_FILE.fullmatch, sorted(self._names)))
         self._files = grouped(((e[1].rstrip("/") or ".", e[2], e[3], e[4]), e) for e in matches)
+        in_roles = filter(None, map(_OF_ROLE.fullmatch, sorted(self._names)))
+        self._roles = grouped((each[1], each[0]) for each in in_roles)
         self._roots: dict[str, list[Field]] = {}
         self.gaps: list[Unfollowed] = []
 
     @property
     def read(self) -> Iterable[str]:
         return [root.subject.address.file for own in self._roots.values() for root in own]
+
+    def of_role(self, name: str) -> list[Source]:
+        """The tasks and variables of a role that is kept in the repository."""
+        files = self._roles.get(posixpath.basename(name), ())
+        return list(filter(None, map(self._source_of, files)))
 
     def groups_in(self, home: str) -> list[str]:
         return list(dict.fromkeys(e[2] for e in self._files if e[:2] == (home, "group_vars")))
@@ -85,27 +103,42 @@ class VariableFiles:
             layers += [e for at in homes for name in names for e in self.of(at, "group_vars", name)]
         layers += inventory.host_variables[host]
         layers += [each for home in homes for each in self.of(home, "host_vars", host)]
-        return HostVariables([*layers, *(self._of_play(use) if use else ())])
+        return HostVariables([*layers, *(self._of_play(use, inventory, host) if use else ())])
 
-    def _of_play(self, use: RoleUse) -> Iterator[Field]:
+    def _of_play(self, use: RoleUse, inventory: Inventory, host: str) -> Iterator[Field]:
         yield use.play["vars"]
         for entry in use.play["vars_files"].items():
             yield from self._named_by(entry, use.home)
         for each in (f"{use.home}/roles/{use.name}/vars/main{e}" for e in _SUFFIXES[1:3]):
             if (file := posixpath.normpath(each)) in self._names:
                 yield from self._roots_of(file)
-        # Only these run ahead of `roles` for certain.
-        tasks = [e for task in use.play["pre_tasks"].items() for e in tasks_in(task)]
-        for task in tasks:
-            if (included := module_of(task, "include_vars")).exists:
+        yield from use.variables
+        facts = []
+        for task in use.earlier:
+            if not inventory.is_matched(host, pattern_of(task.play)):
+                continue
+            is_sure = task.conditions <= (use.task.conditions if use.task else set())
+            is_sure &= task.play is use.play or is_plain(pattern_of(task.play))
+            included, fact = (module_of(task.entry, each) for each in ("include_vars", "set_fact"))
+            if included.exists and not included["name"].exists:  # a name puts all in one variable
                 entry = included["file"] if included["file"].exists else included
-                yield from self._named_by(entry, use.home, is_sure=not task["when"].exists)
-        yield from (module_of(each, "set_fact") for each in tasks if not each["when"].exists)
+                yield from self._named_by(entry, use.home, is_sure=is_sure)
+            if is_sure and not fact.text:
+                facts.append(fact)
+            elif names := _role_variables_in(fact):
+                reason = f"This task may set {listed(names)}, and its value was not read."
+                self.gaps.append(Unfollowed(Spot.of(fact), reason, _CHECK))
+            if task.is_unread:
+                reason = "The tasks that this includes were not found, and may set variables."
+                self.gaps.append(Unfollowed(Spot.of(task.entry), reason, _CHECK))
+        yield from facts
         yield from use.parameters
 
     def _named_by(self, entry: Field, home: str, *, is_sure: bool = True) -> list[Field]:
-        name = re.sub(r"^\{\{ *playbook_dir *\}\}/", "", entry.text)
-        paths = (posixpath.normpath(f"{home}/{each}{name}") for each in ("vars/", ""))
+        name = re.sub(PLAYBOOK_DIR, "", entry.text)
+        near = posixpath.dirname(entry.subject.address.file) or "."
+        places = (f"{at}/{each}" for at in (near, home) for each in ("vars/", ""))
+        paths = (posixpath.normpath(each + name) for each in places)
         if is_sure and (file := next((each for each in paths if each in self._names), None)):
             return self._roots_of(file)
         cause = "was not found" if is_sure else "is loaded only under a condition"

@@ -231,3 +231,199 @@ def test_a_helm_task_is_an_install(repo):
 
 def test_the_quick_look_at_a_text_knows_the_version_of_every_role():
     assert all(may_declare(f"{name}: x") for role in ansible_roles() for name in role.versions)
+
+
+def xanmanning(repo, hosts="[k3s]\none k3s_control_node=true\ntwo\n"):
+    repo.write("hosts.ini", hosts)
+    repo.write("group_vars/all.yml", f"k3s_release_version: {K3S}\n")
+
+
+def run_by(repo, **more):
+    (command,) = commands(repo.plan("1.31", **more).steps[0])
+    return command.removeprefix("ansible-playbook ")
+
+
+@pytest.mark.parametrize(
+    ("imported", "command"),
+    [
+        (["reset"], "k3s.orchestration.upgrade -i hosts.ini"),
+        (["reboot"], "k3s.orchestration.upgrade -i hosts.ini"),
+        (["reset", "site"], "k3s.orchestration.upgrade -i hosts.ini"),
+        (["site"], "go.yml -i hosts.ini --forks=1"),
+        (["upgrade"], "go.yml -i hosts.ini"),
+    ],
+)
+def test_a_playbook_is_judged_by_what_it_imports(repo, imported, command):
+    k3s_ansible(repo)
+    repo.write("go.yml", "".join(f"- import_playbook: k3s.orchestration.{e}\n" for e in imported))
+    assert run_by(repo) == command
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "  vars: {k3s_state: uninstalled}\n",
+        "  vars: {k3s_state: '{{ wanted }}'}\n",
+        "  vars_files: [off.yml]\n",
+        "  pre_tasks: [{command: /usr/local/bin/k3s-uninstall.sh}]\n",
+        "- import_playbook: first.yml\n",
+    ],
+)
+def test_a_playbook_that_may_take_the_cluster_apart_is_never_the_command(repo, more):
+    xanmanning(repo)
+    repo.write("off.yml", "k3s_state: stopped\n")
+    repo.write("first.yml", "- hosts: all\n  tasks: [{shell: k3s-killall.sh}]\n")
+    playbook(repo, "xanmanning.k3s", "go.yml", more)
+    assert "${PLAYBOOK:?" in run_by(repo)
+    playbook(repo, "xanmanning.k3s")
+    assert run_by(repo) == "site.yml -i hosts.ini"
+
+
+@pytest.mark.parametrize(
+    ("written", "host"), [("n[08:12]", "n09"), ("n[a:e:2].x", "nc.x"), ("r[1:2]n[0:3]:22", "r2n0")]
+)
+def test_a_host_in_a_range_has_its_own_variables(repo, written, host):
+    k3s_ansible(repo, hosts=HOSTS.replace("two", written))
+    own = f"k3s_version: {K3S}\nextra_agent_args: --debug --kubelet-arg {GONE}\n"
+    repo.write(f"host_vars/{host}.yml", own)
+    plan = repo.migrate("1.31")
+    wanted = f"k3s_version: {plan.target['kubernetes']}\nextra_agent_args: --debug\n"
+    assert repo.read(f"host_vars/{host}.yml") == wanted
+
+
+def test_a_range_that_is_too_long_is_listed(repo):
+    k3s_ansible(repo, hosts=HOSTS.replace("two", "n[1:999999]"))
+    assert any("was not expanded" in each.reason for each in repo.plan("1.31").unassessed)
+
+
+ROLE = "{include_role: {name: xanmanning.k3s}}"
+OWN = "{k3s_release_version: v1.30.6+k3s1}"
+
+
+@pytest.mark.parametrize(
+    ("tasks", "winner"),
+    [
+        (f"[{{include_vars: own.yml}}, {ROLE}]", "vars/own.yml"),
+        (f"[{ROLE}, {{include_vars: own.yml}}]", "group_vars/all.yml"),
+        (f"[{{include_vars: {{file: own.yml, name: a}}}}, {ROLE}]", "group_vars/all.yml"),
+        (f"[{{when: a, block: [{{include_vars: own.yml}}, {ROLE}]}}]", "vars/own.yml"),
+        (f"[{{import_tasks: load.yml}}, {ROLE}]", "vars/own.yml"),
+        (f"[{{include_vars: own.yml}}]\n- hosts: k3s\n  tasks: [{ROLE}]", "vars/own.yml"),
+        (f"[{{set_fact: {OWN}}}, {ROLE}]", "site.yml"),
+        (f"[{{vars: {OWN}, block: [{{block: [{ROLE}]}}]}}]", "site.yml"),
+        (f"[{{include_vars: own.yml}}, {{vars: {OWN}, block: [{ROLE}]}}]", "vars/own.yml"),
+        (f"[{{include_vars: own.yml}}, {{vars: {OWN}, include_tasks: role.yml}}]", "site.yml"),
+        (f"[{{include_vars: own.yml}}, {{vars: {OWN}, import_tasks: role.yml}}]", "vars/own.yml"),
+    ],
+)
+def test_what_tasks_set_before_a_role_and_around_it_counts(repo, tasks, winner):
+    xanmanning(repo)
+    repo.write("vars/own.yml", "k3s_release_version: v1.30.5+k3s1\n")
+    repo.write("load.yml", "- include_vars: own.yml\n")
+    repo.write("role.yml", f"- {ROLE}\n")
+    repo.write("site.yml", f"- hosts: all\n  tasks: {tasks}\n")
+    assert repo.plan("1.31").steps[0].files == [winner]
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "{when: a, block: [{include_vars: own.yml}]}",
+        f"{{set_fact: {OWN}, when: a}}",
+        "{set_fact: k3s_release_version=v1.30.6+k3s1}",
+        "{include_tasks: '{{ system }}.yml'}",
+    ],
+)
+def test_a_task_that_may_set_a_variable_is_listed(repo, task):
+    xanmanning(repo)
+    repo.write("vars/own.yml", "a: b\n")
+    repo.write("site.yml", f"- hosts: all\n  tasks:\n    - {task}\n    - {ROLE}\n")
+    assert ("site.yml", 3) in {(each.file, each.line) for each in repo.plan("1.31").unassessed}
+
+
+TWO = "[live]\na k3s_control_node=true\nb\n[qa]\nc k3s_control_node=true\nd\n"
+
+
+def plays(*groups):
+    return "".join(f"- hosts: {each}\n  roles: [xanmanning.k3s]\n" for each in groups)
+
+
+def test_groups_that_are_built_apart_are_several_clusters(repo):
+    xanmanning(repo, TWO)
+    repo.write("site.yml", plays("live", "qa"))
+    assert "2 clusters: live and qa" in repo.run(code=2).stderr
+    assert "other clusters too" in only(repo.plan("1.31", cluster="qa"), "release-version").remedy
+    repo.write("group_vars/qa.yml", f"k3s_release_version: {K3S}\n")
+    assert repo.plan("1.31", cluster="qa").steps[0].files == ["group_vars/qa.yml"]
+    assert run_by(repo, cluster="qa") == "site.yml -i hosts.ini --limit qa"
+
+
+def test_groups_that_may_be_several_clusters_are_listed(repo):
+    xanmanning(repo, TWO)
+    repo.write("site.yml", plays("'{{ target }}'"))
+    repo.write("group_vars/qa.yml", f"k3s_release_version: {K3S}\n")
+    assert any("may be several clusters" in each.reason for each in repo.plan("1.31").unassessed)
+
+
+def test_the_plays_for_servers_and_agents_are_one_cluster(repo):
+    xanmanning(repo, "[first]\na k3s_control_node=true\n[rest]\nb\n")
+    repo.write("site.yml", plays("first", "rest"))
+    assert run_by(repo) == "site.yml -i hosts.ini"
+
+
+def test_the_fragments_in_a_directory_are_one_inventory(repo):
+    repo.write("inventory/live/a.ini", "[agent]\ntwo\n")
+    repo.write("inventory/live/b.ini", "[server]\none\n")
+    groups = "k3s_cluster:\n  children: {server: {}, agent: {}}\n"
+    repo.write("inventory/live/c.yml", groups)
+    own = f"k3s_version: {K3S}\nextra_agent_args: --kubelet-arg {GONE}\n"
+    repo.write("inventory/live/group_vars/k3s_cluster.yml", own)
+    plan = repo.migrate("1.31")
+    assert only(plan, "removed-flag").status == "patched"
+    assert all(" -i inventory/live" in commands(step)[0] for step in plan.steps)
+    repo.write("inventory/live/d.ini", "[server]\nthree\n")
+    repo.write("inventory/live/group_vars/all.yml", f"k3s_version: {K3S}\n")
+    assert any(
+        "part of an inventory" in e.reason for e in repo.plan("1.31", cluster="d").unassessed
+    )
+
+
+def test_a_yaml_inventory_with_a_version_is_one_cluster(repo):
+    groups = "server:\n  hosts: {one: {}}\nagent:\n  hosts: {two: {}}\n"
+    repo.write("hosts.yml", f"{groups}all:\n  vars: {{k3s_version: {K3S}}}\n")
+    repo.write("group_vars/server.yml", f"k3s_version: {K3S}\n")
+    assert sorted(repo.plan("1.31").steps[0].files) == ["group_vars/server.yml", "hosts.yml"]
+
+
+@pytest.mark.parametrize(
+    ("home", "versions", "moved"),
+    [
+        ("clusters/live", {"live": "v1.29.4+k3s1", "qa": K3S}, []),
+        ("clusters/live", {"qa": K3S}, []),
+        ("apps", {"live": "v1.29.4+k3s1", "qa": K3S}, []),
+        ("clusters/live", {"live": K3S, "qa": K3S}, ["inventories/live/group_vars/all.yml"]),
+    ],
+)
+def test_an_inventory_goes_with_the_plans_by_its_name(repo, home, versions, moved):
+    repo.write(f"{home}/plan.yaml", PLAN_OBJECT)
+    for name, version in versions.items():
+        repo.write(f"inventories/{name}/hosts", HOSTS)
+        repo.write(f"inventories/{name}/group_vars/all.yml", f"k3s_version: {version}\n")
+    assert repo.plan("1.31").steps[0].files == [f"{home}/plan.yaml", *moved]
+
+
+def test_a_role_of_the_users_that_uninstalls_is_never_run(repo):
+    xanmanning(repo)
+    task = "- include_role: {name: xanmanning.k3s}\n  vars: {k3s_state: uninstalled}\n"
+    repo.write("roles/k3s_off/tasks/main.yml", task)
+    playbook(repo, "k3s_off")
+    assert "${PLAYBOOK:?" in run_by(repo)
+
+
+def test_what_another_role_or_an_import_sets_is_listed(repo):
+    xanmanning(repo)
+    repo.write("roles/base/tasks/main.yml", f"- set_fact: {OWN}\n")
+    playbook(repo, "base, xanmanning.k3s", "nodes.yml")
+    repo.write("all.yml", "- import_playbook: nodes.yml\n  vars: {k3s_agent: {}}\n")
+    places = {each.file for each in repo.plan("1.31").unassessed if "This sets" in each.reason}
+    assert places == {"roles/base/tasks/main.yml", "all.yml"}
