@@ -17,7 +17,7 @@ from planner.upgraders.install_script import InstallScript
 from planner.upgraders.release_pins import release_pin, unless_shared
 from planner.upgraders.upgrader import Declaration, DeclaredNode, Hop
 
-_NAMED_HOME = re.compile(r"(?:^|/)(?:clusters|environments|envs|overlays)/[^/]+/")
+_NAMED_HOME = re.compile(r"(?:^|/)(?:clusters|environments|envs|overlays)/([^/]+)(?=/)")
 
 
 class Playbook(InstallScript):
@@ -84,12 +84,12 @@ def _may_be_for(plans: Declaration, declared: Sequence[Declaration]) -> list[Dec
     own = [e for e in declared if isinstance(e.upgrader, Playbook)]
     own = [each for each in own if each.distribution == plans.distribution]
     files = {e.address.file for e in plans.holders} | {e.at.address.file for e in plans.pins}
-    directories = {name for file in files for name in file.split("/")[:-1]}
+    homes = {name for file in files for name in _NAMED_HOME.findall(file)}
+    directories = homes or {name for file in files for name in file.split("/")[:-1]}
     if named := [each for each in own if each.name in directories]:
         return named
-    has_name = any(map(_NAMED_HOME.search, files))
     # An inventory whose path tells no name has that path as its only alias.
-    return [] if has_name and any(len(each.aliases) > 1 for each in own) else own
+    return [] if homes and any(len(each.aliases) > 1 for each in own) else own
 
 
 def _installs_same(inventory: Declaration, plans: Declaration) -> bool:

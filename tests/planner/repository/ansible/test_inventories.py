@@ -400,6 +400,7 @@ def test_a_yaml_inventory_with_a_version_is_one_cluster(repo):
     [
         ("clusters/live", {"live": "v1.29.4+k3s1", "qa": K3S}, []),
         ("clusters/live", {"qa": K3S}, []),
+        ("qa/clusters/live", {"qa": K3S}, []),
         ("apps", {"live": "v1.29.4+k3s1", "qa": K3S}, []),
         ("clusters/live", {"live": K3S, "qa": K3S}, ["inventories/live/group_vars/all.yml"]),
     ],
