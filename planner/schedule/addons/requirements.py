@@ -10,7 +10,7 @@ from migrations.chart_pin import ChartPin
 from migrations.chart_values import ChartValues
 from migrations.rule import Context
 from migrations.subjects import Field
-from planner.cluster.addons.installed import InstalledAddon, spoken
+from planner.cluster.addons.installed import InstalledAddon, program_of, spoken
 from planner.cluster.conditions import Conditions, Trigger, Verdict, together
 from planner.cluster.view import ClusterView
 from planner.distributions.distribution import Distribution
@@ -222,7 +222,7 @@ def crds_move(installed: InstalledAddon) -> bool:
 def _filled_in(command: str, upgrade: Upgrade, connection: Connection) -> str:
     namespace = upgrade.options.installed.namespace
     own = str(namespace) if are_shell_words(namespace) else "${NAMESPACE:?}"
-    values = {"NAMESPACE": own, "VERSION": upgrade.new.text.removeprefix("v")}
+    values = {"NAMESPACE": own, "VERSION": program_of(upgrade.new).text.removeprefix("v")}
     text = re.sub(
         r"(?<![A-Z_$])(NAMESPACE|VERSION)(?![A-Z_])", lambda m: values[m[0]], command.strip()
     )
