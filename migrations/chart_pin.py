@@ -9,6 +9,7 @@ from msgspec import Struct
 from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
 from migrations.subjects import Subject
+from migrations.value_reads import ValueRead
 from migrations.wording import is_placeholder
 
 BUNDLED_NAMESPACE = "kube-system"
@@ -82,6 +83,10 @@ class ChartPin(Struct, frozen=True, eq=False):
     """The object that declares it, as its build leaves it."""
     helm_name: str | None = None
     """The name that Helm gets, where that is not `release`. Empty if the files do not show it."""
+    read_above: Sequence[ValueRead] = ()
+    """What an umbrella chart reads of these values itself."""
+    possible_values: Sequence[ValuesLayer] = ()
+    """Files that have values under this dependency's name, and that nothing is seen to pass."""
 
     @property
     def real_release(self) -> str:

@@ -24,13 +24,18 @@ class ValuesLayer(Struct, frozen=True):
     """False where `value` is not what is written `at`, as in base64."""
     unread: str | None = None
     """For values that were not seen, what they are, as in "the Secret shop-values"."""
+    candidates: tuple["ValuesLayer", ...] = ()
+    """For a file with a variable in its name, those that the name fits."""
+    is_secret: bool = False
+    """It is in a Secret's data, where a key can be as secret as a value."""
 
     def below(self, key: str) -> "ValuesLayer | None":
         """The part of this layer that a subchart gets."""
         if self.under:
             return replace(self, under=self.under[1:]) if self.under[0] == key else None
         if self.unread:
-            return self
+            parts = (each.below(key) for each in self.candidates)
+            return replace(self, candidates=tuple(filter(None, parts)))
         at = self.at.at((key,)) if self.is_editable else self.at
         return replace(self, at=at, value=field_of(self.value)[key].value)
 

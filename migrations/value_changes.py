@@ -17,6 +17,7 @@ ValuePath: TypeAlias = tuple[str, ...]
 Proof: TypeAlias = Literal["same", "idle", "differs", "unrendered"]
 """How a renamed value acts in the new chart. It is `idle` if it does nothing in either."""
 _FORMS: dict[object, str] = {dict: "mapping", list: "list"}
+_EMPTY: tuple[Json, ...] = (None, "", [], {})
 
 
 class ChangedValue(Struct, frozen=True, eq=False):
@@ -52,7 +53,7 @@ def changed_values(
         return []
     found: dict[ValuePath, ChangedValue] = {}
     for change in (each for each in known.changes if each.holds_on(version)):
-        for each in _affected(change, values):
+        for each in _affected(change, values, not is_bundled and _refuses_key(change, version)):
             if change.fails_on(version, is_bundled) or not _is_written_twice(each, values):
                 found.setdefault(each.path, each)
     for each in _unknown_keys(known, version, values):
@@ -81,6 +82,8 @@ def why_by_hand(value: ChangedValue, values: Json) -> str:
     """A sentence, if these values keep the rename from being a plain one."""
     root, change = field_of(values), value.change
     old = root.at(value.path)
+    if old.value in _EMPTY and not change.even_empty:
+        return "It is empty, so just remove it unless it is there to take a default away."
     for target in value.targets:
         is_inside = target[: len(value.path)] == value.path
         if change.new and not is_inside and root.at(target).value not in (None, {}):
@@ -152,16 +155,21 @@ def _split(dotted: str) -> ValuePath:
     return tuple(filter(None, dotted.split(".")))
 
 
-def _affected(change: ValueChange, values: Json) -> list[ChangedValue]:
+def _refuses_key(change: ValueChange, version: Version) -> bool:
+    """Whether the schema refuses the key itself. Helm drops a null only where it has a default."""
+    has_condition = change.form != "any" or change.one_of or change.lacking or change.having
+    return bool(change.schema_from and version >= change.schema_from and not has_condition)
+
+
+def _affected(change: ValueChange, values: Json, even_empty: bool = False) -> list[ChangedValue]:
     found = [field_of(values)]
     for key in _split(change.old):
         found = [e for each in found for e in each.entries() if key in ("*", e.key)]
+    found = [each for each in found if even_empty or change.even_empty or each.value not in _EMPTY]
     return [ChangedValue(tuple(map(str, e.path)), change) for e in found if _fits(e, change)]
 
 
 def _fits(field: Field, change: ValueChange) -> bool:
-    if field.value in (None, "", [], {}) and not change.even_empty:
-        return False
     if any(same(field.value, each) for each in change.harmless):
         return False
     if change.one_of and field.text not in change.one_of:

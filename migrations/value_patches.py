@@ -8,7 +8,8 @@ from migrations.chart_values import ChartValues, ValuesLayer, merged_values
 from migrations.documents.values import same
 from migrations.spots import Spot
 from migrations.subjects import FIXED_VALUE, Address, Field, field_of
-from migrations.value_changes import ChangedValue, rename, with_rename
+from migrations.value_changes import ChangedValue, overlap, rename, with_rename
+from migrations.value_reads import reads_in
 from migrations.wording import listed
 
 
@@ -44,6 +45,11 @@ class ValuePatch:
         for each in (each for pin in self._pins for each in pin.warnings):
             if each.kind == "obstacle" and each.at.address in self._drafts:
                 return f"{each.cause} {each.remedy}"
+        if readers := self._readers():
+            return (
+                f"A template in {listed(readers, most=3)} may read it too, under its old name. "
+                "Change the value and that template by hand, in one commit."
+            )
         own, declared = set(map(_identity, self._pins)), {each.declared for each in self._pins}
         sharing = [
             pin.declared.address.file
@@ -63,6 +69,13 @@ class ValuePatch:
                 "by hand in one commit."
             )
         return ""
+
+    def _readers(self) -> list[str]:
+        """The files with templates of the user's own that the rename would reach."""
+        reads = [each for pin in self._pins for each in pin.read_above]
+        for layer, root in (each for values in self._releases for each in values.layers()):
+            reads += (each for each in reads_in(layer.at.address.file, root.value) if each.path)
+        return sorted({each.file for each in reads if overlap(each.path, self._value.path)})
 
     def _is_right_for(self, values: ChartValues) -> bool:
         """Whether Helm would then get the same as if the merged values had been renamed."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from compat.grouping import grouped
+from compat.records import replace
 from migrations.chart_pin import Caveat, Written
 from migrations.chart_values import ValuesLayer, set_path, set_value
 from migrations.derived.traced import Derived
@@ -15,6 +16,7 @@ from migrations.spots import Spot
 from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
 from planner.repository.deployers.deployer import Alternatives, Objects
+from planner.repository.deployers.pins import candidates_for
 from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.kustomizations import GENERATORS, Kustomization, is_plain_path
 from planner.repository.kustomize.object_build import Build
@@ -184,7 +186,8 @@ class BuiltObjects(Objects):
         source = self.files.sources.get(name or "")
         shown = f"the file {entry.text}" if is_plain_path(entry.text) else "an external file"
         if source is None or source.is_encrypted:
-            return [self.unread(entry, shown)]
+            fitting = candidates_for(name or entry.text, self.files, is_resolved=bool(name))
+            return [replace(self.unread(entry, shown), candidates=fitting)]
         layers = [ValuesLayer(Spot.of(each), each.value) for each in source.roots]
         if source.is_partial:
             layers.append(self.unread(entry, f"the templated parts of {shown}"))
@@ -200,6 +203,7 @@ class BuiltObjects(Objects):
         holders = self.named(kind, name, namespace, entry.subject)
         sure = (each for each in holders if self._belong_together(each, entry.subject, namespace))
         choices = [found for e in sure if (found := self._data(e, key, target)) is not None]
+        choices = [[replace(e, is_secret=kind == "Secret") for e in each] for each in choices]
         unread = [self.unread(entry, f"the {kind} {name}", set_path(target))]
         return [each or unread for each in choices] or [unread]
 

@@ -1,5 +1,6 @@
 """Values that the new version of a chart does not take."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -96,6 +97,73 @@ class _Release(Struct, frozen=True):
             # What is said to be wrong today and runs all the same is likely to be another chart.
             if self.is_original or self._crosses(each):
                 yield self._problem(each, values)
+        yield from self._in_possible_files()
+        yield from self._in_templates()
+
+    def _in_templates(self) -> Iterator[Problem]:
+        """A template can read the old chart's default of a value that no file sets."""
+        for change in self.known.changes if self.is_original else ():
+            old = tuple(change.old.split("."))
+            is_crossed = self.move.previous < change.since and change.holds_on(self.move.version)
+            for read in self.pin.read_above if is_crossed and change.form == "any" else ():
+                if len(read.path) >= len(old) and overlap(read.path, old):
+                    value = ChangedValue(read.path[: len(old)], change)
+                    field = self.context.find(self.pin.declared)
+                    yield Problem(
+                        field,
+                        "warning",
+                        f"{self._message(field, value)} {read.file} reads that value too.",
+                        "Update that template in the same commit as the version.",
+                        None,
+                        f"{change.old} {change.since} {read.file}",
+                        change.sources,
+                    )
+
+    def _in_unread(self, value: ChangedValue) -> Iterator[Problem]:
+        """A patch is only whole if the values that were not read lack the old name."""
+        name = ".".join(map(shown_name, value.path))
+        for layer in (each for each in self.pin.values if each.unread and not each.candidates):
+            if overlap(tuple(map(str, layer.under)), value.path):
+                field = self.context.find(layer.at)
+                yield Problem(
+                    field,
+                    "warning",
+                    f"{self._message(field, value)} The patch does not cover {layer.unread}, "
+                    "which was not read.",
+                    f"If {name} is set there, move it to "
+                    f"{listed('.'.join(each) for each in value.targets)} with this step.",
+                    None,
+                    f"{value.change.old} {value.change.since} unread",
+                    value.change.sources,
+                )
+
+    def _in_possible_files(self) -> Iterator[Problem]:
+        """No patch goes into a file of which it is not sure that the release gets it."""
+        own_home = posixpath.dirname(self.pin.declared.address.file)
+        groups = [(e.candidates, f"may be {e.unread}") for e in self.pin.values]
+        groups.append((tuple(self.pin.possible_values), "has values under this dependency's name"))
+        for layers, why in (each for each in groups if each[0]):
+            taken = {e.at.address.file for pin in self.context.chart_pins() for e in pin.values}
+            homes = {posixpath.dirname(each.at.address.file) for each in layers}
+            for layer in (each for each in layers if each.at.address.file not in taken):
+                values = ChartValues(self.pin.declared, [layer], self.context.find)
+                # A name such as {{path}}/values.yaml also fits the files of other charts.
+                file = layer.at.address.file
+                is_inside = self.pin.is_subchart and file.startswith(f"{own_home}/".lstrip("/"))
+                is_likely = len(homes) == 1 or is_inside or self.pin.chart.name in file
+                for value in filter(self._crosses, self._changed(values.merged())):
+                    field, change = values.at(*value.path), value.change
+                    how = self._how(field, value) if change.is_rename else ""
+                    unpatched = "It is not patched, since the release may not get this file."
+                    yield Problem(
+                        field,
+                        "blocker" if is_likely and not self._doubt(value) else "warning",
+                        f"{self._message(field, value)} This file {why}.",
+                        " ".join(filter(None, [how, change.remedy, how and unpatched])),
+                        None,
+                        f"{change.old} {change.since}",
+                        change.sources,
+                    )
 
     def _changed(self, values: Json) -> list[ChangedValue]:
         return changed_values(self.pin.chart, self.move.version, values, self.pin.is_bundled)
@@ -164,7 +232,8 @@ class _Release(Struct, frozen=True):
         # Otherwise an overlay may do something to the value that its layers do not show.
         is_plain = all(layer.is_editable for pin in self.alike for layer in pin.values)
         is_traced = is_plain and not self.pin.is_bundled
-        return Fix(summary, "restart", patch.drafts, is_traced=is_traced), ""
+        unread = tuple(self._in_unread(value))
+        return Fix(summary, "restart", patch.drafts, remarks=unread, is_traced=is_traced), ""
 
     def _why_uncovered(self, value: ChangedValue, proof: str | None) -> str:
         """Without a render that shows the value at work, the patch rests on the catalog."""

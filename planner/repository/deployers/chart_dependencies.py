@@ -3,17 +3,25 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 
+from compat.chart_values import charts_with_changes
+from compat.constraints import satisfies
 from compat.grouping import grouped
 from compat.records import replace
+from compat.versions import maybe_version
 from migrations.addresses import public_address
 from migrations.chart_pin import Caveat, ChartPin, ChartSource
 from migrations.chart_values import ValuesLayer
+from migrations.documents.yaml.parse import ParseError, load
 from migrations.spots import Spot
-from migrations.subjects import DocumentKind, Field, Subject
+from migrations.subjects import DocumentKind, Field, Subject, field_of
+from migrations.value_reads import ValueRead, reads_in
+from planner.files.read import text_or_nothing
 from planner.repository.deployers.deployer import Deployer, Objects
-from planner.repository.files import Files, home_of
+from planner.repository.files import Files, home_of, is_below, upwards
 
 _CHART_FILE = DocumentKind("chart file")
 _VARIANT = re.compile(r"(?:values[-._].*|.*[-._]values)\.ya?ml")
@@ -67,7 +75,17 @@ def variants_of(chart: str, files: Files) -> Iterator[list[ValuesLayer]]:
         if _VARIANT.fullmatch(posixpath.basename(name)):
             yield _layers(name, files)
     for folder in sorted(_VARIANT_FOLDERS.intersection(files.entries_of(chart))):
-        yield from (_layers(name, files) for name in files.names_in(f"{chart}/{folder}"))
+        home = posixpath.normpath(f"{chart}/{folder}")
+        yield from (_layers(name, files) for name in files.names_in(home))
+        for name in sorted(each for each in files.sources if is_below(each, home)):
+            inner, last = posixpath.split(name)
+            is_values = last in ("values.yaml", "values.yml") or _VARIANT.fullmatch(last)
+            if inner != home and is_values and _chart_around(name, files) == chart:
+                yield _layers(name, files)
+
+
+def _chart_around(file: str, files: Files) -> str | None:
+    return next(filter(files.chart_at, upwards(posixpath.dirname(file))), None)
 
 
 def _layers(name: str, files: Files) -> list[ValuesLayer]:
@@ -80,12 +98,20 @@ def _dependency_pin(entry: Field, umbrella: ChartPin, home: str, objects: Object
     layers = [*(_layers(defaults, files) if umbrella.has_defaults else []), *umbrella.values]
     if defaults not in files.sources and files.exists(defaults):
         layers.insert(0, objects.unread(entry, f"the file {defaults}"))
-    own = [each.below(entry["alias"].text or name) for each in layers]
+    key = entry["alias"].text or name
+    own = [each.below(key) for each in layers]
     shared = [each.below("global") for each in layers if not each.unread]
     own += [replace(e, under=("global", *e.under)) for e in shared if e and e.value is not None]
     directory = _directory(entry, home, files)
     version = objects.written(entry["version"])
     obstacles = () if directory else tuple(_lock_or_vendored_copy(entry, home, files))
+    if obstacles and (held := _held_version(entry, home, files)):
+        version = replace(version, text=held)
+    # Only known renames are patched, and a local chart may pass values on to such a chart.
+    is_patched = name in charts_with_changes()
+    reads = [*umbrella.read_above, *_reads(home, layers, files)] if is_patched or directory else []
+    imported = (each["child"].text for each in entry["import-values"].items())
+    reads += [ValueRead(entry.subject.address.file, (key, *e.split("."))) for e in imported if e]
     return replace(
         umbrella,
         declared=Spot.of(entry),
@@ -97,7 +123,81 @@ def _dependency_pin(entry: Field, umbrella: ChartPin, home: str, objects: Object
         values=list(filter(None, own)),
         has_defaults=True,
         is_subchart=True,
+        read_above=list(filter(None, (each.below(key) for each in dict.fromkeys(reads)))),
+        possible_values=list(_possible_values(key, umbrella, home, files)) if is_patched else (),
     )
+
+
+def _reads(home: str, layers: Sequence[ValuesLayer], files: Files) -> Iterator[ValueRead]:
+    """The templates of a library chart get the umbrella chart's values too."""
+    root, charts = files.checkout.root, [home]
+    for chart in files.documents(posixpath.normpath(f"{home}/Chart.yaml")):
+        for inner in filter(
+            None, (_directory(e, home, files) for e in chart["dependencies"].items())
+        ):
+            about = files.documents(f"{inner}/Chart.yaml")
+            charts += [inner for each in about if each["type"].text == "library"]
+    for chart in charts:
+        texts = _texts(root, chart, "templates/**/*")
+        if any(".Files" in each for each in texts.values()):  # any file may then go through `tpl`
+            texts = _texts(root, chart, "**/*")
+        yield from (each for name, text in texts.items() for each in reads_in(name, text))
+    for layer in layers:
+        # In the values of a subchart, `.Values` is the subchart's, and those are looked at there.
+        yield from (e for e in reads_in(layer.at.address.file, layer.value) if e.path)
+
+
+def _texts(root: Path, chart: str, pattern: str) -> dict[str, str]:
+    names = (each.relative_to(root / chart) for each in sorted((root / chart).glob(pattern)))
+    own = (
+        e for e in names if e.parts[0] not in ("charts", ".git") and (root / chart / e).is_file()
+    )
+    return {
+        posixpath.normpath(f"{chart}/{e.as_posix()}"): text_or_nothing(root / chart / e)
+        for e in own
+    }
+
+
+def _possible_values(
+    key: str, umbrella: ChartPin, home: str, files: Files
+) -> Iterator[ValuesLayer]:
+    """A chart that is installed by hand can get a file from anywhere."""
+    for name, source in files.sources.items():
+        if f"{key}:" not in source.text or (umbrella.deployer and not is_below(name, home)):
+            continue
+        roots = [e for e in source.roots if e[key].entries() and not e["kind"].exists]
+        if roots and _chart_around(name, files) in (home, None):
+            yield from (ValuesLayer(Spot.of(each[key]), each[key].value) for each in roots)
+
+
+def _held_version(entry: Field, home: str, files: Files) -> str | None:
+    """The version within the entry's range that a packaged copy has, or else the lock file."""
+    name, stem = entry["name"].text, posixpath.splitext(entry.subject.address.file)[0]
+    charts, lock = posixpath.normpath(f"{home}/charts"), f"{stem}.lock"
+    packed = (
+        re.fullmatch(rf"{re.escape(name)}-(v?\d.*)\.tgz", e) for e in files.entries_of(charts)
+    )
+    texts = [each[1] for each in packed if each and _is_committed(f"{charts}/{each[0]}", files)]
+    with suppress(ParseError, ValueError):
+        for document in load(text_or_nothing(files.checkout.root / lock)):
+            locked = (
+                field_of(document)["dependencies"].items() if _is_committed(lock, files) else []
+            )
+            own = [each for each in locked if each["name"].text == name]
+            # Under two aliases, a chart is locked twice, in the order of the dependencies.
+            own.sort(key=lambda each: each.path != entry.path)
+            texts = [*(texts if len(own) < 2 else ()), *(each["version"].text for each in own)]
+    written = entry["version"].text
+    if (exact := maybe_version(written)) and not exact.is_line:
+        return None
+    with suppress(ValueError):
+        return next((e for e in texts if (at := maybe_version(e)) and satisfies(at, written)), None)
+    return None
+
+
+def _is_committed(name: str, files: Files) -> bool:
+    """In the copy of a branch's base, what git ignores is a link to the working tree."""
+    return files.is_deployed(name) and not (files.checkout.root / name).is_symlink()
 
 
 def _lock_or_vendored_copy(entry: Field, home: str, files: Files) -> Iterator[Caveat]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from compat.records import replace
 from migrations.addresses import public_address
@@ -10,6 +11,7 @@ from migrations.chart_values import ValuesLayer
 from migrations.spots import Spot
 from migrations.subjects import Field
 from planner.repository.deployers.deployer import Alternatives, Objects
+from planner.repository.files import Files, pattern_of
 
 _ARCHIVE = re.compile(r"([a-z][\w-]*?)-v?\d+\.\d+\.\d+[^/]*\.tgz")
 _REGISTRY = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+|localhost)(?::\d+)?(?:/|$)")
@@ -84,3 +86,15 @@ def key_references(
         if entry["externalSourceRef"].value:
             choices.append([[objects.unread(entry, "an external file")]])
     return choices
+
+
+def candidates_for(name: str, files: Files, *, is_resolved: bool) -> tuple[ValuesLayer, ...]:
+    """The files of values that a name with a variable in it may stand for."""
+    if not is_resolved:  # so it may start anywhere, and `$values/` is a source of Argo CD's
+        name = re.sub(r"^(?:\$[\w-]+/|\.{0,2}/)+", "", name)
+    if "*" not in (pattern := pattern_of(name)):
+        return ()
+    pattern = f"/{pattern}" if is_resolved else f"*/{pattern}"
+    fitting = (each for each in files.sources if fnmatchcase(f"/{each}", pattern))
+    roots = (root for each in fitting for root in files.documents(each))
+    return tuple(ValuesLayer(Spot.of(e), e.value) for e in roots if not e["kind"].exists)

@@ -190,3 +190,90 @@ def test_a_key_that_a_new_schema_refuses_is_named_at_its_line(repo):
     assert "replicaCuont" in text.splitlines()[finding.line - 1]
     assert (finding.status, finding.severity) == ("manual", "blocker")
     assert finding.remedy.endswith("or write replicaCount.")
+
+
+def write_umbrella(repo, files):
+    about = charts.umbrella(name="traefik", repository=TRAEFIK, version="39.0.0", alias="edge")
+    own = {"Chart.yaml": about, "values.yaml": {"edge": OLD}} | files
+    charts.write(repo, {f"gate/{name}": content for name, content in own.items()})
+
+
+def statuses(plan):
+    return {(e.file, e.status, e.severity) for e in found(plan, "chart-value")}
+
+
+@pytest.mark.parametrize(
+    ("expression", "status"),
+    [
+        (".Values.edge.service.type", "manual"),
+        ("toYaml $.Values.edge.service", "manual"),
+        ('index .Values "edge" "service" "type"', "manual"),
+        (".Subcharts.edge.Values.service.type", "manual"),
+        (".Values.edge.service.annotations", "patched"),
+        (".Values.service.type", "patched"),
+        ('index .Values "other"', "patched"),
+        ('include "traefik.fullname" .Subcharts.edge', "patched"),
+        ("/* .Values.edge.service.type */", "patched"),
+    ],
+)
+def test_a_value_that_the_umbrella_chart_reads_is_not_moved(repo, expression, status):
+    write_umbrella(repo, {"templates/_own.tpl": "{{ " + expression + " }}\n"})
+
+    assert ("gate/values.yaml", status, "blocker") in statuses(plan_of(repo))
+
+
+def test_a_default_that_the_umbrella_chart_reads_is_named(repo):
+    template = "{{ .Values.edge.service.type }}\n"
+    write_umbrella(repo, {"templates/_own.tpl": template, "values.yaml": {"edge": {}}})
+
+    assert "gate/templates/_own.tpl reads" in only(plan_of(repo), "chart-value").message
+
+
+def test_a_value_that_another_value_reads_is_not_moved(repo):
+    labels = {"commonLabels": {"exposed": "{{ .Values.service.type }}"}}
+    repo.write("release.yaml", release(values=OLD | labels))
+
+    assert only(plan_of(repo), "chart-value").status == "manual"
+
+
+def test_each_environment_of_an_umbrella_chart_is_patched_or_named(repo):
+    names = ("envs/eu/test/values.yaml", "sites/north.yaml")
+    write_umbrella(repo, {name: {"edge": OLD} for name in names})
+
+    assert ("gate/sites/north.yaml", "manual", "blocker") in statuses(migrated(repo))
+    assert [yaml.safe_load(repo.read(f"gate/{e}"))["edge"] for e in names] == [NEW, OLD]
+
+
+def test_a_file_that_a_templated_name_may_mean_is_named_and_not_patched(repo):
+    entry = {"name": "a", "values": ["stages/{{ .Environment.Name }}.yaml"]}
+    other = {"name": "b", "chart": "traefik/other", "values": ["stages/other.yaml"]}
+    files = {"stages/live.yaml": OLD, "stages/test.yaml": NEW, "stages/other.yaml": OLD}
+    charts.write(repo, files | {"helmfile.yaml": helmfile(entry, other)})
+
+    assert statuses(plan_of(repo)) == {("stages/live.yaml", "manual", "blocker")}
+
+
+def test_a_patch_says_which_values_it_does_not_cover(repo):
+    unread = [{"kind": "Secret", "name": "more"}]
+    repo.write("release.yaml", release(values=OLD, valuesFrom=unread))
+
+    plan = plan_of(repo)
+
+    (warning,) = (each for each in found(plan, "chart-value") if each.status == "manual")
+    assert "does not cover the Secret more" in warning.message
+    assert "unread-values" in [each.code for each in plan.unassessed]
+
+
+@pytest.mark.parametrize("empty", [None, {}])
+def test_an_empty_value_whose_key_the_schema_refuses_is_named(repo, empty):
+    repo.write("release.yaml", release(version="38.0.2", values={"ports": {"web": {"tls": empty}}}))
+
+    assert statuses(plan_of(repo, "39.0.0")) == {("release.yaml", "manual", "blocker")}
+
+
+def test_a_command_has_the_version_of_the_program_and_not_of_its_chart(repo):
+    repo.write("release.yaml", release(version="39.0.7"))
+
+    remedy = only(plan_of(repo, "40.1.0"), "required-before").remedy
+
+    assert "/traefik/v3.7.1/docs/" in remedy
