@@ -10,8 +10,15 @@ from compat.versions import Version
 from migrations.documents.values import Json, KeyPath, dotted
 from planner.charts.chart_version import ChartUnavailableError
 from planner.charts.render import Helm, ReleaseInput
+from planner.charts.secret_text import SecretText
 from planner.charts.store import StoredChart
-from planner.charts.values.judgement import Judgement, ValueFault, with_keys, without_keys
+from planner.charts.values.judgement import (
+    Judgement,
+    ValueFault,
+    with_keys,
+    with_paths,
+    without_keys,
+)
 from planner.charts.values.paths import leaves, stand_ins_for, with_values, without
 from planner.on_progress import OnProgress, silent
 
@@ -51,11 +58,12 @@ def compare_values(
     release: ReleaseInput,
     kubernetes: Version,
     on_progress: OnProgress = silent,
+    secret: SecretText | None = None,
 ) -> ValuesVerdict:
-    values = release.values or {}
+    values, secret = release.values or {}, secret or SecretText()
     inputs = ["values", old.digest, new.digest, helm.inputs(release, kubernetes)]
     if known := helm.cache.get(inputs, Judgement):
-        return _verdict(with_keys(known, values), values)
+        return _verdict(with_keys(known, values), values, secret)
     from planner.charts.values.bench import Bench
     from planner.charts.values.judge import Judge
 
@@ -68,10 +76,11 @@ def compare_values(
     found = Judge(before, after, values).judgement()
     keep = helm.cache.put_for_this_run if found.is_cut_short else helm.cache.put
     keep(inputs, without_keys(found, values))
-    return _verdict(found, values)
+    return _verdict(found, values, secret)
 
 
-def _verdict(found: Judgement, values: Json) -> ValuesVerdict:
+def _verdict(found: Judgement, values: Json, secret: SecretText) -> ValuesVerdict:
+    said = with_paths(found, secret.path)
     broken = {each.path for each in found.faults}
     working = [dotted(path) for path in leaves(values) if path not in broken]
     accepted = with_values(without(values, found.left_out), stand_ins_for(found.stand_ins, values))
@@ -80,14 +89,14 @@ def _verdict(found: Judgement, values: Json) -> ValuesVerdict:
             BrokenValue(
                 each.path,
                 each.cause if each.cause == "schema" or each.cause == "template" else "ignored",
-                _detail(each, working),
+                _detail(shown, working),
                 each.likely or None,
                 is_retired=each.cause == "retired",
             )
-            for each in found.faults
+            for each, shown in zip(found.faults, said.faults, strict=True)
         ],
         accepted=accepted if found.renders else None,
-        failure=_failure(found, working),
+        failure=_failure(said, working),
         unjudged=found.unjudged,
         stand_ins=found.stand_ins,
     )

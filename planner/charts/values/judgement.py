@@ -41,12 +41,12 @@ class Judgement(Struct):
 def without_keys(judgement: Judgement, values: Json) -> Judgement:
     """A key can be the user's text too. Each becomes a negative number: its place among them."""
     numbers = {key: -n for n, key in enumerate(_keys(values), start=1)}
-    return _mapped(judgement, lambda path: tuple(numbers.get(key, key) for key in path))
+    return with_paths(judgement, lambda path: tuple(numbers.get(key, key) for key in path))
 
 
 def with_keys(judgement: Judgement, values: Json) -> Judgement:
     keys: dict[str | int, str | int] = {-n: key for n, key in enumerate(_keys(values), start=1)}
-    return _mapped(judgement, lambda path: tuple(keys.get(key, key) for key in path))
+    return with_paths(judgement, lambda path: tuple(keys.get(key, key) for key in path))
 
 
 def _keys(values: Json) -> list[str | int]:
@@ -61,7 +61,7 @@ def _keys(values: Json) -> list[str | int]:
     return [*sorted(found)]
 
 
-def _mapped(old: Judgement, change: Callable[[KeyPath], KeyPath]) -> Judgement:
+def with_paths(old: Judgement, change: Callable[[KeyPath], KeyPath]) -> Judgement:
     def fault(each: ValueFault) -> ValueFault:
         others, likely = tuple(map(change, each.others)), change(each.likely)
         parts = tuple((change(path), words) for path, words in each.parts)

@@ -63,7 +63,8 @@ class ObjectReport:
             upgrade.by_helm,
             has_real_name=upgrade.pin.real_release == upgrade.after.name,
         )
-        return compare_objects(self.view.helm, pair)
+        found = compare_objects(self.view.helm, pair)
+        return replace(found, images=sorted(set(map(upgrade.secret.image, found.images))))
 
     def report(self, upgrade: ChartUpgrade, options: AddonOptions) -> Iterator[str]:
         """Yields the id of each finding that belongs in the table of charts."""

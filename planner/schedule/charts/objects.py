@@ -17,7 +17,7 @@ from planner.cluster.view import ClusterView
 from planner.model import finding_types
 from planner.model.findings import Findings
 from planner.schedule.charts.upgrade import ChartUpgrade
-from planner.schedule.charts.values import path_text
+from planner.schedule.charts.values import shown_path
 
 _OLD_NAME = "Set the chart's values so that the old name stays, or back the data up and restore it."
 _LOSSES: dict[Loss, tuple[Severity, str, str]] = {
@@ -150,8 +150,8 @@ def report_pinned(
             findings.add(
                 finding_types.PINNED_IMAGE,
                 "note",
-                f"{upgrade.title} has a new default for {path_text(path)}, and this line keeps "
-                "the old image.",
+                f"{upgrade.title} has a new default for {shown_path(upgrade, path)}, and this "
+                "line keeps the old image.",
                 "Check that the new chart works with that image, or remove the line.",
                 view.location_of(field),
                 step=upgrade.step,

@@ -14,6 +14,7 @@ from migrations.wording import listed
 from planner.charts.apis import rendered_closed, unserved_apis
 from planner.charts.compare import compare_values
 from planner.charts.render import ReleaseInput, RenderError
+from planner.charts.secret_text import SecretText
 from planner.charts.store import ChartUnavailableError, StoredChart
 from planner.cluster.addons.charts import locations
 from planner.cluster.addons.installed import InstalledAddon, number
@@ -30,7 +31,7 @@ from planner.schedule.charts.notices import report_kube_version, report_move, re
 from planner.schedule.charts.object_report import ObjectReport
 from planner.schedule.charts.objects import report_closed
 from planner.schedule.charts.upgrade import ChartUpgrade
-from planner.schedule.charts.values import path_text, report_values
+from planner.schedule.charts.values import report_values, shown_path
 
 _NO_HELM = (
     "helm is not installed, so the chart was not rendered.",
@@ -104,7 +105,8 @@ class ChartReport:
                 continue
             view, on_progress, charts = self.view, self.view.inputs.on_progress, (first, second)
             on_progress(f"Comparing the chart {pin.chart.name} {number(old)} with {number(new)}")
-            verdict = compare_values(view.helm, *charts, after, kubernetes, on_progress)
+            secret = SecretText(pin.values, charts)
+            verdict = compare_values(view.helm, *charts, after, kubernetes, on_progress, secret)
             releases = before[pin], after
             upgrades.append(
                 ChartUpgrade(step, installed, pin, *charts, kubernetes, *releases, verdict)
@@ -132,7 +134,7 @@ class ChartReport:
         self._refused[pin] += [each.path for each in verdict.broken if each.outcome != "ignored"]
         self._unread_values(pin)
         if verdict.unjudged:
-            names = listed(map(path_text, verdict.unjudged), most=5)
+            names = listed(dict.fromkeys(shown_path(upgrade, e) for e in verdict.unjudged), most=5)
             reason = f"{upgrade.title} may no longer read {names}. The renders did not show it."
             self._gap("unrendered-chart", reason, "Check them against its upgrade notes.", pin)
         if verdict.failure:
@@ -237,6 +239,7 @@ class ChartReport:
         error: ChartUnavailableError,
     ) -> None:
         installed = options.installed
+        self._unread_values(pin, "is upgraded without a look at")
         if not (installed.is_chart or options.is_for_charts):
             reason = f"Your values were not checked against the new chart of {installed.name}."
             if any(each.value or each.unread for each in pin.values):
@@ -258,11 +261,9 @@ class ChartReport:
         code: Code = "unrendered-chart" if error.reason == _NO_HELM[0] else "unknown-chart"
         self._gap(code, error.reason, error.remedy, pin)
 
-    def _unread_values(self, pin: ChartPin) -> None:
+    def _unread_values(self, pin: ChartPin, how: str = "was rendered without") -> None:
         for layer in (each for each in pin.values if each.unread):
-            reason = (
-                f"The chart {pin.chart.name} was rendered without the values from {layer.unread}."
-            )
+            reason = f"The chart {pin.chart.name} {how} the values from {layer.unread}."
             remedy = "Check those values against the chart's upgrade notes."
             self._gaps[
                 unassessed("unread-values", reason, remedy, self.view.location_at(layer.at))

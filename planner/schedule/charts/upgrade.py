@@ -1,18 +1,23 @@
 """One release going from one version of its chart to another, with both charts at hand."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 from msgspec import Struct
 
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
+from migrations.chart_values import ValuesLayer
 from planner.charts.compare import ValuesVerdict
 from planner.charts.objects.verdict import ObjectsVerdict
 from planner.charts.render import ReleaseInput
+from planner.charts.secret_text import SecretText
 from planner.charts.store import StoredChart
 from planner.cluster.addons.installed import InstalledAddon, number
 from planner.repository.deployers import BY_NAME
 
 
-class ChartUpgrade(Struct, frozen=True):
+class ChartUpgrade(Struct, frozen=True, dict=True):
     step: int | None
     installed: InstalledAddon
     pin: ChartPin
@@ -26,10 +31,19 @@ class ChartUpgrade(Struct, frozen=True):
     verdict: ValuesVerdict
     objects: ObjectsVerdict | None = None
     """None if either chart does not render."""
+    earlier_values: Sequence[ValuesLayer] = ()
+    """Where `before` comes from, if the pin no longer has that."""
+    is_edit: bool = False
+    """The chart's version stays, and a branch changes the release."""
+
+    @cached_property
+    def secret(self) -> SecretText:
+        return SecretText([*self.earlier_values, *self.pin.values], (self.old, self.new))
 
     @property
     def title(self) -> str:
-        return title_of(self.new)
+        title = title_of(self.new)
+        return f"With this branch, t{title[1:]}" if self.is_edit else title
 
     @property
     def topic(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from compat.records import replace
 from migrations.documents.values import KeyPath
 from migrations.rule import Rule
 from migrations.subjects import Field
@@ -30,6 +31,17 @@ def path_text(path: KeyPath) -> str:
     return ".".join(map(str, path))
 
 
+def shown_path(upgrade: ChartUpgrade, path: KeyPath) -> str:
+    return path_text(upgrade.secret.path(path))
+
+
+def place_of_value(upgrade: ChartUpgrade, path: KeyPath, view: ClusterView) -> Location:
+    place = _place(values_of(upgrade.pin, view).at(*map(str, path)), upgrade, view)
+    if upgrade.secret.path(path) == path:
+        return place
+    return replace(place, key=shown_path(upgrade, path))  # a finding's id is a hash of its key
+
+
 def report_values(upgrade: ChartUpgrade, view: ClusterView, findings: Findings) -> Iterator[str]:
     """Yields the id of each finding."""
     values = values_of(upgrade.pin, view)
@@ -45,7 +57,7 @@ def report_values(upgrade: ChartUpgrade, view: ClusterView, findings: Findings) 
             if (each.file, each.line) == (at.file, at.line) and name in each.message
             if each.severity == "blocker" and (each.status != "patched" or upgrade.step is None)
         )
-        field, place = values.at(*path), places[path_text(path)]
+        field, place = values.at(*path), place_of_value(upgrade, path, view)
         yield next(known, None) or _report(upgrade, broken, field, place, findings)
 
 
@@ -56,12 +68,12 @@ def _place(field: Field, upgrade: ChartUpgrade, view: ClusterView) -> Location:
 def _report(
     upgrade: ChartUpgrade, broken: BrokenValue, field: Field, place: Location, findings: Findings
 ) -> str:
-    name, old = path_text(broken.path), number(upgrade.old.about.version)
+    name, old = shown_path(upgrade, broken.path), number(upgrade.old.about.version)
     remedy = "Look in the chart's upgrade notes for what replaces it. Change it with the version."
     if broken.likely:
         remedy = (
-            f"It has probably moved to {path_text(broken.likely)}. Check the chart's upgrade "
-            "notes, and move it in the same commit as the version."
+            f"It has probably moved to {shown_path(upgrade, broken.likely)}. Check the chart's "
+            "upgrade notes, and move it in the same commit as the version."
         )
     notice, is_sure = finding_types.CHART_REFUSES_VALUE, True
     if broken.outcome == "ignored":
