@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from compat.graph import UNKNOWN, Stop
+from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version, maybe_version
 from planner.charts.store import ChartStore
@@ -18,11 +19,14 @@ from planner.model.plan import BaseComparison, Finding, Plan, Unassessed, Versio
 from planner.model.progress import recorded_state
 from planner.pipeline.assemble import assemble
 from planner.pipeline.branch.change import ChangedPin
+from planner.pipeline.branch.edited_releases import report_edits
 from planner.pipeline.branch.edited_values import report_refused_edits
+from planner.pipeline.branch.indirect_pins import indirect_changes
 from planner.pipeline.branch.install_changes import (
     install_changes,
     is_edited,
     paired,
+    replaced_charts,
     with_ranges_resolved,
 )
 from planner.pipeline.branch.judge import BranchCheck
@@ -35,6 +39,7 @@ from planner.pipeline.followed_plan import followed_plan
 from planner.pipeline.plan import read_cluster_files
 from planner.request.resolve import Asked
 from planner.schedule.builder import Schedule
+from planner.schedule.charts.rows import chart_rows
 from planner.schedule.check import stop_for
 
 
@@ -104,18 +109,14 @@ class _Branch:
         )
 
     def checked(self) -> Checked:
-        head, base, change = self.head, self.base, self.kubernetes
+        base, change = self.base, self.kubernetes
         check = self._check_of_head()
         check.platform(self.there, change if change and change.stops else None)
         check.installs()
         after = check.result(self.there, reached=True)
         uncompared = list(check.uncompared())
         before = self._result_of_base(base) if base else None
-        releases = [each for _, each in self.pairs]
-        others = unfollowed_changes(
-            head, releases, self.tree, self.root, has_kubernetes=bool(change)
-        )
-        changes = [*filter(None, [change]), *self.installs, *others]
+        changes = [*filter(None, [change]), *self.installs, *self._other_changes()]
         novelty = Novelty(self._versions(), self._is_moved)
         found = list(after.findings)
         new = novelty.findings(before.findings if before else (), found)
@@ -130,10 +131,24 @@ class _Branch:
         self._collect(new, changes)
         edited = [pair for pair in self.pairs if is_edited(*pair) and pair[1].installed.chart]
         report_refused_edits(edited, self.there.kubernetes, self.findings)
+        report = check.chart_report
+        uncompared += report_edits(edited, self.there.kubernetes, self.findings, report)
+        rows = chart_rows(check.state, report, [*after.findings, *self.findings.entries])
         gaps = self._gaps(before, [*after.unassessed, *uncompared], novelty)
         known = {e.id for e in found if e.status != "ignored"} - {each.id for each in new}
-        plan = assemble(check.state, replace(after, findings=self._findings(), unassessed=gaps))
+        plan = assemble(
+            check.state, replace(after, findings=self._findings(), unassessed=gaps, charts=rows)
+        )
         return checked(self._with_base(plan, changes, len(known)), patches)
+
+    def _other_changes(self) -> list[ChangedPin]:
+        """Those that can be named, and not judged. One for each install is enough."""
+        head, base, tree, root = self.head, self.base, self.tree, self.root
+        releases, has_kubernetes = [each for _, each in self.pairs], bool(self.kubernetes)
+        found = list(replaced_charts(base, self.pairs)) if base else []
+        found += indirect_changes(base, head, self.pairs, tree, root) if base else ()
+        found += unfollowed_changes(head, releases, tree, root, has_kubernetes=has_kubernetes)
+        return [first for first, *_ in grouped((each.name, each) for each in found).values()]
 
     def _check_of_head(self) -> BranchCheck:
         edited = (pair for pair in self.pairs if pair[1].installed in self.touched)

@@ -14,6 +14,7 @@ from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
+from migrations.wording import is_placeholder
 from planner.charts.render import ReleaseInput
 from planner.charts.store import ChartStore, ChartUnavailableError
 from planner.cluster.addons.detect import VERSION_IN_TEXT
@@ -151,9 +152,37 @@ def is_edited(before: PinnedRelease | None, after: PinnedRelease) -> bool:
     """Whether helm may render something else for it."""
     if before is None or (before.text, before.version) != (after.text, after.version):
         return True
+    if is_renamed(before, after):
+        return True
     old, new = before.input, after.input
     sources = (each.pin and each.pin.chart for each in (before, after))
     return bool(old and new and (old.values != new.values or len(set(sources)) > 1))
+
+
+def is_renamed(before: PinnedRelease, after: PinnedRelease) -> bool:
+    """Whether the files show that Helm gets another name or namespace for it."""
+    if not (before.pin and after.pin):
+        return False
+    old, new = ((each.real_release, each.namespace) for each in (before.pin, after.pin))
+    pairs = zip(old, new, strict=True)
+    return any(a and b and a != b and not is_placeholder(f"{a} {b}") for a, b in pairs)
+
+
+def replaced_charts(base: ClusterState, pairs: Sequence[Pair]) -> Iterator[ChangedPin]:
+    """Releases that keep their name and get another chart, which Helm takes as an upgrade."""
+    kept = {after.identity for _, after in pairs}
+    gone = {e.identity[1:]: e for e in _releases(base) if e.pin and e.identity not in kept}
+    known = {each.identity for each in _releases(base)}
+    for _, new in pairs:
+        old = gone.get(new.identity[1:])
+        # The dependencies of an umbrella chart all have its name.
+        if old and new.pin and not new.pin.is_subchart and new.identity not in known:
+            was, now = (shown(f"{each.name} {each.text}") for each in (old, new))
+            doubt = Doubt(
+                "The release gets another chart, and only versions of one chart are compared.",
+                "Compare the output of `helm template` for the two charts, with your values.",
+            )
+            yield ChangedPin(name=old.installed.id, was=was, now=now, place=new.place, doubt=doubt)
 
 
 def with_ranges_resolved(releases: Sequence[PinnedRelease], store: ChartStore) -> None:

@@ -10,6 +10,7 @@ from planner.files.paths import relative
 from planner.files.read import text_or_nothing
 from planner.model.findings import Location
 from planner.pipeline.branch.change import ChangedPin, Doubt
+from planner.pipeline.branch.indirect_pins import variables_in
 from planner.pipeline.branch.install_changes import PinnedRelease
 from planner.repository.prose import may_be_deployed
 
@@ -20,7 +21,6 @@ _KUBERNETES = re.compile(
     r"(?i)(?:kubernetes|k8s|kube|k3s|rke2)[-_]?(?:release[-_]?)?version\b|/kubelet:v1\."
     r"|v1\.\d+\.\d+[+-](?:k3s|rke2r)\d"
 )
-_VARIABLE = re.compile(r"\$\{?(\w+)|\{\{[^}]*?(\w+)\W*\}\}")
 _LONGEST_LINE = 500
 
 
@@ -35,7 +35,9 @@ def unfollowed_changes(
     """`has_kubernetes` if the branch changes a pin of it that was followed."""
     texts = [(each.installed.id, each.text) for each in releases if not each.version]
     texts += [("kubernetes", each.text) for each in head.view.packaged.pins if not each.version]
-    variables = {"".join(each): id for id, text in texts for each in _VARIABLE.findall(text)}
+    paths = ((id, each.path) for id, text in texts for each in variables_in(text))
+    # The last key of a chart's nested variable is mostly `version`, which any line may have.
+    variables = {path[-1]: id for id, path in paths if id == "kubernetes" or len(path) == 1}
     inputs, seen = head.inputs, {"kubernetes"} if has_kubernetes else set()
     others = {each.file for each in head.view.repository.unassessed if each.code == "other-cluster"}
     for path in tree.edited:
