@@ -1,6 +1,7 @@
 """Versions that a pin takes from elsewhere: a variable, a Kustomize replacement or a digest."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -59,8 +60,11 @@ class _Setting(NamedTuple):
     is_loose: bool = False
     """It is a line such as KEY=VALUE, and what stands above that key is not known."""
 
-    def sets(self, variable: Variable) -> bool:
+    def sets(self, variable: Variable, file: str | None) -> bool:
+        """`file` has the pin."""
         path = variable.path
+        if self.kind == "ApplicationSet" and self.file != file and not variable.holder:
+            return False
         if self.is_loose:
             return self.path == path[-1:]
         if variable.holder:
@@ -72,7 +76,9 @@ class _Setting(NamedTuple):
 
 def variables_in(text: str) -> list[Variable]:
     """Those of a shell, of Flux, and of a Go or Jinja template."""
-    paths = [(name,) for name in re.findall(r"\$[{(]?(\w+)", _EXPRESSION.sub("", text))]
+    paths: list[tuple[str, ...]] = [
+        (name,) for name in re.findall(r"\$[{(]?(\w+)", _EXPRESSION.sub("", text))
+    ]
     for expression in (_DEFAULT.sub("", each).strip("-") for each in _EXPRESSION.findall(text)):
         quoted = [
             e for e in re.findall(r'"([A-Za-z_][^"]*)"', expression) if not _VERSION.fullmatch(e)
@@ -113,7 +119,7 @@ def indirect_changes(
             yield ChangedPin(name=id, was=was, now=now, place=after.place, doubt=doubt)
             continue
         for variable in variables_of(after):
-            sides = ([e for e in side if e.sets(variable)] for side in edits())
+            sides = ([e for e in side if e.sets(variable, after.file)] for side in edits())
             if change := _changed(id, variable, *sides, root=root):
                 yield change
                 break
@@ -131,11 +137,7 @@ def _remedy(id: str, was: str = "OLD", now: str = "NEW") -> str:
 def _changed(
     id: str, variable: Variable, before: list[_Setting], after: list[_Setting], *, root: Path
 ) -> ChangedPin | None:
-    if sorted(e.text for e in before) == sorted(e.text for e in after) and (
-        {e.file for e in before} != {e.file for e in after}
-    ):
-        return None  # it has only moved
-    gone, come = [e for e in before if e not in after], [e for e in after if e not in before]
+    gone, come = _difference(variable, before, after)
     if not (gone or come):
         return None
     at = (come or gone)[0]
@@ -152,6 +154,22 @@ def _changed(
     return ChangedPin(
         name=id, was=shown(was), now=shown(now), place=Location(at.file, line), doubt=doubt
     )
+
+
+def _difference(
+    variable: Variable, before: list[_Setting], after: list[_Setting]
+) -> tuple[list[_Setting], list[_Setting]]:
+    """The settings that go and those that come, if a release may get another version by that."""
+    gone, come = list(Counter(before) - Counter(after)), list(Counter(after) - Counter(before))
+    if gone and come:
+        is_moved = sorted(e.text for e in gone) == sorted(e.text for e in come) and (
+            {e.file for e in gone}.isdisjoint(e.file for e in after)
+        )
+        return ([], []) if is_moved else (gone, come)
+    # An entry of an ApplicationSet comes and goes with its release, and any file has a `version`.
+    if variable.path == ("version",) or any(e.kind == "ApplicationSet" for e in (*gone, *come)):
+        return [], []
+    return gone, come
 
 
 def variables_of(release: PinnedRelease) -> list[Variable]:

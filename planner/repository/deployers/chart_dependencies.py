@@ -131,9 +131,9 @@ def _dependency_pin(entry: Field, umbrella: ChartPin, home: str, objects: Object
 def _reads(home: str, layers: Sequence[ValuesLayer], files: Files) -> Iterator[ValueRead]:
     """The templates of a library chart get the umbrella chart's values too."""
     root, charts = files.checkout.root, [home]
-    for chart in files.documents(posixpath.normpath(f"{home}/Chart.yaml")):
+    for own in files.documents(posixpath.normpath(f"{home}/Chart.yaml")):
         for inner in filter(
-            None, (_directory(e, home, files) for e in chart["dependencies"].items())
+            None, (_directory(e, home, files) for e in own["dependencies"].items())
         ):
             about = files.documents(f"{inner}/Chart.yaml")
             charts += [inner for each in about if each["type"].text == "library"]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.branches import against_main, branch_off, changes
-from tests.charts import dump, manifest, release, source, umbrella
+from tests.charts import application, dump, manifest, release, source, umbrella
 from tests.support import only
 from tests.wiki_chart import URL, wiki
 
@@ -120,3 +120,24 @@ def test_a_lock_file_that_git_ignores_changes_nothing(repo):
 def test_a_release_that_gets_another_chart(repo):
     result = edited(repo, {"a.yaml": wiki("1.0.0")}, {"a.yaml": wiki("1.0.0", chart="pages")})
     assert changes(result) == [("chart/wiki", "wiki 1.0.0", "pages 1.0.0", False)]
+
+
+@pytest.mark.parametrize(
+    ("versions", "expected"),
+    [
+        (["1.0.0", "2.0.0", "2.0.0"], [("chart/wiki", "1.0.0", "2.0.0", False)]),
+        (["1.0.0", "1.0.0", "2.0.0", "3.0.0"], []),
+        (["1.0.0", "1.0.0"], []),
+    ],
+)
+def test_the_entries_of_an_application_set(repo, versions, expected):
+    def files(versions):
+        pin = {"repoURL": URL, "chart": "wiki", "targetRevision": "{{wiki}}"}
+        elements = [{"site": f"site-{n}", "wiki": each} for n, each in enumerate(versions)]
+        spec = {
+            "generators": [{"list": {"elements": elements}}],
+            "template": {"spec": {"source": pin}},
+        }
+        return {"a.yaml": dump(application("wiki", "ApplicationSet", **spec))}
+
+    assert changes(edited(repo, files(["1.0.0", "1.0.0", "2.0.0"]), files(versions))) == expected
