@@ -53,6 +53,11 @@ class SharedFiles(Struct, frozen=True):
     users: Mapping[str, Sequence[OtherCluster]] = {}
     """By file, the clusters that receive it."""
     own_name: str | None = None
+    declared: Mapping[str, Sequence[str]] = {}
+    """By file, the clusters that it declares."""
+
+    def declares_another(self, file: str) -> bool:
+        return file in self.declared and self.own_name not in self.declared[file]
 
     def others_with(self, files: Collection[str]) -> list[OtherCluster]:
         users = dict.fromkeys(each for file in files for each in self.users.get(file, ()))

@@ -40,7 +40,7 @@ def render_markdown(plan: Plan, directory: str) -> str:
 def _blocks(plan: Plan, directory: str) -> Iterator[str]:
     yield f"# {text(wording.upgrade_summary(plan))}"
     yield f"**{text(wording.plan_verdict(plan))}**"
-    found = grouped((n, e) for e in wording.reportable(plan) for n in (e.step, *e.later_steps))
+    found = wording.by_step(wording.reportable(plan))
     if others := found.get(None):
         yield "## Findings for the whole plan"
         yield finding_list(others)

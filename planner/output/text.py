@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from compat.grouping import grouped
 from migrations.wording import counted, listed
-from planner.model.finding_types import PINNED_VERSION
+from planner.model.finding_types import NOT_PLANNED, PINNED_VERSION
 from planner.model.plan import Finding, Plan, Step
 from planner.output import clusters, wording
 from planner.output.charts import HEADER, chart_counts, chart_table
@@ -69,7 +69,7 @@ def _clusters(page: Page, plan: Plan) -> None:
 
 
 def _route(page: Page, plan: Plan, verbose: bool) -> None:
-    found = grouped((n, each) for each in plan.findings for n in (each.step, *each.later_steps))
+    found = wording.by_step(plan.findings)
     has_waves = bool(wording.in_waves(plan))
     for wave, steps in grouped((step.wave, step) for step in plan.steps).items():
         same = [[step] for step in steps] if verbose else clusters.same_steps(steps)
@@ -144,7 +144,8 @@ def _groups(
             "  ".join([*labels, *(places if is_short else []), ""]),
             (f"[{first.rule}]", "dim"),
         )
-        names = wording.affected(group, None if verbose else 4)
+        most = 40 if first.rule == NOT_PLANNED.id else 4  # each of those needs something done
+        names = wording.affected(group, None if verbose else most)
         page.paragraph(f"{names}: {first.message}" if names else first.message, indent=10)
         if first.id in summaries:
             page.paragraph(f"{summaries[first.id]}.", indent=10, style="green", mark="✓ ")

@@ -253,6 +253,15 @@ def findings_at(plan: Plan, step: int | None) -> list[Finding]:
     return [each for each in found if each.status != "ignored"]
 
 
+def by_step(findings: Iterable[Finding]) -> dict[int | None, list[Finding]]:
+    """One that several clusters meet is under the step of each."""
+    found: dict[int | None, list[Finding]] = {}
+    for each in findings:
+        for number in (each.step, *each.later_steps):
+            found.setdefault(number, []).append(each)
+    return found
+
+
 def reportable(plan: Plan) -> list[Finding]:
     return [finding for finding in plan.findings if finding.status != "ignored"]
 

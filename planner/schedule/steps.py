@@ -153,6 +153,7 @@ class Scheduler(ScheduleBuilder):
             artifacts,
             reversible=installed.addon.is_reversible,
             connection=connection,
+            pinned_in=[each.spot.address.file for each in installed.pins if upgrade.is_shared],
         )
 
     def _migration_of(self, upgrade: Upgrade, here: Stop, rules: list[Rule]) -> Migration:
@@ -323,11 +324,14 @@ class Scheduler(ScheduleBuilder):
         reversible: bool = True,
         connection: Connection | None = None,
         hop: Hop | None = None,
+        pinned_in: Sequence[str] = (),
     ) -> None:
+        """`pinned_in` are files of the step that another cluster may have patched for it."""
         self._report_downgrades(old, new)
         self.inputs.on_progress(f"Planning step {len(self.steps) + 1}: {title}")
         made = self.decisions.made
         files = files_of([patch for patch in patches if patch.change in made])
+        files = list(dict.fromkeys([*files, *pinned_in]))
         self.steps.append(
             Step(
                 number=len(self.steps) + 1,

@@ -9,8 +9,6 @@ from itertools import groupby
 
 from textual.content import Content
 
-from compat.grouping import grouped
-from compat.records import replace
 from migrations.wording import counted
 from planner.model.decisions import Change, Decision, changes_of
 from planner.model.one_cluster import on_clusters
@@ -85,9 +83,7 @@ class ChangeRow:
 
 
 def step_rows(review: Review) -> list[StepRow]:
-    found = grouped(
-        (n, each) for each in review.plan.findings for n in (each.step, *each.later_steps)
-    )
+    found = wording.by_step(review.plan.findings)
 
     def row(step: Step | None) -> StepRow:
         findings = found.get(step.number if step else None, [])
@@ -138,7 +134,7 @@ def title_of(step: Step) -> str:
     if not step.clusters:
         return _title(step)
     who = step.cluster or counted(len(step.clusters), "cluster")
-    return f"{who}: {_title(replace(step, title=step.title.removesuffix(on_clusters(step))))}"
+    return f"{who}: {_title(step).removesuffix(on_clusters(step))}"
 
 
 def _title(step: Step) -> str:

@@ -93,10 +93,10 @@ class Estate:
             self.states[name] = identify(view)
         except NoVersionError as error:
             self.failures[name] = error
-            with suppress(UpgradePlanError):
-                state = identify(view.aimed_at(replace(view.inputs.target, kubernetes=None)))
-                if state.addons.rancher and state.addons.rancher.pins:
-                    self.states[name] = state
+            if self.members.listing.deliveries.pinning("rancher", self.clusters[name].files):
+                with suppress(UpgradePlanError):
+                    target = replace(view.inputs.target, kubernetes=None)
+                    self.states[name] = identify(view.aimed_at(target))
         except UpgradePlanError as error:
             self.failures[name] = error
 

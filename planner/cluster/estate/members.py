@@ -31,6 +31,7 @@ class Members:
         self._users = grouped(
             (file, self.others[name]) for name, each in self.clusters.items() for file in each.files
         )
+        self._declared = grouped((f, name) for name, e in self.clusters.items() for f in e.own)
 
     def version_of(self, cluster: ListedCluster) -> Version | None:
         """At a glance: from the settings, or from what declares it."""
@@ -81,7 +82,7 @@ class Members:
         parts = self._parts if repository is self.repository else _Parts(repository, self.clusters)
         own = parts.narrowed(files, wanted)
         found = cluster_among(inputs, own, declared, [] if wanted else declared, wanted)
-        return replace(found, name=name, shared=SharedFiles(self._users, name))
+        return replace(found, name=name, shared=SharedFiles(self._users, name, self._declared))
 
     def _name_in_terraform(self, cluster: ListedCluster) -> str | None:
         if cluster.config in self.repository.other_configs:

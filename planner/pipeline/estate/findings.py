@@ -74,8 +74,8 @@ def beside_unplanned(estate: Estate, names: Sequence[str], release: str, step: i
     findings.add(
         finding_types.NOT_PLANNED,
         "blocker",
-        f"It is not known whether Rancher {release} works with {listed(names, most=6)}, which "
-        "could not be planned.",
+        f"It is not known whether Rancher {release} works with {listed(names, most=6)}, whose "
+        "Kubernetes could not be planned.",
         "Supply what is missing and refresh the plan, or check Rancher's support matrix by hand.",
         step=step,
         topic=release,
@@ -103,7 +103,15 @@ def gaps_of(estate: Estate, found: Iterable[Unassessed]) -> tuple[Unassessed, ..
         f"--live did not ask {listed(unasked, most=6)}." if unasked else "",
         f"Give each cluster its context in {settings}.",
     )
-    return tuple(dict.fromkeys([*found, *unread, *loose, *[silent] * bool(unasked)]))
+    hostless = unassessed(
+        "missing-input",
+        "The files do not show which cluster Rancher runs on, so it is not known whether that "
+        "cluster's Kubernetes suits each Rancher release.",
+        f"Add that cluster to {settings}, as [clusters.local] with its from.",
+    )
+    is_hostless = any(e.addons.rancher and n not in estate.hosts for n, e in estate.states.items())
+    more = [*[silent] * bool(unasked), *[hostless] * is_hostless]
+    return tuple(dict.fromkeys([*found, *unread, *loose, *more]))
 
 
 def _files_of(estate: Estate, name: str) -> set[str]:

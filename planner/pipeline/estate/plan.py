@@ -41,12 +41,14 @@ def plan_all(estate: Estate, finished: Sequence[Step] = ()) -> Plan:
 
 def _of_unplanned(estate: Estate, steps: Iterable[Step]) -> Iterator[tuple[str, Finding]]:
     yield from not_planned(estate, estate.failures)
-    for step in steps if estate.failures else ():
+    unknown = [name for name in estate.clusters if estate.others[name].minor is None]
+    unknown = list(dict.fromkeys([*estate.failures, *unknown]))
+    for step in steps if unknown else ():
         if move := step.move_of("rancher"):
             host = estate.hosts.get(step.clusters[0])
             names = [
                 name
-                for name in estate.failures
+                for name in unknown
                 if estate.clusters[name].is_managed or name in estate.hosts
                 if estate.hosts.get(name) in (host, None)
             ]

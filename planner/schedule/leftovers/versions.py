@@ -46,6 +46,7 @@ def leftover_release(view: ClusterView, old: Version) -> Iterator[Unassessed]:
     core, _, build = old.text.removeprefix("v").partition("+")
     pattern = rf"(?<![\d.]){re.escape(core)}(?:[+-]|%2[Bb]){re.escape(build)}(?!\d)"
     others = {each.file for each in view.repository.unassessed if each.code == "other-cluster"}
+    others |= {file for file in view.files if view.cluster.shared.declares_another(file)}
     for file, text, _ in view.texts():
         found = matches(text, pattern) if build in text and file not in others else ()
         if lines := [each.line for each in found if (file, each.line) not in pins]:

@@ -74,7 +74,10 @@ def _syncs(view: ClusterView) -> Iterator[Unassessed]:
     builds = view.builds
     own = (each for each in builds.syncs if each.subject.address.file in view.asked_for)
     syncs = [each for each in own if not (each.of_chart or builds.is_fragment(each.subject))]
-    read = directories_of(view.files) if syncs else set()
+    shared = view.cluster.shared
+    read = directories_of(
+        [*view.files, *(shared.users if shared.own_name else ())] if syncs else ()
+    )
     for sync in syncs:
         patterns = sync.candidates
         if sync.directory in read or (

@@ -23,7 +23,9 @@ from planner.upgraders.rke_provider import RkeProvider
 from planner.upgraders.system_upgrade import SystemUpgrade
 from planner.upgraders.upgrader import Hop, Upgrader
 
-PLAYBOOK = Playbook(ClusterPlaybook(ansible_roles()[0], "it's.ini", ["a b.yml"], takes_own=False))
+PLAYBOOK = Playbook(
+    ClusterPlaybook(ansible_roles()[0], "it's.ini", ["a b.yml"], ["a b.yml"], takes_own=False)
+)
 PACKAGED = (InstallScript(), SystemUpgrade(), Provisioning(), PLAYBOOK)
 ALL = [
     (Upgrader(), Distribution),
