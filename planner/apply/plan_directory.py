@@ -69,7 +69,7 @@ class PlanDirectory(Struct, frozen=True):
         return {
             name: replace(
                 self,
-                plan=parts.plan_of(name),
+                plan=parts.plan_of(name, self.progress),
                 progress=parts.progress_of(name, self.progress),
                 only=name,
             )

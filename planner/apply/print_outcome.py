@@ -23,11 +23,11 @@ def print_applied(page: Page, applied: Applied, directory: PlanDirectory) -> Non
         page.paragraph(f"Wave {shown[0].wave}: {counted(len(applied.steps), 'step')}", style="bold")
         for line in wave_lines(applied.steps):
             page.paragraph(line, indent=2, mark="- ")
+        _print_outcome(page, applied)
     for step in shown:
         if applied.steps[1:]:
             page.line()
-        own = applied if step is shown[0] else replace(applied, commit=None, built=(), not_built=())
-        _print_step(page, own, directory.as_seen(step))
+        _print_step(page, applied, directory.as_seen(step))
     if len(shown) < len(applied.steps):
         page.heading("The commands for each other cluster")
         page.line("  ", directory.command("status"), " --cluster NAME")
@@ -42,9 +42,8 @@ def _print_step(page: Page, applied: Applied, step: Step) -> None:
     for (file, summary), count in Counter((p.file, p.summary) for p in step.patches).items():
         times = f" ({counted(count, 'object')})" if count > 1 else ""
         page.paragraph(f"{file}: {summary}{times}", indent=2)
-    _print_kustomize(page, applied)
-    if applied.commit:
-        page.heading("Committed", applied.commit)
+    if not applied.steps[1:]:
+        _print_outcome(page, applied)
     warnings = [
         finding
         for finding in (*plan.findings, *applied.new_findings)
@@ -54,6 +53,12 @@ def _print_step(page: Page, applied: Applied, step: Step) -> None:
     print_findings(page, warnings)
     page.line()
     print_commands(page, step)
+
+
+def _print_outcome(page: Page, applied: Applied) -> None:
+    _print_kustomize(page, applied)
+    if applied.commit:
+        page.heading("Committed", applied.commit)
 
 
 def print_trial(page: Page, applied: Applied) -> None:

@@ -7,7 +7,7 @@ from compat.grouping import grouped
 from compat.records import replace
 from migrations.wording import counted, listed
 from planner.model.plan import Cluster, ClusterRow, Finding, Plan, Step
-from planner.model.progress import Progress
+from planner.model.progress import OutsideChange, Progress, with_changes
 
 
 def on_clusters(step: Step) -> str:
@@ -36,10 +36,11 @@ class Parts:
     def _findings(self) -> dict[str, list[Finding]]:
         return grouped((name, each) for each in self._plan.findings for name in each.clusters)
 
-    def plan_of(self, name: str) -> Plan:
+    def plan_of(self, name: str, progress: Progress) -> Plan:
         """Its steps keep their ids and numbers. Its findings have the ids that it gives them."""
         row = self.rows[name]
-        steps = tuple(_as_met(row, self.steps.get(name, ())))
+        outside = progress.clusters.get(name, Progress()).outside
+        steps = tuple(_as_met(row, self.steps.get(name, ()), outside))
         return replace(
             self._plan,
             reached=row.reached,
@@ -67,15 +68,18 @@ class Parts:
         return [each.id for each in self._findings.get(name, ()) if each.id in progress.resolved]
 
 
-def _as_met(row: ClusterRow, steps: Sequence[Step]) -> Iterator[Step]:
-    state = row.current
+def _as_met(
+    row: ClusterRow, steps: Sequence[Step], outside: Sequence[OutsideChange]
+) -> Iterator[Step]:
+    """Another cluster's step has that one's state, so this one's is carried over it."""
+    state = with_changes(row.current, outside, None)
     for step in steps:
         if step.clusters[0] != row.name:
             moves = step.moves if step.is_shared else ()
             state = state | {each.component: each.to for each in moves if each.to}
             support = {id: step.support.get(id, "unknown") for id in state}
             step = replace(step, moves=moves, state=state, support=support)
-        state = step.state
+        state = with_changes(step.state, outside, step.id)
         yield step
 
 

@@ -65,9 +65,16 @@ def marked_steps(plan: Plan, progress: Progress, mark: Mark | None = None) -> li
 def recorded_state(plan: Plan, progress: Progress, mark: Mark | None = None) -> dict[str, str]:
     """The versions after the last of the marked steps, and after what was changed outside since."""
     last = next(reversed(marked_steps(plan, progress, mark)), None)
-    state = dict(last.state if last else plan.current)
-    for each in progress.outside:
-        if each.after == (last and last.id) and state.get(each.component) == each.before:
+    start, after = (last.state, last.id) if last else (plan.current, None)
+    return with_changes(start, progress.outside, after)
+
+
+def with_changes(
+    start: Mapping[str, str], outside: Sequence[OutsideChange], after: str | None
+) -> dict[str, str]:
+    state = dict(start)
+    for each in outside:
+        if each.after == after and state.get(each.component) == each.before:
             state.pop(each.component, None)
             state |= {each.component: each.now} if each.now else {}
     return state

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from compat.grouping import grouped
 from migrations.wording import counted
 from planner.model.plan import CHART, Finding, NewCluster, Plan, Step
 from planner.output import clusters, wording
@@ -170,7 +169,7 @@ def finding_list(findings: list[Finding], *, with_ids: bool = True) -> str:
     lines = []
     for group in wording.grouped(findings):
         lines += bullet(group[0])
-        lines += [f"  - affects {text(names)}"] if (names := wording.affected(group, 12)) else []
+        lines += affects(group)
         for each in group:
             details = [code(wording.place_of(each))] if each.file else []
             if with_ids and each.step and each.severity == "blocker" and each.needs_person:
@@ -178,6 +177,10 @@ def finding_list(findings: list[Finding], *, with_ids: bool = True) -> str:
             if details:
                 lines.append(f"  - {', '.join(details)}")
     return "\n".join(lines)
+
+
+def affects(group: list[Finding]) -> list[str]:
+    return [f"  - affects {text(names)}"] if (names := wording.affected(group, 40)) else []
 
 
 def _table(header: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:

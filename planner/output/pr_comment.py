@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from migrations.wording import counted
 from planner.model.plan import Finding, Plan
 from planner.output import wording
+from planner.output.markdown import affects
 from planner.output.markdown_escape import bullet, code, text
 
 _MAX_LENGTH = 60_000
@@ -36,7 +37,7 @@ def render_comment(check: Plan, fail_on: str) -> str:
 def _items(findings: Sequence[Finding]) -> Iterator[str]:
     for group in wording.grouped(findings):
         places = (f"  - {code(place)}" for place in wording.places(group, _MAX_PLACES))
-        yield "\n".join([*bullet(group[0]), *places])
+        yield "\n".join([*bullet(group[0]), *affects(group), *places])
 
 
 def _fitting(items: list[str], room: int) -> Iterator[str]:

@@ -91,7 +91,7 @@ def followed_plan(state: ClusterState) -> FollowedPlan | None:
             plan, progress = stored(Path(path, PLAN), Plan), stored(Path(path, PROGRESS), Progress)
             home, parts = _home_of(plan, Path(path), root) or ".", Parts(plan)
             if (own := state.view.cluster.name or "") in parts.rows:
-                plan, progress = parts.plan_of(own), parts.progress_of(own, progress)
+                plan, progress = parts.plan_of(own, progress), parts.progress_of(own, progress)
             if _is_followed(plan, progress, home, state):
                 name, ahead = relative(Path(path), root), _ahead(plan, progress, state)
                 found.append(FollowedPlan(name, plan, progress, ahead, home))

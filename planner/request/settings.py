@@ -11,6 +11,7 @@ from typing import Annotated, Self
 import msgspec
 from msgspec import Struct
 
+from compat.records import replace
 from migrations.documents.yaml.parse import ParseError
 from migrations.wording import closest, listed
 from planner.errors import UpgradePlanError
@@ -155,6 +156,9 @@ class Settings(Struct, frozen=True, dict=True):
         """kubectl's. One at the top cannot be that of each of several clusters."""
         shared = None if len(self.clusters) > 1 else self.written.context
         return self._table_of(name).context or shared
+
+    def without_shared_context(self) -> Self:
+        return replace(self, written=replace(self.written, context=None))
 
     def _table_of(self, name: str | None) -> NamedCluster:
         return self.clusters.get(name or "", NamedCluster())

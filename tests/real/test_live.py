@@ -163,3 +163,18 @@ def test_a_release_that_the_real_helm_has_stored_is_read(repo):
         subprocess.run(["helm", "uninstall", "real"], check=True)
     said = " ".join(finding.message for finding in found(result, "helm-release-api"))
     assert "default/real contains policy/v1beta1 PodDisruptionBudget a" in said
+
+
+def test_each_cluster_is_read_through_its_own_context_and_never_the_current_one(repo):
+    tables = '[clusters.east]\ncontext = "reader"\n[clusters.west]\nfrom.kubernetes = "1.22"\n'
+    repo.write(".upgrade-plan.toml", tables)
+    repo.write("a.json", json.dumps(deployment("shop", "example.com/shop:1")))
+
+    plan = repo.plan("1.23", all_clusters=True, live=True, out=PLAN)
+
+    assert [row.current["kubernetes"] for row in plan.clusters] == ["v1.21.2", "1.22"]
+    assert list(plan.request.live_by_cluster) == ["east"]
+    assert "--live did not ask west." in [each.reason for each in plan.unassessed]
+    upgrade_plan.apply(PLAN, cluster="west")
+    with pytest.raises(upgrade_plan.UpgradePlanError, match="no context for west"):
+        upgrade_plan.done(PLAN, cluster="west", live=True)

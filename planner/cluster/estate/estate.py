@@ -26,6 +26,7 @@ _ALWAYS_THERE = ("kubernetes", "rke", EVERY_CHART)
 class Estate:
     def __init__(self, inputs: Inputs, only: Collection[str] | None = None) -> None:
         """With `only`, the others are known by what their histories say."""
+        inputs = replace(inputs, settings=inputs.settings.without_shared_context())
         self.inputs, self.members = inputs, Members(read(inputs), inputs.settings)
         self.clusters, self.others = self.members.clusters, self.members.others
         self.views: dict[str, ClusterView] = {}

@@ -78,7 +78,7 @@ def test_one_cluster_fails_is_undone_and_catches_up(repo, estate):
 
 
 def test_production_does_not_overtake_staging(repo, estate):
-    with pytest.raises(UpgradePlanError, match="has to wait for .* on staging"):
+    with pytest.raises(UpgradePlanError, match=r"has to wait for .* on staging"):
         upgrade_plan.apply(PLAN, cluster="till")
 
 

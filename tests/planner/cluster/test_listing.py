@@ -57,13 +57,19 @@ def test_a_base_among_the_clusters_directories_is_no_cluster(repo):
         ("{clusterName: till}", {"till"}),
         ("{clusterSelector: {}}", {"till", "lab"}),
         ("{clusterSelector: {matchLabels: {env: dev}}}", {"lab"}),
-        ("{clusterSelector: {matchExpressions: [{key: env, operator: NotIn, values: [dev]}]}}", {"till"}),
+        (
+            "{clusterSelector: {matchExpressions: [{key: env, operator: NotIn, values: [dev]}]}}",
+            {"till"},
+        ),
         ("{clusterSelector: {matchLabels: {set-by-rancher: 'yes'}}}", {"till", "lab"}),
         ("{clusterGroup: live}", {"till"}),
         ("{clusterGroup: not-in-the-files}", {"till", "lab"}),
-        ("{clusterSelector: {matchLabels: {management.cattle.io/cluster-display-name: far}}}", {"far"}),
+        (
+            "{clusterSelector: {matchLabels: {management.cattle.io/cluster-display-name: far}}}",
+            {"far"},
+        ),
     ],
-)  # fmt: skip
+)
 def test_fleet_targets(repo, target, expected):
     repo.write("till.yaml", cluster_object("till", OLD, "{env: live}"))
     repo.write("lab.yaml", cluster_object("lab", NEW, "{env: dev}"))

@@ -217,11 +217,12 @@ def test_rke1_configs_are_planned_side_by_side(repo):
 @pytest.mark.parametrize(
     ("resource", "old"),
     [
-        ('resource "rke_cluster" "main" {\n  cluster_name = var.name\n  kubernetes_version = var.release\n}\n', "v1.28.15-rancher1-1"),
-        ('resource "rancher2_cluster_v2" "main" {\n  name = var.name\n  kubernetes_version = var.release\n  rke_config {}\n}\n', V28),
+        ('"rke_cluster" "main" {\n  cluster_name = var.name', "v1.28.15-rancher1-1"),
+        ('"rancher2_cluster_v2" "main" {\n  rke_config {}\n  name = var.name', V28),
     ],
-)  # fmt: skip
+)
 def test_each_tfvars_file_is_a_cluster(repo, resource, old):
+    resource = f"resource {resource}\n  kubernetes_version = var.release\n}}\n"
     repo.write("main.tf", f'variable "name" {{}}\nvariable "release" {{}}\n{resource}')
     for name in ("staging", "live"):
         repo.write(f"{name}.tfvars", f'name = "{name}"\nrelease = "{old}"\n')
@@ -233,7 +234,7 @@ def test_each_tfvars_file_is_a_cluster(repo, resource, old):
         (("live",), 2, ["live.tfvars"]),
     ]
     assert any("staging.tfvars" in each.run for each in plan.steps[0].commands)
-    assert upgrade_plan.apply(PLAN).files == ("staging.tfvars",)
+    assert upgrade_plan.apply(PLAN, dry_run=True).files == ("staging.tfvars",)
 
 
 def test_each_inventory_is_a_cluster(repo):
@@ -284,3 +285,13 @@ def test_add_ons_of_one_cluster_share_a_wave_unless_one_needs_the_other(repo):
 
     assert waves("") == {"cert-manager": 1, "keda": 1, "ingress-nginx": 2}
     assert len(set(waves("  dependsOn: [{name: cert-manager}]\n").values())) == 3
+
+
+def test_a_context_at_the_top_of_the_settings_is_no_clusters(repo):
+    flux_estate(repo, PRIORITY, east=V29, west=V29)
+    repo.write(".upgrade-plan.toml", 'context = "anywhere"\n[clusters.west]\ncontext = "w"\n')
+
+    east, west = (" ".join(e.run for e in step.commands) for step in plan_all(repo, "1.30").steps)
+
+    assert "--context" not in east
+    assert "--context=w " in west

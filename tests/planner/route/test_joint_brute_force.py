@@ -59,9 +59,7 @@ class ToyEstate:
         self.starts = {name: rng.randint(0, 1) for name in "abc"[: rng.randint(2, 3)]}
         self.goals = {name: rng.choice([MINORS - 1] * 3 + [2]) for name in self.starts}
         self.stages = {name: rng.randint(0, 1) for name in self.starts}
-        self.users = dict.fromkeys(SHARED, list(self.starts)) | {
-            f"own-{e}": [e] for e in self.starts
-        }
+        self.users = dict.fromkeys(SHARED, (*self.starts,)) | {f"own-{e}": [e] for e in self.starts}
         self.toys = {
             id: Toy(id, rng, [self.starts[each] for each in users])
             for id, users in self.users.items()

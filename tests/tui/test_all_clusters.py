@@ -1,0 +1,27 @@
+from tests.estates import rancher_estate
+from tests.support import PLAN
+from tests.tui.driving import drive, opening, resuming
+
+
+def test_the_route_is_narrowed_to_a_cluster_or_a_wave_and_a_step_is_taken(repo):
+    rancher_estate(repo, staging="v1.29.15+rke2r1", till="v1.29.15+rke2r1")
+
+    async def narrow(ui):
+        assert "3 clusters" in ui.prose
+        await ui.press("slash", *"cluster:till", "enter")
+        assert "till: Kubernetes" in ui.screen
+        assert "local: Rancher" in ui.screen
+        assert "staging: Kubernetes" not in ui.screen
+        await ui.press("escape", "slash", *"wave:1", "enter")
+        assert "staging: Kubernetes" in ui.screen
+        assert "till: Kubernetes" not in ui.screen
+        await ui.press("x", "y", "y")
+
+    async def finish(ui):
+        await ui.press("d", "y", "n", "r")
+        assert "rejected" in ui.prose.lower()
+
+    drive(opening("1.31", out=PLAN, all_clusters=True), narrow, size=(130, 40))
+    assert "v1.30." in repo.read("downstream/staging.yaml")
+    drive(resuming(PLAN), finish, size=(130, 40))
+    assert "1 of" in repo.run("status", PLAN).stdout
