@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -51,6 +51,7 @@ class _Lister:
         Syncs(self.deliveries, self.clusters, self.called).deliver()
         self._from_plans()
         self._join_local()
+        self._from_bare_tables()
         self._with_the_rest()
         loose = sorted(filter(self._is_deployable, self._loose()))
         return Listing(dict(sorted(self.clusters.items())), loose, self.deliveries)
@@ -149,16 +150,21 @@ class _Lister:
             one = own[0]
             one.files |= set() if one.has_paths else local.files
             one.is_synced = self.clusters.pop(LOCAL).is_synced
-        unknown = [e for e in self.settings.clusters if e not in self.clusters]
-        if len(unknown) == 1 and LOCAL in self.clusters and LOCAL not in self.settings.clusters:
-            self.clusters[unknown[0]] = self.clusters.pop(LOCAL)
+
+    def _from_bare_tables(self) -> None:
+        """One such name is that of the only nameless cluster. Several each have the whole tree."""
+        unknown = [each for each in self.settings.clusters if each not in self.clusters]
+        only = next(iter(self.clusters)) if len(self.clusters) == 1 else LOCAL
+        if len(unknown) == 1 and only in self.clusters and only not in self.settings.clusters:
+            self.clusters[unknown[0]] = self.clusters.pop(only)
             self.clusters[unknown[0]].name = unknown[0]
             return
-        for name in unknown:  # without paths, a cluster of the settings has the whole tree
-            self.called(name).files = self._loose(shared=[self.clusters[e] for e in unknown[:1]])
+        rest = self._loose()
+        for name in unknown:
+            self.called(name).files = set(rest)
 
-    def _loose(self, shared: Collection[ListedCluster] = ()) -> set[str]:
-        taken = (each.files | each.own for each in self.clusters.values() if each not in shared)
+    def _loose(self) -> set[str]:
+        taken = (each.files | each.own for each in self.clusters.values())
         return self.deliveries.files.difference(*taken)
 
     def _with_the_rest(self) -> None:
