@@ -74,10 +74,9 @@ def _syncs(view: ClusterView) -> Iterator[Unassessed]:
     builds = view.builds
     own = (each for each in builds.syncs if each.subject.address.file in view.asked_for)
     syncs = [each for each in own if not (each.of_chart or builds.is_fragment(each.subject))]
-    shared = view.cluster.shared
-    read = directories_of(
-        [*view.files, *(shared.users if shared.own_name else ())] if syncs else ()
-    )
+    shared, names_of = view.cluster.shared, view.repository.checkout.names_of
+    files = [*view.files, *(shared.users if shared.own_name else ())] if syncs else []
+    read = directories_of(name for file in files for name in names_of(file))
     for sync in syncs:
         patterns = sync.candidates
         if sync.directory in read or (
