@@ -78,6 +78,8 @@ def to_take_back(directory: PlanDirectory, steps: Sequence[Step], cluster: str |
         )
     if cluster and step.cluster != cluster:
         option = f"pass{cluster_option(step.cluster)}" if step.cluster else "leave --cluster out"
+        if not step.cluster and step is not steps[-1]:
+            option = f"first take back the later steps of the others, and then {option}"
         raise UpgradePlanError(
             f"The last step of {cluster} is step {step.number} ({step.title}), which other "
             f"clusters have taken too. To take it back for all of them, {option}."

@@ -104,11 +104,10 @@ def all_up_to_date(
             )
         parts[name] = after = _with_evidence(position, evidence)
         if after.progress.steps != before.progress.steps:
-            verb = "done` with --at" if before.applied_step else "undo`"
-            raise UpgradePlanError(
-                f"What {name} runs does not fit the steps that are marked for it. Put those right "
-                f"first: `upgrade-plan {verb} and --cluster."
-            )
+            remedy = f"If it was rolled back, run `{before.command('undo')}` first."
+            if before.applied_step:
+                remedy = f"If it was upgraded, run `{before.command('done')} --at NAME=VERSION`."
+            raise UpgradePlanError(f"What {name} runs does not fit its last step. {remedy}")
         done = (each.id for each in before.marked if before.is_done(each))
         missing |= {patch.id for id in done for patch in position.missing.get(id, ())}
     directory = whole.directory.with_parts(_with_one_rancher(parts, whole.directory))

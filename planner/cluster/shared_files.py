@@ -28,7 +28,7 @@ class OtherCluster(Struct, eq=False):
         if fix.works_from is None:
             return (
                 f"and the change only works together with this step. {_SPLIT}, or take them "
-                "through the step together."
+                "through the step in one plan, with --all-clusters."
             )
         if addons:
             return next(self._behind(addons), None)

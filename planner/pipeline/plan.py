@@ -9,6 +9,7 @@ from compat.versions import Version
 from planner.cluster.current_version import NoVersionError
 from planner.cluster.find import FoundCluster, find_cluster
 from planner.cluster.identify import ClusterState, identify
+from planner.cluster.packaged import LOCAL
 from planner.cluster.rke1_config import SeveralClustersError
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
@@ -76,9 +77,13 @@ def _among_several(inputs: Inputs, repository: Repository) -> FoundCluster | Non
     members = _members(inputs, repository)
     listed = members.clusters.get(name)
     is_declared = listed and (listed.config or any(each.name for each in listed.declarations))
-    if not listed or len(members.clusters) < 2 or (is_declared and not listed.is_synced):
+    if not listed or len(members.clusters) < 2:
         return None
-    return members.found(name, inputs, with_rancher=True)
+    if not (
+        listed.is_named_here or listed.is_synced or not (is_declared or table or name == LOCAL)
+    ):
+        return None
+    return members.found(name, inputs, is_alone=True)
 
 
 def plan_from(state: ClusterState) -> Plan:

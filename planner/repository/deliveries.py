@@ -2,9 +2,10 @@
 
 import posixpath
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import NamedTuple
 
 from compat.grouping import grouped
 from migrations.chart_pin import ChartPin
@@ -16,6 +17,18 @@ from planner.repository.kustomize.builds import Builds
 from planner.repository.kustomize.references import named_files
 from planner.repository.planned_cluster import PlannedCluster
 from planner.repository.reader import Repository
+
+
+class Delivery(NamedTuple):
+    sync: Sync
+    directories: Sequence[str]
+    to: Destination
+    built_by: set[str]
+    """The files of the kustomizations that make it so."""
+
+    @property
+    def file(self) -> str:
+        return self.sync.subject.address.file
 
 
 class Deliveries:
@@ -54,18 +67,29 @@ class Deliveries:
                 pending += named
         return found & self.files
 
-    def of(self, sync: Sync, directory: str) -> set[str]:
+    def of(self, sync: Sync | None, directory: str) -> set[str]:
         """Fleet takes all below its path. Flux and Argo CD take only what a kustomization lists."""
         root = self.builds.at(directory)
-        if root and sync.deployer.name != "fleet":
+        if root and not (sync and sync.deployer.name == "fleet"):
             return self.with_bases([root.file])
         files = self.below(directory)
         is_chart = f"{directory}/Chart.yaml" in files
-        if not (sync.recurses or is_chart):
+        if sync and not (sync.recurses or is_chart):
             files = {each for each in files if (posixpath.dirname(each) or ".") == directory}
         return self.with_bases(files)
 
-    def directories(self, sync: Sync) -> list[str]:
+    def deliveries_of(self, sync: Sync) -> Iterator[Delivery]:
+        """One for each build and destination, since an overlay can change the path or the aim."""
+        for built, chain in self._as_built(sync.subject):
+            directories, path = self._directories_of(sync), built.root.at(sync.at.path).text
+            if sync.at.subject is sync.subject and path != sync.at.text:
+                directories = [*filter(None, [self.builds.files.directory_at(path, built)])]
+            for to in sync.deployer.destinations(built, self.builds.files):
+                paths = [f"/{posixpath.normpath(each).strip('/')}" for each in to.paths]
+                own = [e for e in directories if f"/{e}".endswith(tuple(paths))]
+                yield Delivery(sync, own or directories, to, chain)
+
+    def _directories_of(self, sync: Sync) -> list[str]:
         """Where its path is not certain, each that it may be."""
         if sync.directory:
             return [sync.directory]
@@ -77,10 +101,18 @@ class Deliveries:
         return sorted(directories_of(self.files))
 
     def destinations(self, deployer: Deployer, subject: Subject) -> Iterator[Destination]:
-        """One for each build, since an overlay can aim it elsewhere."""
-        results = [each.result for each in self.builds.builds_of(subject) if each.result]
-        for each in [Subject(subject.address, subject.kind, e.value) for e in results] or [subject]:
-            yield deployer.destination(each, self.builds.files)
+        for built, _ in self._as_built(subject):
+            yield from deployer.destinations(built, self.builds.files)
+
+    def _as_built(self, subject: Subject) -> list[tuple[Subject, set[str]]]:
+        return [
+            (
+                Subject(subject.address, subject.kind, each.result.value),
+                {e.file for e in each.chain},
+            )
+            for each in self.builds.builds_of(subject)
+            if each.result
+        ] or [(subject, set())]
 
     @cached_property
     def pins(self) -> dict[str, list[ChartPin]]:

@@ -1,6 +1,7 @@
 """Which clusters keep a shared install from the release that another one needs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
 
 from compat.versions import Version
 from planner.route.addon_options import AddonOptions
@@ -13,17 +14,24 @@ def holds_of(
 ) -> dict[Leg, dict[AddonOptions, Hold]]:
     found: dict[Leg, dict[AddonOptions, Hold]] = {}
     for users in (each for each in installs if len(each) > 1):
-        holders: dict[Version, dict[Leg, Holder]] = {}
+        holders_of = cache(partial(_holders, users, routes, ceilings))
         for leg, options in users.items():
-            for release in _needed(options, routes[leg]):
-                if release not in holders:
-                    holders[release] = dict(_holders(release, users, routes, ceilings))
-                if holders[release] and leg not in holders[release]:
-                    hold = Hold(release, list(holders[release].values()))
-                    found.setdefault(leg, {})[options] = hold
-                if holders[release]:
+            needed = _needed(options, routes[leg])
+            for release in needed or _supported(options, routes[leg]):
+                holders = holders_of(release, not needed)
+                if holders and leg not in holders:
+                    found.setdefault(leg, {})[options] = Hold(release, list(holders.values()))
+                if holders:
                     break
     return found
+
+
+def _supported(options: AddonOptions, route: Route) -> list[Version]:
+    """The first release that supports where the cluster ends, if the one that it has does not."""
+    end, platform = route.end_of(options), route.states[-1].platform
+    later = {each.line: each for each in options.choices if each > end}.values()
+    is_unsupported = options.fit(end, platform).support == "unsupported"
+    return [e for e in later if is_unsupported and options.fit(e, platform).is_vouched][:1]
 
 
 def _needed(options: AddonOptions, route: Route) -> list[Version]:
@@ -38,14 +46,20 @@ def _needed(options: AddonOptions, route: Route) -> list[Version]:
 
 
 def _holders(
-    release: Version, users: Users, routes: Mapping[Leg, Route], ceilings: Mapping[Leg, DeadEnd]
-) -> Iterator[tuple[Leg, Holder]]:
+    users: Users,
+    routes: Mapping[Leg, Route],
+    ceilings: Mapping[Leg, DeadEnd],
+    release: Version,
+    is_preference: bool,
+) -> dict[Leg, Holder]:
+    found = {}
     for leg, options in users.items():
         platform = routes[leg].states[-1].platform
         cause = ceilings.get(leg) if options is leg.rancher else None
         fit = options.fit(release, platform)
         is_closed = not options.installed.is_chart and release not in options.choices
         if cause and cause.there.rancher and release >= cause.there.rancher:
-            yield leg, Holder(leg.names, options, platform, cause)
-        elif is_closed or fit.limit or fit.rancher:
-            yield leg, Holder(leg.names, options, platform)
+            found[leg] = Holder(leg.names, options, platform, cause)
+        elif is_closed or fit.limit or fit.rancher or (is_preference and fit.doubt):
+            found[leg] = Holder(leg.names, options, platform)
+    return found

@@ -23,6 +23,10 @@ class ListedCluster(Struct, eq=False):
     declarations: list[Declaration] = []
     labels: Mapping[str, str] | None = None
     """None where the files do not have its Cluster object."""
+    workspace: str | None = None
+    """The namespace of that object."""
+    is_named_here: bool = False
+    """Whether its name is made up, since its own is missing or is another cluster's too."""
     is_managed: bool = False
     """By Rancher."""
     is_synced: bool = False

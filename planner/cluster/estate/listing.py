@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from compat.grouping import grouped
-from migrations.wording import unused
+from migrations.subjects import Subject
+from migrations.wording import listed, unused
 from planner.cluster.estate.listed import ListedCluster
 from planner.cluster.estate.synced import Syncs
 from planner.cluster.packaged import LOCAL, declarations, files_of
 from planner.cluster.rke1_config import names_of
 from planner.cluster.territory import named_home, territories
+from planner.errors import UpgradePlanError
+from planner.files.read import text_or_nothing
+from planner.repository.built import BuiltObjects
 from planner.repository.deliveries import Deliveries
 from planner.repository.kustomize.builds import Builds
 from planner.repository.reader import Repository
@@ -21,6 +25,8 @@ from planner.repository.source_file import Source
 from planner.request.settings import Settings
 from planner.upgraders.ansible import Playbook
 from planner.upgraders.upgrader import Declaration
+
+_RANCHERS_GROUPS = ("provisioning.cattle.io/", "management.cattle.io/")
 
 
 class Listing(Struct, frozen=True):
@@ -43,11 +49,13 @@ class _Lister:
         self.declared = declarations(repository, builds)
         self.clusters: dict[str, ListedCluster] = {}
         self.aliases: dict[str, str] = {}
+        self._in_workspace: dict[tuple[str | None, str], str] = {}
 
     def listing(self) -> Listing:
         self._from_settings()
         self._from_configs()
         self._from_names()
+        self._from_other_objects()
         Syncs(self.deliveries, self.clusters, self.called).deliver()
         self._from_plans()
         self._join_local()
@@ -56,8 +64,8 @@ class _Lister:
         loose = sorted(filter(self._is_deployable, self._loose()))
         return Listing(dict(sorted(self.clusters.items())), loose, self.deliveries)
 
-    def called(self, name: str) -> ListedCluster:
-        name = self.aliases.get(name, name)
+    def called(self, name: str, workspace: str | None = None) -> ListedCluster:
+        name = self._in_workspace.get((workspace, name)) or self.aliases.get(name, name)
         return self.clusters.setdefault(name, ListedCluster(name))
 
     def _from_settings(self) -> None:
@@ -79,9 +87,10 @@ class _Lister:
             if cluster and not (cluster.config or cluster.declarations):
                 self.aliases.setdefault(name, each)
                 return cluster
-        taken = {e.name for e in [self.clusters.get(name)] if e}
-        name = unused(f"{name}-{_directory_name(file)}", self.clusters) if taken else name
-        return self.clusters.setdefault(name, ListedCluster(name))
+        if namesake := self.clusters.get(name):
+            name = unused(f"{name}-{_directory_name(file)}", self.clusters)
+            namesake.is_named_here = True
+        return self.clusters.setdefault(name, ListedCluster(name, is_named_here=bool(namesake)))
 
     def _from_configs(self) -> None:
         repository = self.repository
@@ -89,7 +98,9 @@ class _Lister:
             if isinstance(config, Source) and config.is_encrypted:
                 continue
             names = names_of(config) if isinstance(config, Source) else []
-            cluster = self._declared_in(file, next(iter(names), _directory_name(file)))
+            is_default = not names or (names[0] == LOCAL and len(repository.configs) > 1)
+            cluster = self._declared_in(file, _directory_name(file) if is_default else names[0])
+            cluster.is_named_here |= is_default
             cluster.config, includes = file, repository.includes.get(file)
             cluster.own |= {file, state_file_of(file), *(includes.read_for_it if includes else ())}
             cluster.files |= includes.manifests if includes else set()
@@ -113,8 +124,33 @@ class _Lister:
             cluster.own |= self._written_in(each)
             self.aliases |= dict.fromkeys(set(each.aliases) - self.clusters.keys(), cluster.name)
             if is_object:
-                labels = holder["metadata"]["labels"].entries()
-                cluster.labels, cluster.is_managed = {str(e.key): e.text for e in labels}, True
+                self._describe(cluster, holder, str(each.name))
+
+    def _describe(self, cluster: ListedCluster, holder: Subject, name: str) -> None:
+        labels = {str(each.key): each.text for each in holder["metadata"]["labels"].entries()}
+        cluster.labels = {**(cluster.labels or {}), **labels}
+        cluster.workspace, cluster.is_managed = cluster.workspace or holder.namespace, True
+        if holder.namespace:
+            self._in_workspace[holder.namespace, name] = cluster.name
+
+    def _from_other_objects(self) -> None:
+        """Rancher also manages the clusters whose objects set no version, or cannot be read."""
+        objects = BuiltObjects(self.deliveries.builds, self.deliveries.files)
+        known = {holder.address for each in self.declared for holder in each.holders}
+        derived = {address for each in self.sources.values() for address in each.derived}
+        for each in objects.of_kind("Cluster"):
+            is_ranchers = each.api_version.startswith(_RANCHERS_GROUPS)
+            name, file = each["spec"]["displayName"].text or each.name, each.address.file
+            is_new = each.address not in known and each.address not in derived
+            if is_ranchers and is_new and name and objects.is_asked_for(each):
+                cluster = self.called(name, each.namespace)
+                cluster.own |= set() if cluster.declarations or cluster.config else {file}
+                self._describe(cluster, each, name)
+        for file in sorted(self.repository.unreadable):
+            text = text_or_nothing(self.repository.checkout.root / file)
+            if "kind: Cluster\n" in text and "{{" not in text and _RANCHERS_GROUPS[0] in text:
+                cluster = self.called(posixpath.splitext(posixpath.basename(file))[0])
+                cluster.own, cluster.is_managed = cluster.own | {file}, True
 
     def _written_in(self, declared: Declaration) -> set[str]:
         addresses = [each.address for each in declared.holders]
@@ -152,13 +188,19 @@ class _Lister:
             one.is_synced = self.clusters.pop(LOCAL).is_synced
 
     def _from_bare_tables(self) -> None:
-        """One such name is that of the only nameless cluster. Several each have the whole tree."""
-        unknown = [each for each in self.settings.clusters if each not in self.clusters]
-        only = next(iter(self.clusters)) if len(self.clusters) == 1 else LOCAL
-        if len(unknown) == 1 and only in self.clusters and only not in self.settings.clusters:
-            self.clusters[unknown[0]] = self.clusters.pop(only)
+        """One such name is that of the only cluster. Several each have what no other receives."""
+        tables = self.settings.clusters
+        unknown = [each for each in tables if each not in self.clusters]
+        if len(unknown) == len(tables) == len(self.clusters) == 1:
+            self.clusters[unknown[0]] = self.clusters.popitem()[1]
             self.clusters[unknown[0]].name = unknown[0]
             return
+        for name in unknown if self.clusters else ():
+            if tables[name].stage is not None and not (tables[name].from_ or tables[name].context):
+                raise UpgradePlanError(
+                    f"{self.settings.file}: clusters.{name} has no paths, and the files have no "
+                    f"such cluster. They have {listed(self.clusters, most=12)}."
+                )
         rest = self._loose()
         for name in unknown:
             self.called(name).files = set(rest)

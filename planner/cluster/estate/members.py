@@ -13,6 +13,8 @@ from planner.cluster.find import FoundCluster, cluster_among
 from planner.cluster.packaged import LOCAL, builds_if_declared, declarations, is_called
 from planner.cluster.shared_files import OtherCluster, SharedFiles
 from planner.errors import UpgradePlanError
+from planner.model.findings import Location, unassessed
+from planner.model.plan import Unassessed
 from planner.repository.read import read
 from planner.repository.reader import Repository
 from planner.repository.rke1_versions import config_claims
@@ -58,15 +60,15 @@ class Members:
             ]
         )
 
-    def found(self, name: str, inputs: Inputs, *, with_rancher: bool = False) -> FoundCluster:
-        """`with_rancher` adds the files that pin the Rancher which manages it."""
+    def found(self, name: str, inputs: Inputs, *, is_alone: bool = False) -> FoundCluster:
+        """One that `is_alone` in its plan also has its Rancher's pin, and the files left over."""
         cluster, repository = self.clusters[name], self.repository
         declared, wanted = cluster.declarations, cluster.config
         if declared[1:]:
             places = listed(sorted({each.holders[0].address.file for each in declared}), most=4)
             raise UpgradePlanError(
-                f"{name} receives upgrade Plans that differ, from {places}. List its paths in "
-                f"{self.settings.file}."
+                f"{name} receives upgrade Plans that differ, from {places}.\nIf those are for "
+                f"different clusters, give each its paths in {self.settings.file}."
             )
         if in_terraform := self._name_in_terraform(cluster):
             # Terraform is worked out for one cluster at a time.
@@ -77,12 +79,22 @@ class Members:
                 if isinstance(config, Source) and (derived := config.derived_config):
                     wanted, cluster.own = file, cluster.own | derived.files
         files = cluster.files | cluster.own
-        if with_rancher and cluster.is_managed and (host := self.clusters.get(LOCAL)):
-            files |= self.listing.deliveries.pinning("rancher", host.files)
+        for host in self.clusters.values() if is_alone and cluster.is_managed else ():
+            if host.name == LOCAL or host.files & cluster.own:
+                files |= self.listing.deliveries.pinning("rancher", host.files)
         parts = self._parts if repository is self.repository else _Parts(repository, self.clusters)
         own = parts.narrowed(files, wanted)
+        if is_alone:
+            own = replace(own, unassessed=[*own.unassessed, *self.loose_files()])
         found = cluster_among(inputs, own, declared, [] if wanted else declared, wanted)
         return replace(found, name=name, shared=SharedFiles(self._users, name, self._declared))
+
+    def loose_files(self) -> list[Unassessed]:
+        reason = "No cluster is known to receive this file, so it was neither checked nor patched."
+        remedy = f"If one does, add it to that cluster's paths in {self.settings.file}."
+        return [
+            unassessed("other-cluster", reason, remedy, Location(e)) for e in self.listing.loose
+        ]
 
     def _name_in_terraform(self, cluster: ListedCluster) -> str | None:
         if cluster.config in self.repository.other_configs:

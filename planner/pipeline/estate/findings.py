@@ -9,7 +9,7 @@ from planner.cluster.current_version import NoVersionError
 from planner.cluster.estate.estate import Estate
 from planner.errors import UpgradePlanError
 from planner.model import finding_types
-from planner.model.findings import SEVERITIES, Location, stable_id, unassessed
+from planner.model.findings import SEVERITIES, stable_id, unassessed
 from planner.model.plan import Finding, Unassessed
 
 
@@ -84,18 +84,10 @@ def beside_unplanned(estate: Estate, names: Sequence[str], release: str, step: i
 
 
 def gaps_of(estate: Estate, found: Iterable[Unassessed]) -> tuple[Unassessed, ...]:
-    listing, settings = estate.members.listing, estate.inputs.settings.file
+    settings = estate.inputs.settings.file
     taken = {file for name in estate.views for file in _files_of(estate, name)}
     unread = [each for each in estate.members.repository.unassessed if each.file not in taken]
-    loose = (
-        unassessed(
-            "other-cluster",
-            "No cluster is known to receive this file, so it was neither checked nor patched.",
-            f"If one does, add it to that cluster's paths in {settings}.",
-            Location(file),
-        )
-        for file in listing.loose
-    )
+    loose = estate.members.loose_files()
     asked = estate.inputs.request.live_by_cluster
     unasked = [name for name in estate.clusters if asked is not None and name not in asked]
     silent = unassessed(

@@ -41,6 +41,7 @@ from planner.repository.files import Files, pattern_of
 _OVERRIDES = DocumentKind("argocd source")
 _APPLICATIONS = ("Application", "ApplicationSet")
 _GENERATED_PATH = re.compile(r"\{\{\s*(?:path|\.path\.path)\s*\}\}")
+_CLUSTERS_NAME = re.compile(r"\{\{\s*\.?name(?:Normalized)?\s*\}\}")
 _PARAMETER = re.compile(r"\{\{\s*\.?(\w+)\s*\}\}")
 _FIXED_REVISION = re.compile(r"v?\d+(\.\d+)+.*|[0-9a-f]{7,40}|refs/tags/.*")
 _HERE = {"", "in-cluster", "https://kubernetes.default.svc", "https://kubernetes.default.svc:443"}
@@ -84,16 +85,26 @@ class ArgoCD(Deployer):
             resume = " ".join([start, "automated", *options])
         return Switch(f"{start} none", resume)
 
-    def destination(self, subject: Subject, files: Files) -> Destination:
-        written = _spec(subject)["destination"]
+    def destinations(self, subject: Subject, files: Files) -> Iterator[Destination]:
+        written, generators = _spec(subject)["destination"], list(_generators(subject["spec"]))
         text = written["name"].text or written["server"].text
-        generators = list(_generators(subject["spec"]))
-        texts = [_expanded(text, e) for each in generators for e in each["elements"].items()]
-        places = {each.rstrip("/") for each in texts or [text]}
-        known = files.once(_cluster_names)
-        names = (known.get(e) or _host_of(e) for e in sorted(places - _HERE))
-        is_open = any(map(is_placeholder, places))
-        return Destination(bool(places & _HERE), list(names), is_open=is_open)
+        paths = [each["path"].text for each in _sources(subject)]
+        elements = [element for each in generators for element in each["elements"].items()]
+        for element in elements or [subject["spec"]["generators"]]:
+            place = _expanded(text, element).rstrip("/")
+            own = [_expanded(each, element) for each in paths] if elements else []
+            own = [] if any(map(is_placeholder, own)) else own
+            if is_placeholder(place):
+                is_by_name = bool(paths) and all(map(_CLUSTERS_NAME.search, paths))
+                yield Destination(
+                    is_open=True, paths=own, has_own_paths=is_by_name and not elements
+                )
+            elif place in _HERE:
+                yield Destination(is_here=True, paths=own)
+            else:
+                listed = element["cluster"].text if "{{" in written["server"].text else ""
+                name = files.once(_cluster_names).get(place) or listed or _host_of(place)
+                yield Destination(names=[name], paths=own)
 
     def upgrades_crds(self, holder: Subject) -> bool:
         return not any(each["helm"]["skipCrds"].value for each in _sources(holder))

@@ -47,6 +47,12 @@ class Destination(Struct, frozen=True):
     """Of labels. A cluster has to match one of them."""
     is_open: bool = False
     """Whether the files leave it open, so that it may be any."""
+    workspace: str | None = None
+    """The namespace to whose clusters Fleet keeps."""
+    paths: Sequence[str] = ()
+    """Where a generator fills in both: the only ones of its directories that go there."""
+    has_own_paths: bool = False
+    """Whether each cluster gets the directory that has its name."""
 
 
 class Sync(Struct, frozen=True, eq=False):
@@ -137,8 +143,8 @@ class Deployer(Protocol):
     def syncs(self, files: Files) -> Iterable[Sync]:
         return ()
 
-    def destination(self, subject: Subject, files: Files) -> Destination:
-        return Destination(is_here=True)
+    def destinations(self, subject: Subject, files: Files) -> Iterable[Destination]:
+        return [Destination(is_here=True)]
 
     def chart_pins(self, subject: Subject, objects: Objects) -> Iterable[ChartPin]:
         return ()

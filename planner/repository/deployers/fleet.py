@@ -102,22 +102,15 @@ class Fleet(Deployer):
                 fans_out=spec["targets"] if is_many else None,
             )
 
-    def destination(self, subject: Subject, files: Files) -> Destination:
-        """As rancher/fleet-docs has it, in gitrepo-targets.md."""
-        if subject.namespace == "fleet-local" or not subject.api_version.startswith(_GROUP):
-            return Destination(is_here=True)
-        targets, names = subject["spec"]["targets"].items(), list[str]()
-        selectors, is_open = list[Field](), False
-        for target in targets or [subject["spec"]["targets"]]:
-            group = target["clusterGroup"].text if targets else "default"
-            own = [each["spec"]["selector"] for each in files.named("ClusterGroup", group)]
-            own = [target["clusterSelector"]] if target["clusterSelector"].value else own
-            name = target["clusterName"].text
-            named = [name] if name else [each for one in own for each in _shown_as(one)]
-            names += named
-            selectors += [] if named else own
-            is_open |= not (named or own)
-        return Destination(False, names, selectors, is_open)
+    def destinations(self, subject: Subject, files: Files) -> Iterator[Destination]:
+        """As rancher/fleet-docs has it, in gitrepo-targets.md and ref-fleet-yaml.md."""
+        if subject.kind == _BUNDLE:
+            yield from (_target(each, None, files) for each in subject["overrideTargets"].items())
+        elif subject.namespace == "fleet-local" or not subject.api_version.startswith(_GROUP):
+            yield Destination(is_here=True)
+        else:
+            targets = subject["spec"]["targets"]
+            yield from (_target(e, subject.namespace, files) for e in targets.items() or [targets])
 
     def chart_pins(self, subject: Subject, objects: Objects) -> Iterator[ChartPin]:
         is_ours = subject.kind == _BUNDLE or subject.api_version.startswith(_GROUP)
@@ -149,6 +142,17 @@ class Fleet(Deployer):
             )
             for stored in variations(key_references(entries, objects, namespace)):
                 yield replace(pin, values=[*inline, *unread, *stored])
+
+
+def _target(target: Field, workspace: str | None, files: Files) -> Destination:
+    """Of a selector and a group, which both have to match, only the selector is followed."""
+    group = target["clusterGroup"].text if target.value else "default"
+    selectors = [each["spec"]["selector"] for each in files.named("ClusterGroup", group)]
+    selectors = [target["clusterSelector"]] if target["clusterSelector"].value else selectors
+    name = target["clusterName"].text
+    if names := [name] if name else [each for one in selectors for each in _shown_as(one)]:
+        return Destination(names=names, workspace=workspace)
+    return Destination(selectors=selectors, is_open=not selectors, workspace=workspace)
 
 
 def _shown_as(selector: Field) -> Iterator[str]:

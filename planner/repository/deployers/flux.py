@@ -67,11 +67,11 @@ class Flux(Deployer):
         """Flux only restores the fields that are set in Git."""
         return synced_by["spec"]["suspend"].exists
 
-    def destination(self, subject: Subject, files: Files) -> Destination:
+    def destinations(self, subject: Subject, files: Files) -> list[Destination]:
         if not _is_remote(subject):
-            return Destination(is_here=True)
+            return [Destination(is_here=True)]
         secret = subject["spec"]["kubeConfig"]["secretRef"]["name"].text
-        return Destination(names=[secret.removesuffix("-kubeconfig")], is_open=not secret)
+        return [Destination(names=[secret.removesuffix("-kubeconfig")], is_open=not secret)]
 
     def upgrades_crds(self, holder: Subject) -> bool:
         return holder["spec"]["upgrade"]["crds"].text == "CreateReplace"

@@ -20,7 +20,7 @@ def report_hold(findings: Findings, severity: Severity, hold: Hold, pin: Locatio
         findings.add(
             finding_types.HELD_BACK,
             severity,
-            f"Going further needs {spoken(installed.id, hold.release)}, and {names} cannot "
+            f"The upgrade needs {spoken(installed.id, hold.release)}, and {names} cannot "
             f"follow it there. {fact}",
             remedy,
             Location() if is_rancher else pin,
@@ -41,7 +41,7 @@ def _cause(holder: Holder, release: Version, names: str) -> tuple[str, str]:
                 f"Move it to RKE2 first: `upgrade-plan exit --cluster {holder.names[0]}`.",
             )
         return "The catalog does not say what that Rancher manages.", "Ask for an earlier version."
-    if (fit := options.fit(release, platform)).limit or fit.rancher:
+    if (fit := options.fit(release, platform)).limit or fit.rancher or fit.doubt:
         fact = limit_of(options.installed, release, fit)[0]
         return (
             f"{fact}, and the route there ends on {met_on(fit, platform)}.",

@@ -28,9 +28,8 @@ class Shortfall(Struct):
         severity: Severity = "warning" if is_optional else "blocker"
         for options, hold in route.holds.items():
             is_end = route.dead_end and route.dead_end.options is options
-            if is_end or options in route.short:
-                own = "blocker" if options in route.short else severity
-                report_hold(self.findings, own, hold, self.place(options.installed))
+            own = "blocker" if options in route.short else severity if is_end else "warning"
+            report_hold(self.findings, own, hold, self.place(options.installed))
         if route.dead_end and route.dead_end.options not in route.holds:
             self._dead_end(route.dead_end, severity)
         for options in (each for each in route.short if each not in route.holds):

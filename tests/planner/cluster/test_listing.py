@@ -3,6 +3,7 @@
 import pytest
 
 from planner.cluster.estate.members import Members
+from planner.errors import UpgradePlanError
 from planner.pipeline.ask import ask
 from planner.repository.read import read
 from planner.request.options import Options
@@ -140,7 +141,7 @@ def test_without_a_controller_a_cluster_has_what_lies_near_its_config(repo):
     assert members().listing.loose == ["common/reports.yaml"]
 
 
-def test_the_settings_name_ranchers_own_cluster_and_outrank_the_syncs(repo):
+def test_the_settings_name_ranchers_own_cluster(repo):
     repo.write("hub/plans.yaml", both_plans())
     repo.write("hub/till.yaml", cluster_object("till", OLD))
     repo.write("repo.yaml", git_repo("hub", "hub"))
@@ -161,3 +162,112 @@ def test_stages(repo, name, labels, stage):
     found = members()
 
     assert found.clusters[name].stage(found.settings) == stage
+
+
+@pytest.mark.parametrize(
+    ("homes", "names"),
+    [
+        (["clusters/live/eu", "clusters/live/us"], {"live-eu", "live-us"}),
+        (["kubernetes/east/flux", "kubernetes/west/flux"], {"east", "west"}),
+        (["kubernetes/flux"], {"local"}),
+    ],
+)
+def test_each_directory_that_syncs_itself_is_a_cluster(repo, homes, names):
+    repo.write("apps/reports.yaml", PRIORITY)
+    for home in homes:
+        repo.write(f"{home}/sync.yaml", flux_sync("flux-system", home) + flux_sync("apps", "apps"))
+
+    assert receivers("apps/reports.yaml") == names
+
+
+def test_the_flux_operator_starts_a_cluster(repo):
+    repo.write("apps/reports.yaml", PRIORITY)
+    for name in ("east", "west"):
+        repo.write(f"clusters/{name}/kustomization.yaml", "resources: [../../apps/reports.yaml]\n")
+        repo.write(
+            f"clusters/{name}/flux.yaml",
+            "apiVersion: fluxcd.controlplane.io/v1\nkind: FluxInstance\nmetadata: {name: flux}\n"
+            f"spec: {{sync: {{path: clusters/{name}}}}}\n",
+        )
+
+    assert receivers("apps/reports.yaml") == {"east", "west"}
+
+
+def test_an_overlay_can_change_the_path_of_a_sync(repo):
+    repo.write("base/apps.yaml", flux_sync("apps", "apps/east"))
+    repo.write("base/kustomization.yaml", "resources: [apps.yaml]\n")
+    for name in ("east", "west"):
+        patch = f"[{{op: replace, path: /spec/path, value: ./apps/{name}}}]"
+        repo.write(f"apps/{name}/reports.yaml", PRIORITY)
+        repo.write(f"clusters/{name}/sync.yaml", flux_sync("flux-system", f"clusters/{name}"))
+        repo.write(
+            f"clusters/{name}/kustomization.yaml",
+            f"resources: [sync.yaml, ../../base]\npatches:\n- target: {{name: apps}}\n"
+            f"  patch: '{patch}'\n",
+        )
+
+    assert [receivers(f"apps/{e}/reports.yaml") for e in ("east", "west")] == [{"east"}, {"west"}]
+
+
+def test_paths_do_not_hide_what_a_controller_sends(repo):
+    flux_estate(repo, PRIORITY, east=OLD, west=NEW)
+    repo.write(".upgrade-plan.toml", '[clusters.east]\npaths = ["clusters/east"]\n')
+
+    assert receivers("apps/base/shared.yaml") == {"east", "west"}
+
+
+def test_a_git_repo_keeps_to_its_workspace(repo):
+    for team in "ab":
+        repo.write(f"{team}/c.yaml", cluster_object("live", OLD).replace("fleet-default", team))
+    repo.write(
+        "repo.yaml", git_repo("r", "apps", "{clusterName: live}").replace("fleet-default", "b")
+    )
+    repo.write("apps/reports.yaml", PRIORITY)
+
+    assert receivers("apps/reports.yaml") == {"live-b"}
+    assert repo.plan("1.29", cluster="live-b").steps[0].files == ["b/c.yaml"]
+
+
+def test_a_bundle_can_override_its_targets(repo):
+    repo.write("all.yaml", cluster_object("lab", OLD) + cluster_object("till", OLD))
+    repo.write("repo.yaml", git_repo("apps", "apps", "{clusterName: lab}"))
+    repo.write("apps/fleet.yaml", "overrideTargets: [{clusterName: till}]\n")
+    repo.write("apps/reports.yaml", PRIORITY)
+
+    assert "till" in receivers("apps/reports.yaml")
+
+
+@pytest.mark.parametrize(
+    ("generator", "destination", "path", "expected"),
+    [
+        ("{list: {elements: ELEMENTS}}", "server: '{{url}}'", "apps/{{cluster}}", {"east"}),
+        (
+            "{matrix: {generators: [{git: {directories: [{path: 'apps/*'}]}}, "
+            "{list: {elements: ELEMENTS}}]}}",
+            "name: '{{cluster}}'",
+            "{{path}}",
+            {"east", "west"},
+        ),
+    ],
+)
+def test_a_generator_pairs_paths_and_clusters(repo, generator, destination, path, expected):
+    elements = "[{cluster: east, url: 'https://a.test'}, {cluster: west, url: 'https://b.test'}]"
+    repo.write(
+        "set.yaml",
+        "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: apps}\n"
+        f"spec:\n  generators: [{generator.replace('ELEMENTS', elements)}]\n  template:\n"
+        f"    spec:\n      destination: {{{destination}}}\n"
+        f"      source: {{repoURL: 'https://git.example.com/estate.git', path: '{path}'}}\n",
+    )
+    for name in ("east", "west"):
+        repo.write(f"apps/{name}/reports.yaml", PRIORITY)
+
+    assert receivers("apps/east/reports.yaml") == expected
+
+
+def test_a_stage_for_a_misspelt_cluster_is_refused(repo):
+    flux_estate(repo, PRIORITY, east=OLD, west=NEW)
+    repo.write(".upgrade-plan.toml", "[clusters.wset]\nstage = 0\n")
+
+    with pytest.raises(UpgradePlanError, match="They have east and west"):
+        members()

@@ -295,3 +295,35 @@ def test_a_context_at_the_top_of_the_settings_is_no_clusters(repo):
 
     assert "--context" not in east
     assert "--context=w " in west
+
+
+@pytest.mark.parametrize("spec", ["spec: {}", "spec: [not closed"])
+def test_a_cluster_whose_object_gives_no_version_blocks_ranchers_upgrade(repo, spec):
+    rancher_estate(repo, till=V29)
+    text = cluster_object("bought", V29).partition("spec:")[0]
+    repo.write("downstream/bought.yaml", f"{text}{spec}\n")
+
+    plan = plan_all(repo, "1.31")
+
+    step = next(each for each in plan.steps if each.move_of("rancher"))
+    assert ["bought" in each.message for each in plan.blockers_at(step)] == [True]
+
+
+def test_an_imported_cluster_holds_rancher_back_once_its_version_is_given(repo):
+    rancher_estate(repo, till=V29)
+    repo.write("downstream/bought.yaml", cluster_object("bought", V29).partition("spec:")[0])
+    own = f'from.kubernetes = "{V27}"\nto.kubernetes = "1.27"\n'
+    repo.write(".upgrade-plan.toml", f'to.kubernetes = "1.31"\n[clusters.bought]\n{own}')
+
+    assert "bought" in only(plan_all(repo, None), "held-back").message
+
+
+def test_a_pin_that_stays_outside_its_support_for_another_cluster_says_so(repo):
+    flux_estate(repo, cert_manager("v1.14.7"), dev=V30, live="v1.24.17+rke2r1")
+    own = 'to.kubernetes = "1.33"\n[clusters.live]\nto.kubernetes = "1.24"\n'
+    repo.write(".upgrade-plan.toml", own)
+
+    finding = only(plan_all(repo, None), "held-back")
+
+    assert "live" in finding.message
+    assert "own pin" in finding.remedy
