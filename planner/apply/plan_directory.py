@@ -22,7 +22,7 @@ from planner.files.paths import STDIN, absolute, file_safe, relative
 from planner.files.stored_plans import DIGESTS, PLAN, PROGRESS, RUNBOOK, is_plan_directory, stored
 from planner.files.transaction import Private, exclusive, write_all
 from planner.model.finding_types import REQUIRED_AFTER
-from planner.model.one_cluster import Parts, as_laid
+from planner.model.one_cluster import ClusterParts, as_laid
 from planner.model.plan import Command, Finding, Plan, Step
 from planner.model.progress import History, Progress, marked_steps, recorded_state
 from planner.model.shell import cluster_option, command_line, path_argument
@@ -65,7 +65,7 @@ class PlanDirectory(Struct, frozen=True):
         return self.of(self.path, self.root, plan, self.progress)
 
     def parts(self, names: Iterable[str]) -> "dict[str, PlanDirectory]":
-        parts = Parts(self.plan)
+        parts = ClusterParts(self.plan)
         return {
             name: replace(
                 self,

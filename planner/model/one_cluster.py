@@ -27,7 +27,7 @@ def as_laid(steps: Iterable[Step], name: str | None) -> list[Step]:
     ]
 
 
-class Parts:
+class ClusterParts:
     def __init__(self, plan: Plan) -> None:
         self._plan, self.rows = plan, {each.name: each for each in plan.clusters}
         self.steps = grouped((name, step) for step in plan.steps for name in step.clusters)

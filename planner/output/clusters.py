@@ -8,7 +8,7 @@ from compat.grouping import grouped
 from compat.packaged import TITLES
 from compat.versions import version
 from migrations.wording import counted, listed
-from planner.model.one_cluster import Parts, on_clusters
+from planner.model.one_cluster import ClusterParts, on_clusters
 from planner.model.plan import ClusterRow, Plan, Step
 
 HEADER = ("Cluster", "Stage", "Runs", "Goes to")
@@ -29,7 +29,7 @@ class Alike(Struct, frozen=True):
 
 
 def alike_clusters(plan: Plan) -> list[Alike]:
-    steps = Parts(plan).steps
+    steps = ClusterParts(plan).steps
 
     def key(row: ClusterRow) -> tuple[object, ...]:
         cells = {each.wave: _cell(each, row.name) for each in steps.get(row.name, ())}

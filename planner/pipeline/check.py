@@ -1,9 +1,7 @@
 """`check`: with a target, all that is broken there. Without, what is broken now or next."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-
-from msgspec import Struct
 
 from compat.graph import UNKNOWN, Stop
 from compat.records import replace
@@ -12,27 +10,14 @@ from planner.cluster.identify import ClusterState, identify, state_at
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
 from planner.files.paths import STDIN
-from planner.model.plan import Patch, Plan
+from planner.model.plan import Plan
 from planner.model.progress import History
 from planner.pipeline.assemble import assemble
+from planner.pipeline.checked import Checked, checked
 from planner.pipeline.followed_plan import followed_plan
-from planner.pipeline.mask_addresses import publishable
 from planner.pipeline.plan import offering_clusters, read_cluster_files, read_estate
 from planner.request.resolve import Asked
 from planner.schedule.check import Check, stop_for
-from planner.schedule.run_rules import Patches
-
-
-class Checked(Struct, frozen=True):
-    plan: Plan
-    patches: Mapping[str, Sequence[Patch]]
-    """By the id of its finding, if they were asked for. Each fits the files as they are."""
-
-
-def checked(plan: Plan, patches: Patches) -> Checked:
-    fixable = (each for each in plan.findings if patches and each.status == "patched")
-    kept = {each.id: patches.get((each.id, each.severity), []) for each in fixable}
-    return Checked(publishable(plan), kept)
 
 
 def make_check(asked: Asked) -> Checked:
@@ -41,7 +26,7 @@ def make_check(asked: Asked) -> Checked:
     if request.all_clusters:
         from planner.pipeline.estate.check import check_all  # no other run waits for its import
 
-        return check_all(read_estate(asked))
+        return check_all(read_estate(asked), check_of)
     with offering_clusters(asked):
         view = read_cluster_files(asked)
         require_something_to_check(view)

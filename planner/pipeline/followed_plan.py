@@ -13,7 +13,7 @@ from planner.cluster.identify import ClusterState
 from planner.errors import UpgradePlanError
 from planner.files.paths import relative
 from planner.files.stored_plans import PLAN, PROGRESS, stored
-from planner.model.one_cluster import Parts
+from planner.model.one_cluster import ClusterParts
 from planner.model.plan import Finding, Plan, Step
 from planner.model.progress import Progress, recorded_state
 from planner.request.versions import is_short_of
@@ -89,7 +89,7 @@ def followed_plan(state: ClusterState) -> FollowedPlan | None:
     for path in sorted(state.view.repository.checkout.plan_directories):
         with suppress(UpgradePlanError):  # it covers nothing, and `status` says why
             plan, progress = stored(Path(path, PLAN), Plan), stored(Path(path, PROGRESS), Progress)
-            home, parts = _home_of(plan, Path(path), root) or ".", Parts(plan)
+            home, parts = _home_of(plan, Path(path), root) or ".", ClusterParts(plan)
             if (own := state.view.cluster.name or "") in parts.rows:
                 plan, progress = parts.plan_of(own, progress), parts.progress_of(own, progress)
             if _is_followed(plan, progress, home, state):

@@ -52,7 +52,7 @@ class _State(NamedTuple):
     """Whether this minor has been counted as unsupported already."""
 
 
-class Use(NamedTuple):
+class InstallUse(NamedTuple):
     """An install as one cluster has it, and where that cluster stands from moment to moment."""
 
     options: AddonOptions
@@ -60,7 +60,7 @@ class Use(NamedTuple):
 
 
 def best_path(
-    options: AddonOptions, platforms: Sequence[Platform], uses: Sequence[Use] = ()
+    options: AddonOptions, platforms: Sequence[Platform], uses: Sequence[InstallUse] = ()
 ) -> tuple[AddonPath, AddonCost]:
     """Dijkstra's search, over a graph that is built only as far as it is needed.
 
@@ -68,7 +68,7 @@ def best_path(
     what it means that one goes outside a limit or falls short. Where several clusters have the
     one install, a release fits only as well as it does in the worst of its `uses`.
     """
-    search = _Search(options, platforms, uses or [Use(options, platforms)])
+    search = _Search(options, platforms, uses or [InstallUse(options, platforms)])
     order = count()
     start, cost = search.arrival(0, options.installed.version, is_counted=False)
     queue: list[tuple[tuple[int, ...], int, _State | None, _State | None]]
@@ -91,7 +91,7 @@ def best_path(
 
 class _Search:
     def __init__(
-        self, options: AddonOptions, platforms: Sequence[Platform], uses: Sequence[Use]
+        self, options: AddonOptions, platforms: Sequence[Platform], uses: Sequence[InstallUse]
     ) -> None:
         self.options, self.platforms, self.uses = options, platforms, uses
         self.fit_in = cache(_weighed_fit)

@@ -15,7 +15,7 @@ from compat.graph import Stop
 from compat.records import replace
 from compat.versions import Version
 from planner.route.addon_options import AddonOptions, Platform
-from planner.route.addon_path import AddonPath, Use, best_path
+from planner.route.addon_path import AddonPath, InstallUse, best_path
 from planner.route.holds import holds_of
 from planner.route.legs import Leg, Moment, Users, builds_offered, moments_of, users_of
 from planner.route.route import DeadEnd, Route, Upgrade
@@ -89,7 +89,9 @@ class _Combiner:
     def _solved(self, users: Users, moments: Sequence[Moment]) -> _Solved:
         places = [tuple(moment[leg] for leg in users) for moment in moments]
         indexes = [at for at in range(len(places)) if not at or places[at] != places[at - 1]]
-        uses = [Use(e, [moments[at][leg].platform for at in indexes]) for leg, e in users.items()]
+        uses = [
+            InstallUse(e, [moments[at][leg].platform for at in indexes]) for leg, e in users.items()
+        ]
         leading = [
             max((each.platforms[n] for each in uses), key=lambda platform: platform.kubernetes)
             for n in range(len(indexes))
@@ -97,7 +99,7 @@ class _Combiner:
         releases, _ = best_path(self._for_all(users, uses), leading, uses)
         return _Solved(users, dict(zip(indexes, releases, strict=True)))
 
-    def _for_all(self, users: Users, uses: Sequence[Use]) -> AddonOptions:
+    def _for_all(self, users: Users, uses: Sequence[InstallUse]) -> AddonOptions:
         """With only the releases that are open to every user."""
         lead = max(users.values(), key=lambda each: bool(each.requested))
         if lead.installed.is_chart and uses[1:]:

@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from compat.graph import Stop
 from compat.grouping import grouped
 from compat.records import replace
+from migrations.subjects import Field
 from planner.cluster.estate.estate import Estate
 from planner.cluster.identify import ClusterState
 from planner.route.addon_options import AddonOptions
@@ -78,16 +78,18 @@ def _inputs_of(name: str, estate: Estate) -> Hashable:
     is_plain = all(not each.pins or each.file not in cluster.own for each in state.addons.installs)
     if not (packaged.cluster and is_plain) or request.live or state.view.cluster.hosts:
         return name
-    spec = msgspec.json.decode(msgspec.json.encode(packaged.cluster["spec"].value, enc_hook=str))
-    for pool in packaged.cluster["spec"]["rkeConfig"]["machinePools"].items():
-        written = spec["rkeConfig"]["machinePools"][pool.key]
-        for key in _OF_ONE_POOL if isinstance(written, dict) else ():
-            written.pop(key, None)
+    written = packaged.cluster["spec"]
+    pools = [_without(e, _OF_ONE_POOL) for e in written["rkeConfig"]["machinePools"].items()]
+    spec = _without(written, ["rkeConfig"]), _without(written["rkeConfig"], ["machinePools"]), pools
     beside = (e for file in cluster.own for e in state.view.source(file).subjects)
     others = [e.value for e in beside if not e.api_version.partition("/")[0].endswith(".cattle.io")]
     asked = request.from_, request.to, request.avoid, request.via, state.versions
     facts = spec, others, asked, packaged.cluster.api_version, estate.hosts.get(name)
     return repr(facts), frozenset(cluster.files)
+
+
+def _without(field: Field, keys: Sequence[str]) -> dict[object, object]:
+    return {each.key: each.value for each in field.entries() if each.key not in keys}
 
 
 def _sharing_keys(state: ClusterState, host: str | None) -> dict[str, Hashable]:

@@ -48,10 +48,13 @@ class Members:
 
     def choice(self) -> str:
         """For a command that needs one cluster, and finds several."""
-        alike = grouped((self.version_of(each), name) for name, each in self.clusters.items())
-        lines = (
-            f"  {listed(names, most=8)}: {at or 'version unknown'}" for at, names in alike.items()
-        )
+
+        def shown(each: ListedCluster) -> str:
+            is_unread = each.config in self.repository.other_configs
+            return str(self.version_of(each) or ("RKE1" if is_unread else "version unknown"))
+
+        alike = grouped((shown(each), name) for name, each in self.clusters.items())
+        lines = (f"  {listed(names, most=8)}: {at}" for at, names in alike.items())
         return "\n".join(
             [
                 f"The files hold {len(self.clusters)} clusters:",

@@ -153,7 +153,7 @@ class Syncs:
 
 
 def _hosts_of(roots: Sequence[Delivery]) -> Iterator[tuple[str, Delivery]]:
-    """GitRepos of one name with other paths are on as many Ranchers, which their paths name."""
+    """Syncs of one name with other paths are on as many clusters, which their paths name."""
     for (kind, _), alike in grouped(
         ((e.sync.subject.kind, e.sync.subject.name), e) for e in roots
     ).items():
@@ -163,4 +163,4 @@ def _hosts_of(roots: Sequence[Delivery]) -> Iterator[tuple[str, Delivery]]:
         common = set.intersection(*map(set, paths.values()))
         for each in alike:
             own = [e for e in paths[each.sync.subject] if e not in common]
-            yield "-".join([LOCAL, *own[:1]]) if kind == "GitRepo" else LOCAL, each
+            yield "-".join([LOCAL, *own[:1]] if kind == "GitRepo" else own[:1] or [LOCAL]), each

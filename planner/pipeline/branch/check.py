@@ -34,7 +34,8 @@ from planner.pipeline.branch.kubernetes_change import kubernetes_change
 from planner.pipeline.branch.new_findings import Novelty
 from planner.pipeline.branch.sides import on_kubernetes_of, read_base, state_of
 from planner.pipeline.branch.unfollowed import unfollowed_changes
-from planner.pipeline.check import Checked, checked, require_something_to_check
+from planner.pipeline.check import require_something_to_check
+from planner.pipeline.checked import Checked, checked
 from planner.pipeline.followed_plan import followed_plan
 from planner.pipeline.plan import read_cluster_files
 from planner.request.resolve import Asked

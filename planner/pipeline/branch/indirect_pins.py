@@ -42,7 +42,7 @@ _HOLD_VARIABLES = (
 _FOLLOWED = ("releases", "dependencies", "helmCharts")
 
 
-class Variable(NamedTuple):
+class PinVariable(NamedTuple):
     path: tuple[str, ...]
     holder: str = ""
     """The name of the object that a replacement takes it from."""
@@ -60,7 +60,7 @@ class _Setting(NamedTuple):
     is_loose: bool = False
     """It is a line such as KEY=VALUE, and what stands above that key is not known."""
 
-    def sets(self, variable: Variable, file: str | None) -> bool:
+    def sets(self, variable: PinVariable, file: str | None) -> bool:
         """`file` has the pin."""
         path = variable.path
         if self.kind == "ApplicationSet" and self.file != file and not variable.holder:
@@ -74,7 +74,7 @@ class _Setting(NamedTuple):
         return any(self.path[n : n + len(path)] == path for n in range(len(self.path)))
 
 
-def variables_in(text: str) -> list[Variable]:
+def variables_in(text: str) -> list[PinVariable]:
     """Those of a shell, of Flux, and of a Go or Jinja template."""
     paths: list[tuple[str, ...]] = [
         (name,) for name in re.findall(r"\$[{(]?(\w+)", _EXPRESSION.sub("", text))
@@ -89,7 +89,7 @@ def variables_in(text: str) -> list[Variable]:
         names = _DOTTED.findall(bare) or _DOTTED.findall(bare.partition("|")[0]) * (not keys)
         for name in [each.strip() for each in names if not each.startswith(".Release.")] or [""]:
             paths.append((*filter(None, _ROOT.sub("", name).split(".")), *keys))
-    return [Variable(each) for each in dict.fromkeys(paths) if each]
+    return [PinVariable(each) for each in dict.fromkeys(paths) if each]
 
 
 def indirect_changes(
@@ -135,7 +135,7 @@ def _remedy(id: str, was: str = "OLD", now: str = "NEW") -> str:
 
 
 def _changed(
-    id: str, variable: Variable, before: list[_Setting], after: list[_Setting], *, root: Path
+    id: str, variable: PinVariable, before: list[_Setting], after: list[_Setting], *, root: Path
 ) -> ChangedPin | None:
     gone, come = _difference(variable, before, after)
     if not (gone or come):
@@ -157,7 +157,7 @@ def _changed(
 
 
 def _difference(
-    variable: Variable, before: list[_Setting], after: list[_Setting]
+    variable: PinVariable, before: list[_Setting], after: list[_Setting]
 ) -> tuple[list[_Setting], list[_Setting]]:
     """The settings that go and those that come, if a release may get another version by that."""
     gone, come = list(Counter(before) - Counter(after)), list(Counter(after) - Counter(before))
@@ -172,9 +172,9 @@ def _difference(
     return gone, come
 
 
-def variables_of(release: PinnedRelease) -> list[Variable]:
+def variables_of(release: PinnedRelease) -> list[PinVariable]:
     sources = (each["source"] for each in _replacements(release))
-    replaced = [Variable(_keys(e["fieldPath"].text), e["name"].text or "*") for e in sources]
+    replaced = [PinVariable(_keys(e["fieldPath"].text), e["name"].text or "*") for e in sources]
     return [*replaced, *variables_in(_expression(release))]
 
 

@@ -1,14 +1,17 @@
 """One check for all the clusters. A finding in a file that they share is reported once."""
 
+from collections.abc import Callable
+
 from planner.cluster.estate.estate import Estate
+from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
-from planner.pipeline.check import Checked, check_of
+from planner.pipeline.checked import Checked
 from planner.pipeline.estate.findings import joint_id, not_planned
 from planner.pipeline.estate.plan import as_one, rows_of
 from planner.pipeline.mask_addresses import publishable
 
 
-def check_all(estate: Estate) -> Checked:
+def check_all(estate: Estate, check_of: Callable[[ClusterView], Checked]) -> Checked:
     results: dict[str, Checked] = {}
     failures = {name: e for name, e in estate.failures.items() if name not in estate.views}
     for number, (name, view) in enumerate(estate.views.items()):

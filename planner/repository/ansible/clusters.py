@@ -72,7 +72,7 @@ def _connected(
     return [[each for each in nodes if ("host", each.host) in part] for part in parts]
 
 
-class Part(NamedTuple):
+class InventoryPart(NamedTuple):
     """One of several clusters in an inventory."""
 
     name: str
@@ -90,7 +90,7 @@ class Site(NamedTuple):
     """Those in the nearest playbooks."""
     sources: Sequence[str] = ()
     """What to pass with -i."""
-    part: "Part | None" = None
+    part: "InventoryPart | None" = None
 
 
 class AnsibleCluster:
@@ -234,7 +234,7 @@ class AnsibleCluster:
         name = own or self.role.groups.get("server")
         return name if name in self.site.inventory.group_variables else None
 
-    def _part(self, nodes: Sequence[_Node]) -> Part:
+    def _part(self, nodes: Sequence[_Node]) -> InventoryPart:
         hosts = list(dict.fromkeys(each.host for each in nodes))
         others = [each for each in self.nodes if each.host not in hosts]
         foreign = {name for each in others for name in each.groups}
@@ -242,7 +242,7 @@ class AnsibleCluster:
         name = next((each for each in groups if each not in foreign), None)
         files = [{each.use.file for each in own if each.use} for own in (nodes, others)]
         is_apart = files[0].isdisjoint(files[1]) and not self.role.playbooks
-        return Part(name or hosts[0], hosts, None if is_apart else name or ",".join(hosts))
+        return InventoryPart(name or hosts[0], hosts, None if is_apart else name or ",".join(hosts))
 
     def _role_of(self, node: _Node) -> Role:
         role, variables = self.role, node.variables

@@ -103,7 +103,7 @@ class Fleet(Deployer):
             )
 
     def destinations(self, subject: Subject, files: Files) -> Iterator[Destination]:
-        """As rancher/fleet-docs has it, in gitrepo-targets.md and ref-fleet-yaml.md."""
+        """As gitrepo-targets.md of rancher/fleet-docs and fleetyaml.go of rancher/fleet have it."""
         if subject.kind == _BUNDLE:
             yield from (_target(each, None, files) for each in subject["overrideTargets"].items())
         elif subject.namespace == "fleet-local" or not subject.api_version.startswith(_GROUP):

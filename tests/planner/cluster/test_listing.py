@@ -271,3 +271,11 @@ def test_a_stage_for_a_misspelt_cluster_is_refused(repo):
 
     with pytest.raises(UpgradePlanError, match="They have east and west"):
         members()
+
+
+def test_applications_of_one_name_are_on_different_clusters(repo):
+    for name in ("east", "west"):
+        repo.write(f"argo/{name}.yaml", application("shop", f"shop/{name}", "{name: in-cluster}"))
+        repo.write(f"shop/{name}/reports.yaml", PRIORITY)
+
+    assert receivers("shop/east/reports.yaml") == {"east"}

@@ -232,7 +232,7 @@ def test_an_imported_cluster_moves_by_its_management_object(repo):
 def test_of_several_clusters_one_is_chosen_by_name(repo):
     repo.write("clusters.yaml", provisioned("shop") + provisioned("mail"))
     repo.write("plans.yaml", both_plans())
-    with pytest.raises(UpgradePlanError, match=r"local, shop and mail\. Choose one with --cluster"):
+    with pytest.raises(UpgradePlanError, match=r"(?s)local: .*mail and shop: .*--cluster"):
         repo.plan()
     assert repo.plan("1.31", cluster="local").steps[0].files == ["plans.yaml"]
 

@@ -253,7 +253,9 @@ def test_each_inventory_is_a_cluster(repo):
 
 def test_clusters_that_are_alike_are_one_row(repo):
     for number in range(30):
-        repo.write(f"till-{number}.yaml", cluster_object(f"till-{number}", V29))
+        pools = f"rkeConfig: {{machinePools: [{{name: till-{number}, etcdRole: true}}]}}"
+        text = cluster_object(f"till-{number}", V29).replace("rkeConfig: {}", pools)
+        repo.write(f"till-{number}.yaml", text)
 
     text = repo.run("--all-clusters", "--to", "1.31").stdout
 

@@ -44,7 +44,7 @@ def test_every_text_of_a_plan_is_covered(repo):
     public = publishable(quoting(PRIVATE))
 
     assert public == quoting(PUBLIC)
-    assert "planted" not in step_message(public, public.steps[0])
+    assert "planted" not in step_message(public, public.steps)
 
 
 @pytest.mark.parametrize("command", ["plan", "check", "exit"])

@@ -110,10 +110,11 @@ def test_of_several_clusters_one_has_to_be_chosen(repo):
     repo.write("a/cluster.yml", CONFIG)
     repo.write("a/cluster.rkestate", rkestate(V[23]))
     repo.write("b/cluster.yml", f"cluster_name: bee\n{NODES}kubernetes_version: {V[22]}\n")
-    with pytest.raises(UpgradePlanError, match=r"a/cluster\.yml and b/cluster\.yml.*--cluster"):
+    with pytest.raises(UpgradePlanError, match=r"(?s)a: v1\.23.*bee: v1\.22.*--cluster"):
         repo.plan()
     for name in ("b/cluster.yml", "bee"):
         assert repo.plan("1.24", cluster=name).current["kubernetes"] == V[22]
+    assert repo.plan("1.24", cluster="a").current["kubernetes"] == V[23]
 
 
 def test_git_ignore_hides_everything_but_config_and_state(repo):

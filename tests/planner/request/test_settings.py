@@ -89,7 +89,7 @@ def two_clusters(repo, other):
     ("other", "objection"),
     [
         ("1.19", None),
-        ("1.18", "is on 1.18, and the patched file needs 1.19"),
+        ("1.18", "is on 1.18, while the patched file needs 1.19"),
         (None, "its version is not known"),
     ],
 )

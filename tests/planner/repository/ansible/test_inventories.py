@@ -158,7 +158,7 @@ def test_several_inventories_are_several_clusters(repo):
     for name in ("prod", "staging"):
         k3s_ansible(repo, home=f"inventories/{name}/")
     k3s_ansible(repo, home="inventories/sample/")
-    assert "2 clusters: prod and staging" in repo.run(code=2).stderr
+    assert "2 clusters:\n  prod and staging" in repo.run(code=2).stderr
     files = repo.plan("1.31", cluster="prod").steps[0].files
     assert files == ["inventories/prod/group_vars/all.yml"]
 
@@ -351,7 +351,7 @@ def plays(*groups):
 def test_groups_that_are_built_apart_are_several_clusters(repo):
     xanmanning(repo, TWO)
     repo.write("site.yml", plays("live", "qa"))
-    assert "2 clusters: live and qa" in repo.run(code=2).stderr
+    assert "2 clusters:\n  live and qa" in repo.run(code=2).stderr
     assert "other clusters too" in only(repo.plan("1.31", cluster="qa"), "release-version").remedy
     repo.write("group_vars/qa.yml", f"k3s_release_version: {K3S}\n")
     assert repo.plan("1.31", cluster="qa").steps[0].files == ["group_vars/qa.yml"]

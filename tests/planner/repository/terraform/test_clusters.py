@@ -32,7 +32,7 @@ def environments(repo, main, version=RKE2):
 def test_several_tfvars_files_are_several_clusters(repo):
     environments(repo, cluster("var.v", name="var.name"))
     before = repo.contents()
-    assert "2 clusters: prod and staging" in repo.run(code=2).stderr
+    assert "2 clusters:\n  prod and staging" in repo.run(code=2).stderr
     plan = repo.plan("1.31", cluster="staging", out=PLAN)
     upgrade_plan.apply(PLAN, all_steps=True)
     assert changed(repo, before) == ["vars/staging.tfvars"]
@@ -107,7 +107,7 @@ def test_a_provider_without_a_constraint_is_left_to_a_person(repo):
 def test_a_provider_that_two_clusters_share_is_not_moved_for_one(repo):
     main = PROVIDER + rke_cluster("cluster_name = var.name", version="var.v")
     environments(repo, main, "v1.23.10-rancher1-1")
-    assert "2 clusters: prod and staging" in repo.run(code=2).stderr
+    assert "2 clusters:\n  prod and staging" in repo.run(code=2).stderr
     plan = repo.plan("1.24", cluster="prod")
     assert {each.rule for each in blockers(plan)} == {"rke-provider-version", "cri-dockerd"}
     assert plan.steps[0].files == ["vars/prod.tfvars"]
@@ -198,7 +198,7 @@ def test_the_environment_that_needs_no_var_file_is_a_cluster_too(repo, is_defaul
     repo.write("main.tf", cluster(name="var.name") + name)
     repo.write("terraform.tfvars", "" if is_default else 'name = "live"\n')
     repo.write("qa.tfvars", 'name = "qa"\n')
-    assert "2 clusters: live and qa" in repo.run(code=2).stderr
+    assert "2 clusters:\n  live and qa" in repo.run(code=2).stderr
     assert "other clusters too" in only(repo.plan("1.31", cluster="qa"), "release-version").remedy
 
 
@@ -208,7 +208,7 @@ def test_each_workspace_is_a_cluster_though_its_file_leaves_the_version_alone(re
     repo.write("main.tf", cluster("var.v", name='"k-${terraform.workspace}"') + variables)
     repo.write("live.tfvars", "size = 5\n")
     repo.write("qa.tfvars", f"{qa}\n")
-    assert "2 clusters: live and qa" in repo.run(code=2).stderr
+    assert "2 clusters:\n  live and qa" in repo.run(code=2).stderr
     plan = repo.plan("1.31", cluster="live")
     assert len(blockers(plan)) == ("size" in qa)
 
