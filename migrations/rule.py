@@ -181,16 +181,20 @@ class Fix(Struct):
     """Whether its drafts are already at the lines that decide, after all overlays."""
     derived: Sequence[Field] = ()
     """The drafts of derived subjects, once `drafts` has the edits that bring them about."""
+    deletes: Sequence[Subject] = ()
+    """Whole documents. A file that is left with none is deleted too."""
+    new_files: Mapping[str, Sequence[Json]] = {}
+    """The documents of each."""
 
     @property
     def subjects(self) -> list[Subject]:
         """Those that it changes, and the one that new objects follow."""
-        changed = [draft.subject for draft in self.drafts]
+        changed = [*(draft.subject for draft in self.drafts), *self.deletes]
         return [*changed, self.beside] if self.creates and self.beside else changed
 
     @property
     def files(self) -> list[str]:
-        return [subject.address.file for subject in self.subjects]
+        return [*(subject.address.file for subject in self.subjects), *self.new_files]
 
 
 class Problem(Struct):

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-from compat.records import replace
+from compat.records import replace as changed
 from planner.apply import progress
 from planner.apply.next_step import Applied, apply_next
 from planner.apply.plan_directory import write_plan
@@ -38,6 +38,7 @@ def plan(
     charts: Iterable[StrPath] = (),
     fetch: bool = False,
     all_clusters: bool = False,
+    replace: Mapping[str, str] | None = None,
 ) -> Plan:
     """Plan an upgrade, and write the plan directory if `out` is given.
 
@@ -45,8 +46,8 @@ def plan(
     is false.
     """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
-    options = replace(options, charts=list(map(Path, charts)), fetch=fetch)
-    asked = ask(replace(options, avoid=avoid or {}, via=via or {}, all_clusters=all_clusters))
+    options = changed(options, charts=list(map(Path, charts)), fetch=fetch, replace=replace or {})
+    asked = ask(changed(options, avoid=avoid or {}, via=via or {}, all_clusters=all_clusters))
     result = make_plan(asked)
     return result if out is None else write_plan(result, Path(out), asked.root)
 
@@ -66,14 +67,15 @@ def check(
     fetch: bool = False,
     base: str | None = None,
     all_clusters: bool = False,
+    replace: Mapping[str, str] | None = None,
 ) -> Plan:
     """Findings only: what is broken at `to` or, without it, now or on the next hop.
 
     With `base`, a git ref: only what the working tree breaks, with the versions that it changes.
     """
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
-    options = replace(options, all_clusters=all_clusters)
-    asked = ask(replace(options, charts=list(map(Path, charts)), fetch=fetch))
+    options = changed(options, all_clusters=all_clusters, replace=replace or {})
+    asked = ask(changed(options, charts=list(map(Path, charts)), fetch=fetch))
     if base is None:
         return make_check(asked).plan
     from planner.pipeline.branch.check import check_branch  # no other run waits for its import
@@ -96,6 +98,7 @@ def exit(
     with_secrets: bool = False,
     hosts: StrPath | Iterable[Mapping[str, object]] | None = None,
     rancher_cluster: str | None = None,
+    replace: Mapping[str, str] | None = None,
 ) -> Plan:
     """Plan the move from RKE1 to a new RKE2 cluster, and write its files if `out` is given.
 
@@ -107,7 +110,7 @@ def exit(
 
     options = _options(paths, from_, to, cluster, subscription, catalogs, ignore, live, context)
     given = Path(hosts) if isinstance(hosts, str | PathLike) else hosts
-    asked = ask_exit(options, given, with_secrets, rancher_cluster)
+    asked = ask_exit(changed(options, replace=replace or {}), given, with_secrets, rancher_cluster)
     return write_exit(asked, None if out is None else Path(out))
 
 

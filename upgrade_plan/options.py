@@ -35,6 +35,15 @@ def _named(word: str) -> tuple[str, str]:
     return name.strip().lower() if named else "kubernetes", version.strip()
 
 
+def _replacements(
+    _: click.Context, option: click.Parameter, words: tuple[str, ...]
+) -> dict[str, str]:
+    pairs = [word.strip().lower().partition("=") for word in words]
+    if not all(old and new for old, _, new in pairs):
+        raise click.BadParameter("write it as OLD=NEW, such as ingress-nginx=traefik")
+    return {old.strip(): new.strip() for old, _, new in pairs}
+
+
 def version_option(*names: str, help: str, repeats_names: bool = False) -> Callable[[F], F]:
     return click.option(
         *names,
@@ -117,6 +126,13 @@ route = _together(
 request = _together(
     click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]..."),
     versions,
+    click.option(
+        "--replace",
+        multiple=True,
+        metavar="OLD=NEW",
+        callback=_replacements,
+        help="Move from one add-on to another: ingress-nginx=traefik.",
+    ),
     click.option(
         "--cluster",
         metavar="NAME",

@@ -33,7 +33,7 @@ keys:
     releases: ">=1.37"
     what: It takes ingress-nginx only together with traefik.
     remedy: >-
-      Before this step, move the cluster to Traefik, as RKE2's ingress migration guide describes.
+      Before this step, move the cluster to Traefik: plan again with --replace ingress-nginx=traefik.
       If you do not use the bundled ingress-nginx, set the key to none.
     sources:
       - https://github.com/rancher/rke2/pull/11156

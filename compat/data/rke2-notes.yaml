@@ -55,7 +55,9 @@ changes:
     part: ingress-nginx
     without: traefik
     what: "a server does not start if `ingress-controller` names only ingress-nginx"
-    remedy: If this cluster runs RKE2's ingress-nginx, move it to Traefik before this step.
+    remedy: >-
+      If this cluster runs RKE2's ingress-nginx, move it to Traefik before this step: plan again with
+      --replace ingress-nginx=traefik.
     sources:
       - https://github.com/rancher/rke2/pull/11156
       - https://github.com/rancher/rke2-docs/blob/9780f57568e0/docs/release-notes/v1.37.X.md

@@ -14,7 +14,7 @@ from migrations.subjects import Field, Subject
 from migrations.wording import is_placeholder
 
 REPOSITORY = "https://github.com/kubernetes/ingress-nginx"
-_OTHER_CONTROLLERS = re.compile(
+OTHER_CONTROLLERS = re.compile(
     r"\b(alb|ambassador|apisix|azure|cilium|contour|gce|haproxy|istio|kong|tailscale|traefik)\b"
 )
 _VALUE_OF_FLAG = {
@@ -127,7 +127,7 @@ class NginxController(Struct, frozen=True):
         )
         if name in (names or ["nginx"]):
             return True
-        return False if _OTHER_CONTROLLERS.search(name) else None
+        return False if OTHER_CONTROLLERS.search(name) else None
 
 
 def _flag(container: Field, name: str) -> list[str]:

@@ -43,7 +43,7 @@ def translate_ingress(new: Blueprint) -> None:
         "RKE2 runs ingress-nginx in kube-system, and has no namespace ingress-nginx. The "
         "controller is retired upstream, and deprecated in RKE2.",
         "Update references to that namespace, such as in network policies, tcp-services or a "
-        "default certificate. After the move, plan to replace the controller.",
+        "default certificate. To start with Traefik instead, add --replace ingress-nginx=traefik.",
     )
 
 

@@ -1,6 +1,6 @@
 """From a cluster.yml to a blueprint, in the order in which the parts build on each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from compat.hazards import Severity
 from compat.records import replace
@@ -27,7 +27,9 @@ _RULES = ("removed-flag", "feature-gate", "admission-plugin", "audit-policy-api"
 """Those about the Kubernetes components. The other rules for cluster.yml are about RKE1 itself."""
 
 
-def translate(new: Blueprint, context: Context) -> list[tuple[Rule, Problem]]:
+def translate(
+    new: Blueprint, context: Context, replace_ingress: Callable[[Blueprint], None] | None = None
+) -> list[tuple[Rule, Problem]]:
     """Returns what the rules found. Their fixes are made in the blueprint, and in no file."""
     found = list(_migrate(new, context))
     packaged.choose_charts(new)
@@ -37,6 +39,8 @@ def translate(new: Blueprint, context: Context) -> list[tuple[Rule, Problem]]:
     components.translate_containers(new)
     table.translate_values(new)
     packaged.translate_charts(new)
+    if replace_ingress:
+        replace_ingress(new)
     ingress.check_snippets(new, context.of_kind("Ingress"))
     etcd.translate_etcd(new)
     providers.translate_registries(new)

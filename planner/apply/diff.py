@@ -41,5 +41,6 @@ def _lines(file: str, before: bytes | None, after: bytes, context: int = 3) -> I
     # Only a line feed ends a line for git, and `splitlines` also takes a carriage return.
     old, new = (BytesIO(data or b"").readlines() for data in (before, after))
     old_name = b"/dev/null" if before is None else b"a/" + name
-    for line in diff_bytes(unified_diff, old, new, old_name, b"b/" + name, n=context):
+    new_name = b"b/" + name if after else b"/dev/null"
+    for line in diff_bytes(unified_diff, old, new, old_name, new_name, n=context):
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

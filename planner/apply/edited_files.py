@@ -8,7 +8,7 @@ from compat.grouping import grouped
 from migrations.documents.editor import Edit, EditError
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import pointer
-from migrations.documents.yaml.parse import ParseError
+from migrations.documents.yaml.parse import ParseError, load
 from planner.apply.diff import diff_of
 from planner.errors import UpgradePlanError
 from planner.files.read import read_bytes
@@ -36,7 +36,8 @@ class Edits:
                 )
             data = data or b""
             try:
-                self.after[file] = encoded_like(data, patched(file, decoded(data), patches))
+                text = patched(file, decoded(data), patches)
+                self.after[file] = encoded_like(data, text) if text else b""
             except (EditError, ParseError) as error:
                 raise StaleStepError(f"Step {step.number} does not fit {file}: {error}.") from None
             except (LookupError, AttributeError):
@@ -74,7 +75,8 @@ class Edits:
         return self.before[file]
 
     def files(self) -> dict[Path, bytes | None]:
-        return {self.root / file: data for file, data in self.after.items()}
+        """One that has lost all its documents is deleted."""
+        return {self.root / file: data or None for file, data in self.after.items()}
 
     def originals(self) -> dict[Path, bytes | None]:
         return {self.root / file: data for file, data in self.before.items()}
@@ -104,7 +106,9 @@ def edits_by_object(patches: Sequence[Patch]) -> list[list[Patch]]:
 def patched(file: str, text: str, patches: Sequence[Patch]) -> str:
     """Raises EditError or ParseError."""
     source = Source(file, text)
-    return source.edited(located(patches, source))
+    result = source.edited(located(patches, source))
+    is_emptied = any(each.action == "delete" for each in patches) and not load(result)
+    return "" if is_emptied else result
 
 
 def located(patches: Sequence[Patch], source: Source) -> list[Edit]:

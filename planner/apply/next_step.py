@@ -19,6 +19,7 @@ from planner.errors import UpgradePlanError
 from planner.files.paths import relative
 from planner.model.plan import Finding, Plan, Step
 from planner.model.progress import Progress
+from planner.model.replacement import is_replacement
 from planner.model.shell import path_argument
 from planner.pipeline.check import findings_beyond
 from planner.request.resolve import Asked
@@ -81,6 +82,11 @@ def apply_next(
             steps = to_apply(directory, cluster, wave=wave)
         if not steps:
             return Applied(plan, (), ())
+        if home and any(map(is_replacement, steps)):
+            raise UpgradePlanError(
+                "The steps of --replace add and delete releases, so they edit the files in place. "
+                "Plan them apart from the steps that you apply with --overlay."
+            )
         try:
             edits = in_place = as_if_edited(directory)
             for step in steps:
@@ -146,7 +152,8 @@ def _real_builds(
         state = state_for(Asked(directory.plan.request, directory.root, {}, directory.history))
     before = {file: data for file, data in edits.before.items() if data is not None}
     builds = position.estate.members.listing.deliveries.builds if position.estate else None
-    verdict = verify_builds(builds or state.view.builds, before, edits.after)
+    deleted = {(p.file, p.object) for step in steps for p in step.patches if p.action == "delete"}
+    verdict = verify_builds(builds or state.view.builds, before, edits.after, deleted)
     if verdict.faults:
         what = f"these {len(steps)} steps" if steps[1:] else f"step {steps[0].number}"
         faults = "".join(f"\n  {each}" for each in verdict.faults[:10])

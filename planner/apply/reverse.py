@@ -12,6 +12,7 @@ from migrations.documents.editor import Edit, EditError, patch
 from migrations.documents.encoding import decoded, encoded_like
 from migrations.documents.values import Json, Operation, same
 from migrations.documents.yaml.parse import ParseError, load
+from migrations.wording import listed
 from planner.apply.edited_files import Edits, ObjectAddresses, edits_by_object, patched
 from planner.errors import UpgradePlanError
 from planner.files.git import earlier_versions, merged
@@ -50,6 +51,7 @@ def missing_patches(patches: Sequence[Patch], root: Path) -> list[Patch]:
             changes = _changes(own, source)
             missing = [p for each in changes if each.state == "missing" for p in each.patches]
             # A new object may have been moved to another file, so its absence alone says nothing.
+            found += [p for p in own if p.action == "delete" and p.object and _created(p, source)]
             found += missing + [
                 p for p in own if missing and p.action == "create" and not _created(p, source)
             ]
@@ -87,6 +89,9 @@ def take_out(step: Step, edits: Edits) -> list[str]:
     approximate = []
     for file, patches in by_file(step.patches).items():
         data = edits.data_of(file)
+        if any(each.action == "delete" for each in patches):
+            _put_back(step, file, patches, edits)
+            continue
         if data is None:
             continue
         try:
@@ -101,8 +106,28 @@ def take_out(step: Step, edits: Edits) -> list[str]:
         exact = result if verbs <= {"test", "replace"} else _from_git(edits.root, file, made, text)
         approximate += [file] if exact is None and verbs & {"remove", "move"} else []
         if made:
-            edits.after[file] = encoded_like(data, result if exact is None else exact)
+            text = result if exact is None else exact
+            edits.after[file] = encoded_like(data, text) if text else b""
     return approximate
+
+
+def _put_back(step: Step, file: str, patches: Sequence[Patch], edits: Edits) -> None:
+    """A plan does not repeat the documents that it deletes, so only git has them."""
+    data = edits.data_of(file) or b""
+    try:
+        text = decoded(data)
+        with suppress(EditError):
+            if text and patched(file, text, patches) != text:
+                return  # they are back already
+    except ParseError as error:
+        raise UpgradePlanError(f"{file} cannot be read: {error}.") from None
+    if (old := _from_git(edits.root, file, patches, text)) is None:
+        names = listed(each.object or "a document" for each in patches if each.action == "delete")
+        raise UpgradePlanError(
+            f"Step {step.number} deleted {names} from {file}, and git has no copy to restore.\n"
+            "Put it back by hand, and run this again. Nothing was changed."
+        )
+    edits.after[file] = encoded_like(data, old)
 
 
 def _taken_out(patches: Sequence[Patch], source: Source) -> tuple[list[Patch], str]:

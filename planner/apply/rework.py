@@ -15,10 +15,12 @@ from planner.distributions.packaged import PackagedDistribution
 from planner.distributions.stack import stop_in
 from planner.model.one_cluster import as_laid
 from planner.model.plan import Finding, Patch, Step
+from planner.model.replacement import is_replacement
 from planner.route.addon_options import AddonOptions
 from planner.route.kubernetes import KubernetesPath
 from planner.route.options import addon_options
 from planner.route.route import PlatformState, Route, Upgrade
+from planner.schedule.schedule import replacing_in
 from planner.schedule.steps import Scheduler
 
 
@@ -47,7 +49,11 @@ def reworked(directory: PlanDirectory, state: ClusterState, step: Step) -> Rewor
         ahead = (first, *ahead[1:])
         route = _route(state, ahead)
         work = Scheduler(state, route)
-        _schedule(work, state.start.stop, finished, ahead)
+        replacing = replacing_in(work)
+        if replacing and is_replacement(step):
+            replacing.lay_again(step.id)
+        else:
+            _schedule(work, state.start.stop, finished, ahead)
         work.report.hazards()
         work.addon_report.finish(route.addons, end=route.stops[-1].kubernetes)
         steps, found = tuple(work.steps[len(finished) :]), tuple(work.findings.entries)
@@ -122,7 +128,7 @@ def _route(state: ClusterState, steps: Sequence[Step]) -> Route:
         for options, releases in paths.items():
             if there != states[-1]:
                 releases.append([releases[-1][-1]])
-            elif step.move_of(options.installed.id):
+            elif step.move_of(options.installed.id) and not is_replacement(step):
                 releases[-1].append(version(step.state[options.installed.id]))
         states += [there] * (there != states[-1])
     path = KubernetesPath((start,), reached=True, target=state.inputs.target)

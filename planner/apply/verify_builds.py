@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import Struct
@@ -41,9 +41,15 @@ class _Emulated(Struct, frozen=True):
 
 
 def verify_builds(
-    builds: Builds, before: Mapping[str, bytes], after: Mapping[str, bytes]
+    builds: Builds,
+    before: Mapping[str, bytes],
+    after: Mapping[str, bytes],
+    deleted: Collection[tuple[str, str | None]] = (),
 ) -> BuildCheck:
-    """`builds` is of the files before the step. Both mappings stand in for what is on disk."""
+    """`builds` is of the files before the step. Both mappings stand in for what is on disk.
+
+    `deleted` has the file and the label of each object that the step deletes.
+    """
     edited = {file for file, data in after.items() if before.get(file) != data}
     sources = {file: Source(file, decoded(after[file])) for file in edited}
     checkout = builds.files.checkout
@@ -51,7 +57,14 @@ def verify_builds(
     new = Builds({**builds.sources, **sources}, checkout, with_controllers=False)
     affected = {chain[-1] for file in edited for chain in new.chains_of(file)}
     affected.update(*(new.stacked_on(file) for file in edited if is_kustomization_file(file)))
-    objects, jobs, skipped = _by_top(old, new), [], []
+    objects, jobs, skipped = _by_top(old, new, deleted), [], []
+    gone = {
+        (each.kind, build.result.ids[-1][1])
+        for file, label in deleted
+        for each in old.sources[file].subjects
+        for build in (old.builds_of(each) if each.label == label else ())
+        if build.result
+    }
     for top in sorted(new.tops, key=lambda each: each.file):
         was = old.at(str(top.home))
         if was is None or top.settings["kind"].text == "Component":
@@ -72,20 +85,22 @@ def verify_builds(
         results = list(pool.map(built, jobs))
     done, faults = list[str](), list[str]()
     if any(each.sync and each.stages for each in builds.kustomizations):
-        faults += _of_controllers(builds, Builds(new.sources, checkout))
+        faults += _of_controllers(builds, Builds(new.sources, checkout), deleted)
     for (top, _), (first, second) in zip(jobs, results, strict=True):
         (skipped if first is None else done).append(home := str(top.home))
         if first is not None and second is None:
             faults.append(f"{home} would no longer build.")
         elif first is not None and second is not None:
-            found = _unexplained(first, second, objects.get(top, []))
+            found = _unexplained(first, second, objects.get(top, []), gone)
             faults += [f"In {home}, {each}." for each in found][:3]
     return BuildCheck(tuple(done), tuple(skipped), tuple(faults))
 
 
-def _of_controllers(old: Builds, new: Builds) -> Iterator[str]:
+def _of_controllers(
+    old: Builds, new: Builds, deleted: Collection[tuple[str, str | None]]
+) -> Iterator[str]:
     """Only the emulation can run a controller's own patches."""
-    for top, emulated in _by_top(old, new).items():
+    for top, emulated in _by_top(old, new, deleted).items():
         for each in emulated if top.sync else ():
             found = list(_dropped_patches(each))
             if each.old and each.old[1].result and not each.new[1].result:
@@ -93,21 +108,32 @@ def _of_controllers(old: Builds, new: Builds) -> Iterator[str]:
             yield from (f"In {top.title}, {fault}." for fault in found)
 
 
-def _by_top(old: Builds, new: Builds) -> dict[Kustomization, list[_Emulated]]:
-    def builds(builds: Builds) -> dict[tuple[Address, tuple[str, ...]], tuple[Subject, Build]]:
+def _by_top(
+    old: Builds, new: Builds, deleted: Collection[tuple[str, str | None]]
+) -> dict[Kustomization, list[_Emulated]]:
+    shifted = {file for file, _ in deleted}
+
+    def key(subject: Subject) -> object:
+        file = subject.address.file
+        return (file, subject.label, subject.namespace) if file in shifted else subject.address
+
+    def builds(builds: Builds) -> dict[tuple[object, tuple[str, ...]], tuple[Subject, Build]]:
         return {
-            (subject.address, tuple(each.file for each in build.chain)): (subject, build)
+            (key(subject), tuple(each.file for each in build.chain)): (subject, build)
             for source in builds.sources.values()
             for subject in source.subjects
             for build in builds.builds_of(subject)
         }
 
     was = builds(old)
-    return grouped((now[1].top, _Emulated(was.get(key), now)) for key, now in builds(new).items())
+    return grouped((now[1].top, _Emulated(was.get(at), now)) for at, now in builds(new).items())
 
 
 def _unexplained(
-    before: Sequence[Json], after: Sequence[Json], emulated: Sequence[_Emulated]
+    before: Sequence[Json],
+    after: Sequence[Json],
+    emulated: Sequence[_Emulated],
+    gone: Collection[tuple[str, str]],
 ) -> Iterator[str]:
     old, new = _by_identity(before), _by_identity(after)
     alike: dict[tuple[str, str | None], list[_Emulated]] = defaultdict(list)
@@ -122,7 +148,8 @@ def _unexplained(
         # A replacement can give an object a name that was not followed.
         own = alike.get((kind, name)) or alike.get((kind, None), [])
         if key not in new:
-            yield f"{kind}/{name} would be missing from the build"
+            if (kind, name) not in gone:
+                yield f"{kind}/{name} would be missing from the build"
         elif key not in old:
             if all(each.old for each in own):
                 yield f"{kind}/{name} would be added to the build"

@@ -48,6 +48,8 @@ class Sightings(Struct, frozen=True):
     """The bundled charts that the files give values to."""
     earlier: frozenset[str] = frozenset()
     """The bundled add-ons of the plan that is under way."""
+    chosen: frozenset[tuple[str, str]] = frozenset()
+    """The keys and values that a replacement's steps have set, which outrank the config."""
 
 
 class BundledChart(Struct, frozen=True):

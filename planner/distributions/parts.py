@@ -44,7 +44,8 @@ class Parts(Struct, frozen=True, dict=True):
         """Whether nothing shows which default holds: it depends on the cluster's first release."""
         default, start = self.facts.bundle.defaults[key], self.seen.start
         is_late = default.since and start and start >= default.since
-        return bool(is_late) and not (self.config.words(key) or self._with_values(key))
+        is_set = self.config.words(key) or key in dict(self.seen.chosen)
+        return bool(is_late) and not (is_set or self._with_values(key))
 
     def _is_on(self, part: BundledPart) -> bool:
         config = self.config
@@ -76,6 +77,8 @@ class Parts(Struct, frozen=True, dict=True):
         if part.chosen_by is None:
             return True
         key, value = part.chosen_by
+        if key in dict(self.seen.chosen):
+            return part.chosen_by in self.seen.chosen
         is_set = self._servers and all(each.words(key) for each in self._servers)
         return value in self.config.words(key) or (
             not is_set and value in self._unset(key, release)

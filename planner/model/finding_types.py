@@ -489,5 +489,38 @@ RKE2_SHARED_FILES = Notice(
     "repository, a commit reaches the old cluster at once, so the step is blocked until you "
     "confirm.",
 )
+_PROVIDER = (
+    "https://github.com/traefik/traefik/tree/v3.7.9/pkg/provider/kubernetes/ingress-nginx",
+)
+REPLACEMENT = Notice(
+    "replacement",
+    "Traefik takes the place of ingress-nginx",
+    "--replace installs Traefik beside ingress-nginx, has both serve the same Ingresses, sends the "
+    "traffic to Traefik, and removes ingress-nginx. These are the patches of those steps, and what "
+    "you have to see to along the way.",
+    ("https://github.com/traefik/traefik/blob/v3.7.9/docs/content/migrate/nginx-to-traefik.md",),
+)
+LOST_ANNOTATION = Notice(
+    "lost-annotation",
+    "Traefik does not do what an annotation of ingress-nginx asks",
+    "Traefik ignores an annotation that it does not know, and still serves the route. If "
+    "that would "
+    "open or drop a route, it is a blocker before Traefik is installed.",
+    _PROVIDER,
+)
+LOST_SETTING = Notice(
+    "lost-setting",
+    "A setting of ingress-nginx is not carried over to Traefik",
+    "Traefik does not read the ConfigMap or the flags of ingress-nginx. What has an exact "
+    "counterpart is written into Traefik's values. The rest is left to you.",
+    _PROVIDER,
+)
+CHANGED_ROUTE = Notice(
+    "changed-route",
+    "Traefik routes some requests otherwise than ingress-nginx",
+    "The two differ in how they match paths, in which of two rules wins, and in what holds for a "
+    "whole host. A request can then reach a backend without the protection that it had.",
+    _PROVIDER,
+)
 
 NOTICES = {value.id: value for value in list(globals().values()) if isinstance(value, Notice)}

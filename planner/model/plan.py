@@ -58,6 +58,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """Releases, or whole lines, that no step may move to."""
     via: dict[str, tuple[str, ...]] = {}
     """Releases at which the route has to stop."""
+    replace: dict[str, str] = {}
+    """By install or add-on, the add-on that takes its place."""
     cluster: str | None = None
     all_clusters: bool = False
     """If so, the fields above have only what was typed, and the settings add each cluster's own."""
@@ -105,6 +107,10 @@ class Evidence(Struct, frozen=True):
     source: str
     """What in that file, or which option, states the version."""
     version: str
+
+
+ADDED = Evidence(None, None, "--replace", "")
+"""That of an install which does not run yet, and which a step adds."""
 
 
 class Install(Struct, frozen=True):
@@ -166,7 +172,7 @@ class Move(Struct, frozen=True):
     component: str
     from_: str | None = msgspec.field(name="from")
     to: str | None
-    """None for a bundled add-on that RKE takes away."""
+    """None for an add-on that RKE takes away, or that is replaced."""
 
 
 class Command(Struct, frozen=True):
@@ -307,6 +313,18 @@ class Key(Struct, frozen=True):
     detail: str
 
 
+class Accounted(Struct, frozen=True):
+    """What becomes of one annotation or setting of an add-on that is replaced."""
+
+    file: str | None
+    line: int | None
+    object: str | None
+    namespace: str | None
+    name: str
+    outcome: Literal["kept", "translated", "manual", "obsolete"]
+    detail: str
+
+
 class NewFile(Struct, frozen=True):
     path: str
     """In the plan directory."""
@@ -375,6 +393,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     keys: tuple[Key, ...] = ()
     """From `exit`: what became of each key of the cluster config."""
     new_cluster: NewCluster | None = None
+    annotations: tuple[Accounted, ...] = ()
+    """From --replace: those of each Ingress that the old controller serves."""
+    settings: tuple[Accounted, ...] = ()
+    """From --replace: the old controller's own, by the paths of its chart's values."""
     base: BaseComparison | None = None
     """From `check --base`."""
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from migrations.wording import counted
 from planner.model.plan import CHART, Finding, NewCluster, Plan, Step
-from planner.output import clusters, wording
+from planner.output import clusters, replacement, wording
 from planner.output.charts import HEADER, chart_counts, chart_table
 from planner.output.markdown_escape import bullet, code, text
 from planner.output.new_cluster import key_counts, key_rows
@@ -77,6 +77,10 @@ def _blocks(plan: Plan, directory: str) -> Iterator[str]:
         yield "## What happened to each config key"
         yield f"In {code(plan.cluster.config or '')}: {key_counts(plan)}."
         yield _table(("Key", "Outcome", "Detail"), key_rows(plan))
+    for title, entries in replacement.accounts(plan):
+        yield f"## {text(title)}"
+        yield f"{replacement.outcome_counts(entries).capitalize()}."
+        yield from [_table(replacement.HEADER, replacement.outcome_rows(entries))] * bool(entries)
     yield from _assessed(plan)
 
 

@@ -10,6 +10,7 @@ from planner.model.plan import Finding, Plan, Step
 from planner.output import clusters, wording
 from planner.output.charts import HEADER, chart_counts, chart_table
 from planner.output.new_cluster import key_counts, key_rows
+from planner.output.replacement import accounts, outcome_counts, outcome_rows
 from planner.output.terminal import STYLES, Page
 
 _MAX_SHOWN = 3
@@ -38,6 +39,15 @@ def print_plan(page: Page, plan: Plan, *, verbose: bool = False) -> None:
         for key, outcome, detail in key_rows(plan) if verbose else ():
             page.paragraph(f"{key}: {outcome}. {detail}", indent=2, mark="- ")
     _scanned(page, plan, verbose=verbose)
+
+
+def _accounts(page: Page, plan: Plan, verbose: bool) -> None:
+    for title, entries in accounts(plan):
+        page.heading(
+            title, outcome_counts(entries) + " (-v lists them)" * (bool(entries) and not verbose)
+        )
+        for name, outcome, detail, places in outcome_rows(entries) if verbose else ():
+            page.paragraph(f"{name}: {outcome}. {detail} ({places})", indent=2, mark="- ")
 
 
 def print_headline(page: Page, plan: Plan) -> None:
@@ -166,6 +176,7 @@ def _routine_patches(page: Page, steps: Sequence[Step]) -> None:
 
 
 def _scanned(page: Page, plan: Plan, *, verbose: bool) -> None:
+    _accounts(page, plan, verbose)
     if charts := chart_table(plan, verbose=verbose):
         page.heading("Charts", chart_counts(plan))
         page.table(HEADER, charts)

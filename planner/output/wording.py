@@ -11,6 +11,7 @@ from migrations.wording import closest, counted, listed
 from planner.model.finding_types import FORCED_MOVE, OLDER_PATCH
 from planner.model.findings import SEVERITIES
 from planner.model.plan import (
+    ADDED,
     CHART,
     EVERY_CHART,
     BaseComparison,
@@ -21,6 +22,7 @@ from planner.model.plan import (
     Step,
     Unassessed,
 )
+from planner.model.replacement import is_replacement
 
 PLATFORM = ("rke", "kubernetes")
 TITLES = {"kubernetes": "Kubernetes", "rancher": "Rancher", "rke": "RKE"}
@@ -209,6 +211,7 @@ def upgrade_summary(plan: Plan, shown: Callable[[str], str] = str) -> str:
             id.startswith(CHART) and id in plan.current for id in plan.request.to
         )
         spans += [counted(len(moved), f"{others}chart")] * is_asked
+    spans += [f"{old} → {new}" for old, new in plan.request.replace.items()]
     return f"{name}: {_plain(listed(spans))}"
 
 
@@ -284,7 +287,8 @@ def unassessed_text(unassessed: Unassessed) -> str:
 
 
 def unreachable_text(plan: Plan) -> str:
-    asked = listed(f"{name} {version}" for name, version in plan.request.to.items())
+    wanted = [f"{name} {version}" for name, version in plan.request.to.items()]
+    asked = listed([*wanted, *(f"{new} for {old}" for old, new in plan.request.replace.items())])
     short = [each.name for each in plan.clusters if not each.reached]
     where = f" on {listed(short, most=4)}" if short else ""
     return f"The target ({asked or 'the latest Kubernetes'}) cannot be reached{where}."
@@ -321,6 +325,11 @@ def _purpose(plan: Plan, step: Step) -> list[str]:
             plan, cluster=cluster, target=row.target, charts=row.charts, reached=row.reached
         )
         step = replace(step, id=step.id.rpartition("/")[2])
+    if is_replacement(step):
+        return [
+            f"--replace asks for {new} in place of {old}."
+            for old, new in plan.request.replace.items()
+        ]
     asked = plan.request.to or {"kubernetes": "latest"}
     if move := next((move for move in step.moves if move.component in asked), None):
         name, end = title_of(plan, move.component), plan.target.get(move.component)
@@ -370,7 +379,7 @@ def _by_severity(findings: Iterable[Finding], kind: str = "") -> list[str]:
 def current_versions(plan: Plan) -> list[tuple[str, str, str]]:
     """Component, version and origin, for all but the bundled add-ons and the other charts."""
     rows = []
-    for install in plan.installs:
+    for install in (each for each in plan.installs if ADDED not in each.evidence):
         decisive = install.evidence[0]
         if install.component in PLATFORM or not (install.comes_with_kubernetes or install.is_chart):
             origin = decisive.source + (f" ({place_of(decisive)})" if decisive.file else "")

@@ -18,7 +18,7 @@ def assemble(state: ClusterState, schedule: Schedule) -> Plan:
         cluster=Cluster(
             cluster.name, start.distribution.name, cluster.config_file, start.upgrader.managed_by
         ),
-        installs=state.installs,
+        installs=(*state.installs, *schedule.new_installs),
         current=state.versions,
         target=schedule.target,
         steps=schedule.steps,
@@ -27,4 +27,6 @@ def assemble(state: ClusterState, schedule: Schedule) -> Plan:
         scanned=Scanned(cluster.repository.files, schedule.objects, len(cluster.hosts)),
         charts=schedule.charts,
         controllers=schedule.controllers,
+        annotations=schedule.annotations,
+        settings=schedule.settings,
     )

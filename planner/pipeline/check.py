@@ -44,7 +44,12 @@ def check_of(view: ClusterView) -> Checked:
         is_typed = request.to and not request.to_in_settings
         followed = None if is_typed else followed_plan(check.state)
         there, reached = check.from_today(followed.next_hop() if followed else None)
-    plan = assemble(check.state, check.result(there, reached=reached))
+    if request.replace:
+        from planner.schedule.replacement.study import checked_account  # no other run needs it
+
+        account = checked_account(check.state, check.view, check.findings, there.kubernetes)
+    schedule = check.result(there, reached=reached)
+    plan = assemble(check.state, account.added_to(schedule) if request.replace else schedule)
     if followed:
         planned = followed.versions(is_whole=bool(request.to))
         put_right = check.with_planned(planned, there, hops=bool(followed.next_hop()))

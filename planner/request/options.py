@@ -21,6 +21,7 @@ class Options(Struct, frozen=True, kw_only=True):
     to: Mapping[str, str] = {}
     avoid: Mapping[str, str | Sequence[str]] = {}
     via: Mapping[str, str | Sequence[str]] = {}
+    replace: Mapping[str, str] = {}
     cluster: str | None = None
     all_clusters: bool = False
     subscription: bool = False
@@ -85,6 +86,7 @@ def request_from(options: Options) -> tuple[Request, Path]:
         to=dict(options.to),
         avoid=_as_lists(options.avoid),
         via=_as_lists(options.via),
+        replace=dict(options.replace),
         cluster=cluster,
         all_clusters=options.all_clusters,
         subscription=options.subscription,

@@ -18,6 +18,7 @@ from planner.model.live import Live
 from planner.model.plan import Finding, Request
 from planner.model.progress import History
 from planner.on_progress import OnProgress, silent
+from planner.request.replacements import successor_for
 from planner.request.settings import Settings
 from planner.request.versions import FromVersions, ToVersions, stated_versions, target_versions
 
@@ -75,6 +76,8 @@ def resolve(asked: Asked) -> Inputs:
     request, root = asked.request, absolute(asked.root)
     published, settings = catalog_for(request, root), Settings.read(root, request.settings)
     settings.check_rules([*all_rules(), *published.hazards, *finding_types.NOTICES], request.ignore)
+    if request.replace:
+        successor_for(request)
     return _resolved(replace(asked, root=root), settings, published)
 
 

@@ -98,7 +98,7 @@ def target_versions(request: Request, catalog: Catalog) -> ToVersions:
     _check_names("--via", request.via, ("kubernetes", "rke"), catalog)
     charts = {id: at for id, at in all_requested.items() if id == EVERY_CHART or _is_chart(id)}
     target = ToVersions(
-        all_requested.get("kubernetes") if all_requested else "latest",
+        all_requested.get("kubernetes") if all_requested or request.replace else "latest",
         all_requested.get("rke"),
         request.subscription,
         {
@@ -164,9 +164,9 @@ def joined(*lists: Mapping[str, str | Sequence[str]]) -> dict[str, tuple[str, ..
 
 def retargeted(request: Request, id: str, requested: str | None) -> Request:
     """With one target changed or withdrawn, and the others as they were."""
-    to = {**(request.to or {"kubernetes": "latest"}), id: requested}
-    named = {name: at for name, at in to.items() if at}
-    named = {} if named == {"kubernetes": "latest"} else named
+    usual = {} if request.replace else {"kubernetes": "latest"}
+    named = {name: at for name, at in {**(request.to or usual), id: requested}.items() if at}
+    named = {} if named == usual else named
     return replace(request, to=named, to_in_settings=request.to_in_settings and named == request.to)
 
 

@@ -49,6 +49,8 @@ class AddonOptions(Struct, eq=False, dict=True):
     via: tuple[Version, ...] = ()
     is_for_charts: bool = False
     """Whether the request names its chart, so that a new chart of the same release counts."""
+    last_minor: Version | None = None
+    """The Kubernetes on which it is replaced, so that no later one matters to it."""
 
     @property
     def id(self) -> str:
@@ -142,6 +144,8 @@ class AddonOptions(Struct, eq=False, dict=True):
     # Where it fits
 
     def fit(self, release: Version, platform: Platform) -> Fit:
+        if self.last_minor and platform.kubernetes.line > self.last_minor:
+            return Fit("supported", is_vouched=True)
         known = self._known(release)
         windows = list(known.windows) if known else []
         if (run := self._runs.get(program_of(release))) and run.window:

@@ -12,6 +12,7 @@ from planner.request.versions import ToVersions
 from planner.route.addon_options import AddonOptions, Platform
 from planner.route.addon_path import AddonPath
 from planner.route.kubernetes import KubernetesPath
+from planner.route.replacement import Replaced, Replacement, phases_of
 
 
 class PlatformState(NamedTuple):
@@ -69,6 +70,9 @@ class Route(Struct, frozen=True):
     paths: dict[AddonOptions, AddonPath] = {}
     dead_end: DeadEnd | None = None
     holds: dict[AddonOptions, Hold] = {}
+    replaced: Sequence[Replaced] = ()
+    replaced_at: int | None = None
+    """The index of the state in which that happens. None if the route has no such state."""
 
     @property
     def stops(self) -> tuple[Stop, ...]:
@@ -86,7 +90,8 @@ class Route(Struct, frozen=True):
 
     def reaches(self, target: ToVersions) -> bool:
         is_cut = self.dead_end and isinstance(target.kubernetes, Version)
-        return self.kubernetes.reached and not (self.short or is_cut)
+        is_left = self.replaced and self.replaced_at is None
+        return self.kubernetes.reached and not (self.short or is_cut or is_left)
 
     def end_of(self, options: AddonOptions) -> Version:
         return self.held(options, len(self.states) - 1)
@@ -106,9 +111,10 @@ class Route(Struct, frozen=True):
         ranked.sort(key=lambda each: (each[1].options.goes_alone, each[0]))
         return [upgrade for _, upgrade in ranked]
 
-    def events(self) -> Iterator[Upgrade | tuple[Stop, Stop]]:
+    def events(self) -> Iterator[Upgrade | Replacement | tuple[Stop, Stop]]:
         for at, (here, there) in enumerate(zip(self.states, [*self.states[1:], None], strict=True)):
             yield from self.upgrades_at(at)
+            yield from phases_of(self.replaced if at == self.replaced_at else ())
             if there and there.stop != here.stop:
                 yield here.stop, there.stop
             elif there:

@@ -12,7 +12,7 @@ from planner.cluster.identify import ClusterState
 from planner.cluster.live_evidence import unknown_charts, unread
 from planner.distributions.distribution import Given
 from planner.distributions.packaged import PackagedDistribution
-from planner.model.plan import ChartRow, Controller, Finding, Step, Unassessed
+from planner.model.plan import Accounted, ChartRow, Controller, Finding, Install, Step, Unassessed
 from planner.schedule.addons.bundled_values import BundledValues
 from planner.schedule.charts.report import ChartReport
 from planner.schedule.charts.rows import chart_rows
@@ -35,6 +35,10 @@ class Schedule(Struct, frozen=True):
     controllers: tuple[Controller, ...]
     charts: tuple[ChartRow, ...]
     ends_early: bool = False
+    annotations: tuple[Accounted, ...] = ()
+    settings: tuple[Accounted, ...] = ()
+    new_installs: tuple[Install, ...] = ()
+    """Those that a step adds. They have no version yet."""
 
 
 class ScheduleBuilder:

@@ -10,9 +10,9 @@ from msgspec import Struct, field
 from compat.records import replace
 from compat.versions import version
 from migrations.documents.editor import EditError, StalePatchError
-from migrations.documents.values import Operation
+from migrations.documents.values import Operation, pointer
 from migrations.rule import ByKind, Context, Fix, Problem, Rule
-from migrations.subjects import Address, Subject
+from migrations.subjects import PLAIN_DOCUMENT, Address, Subject
 from planner.model.decisions import Decisions
 from planner.model.findings import Findings, Origin, stable_id
 from planner.model.plan import Finding, Patch, Status, Within
@@ -225,7 +225,7 @@ def patches_of(
             file=address.file,
             syntax=view.source(address.file).syntax,
             action="create" if new else "edit",
-            document=None if new and not within else address.document,
+            document=None if new and not within else view.document_of(address),
             within=within,
             object=(new or subject).label,
             namespace=(new or subject).namespace,
@@ -237,7 +237,24 @@ def patches_of(
         assert fix.beside
         new = Subject(fix.beside.address, value["kind"], value)
         patches.append(patch(fix.beside, creation(value), new))
+    for subject in fix.deletes:
+        patches.append(replace(patch(subject, _identity_of(subject), None), action="delete"))
+    for file, values in fix.new_files.items():
+        for new in (Subject(Address(file, 0), e.get("kind", PLAIN_DOCUMENT), e) for e in values):
+            id = stable_id(origin.id, step_id, file, new.label, finding, fix.summary)
+            own = Patch(
+                id=id, change=change, rule=origin.id, summary=fix.summary, finding=finding,
+                effect="none", file=file, action="create", document=None, within=None,
+                object=new.label, namespace=new.namespace, operations=tuple(creation(new.value)),
+            )  # fmt: skip
+            patches.append(own)
     return patches
+
+
+def _identity_of(subject: Subject) -> list[Operation]:
+    """The guards of a deletion. The rest of the document may hold secrets."""
+    marks = (subject["kind"], subject["metadata"]["name"], subject["helm"]["version"])
+    return [{"op": "test", "path": pointer(e.path), "value": e.value} for e in marks if e.text]
 
 
 class _Busy:

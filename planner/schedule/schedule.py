@@ -1,6 +1,7 @@
 """Lay the route out as steps, and say what an operator has to know about it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from compat.graph import UNKNOWN
 from compat.records import replace
@@ -20,14 +21,29 @@ from planner.schedule.findings.unreachable import Shortfall
 from planner.schedule.steps import Scheduler
 from planner.schedule.waves import in_waves
 
+if TYPE_CHECKING:
+    from planner.schedule.replacement.replacing import Replacing
+
 _VERSION_RULES = ("kubernetes-version", "release-version")
 
 
 def schedule(state: ClusterState, route: Route) -> Schedule:
     work, finished = Scheduler(state, route), state.inputs.history.steps
+    replacing = replacing_in(work)
     work.lay()
     work.steps = in_waves(finished, work.steps[len(finished) :], work.ties, Order())
-    return closed(work)
+    if replacing:
+        replacing.report_route()
+    return replacing.added_to(closed(work)) if replacing else closed(work)
+
+
+def replacing_in(work: Scheduler) -> "Replacing | None":
+    """Lets the scheduler lay the phases of --replace."""
+    if not work.inputs.request.replace:
+        return None
+    from planner.schedule.replacement.replacing import Replacing  # no other run needs it
+
+    return Replacing(work)
 
 
 def closed(work: Scheduler) -> Schedule:
@@ -40,7 +56,7 @@ def closed(work: Scheduler) -> Schedule:
         work.report.hazards()
     else:
         work.report.finish(route.kubernetes)
-    work.addon_report.finish(route.addons, end=route.stops[-1].kubernetes)
+    work.addon_report.finish(list(work.installs.held), end=route.stops[-1].kubernetes)
     is_optional = not isinstance(inputs.target.kubernetes, Version)
     Shortfall(findings, work.view.location_of_addon).report(route, is_optional=is_optional)
     if start.upgrader.has_binary and route.kubernetes.moves and not start.stop.rke:
@@ -69,7 +85,8 @@ def _targets(target: ToVersions, route: Route) -> dict[str, Version]:
     first, last = (route.stops[at].kubernetes for at in (0, -1))
     ends = {"kubernetes": last} if target.kubernetes or first != last else {}
     for options in route.addons:
-        if (end := route.end_of(options)) != options.installed.version or options.requested:
+        is_moved = (end := route.end_of(options)) != options.installed.version
+        if (is_moved or options.requested) and not options.last_minor:
             ends[options.id] = end
     return ends
 

@@ -20,10 +20,11 @@ from planner.distributions.stack import Stack
 from planner.model import finding_types
 from planner.model.connection import CURRENT_CONTEXT, RANCHERS_OWN, Connection
 from planner.model.decisions import Decisions
-from planner.model.plan import Command, Patch, Step, files_of
+from planner.model.plan import Command, Patch, Step, Support, files_of
 from planner.model.shell import roll_out
 from planner.request.settings import context_of
 from planner.route.addon_options import AddonOptions
+from planner.route.replacement import Replacement
 from planner.route.route import Route, Upgrade
 from planner.schedule.addons.steps import AddonSteps
 from planner.schedule.applier_commands import with_appliers
@@ -64,6 +65,9 @@ class Scheduler(ScheduleBuilder):
         self.here = route.stops[0]
         self._is_first = True
         self._stacks: dict[tuple[Stop, Subject], Stack] = {}
+        self.added: dict[str, str] = {}
+        """The versions of the installs that a replacement has added, and no file had before."""
+        self.on_replacement: Callable[[Replacement], None] = lambda _: None
 
     def lay(self) -> None:
         self.begin()
@@ -75,9 +79,11 @@ class Scheduler(ScheduleBuilder):
             self.repair(self.here)
         compare_ahead(self.view, self._upgrades())
 
-    def take(self, event: Upgrade | tuple[Stop, Stop]) -> None:
+    def take(self, event: Upgrade | Replacement | tuple[Stop, Stop]) -> None:
         if isinstance(event, Upgrade):
             self.upgrade(event, self.here)
+        elif isinstance(event, Replacement):
+            self.on_replacement(event)
         else:
             self.move(*event)
             self.here = event[1]
@@ -126,7 +132,7 @@ class Scheduler(ScheduleBuilder):
     ) -> None:
         installed = upgrade.options.installed
         charts = upgrade.options.chart_at(upgrade.old), upgrade.options.chart_at(upgrade.new)
-        number, old = len(self.steps) + 1, self._stack(here)
+        number, old = len(self.steps) + 1, self.stack(here)
         # A cluster that Rancher manages is seldom the one that Rancher runs on.
         is_managed = self.upgrader.managed_by == "rancher" or not installed.pins
         connection = RANCHERS_OWN if installed.name == "rancher" and is_managed else self.connection
@@ -142,8 +148,8 @@ class Scheduler(ScheduleBuilder):
         if files := [file for file in files_of(more) if file not in files_of(patches)]:
             last_run = max(n for n, command in enumerate(commands) if command.phase == "run")
             commands.insert(last_run + 1, roll_out(files))
-        title, new = spoken(installed.id, upgrade.new), self._stack(here)
-        self._add(
+        title, new = spoken(installed.id, upgrade.new), self.stack(here)
+        self.add(
             id,
             title,
             old,
@@ -161,7 +167,7 @@ class Scheduler(ScheduleBuilder):
         context = self.view.context_of(self.start, here, here, addons)
         return Migration(self.view, self.findings, context, rules, self.decisions)
 
-    def _stack(self, stop: Stop) -> Stack:
+    def stack(self, stop: Stop) -> Stack:
         key = (stop, self.view.config.subject)
         if key not in self._stacks:
             self._stacks[key] = self.distribution.stack(stop, self.view.config)
@@ -173,7 +179,21 @@ class Scheduler(ScheduleBuilder):
         ):
             # The binary is a later step's, and says nothing of how today's version was installed.
             stack = replace(stack, support=dict.fromkeys(stack.support, "unknown"))
+        if self.added:
+            support: dict[str, Support] = dict.fromkeys(self.added, "unknown")
+            stack = replace(
+                stack, versions=stack.versions | self.added, support=stack.support | support
+            )
         return self.installs.onto(stack, stop.kubernetes)
+
+    def choose_parts(self, chosen: frozenset[tuple[str, str]]) -> None:
+        """From here on, the distribution runs other bundled add-ons than its config had."""
+        self.distribution = replace(
+            self.distribution, seen=replace(self.distribution.seen, chosen=chosen)
+        )
+        self.start = replace(self.start, distribution=self.distribution)
+        self.report.search.distribution = self.distribution
+        self._stacks.clear()
 
     def _for_repairs(self, here: Stop) -> Stop:
         """With nowhere to go, a config may still need repair, and that needs a binary."""
@@ -192,7 +212,7 @@ class Scheduler(ScheduleBuilder):
 
     def move(self, before: Stop, after: Stop, *, is_wanted: bool = True) -> None:
         view, migration = self.view, self._migration_for(before, after)
-        old, minor = self._stack(before), after.kubernetes.line
+        old, minor = self.stack(before), after.kubernetes.line
         name, title = self._named(before, after) if is_wanted else ("repair", "Repair the files")
         followed_channel = follows_channel(view)
         if is_wanted:
@@ -214,7 +234,7 @@ class Scheduler(ScheduleBuilder):
             )
         self.report.move(number, before, after if is_wanted else before, self.hazards())
         files = files_of(patches)
-        hop = replace(self._hop(before, after, patches), followed_channel=followed_channel)
+        hop = replace(self.hop(before, after, patches), followed_channel=followed_channel)
         if is_wanted or any(map(view.is_applied_by_rke, files)):
             old_binary = before.rke and binary_url(before.rke)
             fetched = any(old_binary in step.artifacts for step in self.steps)
@@ -222,7 +242,7 @@ class Scheduler(ScheduleBuilder):
             is_new = after.rke and (before.rke != after.rke or not fetched)
             binaries = [binary_url(after.rke)] if after.rke and is_new else []
             binaries += self.distribution.artifacts(after.kubernetes) if is_wanted else ()
-            self._add(id, title, old, self._stack(after), patches, commands, binaries, hop=hop)
+            self.add(id, title, old, self.stack(after), patches, commands, binaries, hop=hop)
         elif patches:
             self._add_edits(id, title, title, before, patches)
         self.follow_up(before, after, migration)
@@ -234,7 +254,7 @@ class Scheduler(ScheduleBuilder):
         title = next((t for e, t in TITLES.items() if e == self.distribution.name), "Kubernetes")
         return f"kubernetes-{after.kubernetes}", f"{title} {after.kubernetes}{binary}"
 
-    def _hop(self, before: Stop, after: Stop, patches: Sequence[Patch]) -> Hop:
+    def hop(self, before: Stop, after: Stop, patches: Sequence[Patch]) -> Hop:
         config, files = self.view.config, files_of(patches)
         hop = Hop(
             config,
@@ -260,12 +280,12 @@ class Scheduler(ScheduleBuilder):
         self, id: str, title: str, config_title: str, here: Stop, patches: list[Patch]
     ) -> None:
         """A step that moves nothing. An edit of the nodes' config needs more than a merge."""
-        stack, hop, files = self._stack(here), self._hop(here, here, patches), files_of(patches)
+        stack, hop, files = self.stack(here), self.hop(here, here, patches), files_of(patches)
         if hop.node_files or (hop.holder_files and self._is_remote):
             commands = self._move_commands(hop, files)
-            self._add(id, config_title, stack, stack, patches, commands, hop=hop)
+            self.add(id, config_title, stack, stack, patches, commands, hop=hop)
         else:
-            self._add(id, title, stack, stack, patches, manifest_commands(files, self.connection))
+            self.add(id, title, stack, stack, patches, manifest_commands(files, self.connection))
 
     def _edits(
         self, migration: Migration, timing: Timing, here: Stop, name: str, title: str
@@ -311,7 +331,7 @@ class Scheduler(ScheduleBuilder):
         heading = "\n".join(each.heading for each in dict.fromkeys([connection, *synced]))
         return (Command("prepare", heading), *forward, Command("rollback", heading), *back)
 
-    def _add(
+    def add(
         self,
         id: str,
         title: str,

@@ -5,19 +5,23 @@ from collections.abc import Collection, Mapping, Sequence
 
 from compat.graph import Stop
 from compat.records import replace
+from migrations.chart_pin import ChartPin
 from migrations.deployed import Deployed
 from migrations.derived.traced import UnwritableError
-from migrations.documents.editor import Edit, EditError
-from migrations.documents.values import Json, Operation
+from migrations.documents.editor import Edit, EditError, written
+from migrations.documents.values import Json, Operation, pointer
 from migrations.documents.yaml.parse import ParseError
 from migrations.rule import Context, Fix
-from migrations.subjects import CLUSTER_CONFIG, FIXED_VALUE, NODE_CONFIG, Subject
+from migrations.subjects import CLUSTER_CONFIG, FIXED_VALUE, NODE_CONFIG, Address, Subject
 from migrations.wording import listed
 from planner.charts.proof import RenameProofs
 from planner.cluster.current_version import Start
 from planner.cluster.view import ClusterView
+from planner.repository.chart_pins import read_pins
 from planner.repository.deployers import KINDS
 from planner.repository.derivers import with_derived
+from planner.repository.files import is_below
+from planner.repository.kustomize.builds import Builds
 from planner.repository.source_file import Source
 from planner.schedule.automated_lines import automated, is_marked
 from planner.schedule.derived_fixes import require_as_meant, with_replacements, written_back
@@ -34,6 +38,20 @@ class WorkingCopy(ClusterView):
         vars(self).update(vars(view), _sources=dict(view._sources))
         self._automated = {file for file, each in self._sources.items() if is_marked(each.text)}
         self._context: tuple[Context, Context] | None = None
+        self._deleted: frozenset[Address] = getattr(view, "_deleted", frozenset())
+        self._pins_now: tuple[Builds, Sequence[ChartPin]] | None = None
+
+    def pins_now(self) -> Sequence[ChartPin]:
+        """With the releases that the steps so far have added, and without those that are gone."""
+        if not (self._pins_now and self._pins_now[0] is self.builds):
+            pins = read_pins(self.builds, self.asked_for, self._planned)
+            self._pins_now = self.builds, pins.charts
+        return self._pins_now[1]
+
+    def document_of(self, address: Address) -> int:
+        """Its number in the real file. Here a deleted document leaves a stub, so no spot moves."""
+        own = (each for each in self._deleted if each.file == address.file)
+        return address.document - sum(each.document < address.document for each in own)
 
     def context_of(
         self,
@@ -100,6 +118,12 @@ class WorkingCopy(ClusterView):
                 return "The value is not written as plain YAML, so change it by hand."
             for field in draft.misshapen:
                 return f"First repair {field}, whose value has the wrong type."
+        for file in fix.new_files:
+            is_read = any(is_below(file, path) for path in self.inputs.request.paths)
+            if not is_read or file in self._sources or self.builds.files.exists(file):
+                return (
+                    f"It needs the new file {file}, which exists or lies outside the plan's paths."
+                )
         if fix.creates and fix.beside and fix.beside.address.file.lower().endswith(".json"):
             return "The fix needs new objects, and this is a JSON file. Add them by hand."
         try:
@@ -160,8 +184,23 @@ class WorkingCopy(ClusterView):
                     (at.document, (at.within[0], None)) if at.within else (None, None)
                 )
                 edits[at.file].append(Edit(document, creation(value), "create", within))
+            for subject in fix.deletes:
+                emptied = [{"op": "remove", "path": pointer((key,))} for key in subject.value]
+                stub = {"op": "add", "path": "/deleted document", "value": True}
+                edits[subject.address.file].append(Edit(subject.address.document, [stub, *emptied]))
         texts = {file: self._sources[file].edited(each) for file, each in edits.items()}
         self.put(texts, fixes)
+        for fix in fixes:
+            self._deleted |= {each.address for each in fix.deletes}
+            for file, values in fix.new_files.items():
+                self._add_file(Source(file, "---\n".join(map(written, values))))
+
+    def _add_file(self, source: Source) -> None:
+        file = source.file
+        self.files, self.asked_for = [*self.files, file], {*self.asked_for, file}
+        self._originals = self._originals | {file: Source(file, "")}
+        self._sources[file] = source
+        self._by_kind = self._builds = self._last_builds = None
 
     @property
     def every_file(self) -> Collection[str]:

@@ -13,7 +13,7 @@ retirement:
   status: retired
   sources: ["https://github.com/kubernetes/ingress-nginx/tree/dbb11b92ddb7/README.md"]
   date: "2026-03"
-  successors: ["a Gateway API implementation"]
+  successors: [Traefik, "a Gateway API implementation"]
 releases:
   - version: "0.16.2"
     windows:

@@ -23,6 +23,8 @@ from planner.model import finding_types
 from planner.model.findings import Findings, Location, unassessed
 from planner.model.live import Live, LiveInstall
 from planner.model.plan import Unassessed
+from planner.model.replacement import chosen_after, removed_by
+from planner.request.replacements import successor_for
 from planner.request.versions import TargetVersion
 
 _Drift: TypeAlias = tuple[InstalledAddon, bool]
@@ -100,7 +102,8 @@ class _Reconciler:
                 self._doubts[unassessed("unknown-version", reason, remedy, place)] = each.name
         self._get_charts()
         unversioned = [each for each in charts if each.version == UNKNOWN]
-        self.installs = [each for each in self.installs if each.version != UNKNOWN]
+        gone = removed_by(inputs.history.steps)  # its files may stay, as with Helmfile
+        self.installs = [e for e in self.installs if e.version != UNKNOWN and e.id not in gone]
         ids = {each.id for each in self.installs}
         for id in inputs.target.installs.keys() - ids:
             raise self._not_installed("--to", id)
@@ -137,12 +140,27 @@ class _Reconciler:
             for each in self.installs
             if each.seen_in or any(pin.form in ("chart", "image") for pin in each.pins)
         )
+        # Whoever runs ingress-nginx on K3s has most likely turned the bundled Traefik off.
+        successors = (
+            inputs.request.replace.values() if self._start.distribution.name == "k3s" else ()
+        )
         return Sightings(
             self._start.stop.kubernetes,
-            frozenset({*own, *inputs.stated.installs}),
+            frozenset({*own, *inputs.stated.installs, *successors}),
             frozenset(filter(None, (each.bundled_chart for each in self.view.pins.charts))),
             frozenset(each.id for each in inputs.history.installs if each.comes_with_kubernetes),
+            self._chosen(),
         )
+
+    def _chosen(self) -> frozenset[tuple[str, str]]:
+        """What the finished steps of a replacement have made of the bundled add-ons."""
+        request, history = self.view.inputs.request, self.view.inputs.history
+        if not request.replace:
+            return frozenset()
+        facts = successor_for(request)
+        if not any(e.id == facts.old and e.comes_with_kubernetes for e in history.installs):
+            return frozenset()
+        return chosen_after(facts, [each.id for each in history.steps])
 
     def _see(self, live: Live) -> tuple[dict[InstalledAddon, LiveInstall], list[_Drift]]:
         """What runs outranks what the files ask for."""

@@ -49,6 +49,10 @@ def check_branch(asked: Asked, ref: str) -> Checked:
     to = {} if request.to_in_settings else request.to
     if request.all_clusters:
         raise UpgradePlanError("--base judges one cluster. Run it with --cluster NAME for each.")
+    if request.replace:
+        raise UpgradePlanError(
+            "--base judges the versions that change. Check --replace without it."
+        )
     if STDIN in request.paths:
         raise UpgradePlanError("--base compares files in git, so it cannot read standard input.")
     for name in sorted(to.keys() - {"kubernetes"}):

@@ -118,6 +118,6 @@ def _is_unserved(new: Blueprint, subject: Subject) -> bool:
 def _is_for_a_bundled_addon(new: Blueprint, subject: Subject) -> bool:
     """RKE2's have other names, and its ingress-nginx another namespace."""
     if subject.namespace == "ingress-nginx":
-        return NGINX in new.charts
+        return NGINX in new.charts or new.settings.get("ingress-controller") == "traefik"
     is_system = subject.namespace in (None, "kube-system") and has_namespace(subject.kind)
     return is_system and _BUNDLED.get(subject.name) in new.charts

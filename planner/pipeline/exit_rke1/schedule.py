@@ -32,6 +32,7 @@ from planner.pipeline.exit_rke1.hosts import check_hosts
 from planner.pipeline.exit_rke1.move_data import Moving
 from planner.pipeline.exit_rke1.node_files import NewFiles
 from planner.pipeline.exit_rke1.steps import Steps
+from planner.pipeline.exit_rke1.traefik import TraefikFromTheStart
 from planner.pipeline.exit_rke1.workloads import migrate_workloads
 from planner.request.versions import ToVersions
 from planner.route.options import addon_options
@@ -67,7 +68,8 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
     there = Start(Rke2(inputs.catalog), InstallScript(), Stop(release), ())
     context = view.context_of(there, there.stop, there.stop, addons, stays=True)
     new = Blueprint(config, release, today, request.hosts, request.rancher_cluster)
-    problems = translate(new, context)
+    traefik = TraefikFromTheStart(state, work, release) if request.replace else None
+    problems = translate(new, context, traefik.swap if traefik else None)
 
     inputs.on_progress("Migrating the manifests")
     number = max(2, len(finished) + 1)
@@ -100,7 +102,7 @@ def schedule_exit(state: ClusterState) -> tuple[Schedule, tuple[Key, ...], NewFi
 
     no_rke = replace(start, distribution=Distribution(inputs.catalog), upgrader=Upgrader())
     schedule = work.build(steps.state, steps.all, reached=chooser.reached, judged_as=no_rke)
-    return schedule, keys, files
+    return traefik.account.added_to(schedule) if traefik else schedule, keys, files
 
 
 def _keys(view: ClusterView, new: Blueprint) -> Iterator[Key]:

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from compat.addons import Window
 from compat.hazards import Severity
+from compat.replacements import replaceable
 from compat.versions import Version, version
 from migrations.rule import Problem
 from migrations.wording import listed
@@ -224,15 +225,17 @@ class AddonReport:
                 topic=f"{installed.id} {release} {window.span if window else ''}",
                 sources=sources,
             )
-        for installed in (options.installed for options in addons):
+        for installed in (each.installed for each in addons):
             if ended := installed.addon.retirement:
                 successors = listed(ended.successors, "or") or "something that is maintained"
+                known = [new for old, new in replaceable() if old == installed.name]
+                hint = "".join(f" --replace {installed.name}={e} plans that." for e in known)
                 self.findings.add(
                     finding_types.RETIRED,
                     "warning",
                     f"{installed.name} is "
                     f"{ended.status}{f' since {ended.date}' if ended.date else ''}.",
-                    f"Plan its replacement with {successors}.",
+                    f"Plan its replacement with {successors}.{hint}",
                     self.view.location_of_addon(installed),
                     topic=installed.id,
                     sources=ended.sources,

@@ -1,0 +1,1 @@
+"""What becomes of ingress-nginx's routes and settings under Traefik. It reads no file."""

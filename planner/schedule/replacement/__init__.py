@@ -1,0 +1,1 @@
+"""The steps in which Traefik takes the place of ingress-nginx."""

@@ -1,0 +1,184 @@
+"""Every place in the files that puts an annotation of ingress-nginx on an Ingress."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from compat.records import replace
+from compat.replacements import Successor
+from compat.versions import Version
+from migrations.chart_pin import ChartPin
+from migrations.ingress.ingresses import SeenIngress, from_object, from_values, own_annotations
+from migrations.subjects import Field, Subject, field_of
+from planner.charts.render import RenderError
+from planner.charts.store import ChartUnavailableError
+from planner.cluster.addons.installed import InstalledAddon
+from planner.cluster.addons.release_inputs import release_input, values_of
+from planner.cluster.view import ClusterView
+from planner.model.findings import Location
+from planner.repository.built import BuiltObjects
+
+_INGRESS_GROUPS = ("networking.k8s.io/", "extensions/")
+
+
+class Sighting(Struct, frozen=True, eq=False):
+    ingress: SeenIngress
+    place: Location
+    places: Mapping[str, Location]
+    """By the name of each annotation."""
+
+
+class IngressFinder:
+    def __init__(self, view: ClusterView, facts: Successor) -> None:
+        self.view, self.facts, self.prefix = view, facts, facts.prefix
+        self.unrendered: list[ChartPin] = []
+        """The releases whose templates were not seen."""
+
+    def find(
+        self, pins: Sequence[ChartPin], installs: Sequence[InstalledAddon], kubernetes: Version
+    ) -> list[Sighting]:
+        versions = {pin.declared: e.running_chart for e in installs for pin in e.releases}
+        found = list(self._objects())
+        for pin in (each for each in pins if each.is_asked_for):
+            found += self._of_release(pin, versions.get(pin.declared), kubernetes)
+        return [*found, *self._elsewhere(found)]
+
+    def _objects(self) -> Iterator[Sighting]:
+        view = self.view
+        built = BuiltObjects(view.builds, view.asked_for)
+        for each in filter(built.is_asked_for, built.of_kind("Ingress")):
+            yield from self._of_object(each, lambda at: view.location_at(built.spot_of(at)))
+        for each in view.subjects.get("Ingress", ()):  # what local charts render
+            if each.address.file not in view.builds.sources:
+                yield from self._of_object(each, view.location_of)
+
+    def _of_object(
+        self, ingress: Subject, locate: Callable[[Field], Location]
+    ) -> Iterator[Sighting]:
+        def place(at: Field) -> Location:
+            own = locate(at)
+            key = f"{own.key} {ingress.namespace} {ingress.name}"
+            return replace(own, object=ingress.label, namespace=ingress.namespace, key=key)
+
+        if ingress.api_version.startswith(_INGRESS_GROUPS):
+            fields = own_annotations(ingress["metadata"]["annotations"], self.prefix)
+            places = {name: place(each) for name, each in fields.items()}
+            seen = from_object(ingress.root, self.prefix)
+            yield Sighting(seen, place(ingress["metadata"]["name"]), places)
+
+    def _of_release(
+        self, pin: ChartPin, chart: Version | None, kubernetes: Version
+    ) -> Iterator[Sighting]:
+        if pin.chart.directory and self.view.has_chart(pin.chart.directory):
+            return  # its objects are rendered already, and `_elsewhere` has its values
+        written, declared = list(self._in_values(pin)), self.view.location_at(pin.declared)
+        if (rendered := self._rendered(pin, chart, kubernetes)) is None:
+            yield from written
+            if pin.chart.name == "rancher":
+                yield from self._ranchers(pin, declared)
+            elif not pin.is_bundled:
+                self.unrendered.append(pin)
+            return
+        for each in rendered:
+
+            def locate(at: Field) -> Location:
+                name = at.key.removeprefix(self.prefix)
+                alike = (e for e in written if e.ingress.annotations.get(name) == at.text)
+                first = next((e.places[name] for e in alike), None)
+                return first or replace(declared, key=f"{declared.key} {at}")
+
+            yield from self._of_object(each, locate)
+
+    def _rendered(
+        self, pin: ChartPin, chart: Version | None, kubernetes: Version
+    ) -> list[Subject] | None:
+        view = self.view
+        if chart and view.helm.is_installed and not any(each.is_secret for each in pin.values):
+            with suppress(ChartUnavailableError, RenderError):
+                release = release_input(pin, view)
+                stored = view.store.chart(pin.chart, chart, release.values)
+                values = (e.value for e in view.helm.render(stored, release, kubernetes))
+                address = pin.declared.address
+                return [Subject(address, "Ingress", e) for e in values if e["kind"] == "Ingress"]
+        return None
+
+    def _in_values(self, pin: ChartPin) -> Iterator[Sighting]:
+        values = values_of(pin, self.view)
+        is_secret = any(each.is_secret for each in pin.values)
+
+        def place(at: Field) -> Location:
+            own = self.view.location_of(values.at(*at.path))  # type: ignore[arg-type]
+            return replace(own, key=f"{own.key} {pin.release}", namespace=pin.namespace)
+
+        for holder, mapping in _ingresses_in(field_of(values.merged()), self.prefix):
+            if holder["kind"].text == "Ingress":
+                seen = from_object(holder, self.prefix)
+            else:
+                seen = from_values(holder, mapping, self.prefix)
+            fields = own_annotations(mapping, self.prefix)
+            places = {name: place(each) for name, each in fields.items() if each.value is not None}
+            seen = replace(seen, annotations={name: seen.annotations[name] for name in places})
+            yield Sighting(replace(seen, paths=()) if is_secret else seen, place(holder), places)
+
+    def _ranchers(self, pin: ChartPin, place: Location) -> Iterator[Sighting]:
+        values = field_of(values_of(pin, self.view).merged())
+        own, annotations = values["ingress"], dict[str, str | None]()
+        if own["includeDefaultExtraAnnotations"].value is not False:
+            annotations |= self.facts.rancher_annotations
+        if values["tls"].text == "external":
+            annotations["ssl-redirect"] = "false"
+        if own["configurationSnippet"].text:
+            annotations["configuration-snippet"] = own["configurationSnippet"].text
+        seen = from_values(own, own["extraAnnotations"], self.prefix)
+        paths = from_values(values, values["annotations"], self.prefix).paths
+        place = replace(place, object="Ingress/rancher", namespace=pin.namespace)
+        places = dict.fromkeys(annotations, place)
+        yield Sighting(replace(seen, annotations=annotations, paths=paths), place, places)
+
+    def _elsewhere(self, found: Sequence[Sighting]) -> Iterator[Sighting]:
+        """Policies, templates, overlays that were not followed, and values that nothing passes."""
+        view, mention = self.view, re.compile(rf"{re.escape(self.prefix)}([a-z][a-z0-9-]*)")
+        known = {(e.file, e.line, name) for each in found for name, e in each.places.items()}
+        for file, text, source in view.texts():
+            if self.prefix not in text:
+                continue
+            for root in view.source(file).roots if source else ():
+                for holder, mapping in _ingresses_in(root, self.prefix):
+                    places = {
+                        n: view.location_of(e)
+                        for n, e in own_annotations(mapping, self.prefix).items()
+                    }
+                    new = {n: e for n, e in places.items() if (e.file, e.line, n) not in known}
+                    known |= {(e.file, e.line, name) for name, e in new.items()}
+                    is_object = holder["kind"].text == "Ingress"
+                    seen = (
+                        from_object(holder, self.prefix)
+                        if is_object
+                        else from_values(holder, mapping, self.prefix)
+                    )
+                    if new:
+                        yield Sighting(replace(seen, paths=()), view.location_of(holder), new)
+            for line, words in enumerate(text.splitlines(), start=1):
+                names = [] if words.lstrip().startswith("#") else mention.findall(words)
+                for name in (each for each in names if (file, line, each) not in known):
+                    place = Location(
+                        file, line, key=f"{name} {len(text.partition(words)[0].split(name))}"
+                    )
+                    yield Sighting(SeenIngress({name: None}), place, {name: place})
+
+
+def _ingresses_in(at: Field, prefix: str) -> Iterator[tuple[Field, Field]]:
+    """Each mapping that describes an Ingress, with that of its annotations."""
+    is_object = at["kind"].text == "Ingress"
+    mappings = [at["metadata"]["annotations"]] if is_object else at.entries()
+    annotated = [each for each in mappings if own_annotations(each, prefix)]
+    has_hosts = any(at[key].value for key in ("hosts", "host", "hostname"))
+    if annotated:
+        yield from ((at, each) for each in annotated)
+    elif has_hosts and "ingress" in "/".join(map(str, at.path[-2:])).lower():
+        yield at, at["annotations"]
+    for each in () if is_object else (*at.entries(), *at.items()):
+        if isinstance(each.value, dict | list):
+            yield from _ingresses_in(each, prefix)
