@@ -130,7 +130,7 @@ def _is_address(annotation: Field) -> bool:
 
 
 def publishing(traefik: Field) -> Json:
-    """Given its values: what has it write its address into the Ingresses, if it has one to write."""
+    """From its values, those that make it write its address into the Ingresses, if it has one."""
     spec = traefik["service"]["spec"]
     is_external = spec["type"].text == "LoadBalancer"
     is_external |= spec["type"].text == "NodePort" and bool(spec["externalIPs"].value)

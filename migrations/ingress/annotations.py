@@ -14,7 +14,7 @@ _BUFFERING = "proxy-request-buffering"
 def fate_of(name: str, ingress: SeenIngress, nginx: Nginx, traefik: Version) -> Fate:
     facts, text = nginx.facts, ingress.annotations[name]
     if ingress.is_off:
-        return Fate("obsolete", "The chart's values turn this Ingress off.")
+        return Fate("obsolete", "This Ingress is turned off, or is in an archive.")
     word = None if text is None or is_placeholder(text) else text.strip().lower()
     for loss in facts.lost:
         if loss.covers(name) and (not loss.values or word in loss.values):

@@ -17,6 +17,8 @@ class Fate(Struct, frozen=True):
     severity: Severity | None = None
     """For one that is manual."""
     remedy: str = ""
+    ignored: tuple[str, str] | None = None
+    """What Traefik ignores and what follows from that, so that several can be told as one."""
 
 
 def blocker(detail: str, remedy: str) -> Fate:
@@ -34,4 +36,5 @@ def of_loss(loss: Loss, name: str, text: str | None) -> Fate:
     if loss.severity is None:
         return Fate("obsolete", loss.detail)
     what = f"this value of {name}" if loss.values else name
-    return Fate("manual", f"Traefik ignores {what}. {loss.detail}", loss.severity, loss.remedy)
+    detail = f"Traefik ignores {what}. {loss.detail}"
+    return Fate("manual", detail, loss.severity, loss.remedy, (what, loss.detail))

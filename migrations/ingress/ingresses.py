@@ -26,7 +26,7 @@ class SeenIngress(Struct, frozen=True, eq=False):
     paths: Sequence[HostPath] = ()
     has_tls: bool | None = None
     is_off: bool = False
-    """Whether the chart's values turn it off."""
+    """Whether the chart's values turn it off, or nothing deploys its directory."""
 
     def text(self, name: str) -> str:
         return (self.annotations.get(name) or "").strip()

@@ -24,7 +24,12 @@ from migrations.wording import is_placeholder, shown_name
 _SIZE = re.compile(r"(\d{1,15})([kmg]?)")
 _BY_HAND = "Set it in Traefik's values by hand."
 _GROUPS = {(), CONFIG, FLAGS, CLASS, ("controller",), ("controller", "service")}
-_GROUPS |= {("controller", "service", "targetPorts"), ("controller", "publishService")}
+_GROUPS |= {
+    ("tcp",),
+    ("udp",),
+    ("controller", "service", "targetPorts"),
+    ("controller", "publishService"),
+}
 
 
 def translate(new: Translation) -> Translation:
@@ -189,6 +194,8 @@ def _clients(new: Translation) -> None:
     if not any(nginx.is_on(each.key) for each in switches):
         unused = (proxies, new.config("use-proxy-protocol"), new.config("forwarded-for-header"))
         new.enter(Fate("obsolete", "It has no effect with these settings."), *switches, *unused)
+    elif is_hidden:
+        new.enter(Fate("manual", f"It can be carried over only with {proxies.key}."), *switches)
     elif proxies.text:
         for name in ENTRY_POINTS.values():
             path = ("ports", name, "forwardedHeaders", "trustedIPs")

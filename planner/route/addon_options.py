@@ -49,6 +49,8 @@ class AddonOptions(Struct, eq=False, dict=True):
     via: tuple[Version, ...] = ()
     is_for_charts: bool = False
     """Whether the request names its chart, so that a new chart of the same release counts."""
+    is_left_alone: bool = False
+    """Whether the request is only for a replacement, which does not need it to move."""
     last_minor: Version | None = None
     """The Kubernetes on which it is replaced, so that no later one matters to it."""
 

@@ -41,8 +41,7 @@ def leg_of(state: ClusterState, path: KubernetesPath | None = None) -> Leg:
     if replaced := replaced_in(state):
         path = _through_replacement(path, state, replaced)
         at, named = first_stop(replaced, state, path.stops), path.target.kubernetes_releases
-        for each in (e for e in addons if any(e.installed is old.installed for old in replaced)):
-            each.last_minor = None if at is None else path.stops[at].kubernetes.line
+        addons = [_for_replacement(each, state, replaced, path, at) for each in addons]
     return Leg(
         path,
         along(addons, list(dict.fromkeys(stop.kubernetes for stop in path.stops))),
@@ -93,3 +92,21 @@ def _through_replacement(
         if other.reached >= path.reached and first_stop(replaced, state, other.stops) is not None:
             return other
     return path
+
+
+def _for_replacement(
+    options: AddonOptions,
+    state: ClusterState,
+    replaced: Sequence[Replaced],
+    path: KubernetesPath,
+    at: int | None,
+) -> AddonOptions:
+    """An install that is outside its window today is no reason for a step of this plan."""
+    is_old = any(options.installed is each.installed for each in replaced)
+    stays = at == 0 if is_old else not (path.moves or state.inputs.request.to)
+    if stays and not (options.requested or options.via):
+        later = frozenset(options.choices[1:])
+        options = replace(options, barred=options.barred | later, is_left_alone=True)
+    if is_old and at is not None:
+        options = replace(options, last_minor=path.stops[at].kubernetes.line)
+    return options

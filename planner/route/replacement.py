@@ -28,6 +28,12 @@ class Replaced(Struct, frozen=True, eq=False):
     new_id: str
     is_one_of_several: bool
 
+    @property
+    def title(self) -> str:
+        """Several are told apart by the names of their releases."""
+        own = self.installed.release_name if self.installed else self.facts.rke2.old_chart
+        return own if self.is_one_of_several and own else self.facts.old
+
 
 class Replacement(NamedTuple):
     old: Replaced

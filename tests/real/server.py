@@ -29,6 +29,7 @@ RELEASES = {
 }
 ETCD = "etcd=3.4.16"
 CLIENTS = ("kustomize=5.8.1", "kubernetes-helm=4.2.0", "kubernetes-client=1.34.3")
+TRAEFIK = "traefik=3.7.1"
 TOFU, ANSIBLE = "opentofu=1.11.5", "ansible-core=2.19.3"
 KUBECTLS = tuple(f"kubernetes-client={each}" for each in ("1.17.5", "1.32.3", "1.34.3"))
 """`get --raw` drops the path of a server's address in the first two, and keeps it in the last."""
@@ -38,7 +39,7 @@ DOWNLOADS = platformdirs.user_cache_path("upgrade-plan") / "test-real"
 """Found on import, since the tests get a cache directory of their own."""
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _CLONE_NEWUSER, _CLONE_NEWNET, _PR_SET_PDEATHSIG = 0x10000000, 0x40000000, 1
-_SIOCSIFFLAGS, _IFF_UP = 0x8914, 1
+_SIOCSIFFLAGS, _SIOCSIFADDR, _IFF_UP = 0x8914, 0x8916, 1
 
 
 def install(package):
@@ -66,6 +67,13 @@ def leave_the_network():
         Path("/proc/self/gid_map").write_text(f"0 {gid} 1")
     with socket.socket() as handle:
         fcntl.ioctl(handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
+
+
+def add_to_loopback(address):
+    """An endpoint may not be in 127.0.0.0/8, so a backend needs another address there."""
+    with socket.socket() as handle:
+        request = struct.pack("16sH2x4s16x", b"lo:1", socket.AF_INET, socket.inet_aton(address))
+        fcntl.ioctl(handle, _SIOCSIFADDR, request)
 
 
 class Api:
@@ -119,11 +127,17 @@ class Api:
 
 
 @contextmanager
-def _running(command, directory, log):
+def running(command, directory, log, env=None):
     def die_with_us():
         _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
-    options = {"cwd": directory, "env": {}, "stdout": log, "stderr": log, "preexec_fn": die_with_us}
+    options = {
+        "cwd": directory,
+        "env": env or {},
+        "stdout": log,
+        "stderr": log,
+        "preexec_fn": die_with_us,
+    }
     with subprocess.Popen(command, **options) as process:
         try:
             yield process
@@ -167,7 +181,7 @@ def api_server(minor, directory, flags=("--admission-control=AlwaysAdmit",)):
     server += ["--insecure-port=0"] if minor < "1.20" else signing
     with ExitStack() as stack:
         log = stack.enter_context((directory / "log").open("wb"))
-        processes = [stack.enter_context(_running(each, directory, log)) for each in (etcd, server)]
+        processes = [stack.enter_context(running(each, directory, log)) for each in (etcd, server)]
         api = Api(directory / "cert", token)
         for _ in range(1200):
             with suppress(OSError, http.client.HTTPException):

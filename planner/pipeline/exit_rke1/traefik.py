@@ -64,7 +64,7 @@ class TraefikFromTheStart:
         new.charts[pair.new_chart] = with_value(values, (*PROVIDER, "enabled"), True)
         is_default = new.config["ingress.default_ingress_class"].value is not False
         own = replace(nginx, values=with_value(nginx.values, (*CLASS, "default"), is_default))
-        new.manifests["ingress-class.yaml"] = ingress_classes(own)
+        new.manifests["ingress-class.yaml"] = ingress_classes(own, {})
         new.settings[pair.key] = facts.new
         if not new.takes(pair.key):
             remedy = "Ask for RKE2 1.36 or later, or check that Rancher passes the key on."

@@ -88,6 +88,10 @@ def _metadata(old: Subject, name: str, *keys: str) -> Json:
     return {"name": name} | _picked(old["metadata"], "namespace", *keys)
 
 
+def _source_of(release: Subject) -> str:
+    return release["spec"]["chart"]["spec"]["sourceRef"]["name"].text
+
+
 class _Swap:
     def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
         raise NotImplementedError
@@ -124,7 +128,11 @@ class _Flux(_Swap):
 
     def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
         edits.delete(holder := at.subject)
-        namespace = (old.holder or holder).namespace
+        namespace, source = (old.holder or holder).namespace, _source_of(holder)
+        users = [e for e in edits.files.of_kind("HelmRelease") if _source_of(e) == source]
+        for each in edits.files.named("HelmRepository", source) if users == [holder] else ():
+            if each.address.file == holder.address.file:
+                edits.delete(each)
         for entry in self._references(edits.files):
             named = entry["namespace"].text or entry.subject.namespace
             is_there = not (named and namespace) or named == namespace

@@ -201,6 +201,8 @@ class AddonReport:
     def finish(self, addons: Sequence[AddonOptions], *, end: Version | None) -> None:
         """`end` is the Kubernetes on which a plan ends, and None for a check."""
         for (options, release, window), (step, fit, met) in self._misfits.items():
+            if options.is_left_alone and options.last_minor:  # it is about to go
+                continue
             installed, (first, *later) = options.installed, dict.fromkeys(met)
             fact, sources = limit_of(installed, release, fit)
             span = listed([spoken(*first), *(at.text.removeprefix("v") for _, at in later)], most=5)
@@ -210,6 +212,8 @@ class AddonReport:
                 remedy = f"Upgrade Kubernetes to {window.min} first: {typed}."
             elif installed.is_chart:
                 remedy = "Helm refuses to install or upgrade it there. Upgrade the chart first."
+            elif options.is_left_alone:
+                remedy = "This plan leaves it as it is. A plan without --replace upgrades it."
             elif end:
                 remedy = (
                     "No route in the catalog avoids this. Look for a release that supports these "

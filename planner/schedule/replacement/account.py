@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from compat.grouping import grouped
 from compat.records import replace
 from compat.versions import Version
 from migrations.documents.values import KeyPath, dotted
@@ -72,7 +73,17 @@ class IngressAccount:
         for path, fate in fates.items():
             name = dotted(tuple(shown_name(str(each)) for each in path)) or "values"
             self.settings[_entry(locate(path), name, fate)] = None
-            self._report(finding_types.LOST_SETTING, fate, locate(path), step, name)
+            if fate.severity != "warning" or not fate.ignored:
+                self._report(finding_types.LOST_SETTING, fate, locate(path), step, name)
+        minor = (
+            (e.ignored[1], (path, e))
+            for path, e in fates.items()
+            if e.ignored and e.severity == "warning"
+        )
+        for effect, alike in grouped(minor).items():
+            names, (path, fate) = listed(e.ignored[0] for _, e in alike if e.ignored), alike[0]
+            fate = replace(fate, detail=f"Traefik ignores {names}. {effect}")
+            self._report(finding_types.LOST_SETTING, fate, locate(path), step, effect)
         remedy = (
             "If that matters, set transport.respondingTimeouts under ports, and turn on the log."
         )

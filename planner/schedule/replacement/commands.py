@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from compat.replacements import Successor
+from migrations.chart_pin import ChartPin
 from migrations.documents.editor import written
 from migrations.documents.values import Json
 from migrations.ingress.controller import Nginx
@@ -27,10 +28,14 @@ _ANNOTATIONS = (
     '{{$name}}{{"\\n"}}{{end}}{{end}}'
 )
 _ANSWER = "%{http_code} certificate=%{ssl_verify_result} %{redirect_url}"
-KEEP = {
-    "helm.sh/resource-policy": "keep",
-    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
-}
+
+
+def keeping(pin: ChartPin | None) -> dict[str, str]:
+    """The annotations that keep an object when the release that it came with no longer has it."""
+    notes = {"helm.sh/resource-policy": "keep"}
+    if pin and (pin.deployer == "argocd" or pin.is_subchart):
+        notes["argocd.argoproj.io/sync-options"] = "Prune=false,Delete=false"
+    return notes
 
 
 class Workload(NamedTuple):
@@ -53,6 +58,7 @@ class Runbook(NamedTuple):
     old: Workload
     new: Workload
     paths: Sequence[HostPath]
+    keep: dict[str, str]
 
     @property
     def _namespace(self) -> str:
@@ -100,7 +106,7 @@ class Runbook(NamedTuple):
 
     def hand_class_to(self, release: str | None, phase: Phase) -> Iterator[Command]:
         """Helm takes over an object only if that names the release. None leaves the owner."""
-        notes = [f"{key}={text}" for key, text in KEEP.items()]
+        notes = [f"{key}={text}" for key, text in self.keep.items()]
         if release is not None:
             owner = name_or_required(release, "RELEASE", "the Helm release that gets the class")
             notes += [

@@ -114,7 +114,7 @@ class Patcher:
             )
             self._report(laid, message, remedy, "rejected" if laid.patches else "manual")
             has_values = self.study.controller.pin or not self.old.installed
-            values = [(self.old.new_name, new), (self.old.id, old if has_values else {})]
+            values = [(self.old.new_name, new), (self.old.title, old if has_values else {})]
             laid.commands += by_hand(how, values)
             laid.restarts_by_hand = False
 

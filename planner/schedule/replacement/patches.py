@@ -14,7 +14,7 @@ from planner.cluster.addons.release_inputs import values_of
 from planner.repository.deployers.swaps import Edits, NotSwappableError, add_values
 from planner.repository.kustomize.transformers import KustomizePatch, NameReference
 from planner.route.replacement import Replaced
-from planner.schedule.replacement.commands import KEEP
+from planner.schedule.replacement.commands import keeping
 from planner.schedule.working_copy import WorkingCopy
 
 
@@ -27,7 +27,7 @@ def leaves(values: Json, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Json]]:
             yield (*path, key), each
 
 
-def ingress_classes(nginx: Nginx, notes: Json = {}) -> list[Json]:  # noqa: B006 - never changed
+def ingress_classes(nginx: Nginx, notes: Json) -> list[Json]:
     default = (
         {"ingressclass.kubernetes.io/is-default-class": "true"} if nginx.is_default_class else {}
     )
@@ -153,19 +153,19 @@ class PhaseEdits:
             and old.holder
             and old.holder.name == declared.name
         ):
-            notes = KEEP | {"kustomize.toolkit.fluxcd.io/prune": "disabled"}
+            notes = keeping(old) | {"kustomize.toolkit.fluxcd.io/prune": "disabled"}
             if not declared["spec"]["kubeConfig"].exists:
                 self.edits.create(declared, *ingress_classes(nginx, notes))
                 return False
         assert new
         objects = self.edits.draft(values_of(new, self.view).at("extraObjects"))
-        for each in ingress_classes(nginx, KEEP):
+        for each in ingress_classes(nginx, keeping(old)):
             objects.append(each)
         return True
 
-    def require_unpatched(self, old: ChartPin) -> None:
+    def require_unpatched(self) -> None:
         """Kustomize fails on a patch whose object is gone."""
-        for build in self.view.builds.builds_of(self.view.field_at(old.declared).subject):
+        for build in (e for one in self.edits.deletes for e in self.view.builds.builds_of(one)):
             for stage in (each.stage for each in build.aimed):
                 if isinstance(stage, KustomizePatch | NameReference) and stage.selector.name:
                     raise NotSwappableError(f"{stage.file} has an entry for this release.")

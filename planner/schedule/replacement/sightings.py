@@ -18,6 +18,7 @@ from planner.cluster.addons.installed import InstalledAddon
 from planner.cluster.addons.release_inputs import release_input, values_of
 from planner.cluster.view import ClusterView
 from planner.model.findings import Location
+from planner.repository.archives import archive_of
 from planner.repository.built import BuiltObjects
 
 _INGRESS_GROUPS = ("networking.k8s.io/", "extensions/")
@@ -43,7 +44,11 @@ class IngressFinder:
         found = list(self._objects())
         for pin in (each for each in pins if each.is_asked_for):
             found += self._of_release(pin, versions.get(pin.declared), kubernetes)
-        return [*found, *self._elsewhere(found)]
+        return list(map(self._unless_archived, [*found, *self._elsewhere(found)]))
+
+    def _unless_archived(self, seen: Sighting) -> Sighting:
+        is_archived = seen.place.file and archive_of(seen.place.file, self.view.builds)
+        return replace(seen, ingress=replace(seen.ingress, is_off=True)) if is_archived else seen
 
     def _objects(self) -> Iterator[Sighting]:
         view = self.view

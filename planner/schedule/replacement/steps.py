@@ -24,7 +24,7 @@ from planner.repository.deployers.swaps import (
     remove_release,
 )
 from planner.route.replacement import Replacement
-from planner.schedule.replacement.commands import KEEP, Runbook, Workload, by_hand
+from planner.schedule.replacement.commands import Runbook, Workload, by_hand, keeping
 from planner.schedule.replacement.patcher import LaidPhase, Patcher
 from planner.schedule.replacement.patches import PhaseEdits, leaves
 from planner.schedule.replacement.study import Study
@@ -34,7 +34,7 @@ _ON = with_value({}, (*PROVIDER, "enabled"), True)
 
 
 class Phases:
-    """Those of one install. Each goes by what the files hold, so that it can be worked out again."""
+    """Those of one install. Each goes by what the files hold, so it can be worked out again."""
 
     def __init__(self, study: Study, decisions: Decisions, connection: Connection) -> None:
         self.study, self.files = study, Patcher(study, decisions)
@@ -46,7 +46,9 @@ class Phases:
             Workload(kind or controller.kind, self.old.new_name, controller.namespace),
         )
         paths = [at for each in self.new.ingresses if not each.is_off for at in each.paths]
-        self.runbook = Runbook(self.facts, self.nginx, connection, *workloads, paths)
+        self.runbook = Runbook(
+            self.facts, self.nginx, connection, *workloads, paths, keeping(controller.pin)
+        )
 
     def lay(self, phase: Replacement, step: int) -> LaidPhase:
         self.phase, self.step = phase, step
@@ -58,9 +60,11 @@ class Phases:
     def _install(self) -> LaidPhase:
         old, facts, book = self.old, self.facts, self.runbook
         laid = LaidPhase(
-            self.phase, self.step, f"Install Traefik {number(self.study.traefik)} beside {old.id}"
+            self.phase,
+            self.step,
+            f"Install Traefik {number(self.study.traefik)} beside {old.title}",
         )
-        keep = with_value({}, (*CLASS, "annotations"), KEEP) if self.nginx.owns_class else {}
+        keep = with_value({}, (*CLASS, "annotations"), book.keep) if self.nginx.owns_class else {}
 
         def edit(edits: PhaseEdits) -> None:
             if old.installed is None:
@@ -81,7 +85,7 @@ class Phases:
 
         how = (
             f"Install the chart {facts.new} {number(facts.chart.version)} from "
-            f"{facts.chart.repository} as {old.new_name}, in the namespace of {old.id}."
+            f"{facts.chart.repository} as {old.new_name}, in the namespace of {old.title}."
         )
         if old.installed is None:
             how = (
@@ -96,7 +100,7 @@ class Phases:
 
     def _serve(self) -> LaidPhase:
         laid, book = (
-            LaidPhase(self.phase, self.step, f"Serve the routes of {self.old.id} from Traefik too"),
+            LaidPhase(self.phase, self.step, f"Serve the routes of {self.old.title} from both"),
             self.runbook,
         )
         self._report_drift()
@@ -133,7 +137,7 @@ class Phases:
 
     def _cut_over(self) -> LaidPhase:
         laid, book = (
-            LaidPhase(self.phase, self.step, f"Cut over from {self.old.id} to Traefik"),
+            LaidPhase(self.phase, self.step, f"Cut over from {self.old.title} to Traefik"),
             self.runbook,
         )
         self._report_drift()
@@ -173,7 +177,7 @@ class Phases:
 
     def _remove(self) -> LaidPhase:
         laid, book, old = (
-            LaidPhase(self.phase, self.step, f"Remove {self.old.id}"),
+            LaidPhase(self.phase, self.step, f"Remove {self.old.title}"),
             self.runbook,
             self.old,
         )
@@ -183,10 +187,10 @@ class Phases:
             if old.installed is None:
                 laid.restarts_by_hand = not edits.choose_controllers([self.facts.new])
             else:
-                edits.require_unpatched(self.files.old_pin())
                 remove_release(self.files.old_pin(), old.new_name, edits.edits)
+                edits.require_unpatched()
 
-        how = f"Uninstall {old.id}, and leave its IngressClass."
+        how = f"Uninstall {old.title}, and leave its IngressClass."
         if old.installed is None:
             how = f"Set {self.facts.rke2.key} to [{self.facts.new}] on every server."
         self.files.patch(laid, f"Remove {self.facts.old}", edit, how, {}, {})
@@ -251,7 +255,7 @@ class Phases:
         remedy = f"Set {key}: {value} in /etc/rancher/rke2/config.yaml on every server."
         self._report(
             blocker(f"No file has the servers' config, so {key} was not set.", remedy),
-            self.phase.id,
+            f"{self.phase.id} key",
         )
         laid.commands += by_hand(remedy)
 
@@ -326,7 +330,9 @@ class Phases:
                 f"does that by itself."
             )
             yield Command("run", comment(text))
-            yield Command("rollback", f"# Point DNS or your load balancer back at {self.old.id}.")
+            yield Command(
+                "rollback", f"# Point DNS or your load balancer back at {self.old.title}."
+            )
 
 
 def _holds(actual: Field, wanted: Json) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from compat.versions import Version, maybe_version, version
 from migrations.chart_pin import ChartPin
+from migrations.chart_values import merged_values
 from migrations.documents.values import KeyPath
 from migrations.ingress.fate import Fate, blocker, warning
 from migrations.ingress.settings import translate
@@ -92,14 +93,7 @@ class Study:
             if e.chart.name == self.old.facts.new and e.is_asked_for and not e.is_bundled
         )
         wanted = self.controller.nginx.controller_class
-        return next(
-            (
-                e
-                for e in own
-                if values_of(e, self.view).at(*PROVIDER, "controllerClass").text == wanted
-            ),
-            None,
-        )
+        return next((each for each in own if _controller_class(each) == wanted), None)
 
     @property
     def obstacle(self) -> str:
@@ -115,7 +109,7 @@ class Study:
         if old.installed and not all(each.is_asked_for for each in old.installed.releases):
             return "A cluster that is not part of this plan gets the same release."
         is_foreign = (
-            not values_of(e, self.view).at(*PROVIDER, "controllerClass").exists
+            not _controller_class(e)
             for e in pins
             if e.chart.name == old.facts.new and e.is_asked_for
         )
@@ -162,7 +156,14 @@ class Study:
                 "each other's way.",
                 "Check that the servers are started with --disable=traefik.",
             )
-            self.report(fate, "bundled", step)
+            self.findings.add(
+                finding_types.REPLACEMENT,
+                "blocker",
+                fate.detail,
+                fate.remedy,
+                step=step,
+                topic="K3s",
+            )
         if config.is_provisioned and not self.old.installed:
             fate = warning(
                 f"Rancher drops {facts.rke2.key} unless its metadata lists that key, which is "
@@ -189,6 +190,10 @@ def checked_account(
         study.look(kubernetes, None)
         study.report_mentions(None)
     return account
+
+
+def _controller_class(traefik: ChartPin) -> str:
+    return field_of(merged_values(traefik.values)).at(PROVIDER)["controllerClass"].text
 
 
 def _as_written(new: Translation, old: OldController) -> dict[KeyPath, Fate]:
