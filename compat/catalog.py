@@ -4,7 +4,7 @@ import datetime
 import hashlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import platformdirs
@@ -164,6 +164,17 @@ def user_catalog() -> Path:
 
 def load_catalog(extensions: Iterable[Path] = ()) -> Catalog:
     """The built-in catalog with each directory of `extensions` laid over it, in order."""
+    present = [each for each in extensions if each.exists()]
+    return _read_catalog(present) if present else _built_in()
+
+
+@cache
+def _built_in() -> Catalog:
+    """One command can plan several times, and so does the review."""
+    return _read_catalog(())
+
+
+def _read_catalog(extensions: Iterable[Path]) -> Catalog:
     builds: dict[Version, KubernetesBuild] = {}
     releases: dict[Version, RkeRelease] = {}
     hazards: dict[str, Hazard] = {}

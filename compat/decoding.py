@@ -1,5 +1,6 @@
 """Catalog files to typed models."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ from compat.versions import Range, Version, version
 
 T = TypeVar("T")
 _BUILT_IN = Path(__file__).parent
+_range = cache(Range)
+"""Hundreds of releases have the same few, and a Range remembers its answers."""
 
 
 class CatalogError(Exception):
@@ -56,4 +59,4 @@ def _from_text(kind: type, raw: Any) -> Any:
         raise NotImplementedError
     if not isinstance(raw, str):
         raise TypeError(f'Expected text, got {raw!r}: put versions in quotes, as in "1.20"')
-    return version(raw) if kind is Version else Range(raw)
+    return version(raw) if kind is Version else _range(raw)

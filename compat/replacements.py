@@ -30,7 +30,7 @@ class Loss(Record, frozen=True):
         return any(fnmatchcase(name, each) for each in self.names)
 
 
-class Difference(Record, frozen=True):
+class Deviation(Record, frozen=True):
     """Annotations that are read, and work a little differently."""
 
     names: tuple[str, ...]
@@ -75,7 +75,7 @@ class SnippetSupport(Record, frozen=True):
     vhost_variables: tuple[str, ...]
 
 
-class Successor(Record, frozen=True):
+class ReplacementFacts(Record, frozen=True):
     old: str
     new: str
     prefix: str
@@ -97,7 +97,7 @@ class Successor(Record, frozen=True):
     guards: tuple[str, ...]
     """The annotations that can keep a client out."""
     with_variables: tuple[str, ...]
-    differences: tuple[Difference, ...]
+    differences: tuple[Deviation, ...]
     lost: tuple[Loss, ...]
     snippets: SnippetSupport
     options: dict[str, ProviderOption]
@@ -119,5 +119,5 @@ def replaceable() -> list[tuple[str, str]]:
 
 
 @cache
-def successor(old: str, new: str) -> Successor:
-    return decode(_DATA / f"{old}+{new}.yaml", Successor)
+def successor(old: str, new: str) -> ReplacementFacts:
+    return decode(_DATA / f"{old}+{new}.yaml", ReplacementFacts)

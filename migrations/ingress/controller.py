@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from compat.replacements import Successor
+from compat.replacements import ReplacementFacts
 from compat.versions import Version, version
 from migrations.booleans import TRUE
 from migrations.documents.values import Json, KeyPath
@@ -16,7 +16,7 @@ CLASS = ("controller", "ingressClassResource")
 
 
 class Nginx(Struct, frozen=True, dict=True):
-    facts: Successor
+    facts: ReplacementFacts
     release: Version
     values: Json
     """Merged, without those that are `hidden`."""

@@ -11,7 +11,7 @@ from migrations.subjects import Field
 CLASS_ANNOTATION = "kubernetes.io/ingress.class"
 
 
-class HostPath(NamedTuple):
+class IngressPath(NamedTuple):
     host: str
     path: str
     path_type: str
@@ -23,7 +23,7 @@ class SeenIngress(Struct, frozen=True, eq=False):
     """Those of the old controller, without their prefix. None for a value that is not known."""
     class_name: str = ""
     annotated_class: str = ""
-    paths: Sequence[HostPath] = ()
+    paths: Sequence[IngressPath] = ()
     has_tls: bool | None = None
     is_off: bool = False
     """Whether the chart's values turn it off, or nothing deploys its directory."""
@@ -52,7 +52,9 @@ def own_annotations(mapping: Field, prefix: str) -> dict[str, Field]:
 def from_object(ingress: Field, prefix: str) -> SeenIngress:
     spec, annotations = ingress["spec"], ingress["metadata"]["annotations"]
     paths = (
-        HostPath(rule["host"].text, e["path"].text, e["pathType"].text or "ImplementationSpecific")
+        IngressPath(
+            rule["host"].text, e["path"].text, e["pathType"].text or "ImplementationSpecific"
+        )
         for rule in spec["rules"].items()
         for e in rule["http"]["paths"].items()
     )
@@ -82,11 +84,11 @@ def _texts(annotations: Field, prefix: str) -> dict[str, str | None]:
     return {name: each.text for name, each in own_annotations(annotations, prefix).items()}
 
 
-def _paths_in_values(holder: Field) -> Iterator[HostPath]:
+def _paths_in_values(holder: Field) -> Iterator[IngressPath]:
     for entry in (*holder["hosts"].items(), holder["host"], holder["hostname"]):
         if not (host := entry.text or entry["host"].text or entry["name"].text):
             continue
         paths = entry["paths"].items() or holder["paths"].items() or [holder["path"]]
         for each in paths:
             path_type = each["pathType"].text or holder["pathType"].text
-            yield HostPath(host, each.text or each["path"].text or "/", path_type)
+            yield IngressPath(host, each.text or each["path"].text or "/", path_type)

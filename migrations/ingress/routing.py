@@ -8,7 +8,7 @@ from compat.grouping import grouped
 from migrations.addresses import without_secret_addresses
 from migrations.ingress.controller import Nginx
 from migrations.ingress.fate import Fate, blocker, warning
-from migrations.ingress.ingresses import HostPath, SeenIngress
+from migrations.ingress.ingresses import IngressPath, SeenIngress
 from migrations.wording import is_placeholder
 
 _PLAIN_PATH = re.compile(r"/[A-Za-z0-9._/-]*")
@@ -23,7 +23,7 @@ class Misroute(NamedTuple):
 
 class _Rule(NamedTuple):
     ingress: SeenIngress
-    at: HostPath
+    at: IngressPath
     is_regex: bool
 
     @property

@@ -60,7 +60,6 @@ def _classes(new: Translation) -> None:
     new.set(("providers", "kubernetesIngress", "enabled"), False)
     if new.keeps_apart:
         new.set(("providers", "kubernetesCRD", "labelSelector"), f"{OWNER_LABEL}={new.name}")
-    new.set(("providers", "kubernetesCRD", "ingressClass"), new.name)
     new.set((*PROVIDER, "enabled"), False)
     own = nginx.root.at(CLASS)
     origins = own["controllerValue"], flags["controller-class"]

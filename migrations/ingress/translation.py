@@ -70,8 +70,8 @@ class Translation(Struct):
     def add_object(self, kind: str, name: str, spec: Json, namespace: str | None = None) -> None:
         metadata: Json = {"name": name, **({"namespace": namespace} if namespace else {})}
         metadata |= {"labels": {OWNER_LABEL: self.name}} if self.keeps_apart else {}
-        if kind.startswith("IngressRoute"):
-            metadata["annotations"] = {"kubernetes.io/ingress.class": self.name}
+        if kind.startswith("IngressRoute"):  # RKE2's chart asks for this class, and others take it
+            metadata["annotations"] = {"kubernetes.io/ingress.class": "traefik"}
         head = {"apiVersion": "traefik.io/v1alpha1", "kind": kind, "metadata": metadata}
         self.append(("extraObjects",), head | {"spec": spec})
 

@@ -131,7 +131,8 @@ def earlier_versions(path: Path) -> Iterator[bytes]:
     """The file's contents at each commit that changed it, the newest first."""
     if not shutil.which("git"):
         return
-    git, name = Git(path.resolve().parent), path.resolve().name
+    home = next(each for each in path.resolve().parents if each.is_dir())  # it may be deleted
+    git, name = Git(home), path.resolve().relative_to(home).as_posix()
     options = (f"--max-count={_MOST_VERSIONS}", "HEAD", "--", *_literal([name]))
     for commit in git.say("rev-list", *options, may_fail=True).split():
         yield git.committed(f"./{name}", commit)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Literal, TypeAlias
 
-from compat.replacements import Successor
+from compat.replacements import ReplacementFacts
 from planner.model.plan import Step
 
 Stage: TypeAlias = Literal["install", "serve", "cut-over", "remove"]
@@ -25,7 +25,7 @@ def removed_by(steps: Iterable[Step]) -> set[str]:
     return {m.component for e in steps if is_replacement(e) for m in e.moves if m.to is None}
 
 
-def chosen_after(facts: Successor, steps: Collection[str]) -> frozenset[tuple[str, str]]:
+def chosen_after(facts: ReplacementFacts, steps: Collection[str]) -> frozenset[tuple[str, str]]:
     """The bundled controllers that RKE2 runs after the steps of these ids. Empty before any."""
     done = [stage for stage in STAGES if step_id(facts.old, stage) in steps]
     names = [facts.new] if "remove" in done else [facts.old, facts.new] if done else []

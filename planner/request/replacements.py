@@ -1,12 +1,12 @@
 """Check --replace against the replacements that the catalog knows."""
 
-from compat.replacements import Successor, replaceable, successor
+from compat.replacements import ReplacementFacts, replaceable, successor
 from migrations.wording import listed
 from planner.errors import UpgradePlanError
 from planner.model.plan import Request
 
 
-def successor_for(request: Request) -> Successor:
+def successor_for(request: Request) -> ReplacementFacts:
     """For a request that replaces something."""
     (old, new), *others = request.replace.items()
     pair = old.partition("@")[0], new

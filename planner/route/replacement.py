@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from compat.graph import UNKNOWN, Stop
-from compat.replacements import Successor
+from compat.replacements import ReplacementFacts
 from compat.versions import Version
 from migrations.wording import listed
 from planner.cluster.addons.installed import InstalledAddon
@@ -19,7 +19,7 @@ from planner.request.replacements import successor_for
 
 
 class Replaced(Struct, frozen=True, eq=False):
-    facts: Successor
+    facts: ReplacementFacts
     id: str
     installed: InstalledAddon | None
     """None for the one that RKE2 bundles."""
@@ -82,7 +82,9 @@ def _is_uninstalled(installed: InstalledAddon) -> bool:
     return bool(keys) and all(("installed",) in each for each in keys)
 
 
-def _name_for(installed: InstalledAddon | None, facts: Successor, taken: Sequence[str]) -> str:
+def _name_for(
+    installed: InstalledAddon | None, facts: ReplacementFacts, taken: Sequence[str]
+) -> str:
     """ingress-nginx-internal becomes traefik-internal."""
     if installed is None:
         return facts.rke2.new_chart

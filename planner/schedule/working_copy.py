@@ -44,7 +44,13 @@ class WorkingCopy(ClusterView):
     def pins_now(self) -> Sequence[ChartPin]:
         """With the releases that the steps so far have added, and without those that are gone."""
         if not (self._pins_now and self._pins_now[0] is self.builds):
-            pins = read_pins(self.builds, self.asked_for, self._planned)
+            planned, config = self._planned, self.packaged
+            if planned.cluster and config.cluster:  # it is told from the others by its value
+                value = (config.built[0] if config.built else config.cluster).value
+                planned = replace(
+                    planned, cluster=Subject(planned.cluster.address, "Cluster", value)
+                )
+            pins = read_pins(self.builds, self.asked_for, planned)
             self._pins_now = self.builds, pins.charts
         return self._pins_now[1]
 

@@ -104,7 +104,8 @@ def arguments(values, directory):
         for key in own.keys() & {"http", "forwardedHeaders", "proxyProtocol"}:
             found += _flags(f"entryPoints.{name}.{key}", own[key])
     providers = values["providers"]
-    found += _flags("providers.kubernetescrd", providers["kubernetesCRD"])
+    found += ["--providers.kubernetescrd"]
+    found += _flags("providers.kubernetescrd", providers.get("kubernetesCRD", {}))
     if (own := dict(providers["kubernetesIngressNGINX"])).pop("enabled"):
         own.pop("publishService", None)
         own |= {"httpEntryPoint": "web", "httpsEntryPoint": "websecure"}

@@ -31,7 +31,7 @@ class NewRelease(Struct, frozen=True):
     values: Json
 
 
-class Edits(Struct):
+class SwapEdits(Struct):
     """The parts of one fix, with one draft for each subject."""
 
     files: Files
@@ -57,17 +57,17 @@ class Edits(Struct):
         self.deletes.append(subject)
 
 
-def add_release(old: ChartPin, new: NewRelease, edits: Edits) -> None:
+def add_release(old: ChartPin, new: NewRelease, edits: SwapEdits) -> None:
     """In the old one's namespace, and for the same clusters."""
     _swap_for(old).add(old, edits.find(old.declared), new, edits)
 
 
-def remove_release(old: ChartPin, new_name: str, edits: Edits) -> None:
+def remove_release(old: ChartPin, new_name: str, edits: SwapEdits) -> None:
     """Whatever waits for the old release goes on to wait for the new one."""
     _swap_for(old).remove(old, edits.find(old.declared), new_name, edits)
 
 
-def add_values(pin: ChartPin, values: Json, edits: Edits) -> None:
+def add_values(pin: ChartPin, values: Json, edits: SwapEdits) -> None:
     """For a release that has no place for values yet."""
     at = edits.find(pin.declared)
     if pin.deployer == "helmfile":
@@ -93,15 +93,15 @@ def _source_of(release: Subject) -> str:
 
 
 class _Swap:
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         raise NotImplementedError
 
-    def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
+    def remove(self, old: ChartPin, at: Field, new_name: str, edits: SwapEdits) -> None:
         edits.delete(at.subject)
 
 
 class _Flux(_Swap):
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         holder, spec = at.subject, (old.holder or at.subject)["spec"]
         if not holder.api_version.startswith("helm.toolkit.fluxcd.io/"):
             raise NotSwappableError("It is installed by the Helm operator of Flux 1.")
@@ -126,7 +126,7 @@ class _Flux(_Swap):
         release |= {"metadata": _metadata(holder, new.name, "labels"), "spec": own}
         edits.create(holder, source, release)
 
-    def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
+    def remove(self, old: ChartPin, at: Field, new_name: str, edits: SwapEdits) -> None:
         edits.delete(holder := at.subject)
         namespace, source = (old.holder or holder).namespace, _source_of(holder)
         users = [e for e in edits.files.of_kind("HelmRelease") if _source_of(e) == source]
@@ -148,7 +148,7 @@ class _Flux(_Swap):
 
 
 class _HelmChart(_Swap):
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         spec = {"repo": new.repository, "chart": new.chart, "version": new.version}
         spec |= _picked(at["spec"], "targetNamespace") | {"valuesContent": written(new.values)}
         head = {"apiVersion": at.subject.api_version, "kind": "HelmChart"}
@@ -156,7 +156,7 @@ class _HelmChart(_Swap):
 
 
 class _ArgoCD(_Swap):
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         holder = at.subject
         if holder.kind != "Application":
             raise NotSwappableError("An ApplicationSet installs it, perhaps on several clusters.")
@@ -168,7 +168,7 @@ class _ArgoCD(_Swap):
         head = {"apiVersion": holder.api_version, "kind": holder.kind, "metadata": metadata}
         edits.create(holder, head | {"spec": spec | {"source": source | {"helm": helm}}})
 
-    def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
+    def remove(self, old: ChartPin, at: Field, new_name: str, edits: SwapEdits) -> None:
         others = [each for each in at.subject["spec"]["sources"].items() if each.path != at.path]
         if any(each["path"].text or each["chart"].text for each in others):
             raise NotSwappableError(f"{at.subject.label} deploys more than this chart.")
@@ -176,7 +176,7 @@ class _ArgoCD(_Swap):
 
 
 class _Helmfile(_Swap):
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         if at["inherit"].exists:
             raise NotSwappableError("It inherits from a template, which may choose its cluster.")
         repositories = at.subject["repositories"]
@@ -189,7 +189,7 @@ class _Helmfile(_Swap):
         release |= {"chart": f"{alias}/{new.chart}", "version": new.version, "values": [new.values]}
         edits.draft(at.parent).append(release | _picked(at, "installed"))
 
-    def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
+    def remove(self, old: ChartPin, at: Field, new_name: str, edits: SwapEdits) -> None:
         """Helmfile leaves a release running if its entry is deleted."""
         edits.draft(at["installed"]).set(False)
         for state in edits.files.of_kind(at.subject.kind):
@@ -202,7 +202,7 @@ class _Helmfile(_Swap):
 class _Fleet(_Swap):
     """A bundle is a directory, so the new release gets one beside the old one's."""
 
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         bundle, home = at.subject, home_of(at.subject)
         target = posixpath.join(posixpath.dirname(home), new.name)
         if bundle.is_object or home == "." or edits.files.exists(target):
@@ -220,7 +220,7 @@ class _Fleet(_Swap):
                 posixpath.join(posixpath.dirname(path.text.rstrip("/")), new.name)
             )
 
-    def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
+    def remove(self, old: ChartPin, at: Field, new_name: str, edits: SwapEdits) -> None:
         """Without its fleet.yaml, Fleet would deploy what is left in the directory as manifests."""
         bundle, home = at.subject, home_of(at.subject)
         own = {bundle.address.file, *(each.at.address.file for each in old.values)}
@@ -242,7 +242,7 @@ class _Fleet(_Swap):
 class _Dependency(_Swap):
     """Both charts are parts of one release, so only the list of dependencies changes."""
 
-    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: Edits) -> None:
+    def add(self, old: ChartPin, at: Field, new: NewRelease, edits: SwapEdits) -> None:
         file = posixpath.normpath(f"{home_of(at.subject)}/values.yaml")
         roots = edits.files.documents(file)
         if (old.version and old.version.obstacles) or not roots or roots[0][new.chart].exists:
@@ -255,7 +255,7 @@ class _Dependency(_Swap):
         edits.draft(at.parent).append(entry)
         edits.draft(roots[0][new.chart]).set({"fullnameOverride": new.name} | new.values)
 
-    def remove(self, old: ChartPin, at: Field, new_name: str, edits: Edits) -> None:
+    def remove(self, old: ChartPin, at: Field, new_name: str, edits: SwapEdits) -> None:
         edits.draft(at).remove()
 
 

@@ -5,12 +5,12 @@ import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from compat.replacements import Successor
+from compat.replacements import ReplacementFacts
 from migrations.chart_pin import ChartPin
 from migrations.documents.editor import written
 from migrations.documents.values import Json
 from migrations.ingress.controller import Nginx
-from migrations.ingress.ingresses import HostPath
+from migrations.ingress.ingresses import IngressPath
 from planner.model.connection import Connection
 from planner.model.plan import Command, Phase
 from planner.model.shell import awaiting, comment, name_or_required, one_line
@@ -52,12 +52,12 @@ class Workload(NamedTuple):
 
 
 class Runbook(NamedTuple):
-    facts: Successor
+    facts: ReplacementFacts
     nginx: Nginx
     connection: Connection
     old: Workload
     new: Workload
-    paths: Sequence[HostPath]
+    paths: Sequence[IngressPath]
     keep: dict[str, str]
 
     @property

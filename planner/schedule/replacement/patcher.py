@@ -124,7 +124,9 @@ class Patcher:
             raise NotSwappableError(fix)
         self._try_out(fix, is_new=laid.phase.stage == "install")
         change = self.decisions.id_for(stable_id(REPLACEMENT.id, id))
-        laid.patches = patches_of(view, REPLACEMENT, fix, change, None, id)
+        # An id must not depend on whether an earlier step's release is in the files yet.
+        made = enumerate(patches_of(view, REPLACEMENT, fix, change, None, id))
+        laid.patches = [replace(e, id=stable_id(REPLACEMENT.id, id, e.file, n)) for n, e in made]
         if self.decisions.rejects(change, REPLACEMENT.id, fix.files):
             raise NotSwappableError(REJECTED)
         view.apply([fix])
@@ -148,7 +150,7 @@ class Patcher:
             "note" if status == "patched" else "blocker",
             message,
             remedy,
-            self.study.controller.place,
+            self.study.place,
             step=laid.step,
             topic=laid.phase.id,
             status=status,

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from migrations.chart_pin import BUNDLED_NAMESPACE, ChartPin
+from migrations.chart_values import ChartValues
 from migrations.documents.editor import written
 from migrations.documents.values import Json, KeyPath, same
 from migrations.ingress.controller import Nginx
@@ -11,7 +12,7 @@ from migrations.packaged.recognise import main_file_of, servers_in
 from migrations.rule import Fix
 from migrations.subjects import FIXED_VALUE, Subject
 from planner.cluster.addons.release_inputs import values_of
-from planner.repository.deployers.swaps import Edits, NotSwappableError, add_values
+from planner.repository.deployers.swaps import NotSwappableError, SwapEdits, add_values
 from planner.repository.kustomize.transformers import KustomizePatch, NameReference
 from planner.route.replacement import Replaced
 from planner.schedule.replacement.commands import keeping
@@ -50,7 +51,7 @@ class PhaseEdits:
 
     def __init__(self, view: WorkingCopy, old: Replaced) -> None:
         self.view, self.old = view, old
-        self.edits = Edits(view.builds.files, view.field_at)
+        self.edits = SwapEdits(view.builds.files, view.field_at)
 
     def fix(self, summary: str) -> Fix | None:
         own = self.edits
@@ -76,7 +77,7 @@ class PhaseEdits:
         if pin is None:
             self._add_bundled(chart, wanted)
             return
-        values = values_of(pin, self.view)
+        values = self._values_of(pin)
         if values.home.subject.kind == FIXED_VALUE:
             add_values(pin, wanted, self.edits)
             return
@@ -84,6 +85,14 @@ class PhaseEdits:
             if not same((at := values.at(*map(str, path))).value, value):
                 self._require_own(at.subject, pin)
                 self.edits.draft(at).set(value)
+
+    def _values_of(self, pin: ChartPin) -> ChartValues:
+        """A dependency's new values go into its umbrella chart, whoever deploys that."""
+        values = values_of(pin, self.view)
+        if pin.is_subchart:
+            layers = (at for each, at in values.layers() if each.is_editable and not each.under)
+            values.home = next(layers, values.home)
+        return values
 
     def _require_own(self, holder: Subject, pin: ChartPin) -> None:
         file = holder.address.file
@@ -158,7 +167,7 @@ class PhaseEdits:
                 self.edits.create(declared, *ingress_classes(nginx, notes))
                 return False
         assert new
-        objects = self.edits.draft(values_of(new, self.view).at("extraObjects"))
+        objects = self.edits.draft(self._values_of(new).at("extraObjects"))
         for each in ingress_classes(nginx, keeping(old)):
             objects.append(each)
         return True

@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from compat.records import replace
-from compat.replacements import Successor
+from compat.replacements import ReplacementFacts
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
 from migrations.ingress.ingresses import SeenIngress, from_object, from_values, own_annotations
@@ -32,7 +32,7 @@ class Sighting(Struct, frozen=True, eq=False):
 
 
 class IngressFinder:
-    def __init__(self, view: ClusterView, facts: Successor) -> None:
+    def __init__(self, view: ClusterView, facts: ReplacementFacts) -> None:
         self.view, self.facts, self.prefix = view, facts, facts.prefix
         self.unrendered: list[ChartPin] = []
         """The releases whose templates were not seen."""

@@ -15,7 +15,7 @@ from planner.cluster.addons.installed import program_of
 from planner.cluster.addons.release_inputs import values_of
 from planner.cluster.identify import ClusterState
 from planner.model import finding_types
-from planner.model.findings import Findings, Location
+from planner.model.findings import NOWHERE, Findings, Location
 from planner.route.replacement import Replaced, replaced_in, successor_at
 from planner.schedule.replacement.account import IngressAccount
 from planner.schedule.replacement.old_controller import OldController, old_controllers
@@ -42,6 +42,11 @@ class Study:
         )
         self.controller = self._variants[0]
 
+    @property
+    def place(self) -> Location:
+        """The values of the bundled one may come into being on the way, and ids go by places."""
+        return self.controller.place if self.old.installed else NOWHERE
+
     def look(self, kubernetes: Version, step: int | None) -> None:
         """Reports everything at `step`, which comes before Traefik serves a request."""
         view, account, pins = self.view, self.account, self.view.pins_now()
@@ -66,7 +71,7 @@ class Study:
         self, fate: Fate, topic: str, step: int | None, place: Location | None = None
     ) -> None:
         assert fate.severity
-        place, topic = place or self.controller.place, f"{self.old.id} {topic}"
+        place, topic = place or self.place, f"{self.old.id} {topic}"
         self.findings.add(
             finding_types.REPLACEMENT,
             fate.severity,
