@@ -31,6 +31,7 @@ from planner.pipeline.ask import ask
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
 from planner.request.options import Options
+from planner.review.preview import Previews
 from planner.review.state import Review
 from planner.version import TOOL_VERSION
 from upgrade_plan import completion, following, options
@@ -96,7 +97,8 @@ def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
         result = make_plan(asked)
     if out:
         result = write_plan(result, out, asked.root)
-    print_result(result, format_, asked.root, verbose=verbose, out=out)
+    texts = Previews(asked.root, result.steps)
+    print_result(result, format_, asked.root, verbose=verbose, out=out, texts=texts)
     if out:
         warn_if_synced(result, asked.root, out, "--out")
         start = command_line("apply", out, asked.root)
@@ -144,7 +146,8 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
         opening = partial(Review.start, asked, out)
         result = run_review(opening, knows_where=out is not None)
     if result and format_:
-        print_result(result.plan, format_, result.root)
+        texts, progress = result.previews(), result.directory.progress
+        print_result(result.plan, format_, result.root, texts=texts, progress=progress)
     if result and result.saved:
         warn_if_synced(result.plan, result.root, result.saved.path, "The plan directory")
         advise(f"To resume the review: {command_line('review', result.saved.path, result.root)}")
@@ -172,15 +175,18 @@ def check(format_: str, verbose: bool, fail_on: str, base: str | None, **request
     Checks the version in --to. Without --to, checks the current version and the next minor.
     """
     with status_line() as on_progress:
-        asked = replace(ask(Options(**request), on_progress), with_patches=format_ == "sarif")
+        with_patches = format_ in ("sarif", "html")
+        asked = replace(ask(Options(**request), on_progress), with_patches=with_patches)
         if base is None:
             result = make_check(asked)
         else:
             from planner.pipeline.branch.check import check_branch  # no other run needs it
 
             result = check_branch(asked, base)
-    plan, patches = result.plan, result.patches
-    print_result(plan, format_, asked.root, fail_on=fail_on, verbose=verbose, patches=patches)
+    plan, patches, texts = result.plan, result.patches, Previews(asked.root, ())
+    print_result(
+        plan, format_, asked.root, fail_on=fail_on, verbose=verbose, patches=patches, texts=texts
+    )
     sys.exit(EXIT_FINDINGS if fails(plan, fail_on) else 0)
 
 
@@ -211,7 +217,8 @@ def exit_(
     with status_line() as on_progress:
         asked = ask_exit(Options(**request), hosts, with_secrets, rancher_cluster, on_progress)
         result = write_exit(asked, out)
-    print_result(result, format_, asked.root, verbose=verbose, out=out)
+    texts = Previews(asked.root, result.steps)
+    print_result(result, format_, asked.root, verbose=verbose, out=out, texts=texts)
     if out:
         warn_if_synced(result, asked.root, out, "--out")
         advise(f"Wrote {out}. Start with {out / 'README.md'}.")

@@ -165,7 +165,8 @@ output = _together(
         "format_",
         type=click.Choice(FORMATS),
         default="text",
-        help="markdown prints the runbook or, for check, a pull request comment. [default: text]",
+        help="markdown prints the runbook or, for check, a pull request comment. html prints a "
+        "report for whoever approves the change. [default: text]",
     ),
     click.option("-v", "--verbose", is_flag=True, help="Show all commands, images and locations."),
 )

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from planner.catalog.load import catalog_for
 from planner.files.paths import relative
 from planner.model.plan import Patch, Plan
+from planner.model.progress import Progress
 from planner.model.shell import path_argument
 from planner.output import wording
 from planner.output.github import render_github
@@ -17,7 +19,10 @@ from planner.output.sarif import render_sarif
 from planner.output.terminal import Page
 from planner.output.text import print_check, print_plan
 
-FORMATS = ("text", "json", "markdown", "sarif", "github")
+if TYPE_CHECKING:
+    from planner.output.html.diffs import TextSource
+
+FORMATS = ("text", "json", "markdown", "html", "sarif", "github")
 
 
 def print_result(
@@ -29,8 +34,13 @@ def print_result(
     verbose: bool = False,
     out: Path | None = None,
     patches: Mapping[str, Sequence[Patch]] = {},
+    texts: "TextSource | None" = None,
+    progress: Progress | None = None,
 ) -> None:
-    """`fail_on` is given for a check, and so are the `patches` of its findings."""
+    """`fail_on` is given for a check, and so are the `patches` of its findings.
+
+    Only the HTML report uses `texts`, for its diffs, and the `progress` of a plan under way.
+    """
     if format_ == "text" and fail_on:
         print_check(Page(), plan, fail_on, verbose=verbose)
     elif format_ == "text":
@@ -41,6 +51,11 @@ def print_result(
         directory = path_argument(relative(out, root)) if out else "PLAN_DIR"
         text = render_comment(plan, fail_on) if fail_on else render_markdown(plan, directory)
         sys.stdout.write(text)
+    elif format_ == "html":
+        from planner.output.html.report import render_html  # no other run waits for Jinja2
+
+        page = render_html(plan, root, texts, progress=progress, fail_on=fail_on, patches=patches)
+        sys.stdout.write(page)
     elif format_ == "sarif":
         sys.stdout.write(render_sarif(plan, root, catalog_for(plan.request, root), patches))
     else:

@@ -66,10 +66,14 @@ def secret_spans(text: str) -> list[Span]:
     return merged(_spans(text))
 
 
-def masked(text: str) -> str:
-    """With as many lines as before, so that line numbers hold."""
+def masked(text: str, *, as_values: bool = False) -> str:
+    """With as many lines as before, so that line numbers hold.
+
+    `as_values` is for a text that may be a chart's values from its first line on.
+    """
     pieces, done = [], 0
-    for start, end in secret_spans(text):
+    more = _spans(text, _KeyPath(values_from=0)) if as_values else []
+    for start, end in merged([*_spans(text), *more]):
         pieces += [text[done:start], re.sub(r"\S[^\r\n]*", MASK, text[start:end])]
         done = end
     return "".join([*pieces, text[done:]])
