@@ -9,7 +9,7 @@ from planner.model.finding_types import PINNED_VERSION
 from planner.model.plan import Patch, Plan, Step
 from planner.output.wording import PLATFORM, TITLES
 
-WayBack: TypeAlias = Literal["none", "backup", "by hand", "revert", "old cluster"]
+WayBack: TypeAlias = Literal["none", "backup", "recreate", "by hand", "revert", "old cluster"]
 
 
 class Impact(Struct, frozen=True):
@@ -19,8 +19,11 @@ class Impact(Struct, frozen=True):
     way_back: WayBack
 
 
-def impact_of(plan: Plan, steps: Sequence[Step]) -> Impact:
-    """`steps` are the same step on one cluster or on several."""
+def impact_of(plan: Plan, steps: Sequence[Step], *, has_tasks: bool) -> Impact:
+    """`steps` are the same step on one cluster or on several.
+
+    `has_tasks` says whether an upgrade guide has a person work on the cluster for them.
+    """
     patches = [each for step in steps for each in step.patches]
     moves = [] if plan.request.exit else [each for step in steps for each in step.moves]
     restarts = ["Kubernetes on every node"] * any(e.component == "kubernetes" for e in moves)
@@ -33,18 +36,20 @@ def impact_of(plan: Plan, steps: Sequence[Step]) -> Impact:
     restarts += _objects(own, "restart")
     recreates = _objects(patches, "recreate")
     deletes = [*(each.component for each in others if not each.to), *_objects(patches, "delete")]
-    way_back = _way_back(plan, steps, is_destructive=bool(recreates or deletes))
+    way_back = _way_back(plan, steps)
+    if way_back == "revert" and (recreates or deletes or has_tasks):
+        way_back = "recreate" if recreates or deletes else "by hand"
     return Impact(_unique(restarts), _unique(recreates), _unique(deletes), way_back)
 
 
-def _way_back(plan: Plan, steps: Sequence[Step], *, is_destructive: bool) -> WayBack:
+def _way_back(plan: Plan, steps: Sequence[Step]) -> WayBack:
     if not all(each.reversible for each in steps):
         return "none"
     if plan.request.exit:
         return "old cluster"
     if any(each.moves_platform or each.move_of("rancher") for each in steps):
         return "backup"
-    return "by hand" if is_destructive else "revert"
+    return "revert"
 
 
 def _objects(patches: Sequence[Patch], effect: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What the catalog says of a release: its support window, and its end of life."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from compat.addons import Addon
 from compat.catalog import Catalog
 from compat.graph import DistributionName
 from compat.rancher import as_addon
-from compat.versions import Version, maybe_version
+from compat.versions import Range, Version, maybe_version
 from planner.model.plan import Install, Support
 
 _STATED = ("supported", "tested", "catalog")
@@ -21,8 +22,12 @@ class SupportWindow(Struct, frozen=True):
     max: Version | None = None
     is_stated: bool = False
     """Whether its makers say that it works there, and not only where it does not."""
+    rancher: Range | None = None
+    """The Rancher releases that it goes with."""
 
-    def support_on(self, minor: Version | None) -> Support:
+    def support_on(self, minor: Version | None, rancher: Version | None = None) -> Support:
+        if rancher and self.rancher and rancher not in self.rancher:
+            return "unsupported"
         if minor is None:
             return "unknown"
         if (self.min and minor < self.min) or (self.max and minor > self.max):
@@ -62,7 +67,16 @@ class Lifetimes:
             max((each.min for each in windows if each.min), default=None),
             min((each.max for each in windows if each.max), default=None),
             any(each.kind in _STATED or (each.min and each.max) for each in windows),
+            known.rancher if known else None,
         )
+
+    def is_offered(self, versions: Mapping[str, str]) -> bool:
+        """Whether the Rancher among these versions offers exactly their Kubernetes release."""
+        release, rancher = (_program(versions.get(id, "")) for id in ("kubernetes", "rancher"))
+        if not (release and rancher):
+            return False
+        manager = self.catalog.rancher_for(release.packaged).get(rancher)
+        return bool(manager and release in manager.offers)
 
     def end_of_life(self, install: Install, release: str) -> EndOfLife:
         if install.component == "rke":

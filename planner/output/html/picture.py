@@ -1,19 +1,19 @@
 """The picture of a route: a row for each release of each install, over the Kubernetes minors."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
-from compat.packaged import TITLES as DISTRIBUTIONS
 from compat.versions import Version, version
-from planner.model.plan import Install, Step, Support
+from planner.model.plan import CHART, Install, Step, Support
 from planner.output.html.lifetimes import EndOfLife, Lifetimes, SupportWindow
 from planner.output.html.tracks import Station, Track
-from planner.output.wording import PLATFORM, TITLES
+from planner.output.wording import PLATFORM
 
 _WORST_FIRST: tuple[Support, ...] = ("unsupported", "unknown", "supported")
-_MOST_LABELS = 14
+_MOST_LABELS = 11
 
 
 class WindowBar(Struct, frozen=True):
@@ -89,31 +89,24 @@ def picture_of(track: Track, lifetimes: Lifetimes) -> RoutePicture:
     present = dict.fromkeys(id for each in track.stations for id in each.versions)
     for id in dict.fromkeys(["kubernetes", "rke", "rancher", *track.installs, *present]):
         if id not in present:
-            unknown += [f"{id} (version unknown)"] * (id in track.installs)
+            unknown += [f"{_chart_name(id)} (version unknown)"] * (id in track.installs)
             continue
-        install = install_of(track, id)
+        install = track.install(id)
         if install.comes_with_kubernetes and id not in PLATFORM:
             bundled.append(_bundled(track, install, lifetimes))
             continue
         rows = list(_rows(track, install, axis, lifetimes))
         is_blank = all(mark.support == "unknown" for mark in rows[0].marks)
         if install.is_chart and is_blank and not rows[1:]:
-            unknown.append(f"{id} {rows[0].release}")
+            unknown.append(f"{_chart_name(id)} {rows[0].release}")
         else:
-            drawn.append((name_of(track, id), rows))
-    return RoutePicture(track.names, axis.labels(), drawn, bundled, unknown)
+            drawn.append((track.title(id), rows))
+    names = [name + f" ({n} installs)" * (n > 1) for name, n in sorted(Counter(unknown).items())]
+    return RoutePicture(track.names, axis.labels(), drawn, bundled, names)
 
 
-def install_of(track: Track, id: str) -> Install:
-    """One that the cluster does not have today comes with a later Kubernetes."""
-    return track.installs.get(id) or Install(id, id, None, "rke", ())
-
-
-def name_of(track: Track, id: str) -> str:
-    on = track.distribution
-    if id == "kubernetes" and (on == "rke2" or on == "k3s"):
-        return DISTRIBUTIONS[on]
-    return TITLES.get(id, id)
+def _chart_name(id: str) -> str:
+    return id.removeprefix(CHART).partition("@")[0]
 
 
 def _rows(

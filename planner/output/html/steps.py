@@ -9,6 +9,7 @@ from msgspec import Struct
 from compat.grouping import grouped
 from compat.records import replace
 from migrations.rule import Effect
+from planner.model.finding_types import REQUIRED_AFTER, REQUIRED_BEFORE
 from planner.model.plan import Finding, Patch, Plan, Step
 from planner.model.progress import Progress
 from planner.output import clusters, wording
@@ -22,6 +23,8 @@ from planner.output.html.diffs import (
 from planner.output.html.impact import Impact, impact_of
 from planner.output.html.stops import Pause, pauses
 from planner.output.html.tracks import Track
+
+_TASKS = (REQUIRED_BEFORE.id, REQUIRED_AFTER.id)
 
 
 class ChangeCount(Struct, frozen=True):
@@ -66,6 +69,7 @@ def shown_steps(
     diffs = ReportDiffs(source, root, [e for e in plan.steps if e.id not in progress.steps])
     share, shown = fair_share(list(map(len, documents))), []
     found = wording.by_step(e for e in wording.reportable(plan) if e.id not in progress.resolved)
+    tasks = wording.by_step(each for each in plan.findings if each.rule in _TASKS)
     after = pauses(plan, rows, tracks, progress.resolved)
     for steps, own, pause in zip(rows, documents, after, strict=True):
         findings = list({e.id: e for step in steps for e in found.get(step.number, ())}.values())
@@ -78,7 +82,7 @@ def shown_steps(
                 _why(plan, steps, findings),
                 Counter(progress.steps[each.id] for each in steps if each.id in progress.steps),
                 wording.without_reasons(findings),
-                impact_of(plan, steps),
+                impact_of(plan, steps, has_tasks=any(each.number in tasks for each in steps)),
                 pause,
                 ShownChanges(kinds, made, len(own) - len(made)),
                 _counted(patch for step in steps for patch in step.rejected_patches),

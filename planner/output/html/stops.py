@@ -8,7 +8,6 @@ from msgspec import Struct
 from migrations.wording import listed
 from planner.model.finding_types import REQUIRED_AFTER
 from planner.model.plan import Plan, Step
-from planner.output.html.picture import install_of, name_of
 from planner.output.html.tracks import Station, Track
 from planner.output.wording import PLATFORM, manual_blockers
 
@@ -65,8 +64,9 @@ def pauses(
 def _doubts(track: Track, station: Station) -> tuple[list[str], list[str]]:
     """The installs that are not supported, and those whose support is not known."""
     unsupported, unknown = [], []
+    where = f" on {listed(track.names, most=2)}" if track.names else ""
     for id, support in station.support.items():
-        install, name = install_of(track, id), name_of(track, id)
+        install, name = track.install(id), track.title(id) + where
         if install.comes_with_kubernetes and id not in PLATFORM:
             continue  # it fares as the release that bundles it
         if support == "unsupported":

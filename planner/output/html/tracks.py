@@ -6,10 +6,13 @@ from msgspec import Struct
 
 from compat.graph import DistributionName
 from compat.grouping import grouped
+from compat.packaged import TITLES as DISTRIBUTIONS
+from compat.records import replace
 from compat.versions import Version, maybe_version
 from planner.model.one_cluster import ClusterParts
 from planner.model.plan import ClusterRow, Install, Plan, Step, Support
 from planner.output.html.lifetimes import Lifetimes
+from planner.output.wording import TITLES
 
 
 class Station(Struct, frozen=True):
@@ -31,6 +34,16 @@ class Track(Struct, frozen=True):
     stations: Sequence[Station]
     """Those of the first of `names`. Today's comes first."""
 
+    def install(self, id: str) -> Install:
+        """One that the cluster does not have today comes with a later Kubernetes."""
+        return self.installs.get(id) or Install(id, id, None, "rke", ())
+
+    def title(self, id: str) -> str:
+        on = self.distribution
+        if id == "kubernetes" and (on == "rke2" or on == "k3s"):
+            return DISTRIBUTIONS[on]
+        return TITLES.get(id, id)
+
 
 def minor_of(versions: Mapping[str, str]) -> Version | None:
     release = maybe_version(versions.get("kubernetes", ""))
@@ -44,6 +57,7 @@ def tracks_of(plan: Plan, lifetimes: Lifetimes, *, is_check: bool) -> list[Track
             name="",
             stage=0,
             distribution="rke2" if plan.request.exit else plan.cluster.distribution,
+            managed_by=plan.cluster.managed_by,
             current=plan.current,
             target=plan.target,
             installs=plan.installs,
@@ -52,19 +66,15 @@ def tracks_of(plan: Plan, lifetimes: Lifetimes, *, is_check: bool) -> list[Track
     planned = (row for row in rows if row.current or not row.name)
     tracks = (_track(row, steps.get(row.name, ()), lifetimes, is_check) for row in planned)
     return [
-        Track([name for each in alike for name in each.names], *_shared(alike[0]))
+        replace(alike[0], names=[name for each in alike for name in each.names])
         for alike in grouped((_likeness(each), each) for each in tracks).values()
     ]
-
-
-def _shared(track: Track) -> tuple[DistributionName, Mapping[str, Install], Sequence[Station]]:
-    return track.distribution, track.installs, track.stations
 
 
 def _likeness(track: Track) -> tuple[object, ...]:
     managers = tuple((id, each.managed_by) for id, each in track.installs.items())
     stations = (
-        (each.step and each.step.wave, *each.versions.items(), *each.support.values())
+        (each.step and each.step.wave, *each.versions.items(), *each.support.items())
         for each in track.stations
     )
     return track.distribution, managers, *stations
@@ -75,12 +85,19 @@ def _track(row: ClusterRow, steps: Sequence[Step], lifetimes: Lifetimes, is_chec
 
     def by_windows(versions: Mapping[str, str]) -> dict[str, Support]:
         """For where the plan has no word of its own."""
-        minor = minor_of(versions)
+        minor, rancher = minor_of(versions), maybe_version(versions.get("rancher", ""))
         return {
-            id: lifetimes.window(installs[id], release, on).support_on(minor)
+            id: lifetimes.window(installs[id], release, on).support_on(minor, rancher)
             for id, release in versions.items()
             if id in installs and not installs[id].comes_with_kubernetes
         }
+
+    def as_planned(step: Step) -> Mapping[str, Support]:
+        """Only RKE and Rancher support a Kubernetes release. Without them, none is in doubt."""
+        is_offered = on == "rke1" or row.managed_by == "rancher" or "rancher" in step.state
+        if is_offered or step.support.get("kubernetes") != "unknown":
+            return step.support
+        return {id: each for id, each in step.support.items() if id != "kubernetes"}
 
     def stations() -> Iterator[Station]:
         yield (last := Station(None, row.current, by_windows(row.current)))
@@ -88,7 +105,7 @@ def _track(row: ClusterRow, steps: Sequence[Step], lifetimes: Lifetimes, is_chec
             yield Station(None, row.target, by_windows(row.target))
         for step in steps:
             if step.clusters[:1] in ((), (row.name,)):
-                yield (last := Station(step, step.state, step.support))
+                yield (last := Station(step, step.state, as_planned(step)))
                 continue
             # The step's state and support are another cluster's, which may run another Kubernetes.
             moves = step.moves if step.is_shared else ()
@@ -96,6 +113,10 @@ def _track(row: ClusterRow, steps: Sequence[Step], lifetimes: Lifetimes, is_chec
             versions = {**last.versions, **moved}
             judged = by_windows(versions)
             support = {**last.support, **{id: judged.get(id, "unknown") for id in moved}}
+            if "rancher" in moved:
+                support |= {id: each for id, each in judged.items() if each == "unsupported"}
+            if "rancher" in moved and "rke" not in versions:
+                support["kubernetes"] = "supported" if lifetimes.is_offered(versions) else "unknown"
             yield (last := Station(step, versions, support))
 
     return Track([row.name] if row.name else [], on, installs, list(stations()))
