@@ -8,7 +8,9 @@ import pytest
 import upgrade_plan
 from planner.output.formats import FORMATS
 from planner.output.mask_secrets import masked
+from tests.estates import bundle, cert_manager
 from tests.packaged import provisioned
+from tests.reports import report
 from tests.support import V, helm_release, rkestate
 
 CONFIG = """
@@ -93,6 +95,26 @@ def test_no_report_has_one(planted, format_):
         done = planted.run(command, *options, "--format", format_, code=code)
         assert "TTLAfterFinished" in done.stdout
         assert_clean(done.stdout, done.stderr)
+
+
+def test_no_diff_of_the_html_report_has_one(repo):
+    """Values in a file or a ConfigMap of their own can have a secret under any name."""
+    values = "greeting: planted-before\nimage:\n  tag: v1.14.7\nmotto: planted-after\n"
+    source = "  valuesFrom: [{kind: ConfigMap, name: more}]\n"
+    held = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: more, namespace: cert-manager}\n"
+    repo.write("flux/release.yaml", cert_manager("1.14.7", source))
+    repo.write("flux/more.yaml", f"{held}data:\n  values.yaml: |\n{indent(values, '    ')}")
+    chart = bundle("cert-manager", "https://charts.jetstack.io", "1.14.7")
+    repo.write("fleet/fleet.yaml", f"{chart}  valuesFiles: [own.yaml]\n")
+    repo.write("fleet/own.yaml", values)
+    repo.write("k3s/config.yaml", NODE_CONFIG)
+    plan = repo.plan("1.32", "v1.31.14+k3s1")
+
+    page = report(plan, repo.root)
+
+    assert {"flux/more.yaml", "fleet/own.yaml", "k3s/config.yaml"} <= page.diffs.keys()
+    assert "+  tag: v1.15.5" in page.diffs["fleet/own.yaml"]
+    assert_clean(page.html)
 
 
 def test_no_plan_directory_or_error_has_one(planted):

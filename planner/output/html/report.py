@@ -1,10 +1,10 @@
 """Gather what the report shows, and fill its template."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from compat.grouping import grouped
 from compat.records import replace
@@ -39,7 +39,7 @@ def render_html(
     still_open = tuple(each for each in plan.findings if each.id not in progress.resolved)
     today = replace(plan, findings=still_open)
     findings = wording.without_reasons(wording.reportable(today))
-    page = _template_text(
+    page = _template().render(
         plan=plan,
         is_check=bool(fail_on),
         title="Upgrade check" if fail_on else wording.upgrade_summary(plan),
@@ -91,7 +91,8 @@ def _doubts(rows: Sequence[ShownStep]) -> dict[str, list[tuple[str, list[str]]]]
     return found
 
 
-def _template_text(**values: object) -> str:
+@cache
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader("planner.output.html", "."),
         autoescape=True,
@@ -110,10 +111,11 @@ def _template_text(**values: object) -> str:
         "step_ranges": step_ranges,
         "wording": wording,
     }
-    return environment.get_template("report.html.j2").render(values)
+    return environment.get_template("report.html.j2")
 
 
 def _without_controls(value: object) -> object:
     """A control character in a name could hide or reorder the text around it."""
-    is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return wording.printable(str(value)) if is_text and not str(value).isprintable() else value
+    if type(value) is str and not value.isprintable():  # a macro's markup is a subclass
+        return wording.printable(value)
+    return value

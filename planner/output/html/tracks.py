@@ -35,8 +35,12 @@ class Track(Struct, frozen=True):
     """Those of the first of `names`. Today's comes first."""
 
     def install(self, id: str) -> Install:
-        """One that the cluster does not have today comes with a later Kubernetes."""
-        return self.installs.get(id) or Install(id, id, None, "rke", ())
+        """One that the cluster lacks today is bundled if it comes with a Kubernetes step."""
+        if id in self.installs:
+            return self.installs[id]
+        step = next((each.step for each in self.stations if id in each.versions), None)
+        is_bundled = step is None or step.moves_platform
+        return Install(id, id.partition("@")[0], None, "rke" if is_bundled else None, ())
 
     def title(self, id: str) -> str:
         on = self.distribution
