@@ -110,7 +110,8 @@ def plan_verdict(plan: Plan) -> str:
 def in_waves(plan: Plan) -> str:
     """Nothing where every step goes alone."""
     waves = {step.wave for step in plan.steps}
-    return f" ({counted(len(waves), 'wave')})" if len(waves) < len(plan.steps) else ""
+    is_shared = len(waves) < len(plan.steps) and 0 not in waves  # 0 is for a plan that has none
+    return f" ({counted(len(waves), 'wave')})" if is_shared else ""
 
 
 def affected(findings: Iterable[Finding], most: int | None = 4) -> str:

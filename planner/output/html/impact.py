@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from planner.model.finding_types import PINNED_VERSION
 from planner.model.plan import Patch, Plan, Step
+from planner.model.replacement import is_replacement
 from planner.output.wording import PLATFORM, TITLES
 
 WayBack: TypeAlias = Literal["none", "backup", "recreate", "by hand", "revert", "old cluster"]
@@ -30,13 +31,20 @@ def impact_of(plan: Plan, steps: Sequence[Step], *, has_tasks: bool) -> Impact:
     if not restarts and any(each.component == "rke" for each in moves):
         restarts.append("whatever `rke up` changes")
     others = [each for each in moves if each.component not in PLATFORM]
-    restarts += [TITLES.get(each.component, each.component) for each in others if each.to]
+    is_upgrade = bool(moves) and not any(map(is_replacement, steps))
+    restarts += [TITLES.get(e.component, e.component) for e in others if e.to and is_upgrade]
     # A patch that sets the version restarts what the move names, and not the object that pins it.
-    own = [e for e in patches if not (moves and (e.finding is None or e.rule == PINNED_VERSION.id))]
+    own = [
+        e
+        for e in patches
+        if not (is_upgrade and (e.finding is None or e.rule == PINNED_VERSION.id))
+    ]
     restarts += _objects(own, "restart")
     recreates = _objects(patches, "recreate")
     deletes = [*(each.component for each in others if not each.to), *_objects(patches, "delete")]
     way_back = _way_back(plan, steps)
+    # Traffic is moved in DNS or on a load balancer, which no commit does.
+    has_tasks |= any(is_replacement(each) and each.id.endswith("cut-over") for each in steps)
     if way_back == "revert" and (recreates or deletes or has_tasks):
         way_back = "recreate" if recreates or deletes else "by hand"
     return Impact(_unique(restarts), _unique(recreates), _unique(deletes), way_back)

@@ -43,8 +43,7 @@ class ReleaseRow(Struct, frozen=True):
 
 class BundledRow(Struct, frozen=True):
     name: str
-    now: str
-    then: str
+    versions: str
     end: EndOfLife
 
 
@@ -114,9 +113,11 @@ def _rows(
 ) -> Iterator[ReleaseRow]:
     id, is_platform = install.id, install.id in PLATFORM
     for release, group in groupby(track.stations, key=lambda each: each.versions.get(id)):
-        if release is None:
-            continue
         stations = list(group)
+        if release is None:
+            if (step := stations[0].step) and step.move_of(id):
+                yield ReleaseRow("removed", step, False, "", None, (), EndOfLife(""))
+            continue
         window = None if is_platform else lifetimes.window(install, release, track.distribution)
         yield ReleaseRow(
             release.replace("+chart.", ", chart "),
@@ -140,6 +141,12 @@ def _marks(id: str, stations: Sequence[Station], axis: _Axis) -> Iterator[RouteM
 
 
 def _bundled(track: Track, install: Install, lifetimes: Lifetimes) -> BundledRow:
-    now, then = (track.stations[n].versions.get(install.id, "") for n in (0, -1))
-    end = lifetimes.end_of_life(install, then) if then else EndOfLife("")
-    return BundledRow(install.id, now or "-", then or "-", end)
+    id = install.id
+    now, then = (track.stations[n].versions.get(id) for n in (0, -1))
+    moves = [move for each in track.stations if each.step and (move := each.step.move_of(id))]
+    if moves and moves[-1].to is None:
+        return BundledRow(id, " → ".join(filter(None, (now, "removed"))), EndOfLife(""))
+    span = " → ".join(dict.fromkeys(filter(None, (now, then)))) if then else f"{now} today"
+    if not (now or then):
+        span = "on a part of the route"
+    return BundledRow(id, span, lifetimes.end_of_life(install, then or now or ""))

@@ -12,7 +12,7 @@ from migrations.wording import counted, listed
 from planner.catalog.load import catalog_for
 from planner.model.plan import Patch, Plan
 from planner.model.progress import Progress
-from planner.output import charts, clusters, new_cluster, wording
+from planner.output import charts, clusters, new_cluster, replacement, wording
 from planner.output.html.diffs import TextSource
 from planner.output.html.lifetimes import Lifetimes
 from planner.output.html.picture import picture_of
@@ -108,6 +108,7 @@ def _template() -> Template:
         "counted": counted,
         "listed": listed,
         "new_cluster": new_cluster,
+        "replacement": replacement,
         "step_ranges": step_ranges,
         "wording": wording,
     }

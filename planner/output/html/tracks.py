@@ -43,9 +43,9 @@ class Track(Struct, frozen=True):
         return Install(id, id.partition("@")[0], None, "rke" if is_bundled else None, ())
 
     def title(self, id: str) -> str:
-        on = self.distribution
-        if id == "kubernetes" and (on == "rke2" or on == "k3s"):
-            return DISTRIBUTIONS[on]
+        today = maybe_version(self.stations[0].versions.get(id, ""))
+        if id == "kubernetes" and today and today.packaged:
+            return DISTRIBUTIONS[today.packaged]
         return TITLES.get(id, id)
 
 

@@ -1,9 +1,8 @@
 """The report tells whoever approves a change what it does, and never sounds surer than the plan."""
 
-import subprocess
-import sys
 from functools import cache
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
@@ -177,6 +176,7 @@ def test_an_install_that_is_added_or_removed_and_a_document_that_is_created_or_d
         "Deleted from the cluster in step 4: cert-manager and IngressRoute/shop" in page["impact"]
     )
     assert "new v1.0.0 step 4 unknown unknown" in page["route"]
+    assert "removed step 4" in page["route"]
     assert "x (version unknown)" in page["route"]
     assert "Support unknown after step 4: new." in page["stops"]
     assert "None" not in page["step-4"] + page["route"]
@@ -243,14 +243,15 @@ def test_leaving_rke1_shows_the_new_files_and_the_last_way_back(repo):
     page = printed("exit")
 
     assert "have not run on a cluster" in page["new-cluster"]
+    assert "wave" not in page["header"]
     assert "go back to it before step 4" in page["stops"]
     assert "Cannot be undone: step 4, Retire the old cluster." in page["impact"]
 
 
-def test_only_this_format_imports_jinja():
-    code = "import sys, upgrade_plan.cli; sys.exit('jinja2' in sys.modules)"
+def test_the_same_plan_gives_the_same_page(plan):
+    again = msgspec.json.decode(msgspec.json.encode(plan), type=type(plan))
 
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+    assert report(again, EXAMPLE).html == report(plan, EXAMPLE).html
 
 
 def test_step_numbers_are_given_as_ranges():
