@@ -3,7 +3,7 @@
 from html.parser import HTMLParser
 
 from planner.output.html.report import render_html
-from planner.review.preview import Previews
+from upgrade_plan.previews import previews_of
 
 _BREAKS = ("tr", "p", "li", "h1", "h2", "h3", "h4", "dd")
 
@@ -54,6 +54,4 @@ class Report(HTMLParser):
 
 
 def report(plan, root, **options):
-    done = options["progress"].steps if "progress" in options else ()
-    ahead = [step for step in plan.steps if step.id not in done]
-    return Report(render_html(plan, root, Previews(root, ahead), **options))
+    return Report(render_html(plan, root, previews_of(plan, root), **options))

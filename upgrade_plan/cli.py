@@ -31,10 +31,10 @@ from planner.pipeline.ask import ask
 from planner.pipeline.check import make_check
 from planner.pipeline.plan import make_plan
 from planner.request.options import Options
-from planner.review.preview import Previews
 from planner.review.state import Review
 from planner.version import TOOL_VERSION
 from upgrade_plan import completion, following, options
+from upgrade_plan.previews import previews_of
 from upgrade_plan.stderr import (
     EXIT_FINDINGS,
     EXIT_UNREACHABLE,
@@ -97,7 +97,7 @@ def plan(format_: str, verbose: bool, out: Path | None, **request: Any) -> None:
         result = make_plan(asked)
     if out:
         result = write_plan(result, out, asked.root)
-    texts = Previews(asked.root, result.steps)
+    texts = previews_of(result, asked.root)
     print_result(result, format_, asked.root, verbose=verbose, out=out, texts=texts)
     if out:
         warn_if_synced(result, asked.root, out, "--out")
@@ -183,7 +183,7 @@ def check(format_: str, verbose: bool, fail_on: str, base: str | None, **request
             from planner.pipeline.branch.check import check_branch  # no other run needs it
 
             result = check_branch(asked, base)
-    plan, patches, texts = result.plan, result.patches, Previews(asked.root, ())
+    plan, patches, texts = result.plan, result.patches, previews_of(result.plan, asked.root)
     print_result(
         plan, format_, asked.root, fail_on=fail_on, verbose=verbose, patches=patches, texts=texts
     )
@@ -217,7 +217,7 @@ def exit_(
     with status_line() as on_progress:
         asked = ask_exit(Options(**request), hosts, with_secrets, rancher_cluster, on_progress)
         result = write_exit(asked, out)
-    texts = Previews(asked.root, result.steps)
+    texts = previews_of(result, asked.root)
     print_result(result, format_, asked.root, verbose=verbose, out=out, texts=texts)
     if out:
         warn_if_synced(result, asked.root, out, "--out")

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from click.testing import CliRunner
 from msgspec.structs import replace
 
 import upgrade_plan
@@ -12,6 +13,7 @@ from planner.model.plan import Command, Evidence, Unassessed
 from planner.output.formats import FORMATS
 from planner.pipeline.mask_addresses import publishable
 from tests.support import PLAN, PROJECT, ingress
+from upgrade_plan.cli import cli
 
 PRIVATE = "https://planted@example.com/v3/import/planted_c-1.yaml?a=planted"
 PUBLIC = "https://example.com/v3/import/REDACTED"
@@ -51,8 +53,9 @@ def test_every_text_of_a_plan_is_covered(repo):
 def test_no_command_prints_or_stores_one(repo, command):
     repo.cluster(23, f"addons_include: ['{PRIVATE}', 'git@example.com:a/b?sshkey=AA/planted==']")
     for format_ in FORMATS:
-        said = repo.run(command, "--to", "1.24", "-v", "--format", format_).stdout
-        assert "planted" not in said
+        said = CliRunner().invoke(cli, [command, "--to", "1.24", "-v", "--format", format_])
+        assert said.exit_code == 0
+        assert "planted" not in said.output
     if command != "check":
         repo.run(command, "--to", "1.24", "--out", "plan")
         assert PUBLIC in repo.read("plan/README.md")
