@@ -54,6 +54,21 @@ def ingress(
     }
 
 
+def with_backend(own, name):
+    own["spec"]["rules"][0]["http"]["paths"][0]["backend"]["service"]["name"] = name
+    return own
+
+
+def with_default_backend(own):
+    own["spec"]["defaultBackend"] = {"service": {"name": "backend", "port": {"number": 80}}}
+    return own
+
+
+def without_host(own):
+    del own["spec"]["rules"][0]["host"]
+    return own
+
+
 def replacing(start="1.34", **options):
     return upgrade_plan.plan(
         from_={"kubernetes": start} if start else {}, replace=REPLACE, **options

@@ -4,18 +4,24 @@ import re
 from collections.abc import Mapping
 
 from migrations.documents.values import Json
+from migrations.ingress.controller import Nginx
 from migrations.ingress.fate import Fate, blocker, warning
 from migrations.ingress.translation import ENTRY_POINTS, PROVIDER, Translation, may_be_copied
+from migrations.secrecy import is_secret_name
 from migrations.subjects import Field
+from migrations.wording import listed, shown_name
 
-_SPEC_KEYS = (
+SERVICE_SPEC_KEYS = (
     *("externalIPs", "externalTrafficPolicy", "ipFamilies", "ipFamilyPolicy", "loadBalancerClass"),
     *("loadBalancerIP", "loadBalancerSourceRanges", "sessionAffinity", "trafficDistribution"),
 )
-_NAMES_AN_ADDRESS = re.compile(r"(?i)(ips?|ipv[46]|eip-allocations|pip-name|hostname)$")
+_NAMES_AN_ADDRESS = re.compile(
+    r"(?i)(ips?|ipv[46]|eip-allocations|pip-name|hostname"
+    r"|(load-?balancer|dns-label)(\.[a-z.]+/|[-/])(name|id))$"
+)
 _ADDRESSES = re.compile(r"(?:(?:\d+\.){3}\d+|[\da-f]*:[\da-f]*:[\da-f:]*|[, ])+")
 _STREAM = re.compile(r"([a-z0-9-]+)/([a-z0-9-]+):([a-z0-9-]+)(:(?:PROXY)?)?(:(?:PROXY)?)?")
-_USUAL_PORTS = {"http": 80, "https": 443}
+USUAL_PORTS = {"http": 80, "https": 443}
 _FIRST_STREAM_PORT = 9200
 """Traefik does not run as root, so its container listens on a high port."""
 
@@ -23,12 +29,9 @@ _FIRST_STREAM_PORT = 9200
 def translate_addresses(new: Translation) -> None:
     new.set(("service", "spec", "type"), "ClusterIP")
     ports: dict[str, tuple[Json, Field]] = {}
-    service, on_host = new.nginx.at("controller.service"), new.nginx.at("controller.hostPort")
+    service = new.nginx.at("controller.service")
     for scheme, name in ENTRY_POINTS.items():
-        own = (
-            on_host["ports"][scheme].value or new.nginx.at("controller.containerPort")[scheme].value
-        )
-        ports[name] = own or _USUAL_PORTS[scheme], service["nodePorts"][scheme]
+        ports[name] = _port_on_node(new.nginx, scheme), service["nodePorts"][scheme]
         # RKE2's chart has host ports by default, and the templates take 0 for none.
         new.set(("ports", name, "hostPort"), 0)
         if (exposed := service["ports"][scheme]).value:
@@ -44,6 +47,14 @@ def translate_addresses(new: Translation) -> None:
         )
     else:
         _service(new, service, ports)
+
+
+def _port_on_node(nginx: Nginx, scheme: str) -> Json:
+    own = nginx.at("controller.containerPort")[scheme].value or USUAL_PORTS[scheme]
+    if nginx.at("controller.hostNetwork").value:
+        return own
+    given = nginx.at("controller.hostPort.ports")[scheme]
+    return given.value or (own if given.exists else USUAL_PORTS[scheme])
 
 
 def _streams(new: Translation, ports: dict[str, tuple[Json, Field]]) -> None:
@@ -98,18 +109,11 @@ def _host_ports(new: Translation, ports: Mapping[str, tuple[Json, Field]]) -> No
 def _service(new: Translation, service: Field, ports: Mapping[str, tuple[Json, Field]]) -> None:
     kind = service["type"].text or "LoadBalancer"
     new.expose(("service", "spec", "type"), kind, service["type"], service["enabled"])
-    for each in (service[key] for key in _SPEC_KEYS if service[key].value):
+    for each in (service[key] for key in SERVICE_SPEC_KEYS if service[key].value):
         new.expose(("service", "spec", each.key), each.value, each)
     for each in (service[key] for key in ("annotations", "labels") if service[key].value):
-        if may_be_copied(each.value):
-            new.expose(("service", each.key), each.value, each)
-        else:
-            detail = f"The Service's {each.key} hold a login, so they were not copied."
-            new.enter(blocker(detail, "Copy them to service in Traefik's values."), each)
-    if "/healthz" in repr(service["annotations"].value):
-        detail = "The load balancer checks /healthz, which Traefik does not answer."
-        remedy = "Make it check the TCP port, in the annotations of ingress-nginx's Service."
-        new.enter(blocker(detail, remedy), service["annotations"])
+        _copy_metadata(new, each)
+    _check_annotations(new, service["annotations"])
     node_ports = {name: field.value for name, (_, field) in ports.items() if field.value}
     for name, port in node_ports.items():
         new.expose(("ports", name, "nodePort"), port, service["nodePorts"])
@@ -122,6 +126,36 @@ def _service(new: Translation, service: Field, ports: Mapping[str, tuple[Json, F
     is_pinned = is_pinned or any(map(_is_address, service["annotations"].entries()))
     if is_pinned or (kind == "LoadBalancer" and new.nginx.shares_node_ports):
         new.release("controller.service.enabled", False)
+
+
+def _copy_metadata(new: Translation, mapping: Field) -> None:
+    """As text: the old chart quotes a number or a boolean, and Traefik's does not."""
+    entries = mapping.entries()
+    left = [e.key for e in entries if is_secret_name(e.key) or not may_be_copied(e.text)]
+    if copied := {each.key: each.text for each in entries if each.key not in left}:
+        new.expose(("service", mapping.key), copied, mapping)
+    if left or not entries:
+        names = listed(map(shown_name, left), most=3) if left else "all"
+        detail = (
+            f"Some of the Service's {mapping.key} were not copied ({names}), because they may "
+            "hold a secret or are a template."
+        )
+        new.enter(blocker(detail, "Copy them to service in Traefik's values."), mapping)
+
+
+def _check_annotations(new: Translation, annotations: Field) -> None:
+    texts = {each.key: each.text for each in annotations.entries()}
+    if any("/healthz" in each for each in texts.values()):
+        detail = "The load balancer checks /healthz, which Traefik does not answer."
+        remedy = "Make it check the TCP port, in the annotations of ingress-nginx's Service."
+        new.enter(blocker(detail, remedy), annotations)
+    for key, text in texts.items():
+        if key.endswith("ports") and not ENTRY_POINTS.keys().isdisjoint(re.split("[, ]", text)):
+            detail = (
+                f"{shown_name(key)} names the Service's port http or https. Traefik calls its "
+                "ports web and websecure."
+            )
+            new.enter(blocker(detail, "Write the port's number in place of its name."), annotations)
 
 
 def _is_address(annotation: Field) -> bool:

@@ -9,6 +9,7 @@ from migrations.ingress.snippets import SNIPPETS, snippet_fate, unknown_variable
 from migrations.wording import is_placeholder, shown_name
 
 _BUFFERING = "proxy-request-buffering"
+_LIMITS = ("limit-connections", "limit-rpm", "limit-rps")
 
 
 def fate_of(name: str, ingress: SeenIngress, nginx: Nginx, traefik: Version) -> Fate:
@@ -46,6 +47,17 @@ def _of_value(name: str, word: str | None, ingress: SeenIngress, nginx: Nginx) -
             "Traefik would use the address of your proxy, and let in either everyone or no one.",
             "Set ipAllowListStrategy in the provider's values to suit your proxies. Test it from "
             "an address that has to be refused.",
+        )
+    if name in _LIMITS and word != "0" and (key := nginx.address_header):
+        return blocker(
+            f"Because of {key}, ingress-nginx counts {name} by the address in a header. Traefik "
+            "would count by the address of your proxy, so all clients would share one limit.",
+            "Move the limit to your proxy, or have the proxy use the PROXY protocol.",
+        )
+    if name == "server-alias" and "~" in ingress.text(name):
+        return blocker(
+            "Traefik takes no regular expression in server-alias, and would not serve those hosts.",
+            "List the hosts by name.",
         )
     if (
         name == "ssl-passthrough"

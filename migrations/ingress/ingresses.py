@@ -27,6 +27,8 @@ class SeenIngress(Struct, frozen=True, eq=False):
     has_tls: bool | None = None
     is_off: bool = False
     """Whether the chart's values turn it off, or nothing deploys its directory."""
+    default_backend_hosts: Sequence[str] | None = None
+    """Those of its rules, if it has spec.defaultBackend. Empty if it has no rules."""
 
     def text(self, name: str) -> str:
         return (self.annotations.get(name) or "").strip()
@@ -58,12 +60,15 @@ def from_object(ingress: Field, prefix: str) -> SeenIngress:
         for rule in spec["rules"].items()
         for e in rule["http"]["paths"].items()
     )
+    hosts = list(dict.fromkeys(rule["host"].text for rule in spec["rules"].items()))
+    has_default_backend = spec["defaultBackend"].value or spec["backend"].value
     return SeenIngress(
         _texts(annotations, prefix),
         spec["ingressClassName"].text,
         annotations[CLASS_ANNOTATION].text,
         list(paths),
         bool(spec["tls"].value),
+        default_backend_hosts=hosts if has_default_backend else None,
     )
 
 

@@ -1,7 +1,7 @@
 """Requests that Traefik would route otherwise than ingress-nginx does, or not at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from compat.grouping import grouped
@@ -9,10 +9,11 @@ from migrations.addresses import without_secret_addresses
 from migrations.ingress.controller import Nginx
 from migrations.ingress.fate import Fate, blocker, warning
 from migrations.ingress.ingresses import IngressPath, SeenIngress
-from migrations.wording import is_placeholder
+from migrations.wording import is_placeholder, listed
 
 _PLAIN_PATH = re.compile(r"/[A-Za-z0-9._/-]*")
 _NOT_IN_GO = re.compile(r"\(\?<?[=!>]|\\[1-9K]|[*+?}]\+")
+_CANARY_CHOOSERS = ("canary-by-header", "canary-by-cookie")
 
 
 class Misroute(NamedTuple):
@@ -25,41 +26,118 @@ class _Rule(NamedTuple):
     ingress: SeenIngress
     at: IngressPath
     is_regex: bool
+    has_canary: bool
+    """Whether a header or a cookie chooses its canary, which gives it a second, longer rule."""
 
     @property
     def priority(self) -> int:
         """Traefik tries the router with the longest rule first."""
-        host, path, path_type = self.at
+        return len(" && ".join(filter(None, (self._host_rule, self._path_rule))))
+
+    @property
+    def _host_rule(self) -> str:
         aliases = filter(None, map(str.strip, self.ingress.text("server-alias").split(",")))
-        hosts = [f'Host("{each}")' for each in (host, *aliases)]
-        start, stem = f"({' || '.join(hosts)})" if hosts[1:] else hosts[0], path.removesuffix("/")
+        hosts = [f'Host("{each}")' for each in (self.at.host, *aliases) if self.at.host]
+        return f"({' || '.join(hosts)})" if hosts[1:] else "".join(hosts)
+
+    @property
+    def _path_rule(self) -> str:
+        path, stem = self.at.path, self.at.path.removesuffix("/")
         if not path:
-            return len(start)
-        end = f'(Path("{stem}") || PathPrefix("{stem}/"))' if stem else 'PathPrefix("/")'
-        end = f'PathRegexp("(?i)^{path}")' if self.is_regex else end
-        return len(start + " && " + (f'Path("{path}")' if path_type == "Exact" else end))
+            return ""
+        if self.at.path_type == "Exact":
+            return f'Path("{path}")'
+        if self.is_regex:
+            return f'PathRegexp("(?i)^{path}")'
+        return f'(Path("{stem}") || PathPrefix("{stem}/"))' if stem else 'PathPrefix("/")'
+
+    @property
+    def start(self) -> str:
+        """A pattern of the user's is never run, so only its plain start counts."""
+        plain = _PLAIN_PATH.match(self.at.path)
+        return plain[0] if plain else ""
+
+    def outranks(self, other: "_Rule") -> bool:
+        return self.has_canary or self.priority >= other.priority
 
     def takes(self, request: str) -> bool:
         path = self.at.path
         if self.at.path_type == "Exact":
             return request == path
-        if self.is_regex:  # a pattern of the user's is never run, so only its plain start counts
-            plain = _PLAIN_PATH.match(path)
-            return request.lower().startswith(plain[0].lower() if plain else "")
+        if self.is_regex:
+            return request.lower().startswith(self.start.lower())
         return f"{request}/".startswith(f"{path.removesuffix('/')}/")
 
 
 def misroutes(ingresses: Sequence[SeenIngress], nginx: Nginx) -> Iterator[Misroute]:
-    served = (e for e in ingresses if not (e.is_off or e.is_on("canary")))
-    by_host = grouped((at.host, (each, at)) for each in served for at in each.paths)
-    for host, pairs in by_host.items():
-        # Such a host may be another one in each chart.
-        for alike in grouped((e if "{{" in host else None, (e, at)) for e, at in pairs).values():
-            is_regex = any(e.is_on("use-regex") or e.text("rewrite-target") for e, _ in alike)
-            rules = [_Rule(each, at, is_regex) for each, at in alike]
-            for rule in rules:
-                for topic, fate in _of_rule(rule, rules, nginx):
-                    yield Misroute(rule.ingress, topic, fate)
+    running = [each for each in ingresses if not each.is_off]
+    served = [each for each in running if not each.is_on("canary")]
+    for each in served:
+        for topic, fate in _of_ingress(each):
+            yield Misroute(each, topic, fate)
+    canaries = (e for e in running if e.is_on("canary") and any(map(e.text, _CANARY_CHOOSERS)))
+    with_canary = {(at.host, at.path) for each in canaries for at in each.paths}
+    by_host = _rules_by_host(served, with_canary)
+    every = [rule for rules in by_host.values() for rule in rules]
+    for rules in by_host.values():
+        for rule in rules:
+            for topic, fate in (*_of_rule(rule, rules, nginx), *_of_open_host(rule, every)):
+                yield Misroute(rule.ingress, topic, fate)
+
+
+def _rules_by_host(
+    ingresses: Sequence[SeenIngress], with_canary: Container[tuple[str, str]]
+) -> dict[tuple[str, SeenIngress | None], list[_Rule]]:
+    """A host that is a template may be another one in each chart, so its key has the Ingress."""
+    pairs = ((each, at) for each in ingresses for at in each.paths)
+    groups = grouped(((at.host, e if "{{" in at.host else None), (e, at)) for e, at in pairs)
+    found = {}
+    for key, alike in groups.items():
+        is_regex = any(e.is_on("use-regex") or e.text("rewrite-target") for e, _ in alike)
+        found[key] = [_Rule(e, at, is_regex, (at.host, at.path) in with_canary) for e, at in alike]
+    return found
+
+
+def _of_ingress(ingress: SeenIngress) -> Iterator[tuple[str, Fate]]:
+    hosts, as_rule = ingress.default_backend_hosts, "Replace it with a rule for the path /."
+    if hosts is not None and "auth-type" in ingress.annotations:
+        detail = "Traefik would serve spec.defaultBackend without the login of auth-type."
+        yield "default backend login", blocker(detail, as_rule)
+    if hosts and (hosts[1:] or not hosts[0]):
+        detail = (
+            "Traefik serves spec.defaultBackend only for one named host of an Ingress with rules, "
+            "so it would drop the other requests."
+        )
+        yield "default backend", blocker(detail, "Replace it with the path / in each rule.")
+    if "auth-tls-secret" in ingress.annotations and (hosts == [] or "" in ingress.hosts):
+        detail = (
+            "Traefik asks for a client certificate by the name of the host, and this Ingress has "
+            "a route without a host. Clients would get in there without a certificate."
+        )
+        yield "certificate without host", blocker(detail, "Give every route a host.")
+    if any(not (at.host or at.path) for at in ingress.paths):
+        detail = "Traefik would drop the rule that has neither a host nor a path."
+        yield "empty rule", blocker(detail, "Give it the path /.")
+
+
+def _of_open_host(rule: _Rule, every: Sequence[_Rule]) -> Iterator[tuple[str, Fate]]:
+    """ingress-nginx first chooses the host, and then looks only at the paths of that host."""
+    host, path = rule.at.host, without_secret_addresses(rule.at.path or "/")
+    if host and not host.startswith("*."):
+        return
+    taken = {
+        other.at.host
+        for other in every
+        if other.at.host not in ("", host) and host in ("", "*." + other.at.host.partition(".")[2])
+        if rule.outranks(other) and (rule.takes(other.start) or other.takes(rule.start))
+    }
+    if taken:
+        detail = (
+            f"Traefik tries its longest rule first, whatever the host. So the rule for {path} on "
+            f"{host or 'any host'} could take requests for {listed(sorted(taken), most=3)}, "
+            "without the annotations of their Ingresses."
+        )
+        yield f"host {host} {path}", blocker(detail, "Name this rule's hosts in full.")
 
 
 def _of_rule(rule: _Rule, rules: Sequence[_Rule], nginx: Nginx) -> Iterator[tuple[str, Fate]]:
@@ -101,11 +179,20 @@ def _of_path(rule: _Rule, rules: Sequence[_Rule], nginx: Nginx) -> Fate | None:
             f"Traefik uses Go's regular expressions, which cannot express the path {path}.",
             "Write it without look-arounds, back-references and possessive quantifiers.",
         )
-    for other in rules if is_plain else ():
+    for other in rules:
         is_wider = len(other.at.path) < len(path) or (
             other.at.path == path and path_type == "Exact" != other.at.path_type
         )
-        if is_wider and other.takes(path) and other.priority >= rule.priority:
+        if not (is_wider and other.takes(rule.start)):
+            continue
+        if other.has_canary:
+            return blocker(
+                f"With the header or the cookie of the canary of {other.at.path}, requests for "
+                f"{path} could go to the backends of {other.at.path}, without the annotations of "
+                "this Ingress.",
+                "Choose that canary by weight alone, or give this path a host of its own.",
+            )
+        if other.outranks(rule):
             return blocker(
                 f"Traefik tries its longest rule first, so requests for {path} could go to the "
                 f"backend of {other.at.path}, without the annotations of this Ingress.",

@@ -45,10 +45,10 @@ def translate(new: Translation) -> Translation:
         new.enter(_fate_of(each, new), each)
     for path in new.nginx.hidden:
         new.account[path] = blocker(
-            f"The value of {dotted(path)} could not be read, or is in a Secret, so it was not "
-            "carried over.",
-            "Write it in plain text among the chart's values, and refresh the plan. Or set its "
-            "counterpart in Traefik's values by hand.",
+            f"Values of ingress-nginx {f'under {dotted(path)} ' * bool(path)}are in a Secret or "
+            "could not be read, so they were not carried over. They may limit who gets in.",
+            "Write them in plain text among the chart's values, and refresh the plan. Or set "
+            "their counterparts in Traefik's values by hand.",
         )
     return new
 

@@ -68,6 +68,7 @@ class Translation(Struct):
         self.values = with_value(self.values, path, [*held, item])
 
     def add_object(self, kind: str, name: str, spec: Json, namespace: str | None = None) -> None:
+        namespace = namespace or self.nginx.at("namespaceOverride").text
         metadata: Json = {"name": name, **({"namespace": namespace} if namespace else {})}
         metadata |= {"labels": {OWNER_LABEL: self.name}} if self.keeps_apart else {}
         if kind.startswith("IngressRoute"):  # RKE2's chart asks for this class, and others take it
@@ -84,5 +85,8 @@ class Translation(Struct):
 
 
 def may_be_copied(value: Json) -> bool:
-    """The plan holds what it writes, so an address with a login stays where it is."""
-    return without_secret_addresses(text := repr(value)) == text
+    """The plan holds what it writes, so an address with a login stays where it is.
+
+    So does a template, which the old chart fills in with its own names.
+    """
+    return without_secret_addresses(text := repr(value)) == text and "{{" not in text

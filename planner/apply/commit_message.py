@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from compat.grouping import grouped
 from migrations.wording import counted, listed
 from planner.model.plan import Finding, Plan, Step
+from planner.model.replacement import is_replacement
 from planner.output import wording
 from planner.output.clusters import wave_lines
 
@@ -32,7 +33,8 @@ def _of_wave(plan: Plan, steps: Sequence[Step], new_findings: Sequence[Finding])
 
 def _of_step(plan: Plan, step: Step, new_findings: Sequence[Finding]) -> str:
     findings = [*(each for each in plan.findings if each.is_at(step)), *new_findings]
-    title = f"Upgrade to {step.title}" if step.moves and not plan.request.exit else step.title
+    is_upgrade = step.moves and not (plan.request.exit or is_replacement(step))
+    title = f"Upgrade to {step.title}" if is_upgrade else step.title
     why = [f"Step {step.number} of {len(plan.steps)}.", *wording.why(plan, step, findings)]
     reasons = {each.id: each.message for each in wording.without_reasons(findings)}
     changes = grouped(((p.summary, reasons.get(p.finding or "", "")), p.file) for p in step.patches)

@@ -9,6 +9,7 @@ from planner.apply.plan_directory import PlanDirectory, is_due_after
 from planner.apply.refresh import Refreshed
 from planner.apply.undo import Undone
 from planner.model.plan import Step
+from planner.model.replacement import is_replacement
 from planner.model.shell import is_undo
 from planner.output import wording
 from planner.output.clusters import same_steps, wave_lines
@@ -131,7 +132,7 @@ def print_undone(page: Page, undone: Undone) -> None:
     rollback = (each for each in directory.as_seen(step).commands if each.phase == "rollback")
     commands = tuple(each for each in rollback if not is_undo(each.run))
     print_commands(page, replace(step, commands=commands, artifacts=()))
-    if (move := step.main_move) and not directory.plan.request.exit:
+    if (move := step.main_move) and not (directory.plan.request.exit or is_replacement(step)):
         page.heading("To avoid this release when you try again")
         page.line("  ", directory.command("refresh"), f" --avoid {move.component}={move.to}")
 

@@ -212,7 +212,9 @@ def _not_shown(position: Position, step: Step, expected: Mapping[str, str]) -> I
         return
     id = move.component
     reading = next((each for each in live_readings(state) if each.id == id), None)
-    if reading is None:
+    if move.to is None:  # the step removes it
+        yield from [f"--live still sees {id}."] * bool(reading)
+    elif reading is None:
         yield (
             f"--live does not see {id}. Check it with the step's verify commands, and run this "
             "without --live."

@@ -120,6 +120,7 @@ def _ahead(plan: Plan, progress: Progress, state: ClusterState) -> list[Step]:
         if step.id not in progress.steps
         if not (
             (move := step.main_move)
+            and move.to
             and move.component in pinned
             and not is_short_of(pinned[move.component], version(str(move.to)))
         )

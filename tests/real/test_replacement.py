@@ -23,6 +23,9 @@ from tests.ingresses import (
     replacing,
     take_step,
     values_in,
+    with_backend,
+    with_default_backend,
+    without_host,
 )
 from tests.real import server
 from tests.real.test_printed_commands import definition
@@ -32,6 +35,7 @@ from tests.support import PLAN, Repo
 LOGIN = {"auth-type": "basic", "auth-secret": "logins", "auth-realm": "staff"}
 INSIDE = {"whitelist-source-range": "127.0.0.2/32"}
 CLIENTS = {"auth-tls-secret": "default/clients", "auth-tls-verify-client": "on"}
+CANARY = {"canary": "true", "canary-by-header": "X-Canary"}
 ANY_PATH = "ImplementationSpecific"
 WORKING = [
     ingress("plain"),
@@ -72,6 +76,17 @@ WORKING = [
     ingress("foreign", class_name="haproxy"),
 ]
 OPENING = {
+    "fallback": [with_default_backend(ingress("fallback", LOGIN, "/app"))],
+    "named.wild": [
+        ingress("named.wild", path="/admin", host="*.wild.test"),
+        ingress("wild-closed", INSIDE, host="named.wild.test"),
+    ],
+    "chosen": [
+        ingress("chosen", INSIDE, "/admin"),
+        with_backend(ingress("chosen-open", host="chosen.test"), "stable"),
+        ingress("chosen-canary", CANARY, host="chosen.test"),
+    ],
+    "hostless": [without_host(ingress("hostless", CLIENTS, "/hostless"))],
     "denied": [ingress("denied", {"denylist-source-range": "127.0.0.0/8"})],
     "firewall": [ingress("firewall", {"enable-modsecurity": "true"})],
     "spelled": [ingress("spelled", {"force-ssl-redirect": "1"})],
@@ -109,6 +124,17 @@ def secret(name, **data):
     return charts.manifest("v1", "Secret", name, "default", data=packed)
 
 
+def service(name):
+    ports = [{"name": "http", "port": 80}, {"name": "dns", "port": 53, "protocol": "UDP"}]
+    endpoints = charts.manifest(
+        "discovery.k8s.io/v1", "EndpointSlice", name, "default", addressType="IPv4",
+        endpoints=[{"addresses": [BACKEND], "conditions": {"ready": True, "serving": True}}],
+        ports=[each | {"port": BACKEND_PORT} for each in ports],
+    )  # fmt: skip
+    endpoints["metadata"]["labels"] = {"kubernetes.io/service-name": name}
+    return charts.manifest("v1", "Service", name, "default", spec={"ports": ports}), endpoints
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     return tmp_path_factory.mktemp("traefik")
@@ -125,19 +151,12 @@ def api(home):
         config["users"] = [{"name": "c", "user": {"token": own.token}}]
         config["contexts"] = [{"name": "c", "context": {"cluster": "c", "user": "c"}}]
         (home / "kubeconfig").write_text(json.dumps(config))
-        ports = [{"name": "http", "port": 80}, {"name": "dns", "port": 53, "protocol": "UDP"}]
-        endpoints = charts.manifest(
-            "discovery.k8s.io/v1", "EndpointSlice", "backend", "default", addressType="IPv4",
-            endpoints=[{"addresses": [BACKEND], "conditions": {"ready": True, "serving": True}}],
-            ports=[each | {"port": BACKEND_PORT} for each in ports],
-        )  # fmt: skip
-        endpoints["metadata"]["labels"] = {"kubernetes.io/service-name": "backend"}
         certificate, key = ((home / each).read_bytes() for each in ("cert", "key"))
         for each in (
             *(definition("traefik.io/v1alpha1", kind, "Namespaced") for kind in KINDS),
             charts.manifest("v1", "Namespace", "edge", None),
-            charts.manifest("v1", "Service", "backend", "default", spec={"ports": ports}),
-            endpoints,
+            *service("backend"),
+            *service("stable"),
             secret("logins", auth=b"ada:{SHA}" + base64.b64encode(hashlib.sha1(b"word").digest())),
             secret("clients", **{"ca.crt": certificate}),
             secret("wildcard", **{"tls.crt": certificate, "tls.key": key}),
@@ -282,8 +301,9 @@ def test_hsts_the_default_certificate_and_the_other_ports(edge, home):
 
 @pytest.mark.parametrize("name", OPENING)
 def test_each_of_these_blockers_would_open_a_route(edge, name):
-    path = "/admin.php" if name == "stem" else "/admin"
-    assert edge.ask(f"{name}.test", path, tls=name == "shared").status == 200
+    path = {"stem": "/admin.php", "hostless": "/hostless"}.get(name, "/admin")
+    is_tls, headers = name in ("shared", "hostless"), {"X-Canary": "always"}
+    assert edge.ask(f"{name}.test", path, headers=headers, tls=is_tls).status == 200
 
 
 @pytest.mark.parametrize("name", [each["metadata"]["name"] for each in DROPPED])

@@ -82,6 +82,8 @@ differences:
     detail: Try a login, since Traefik may not know the hash that the Secret uses.
   - names: [auth-tls-secret, auth-tls-verify-client]
     detail: Without a valid client certificate the handshake fails, where ingress-nginx answers 400.
+  - names: [auth-tls-secret]
+    detail: If the Secret has a ca.crl, Traefik ignores it, and lets revoked certificates in.
   - names: [auth-url]
     detail: The answers of the authentication service are not cached.
   - names: [enable-cors]
@@ -244,6 +246,7 @@ copied:
   controller.nodeSelector: nodeSelector
   controller.tolerations: tolerations
   controller.priorityClassName: priorityClassName
+  namespaceOverride: namespaceOverride
 
 # The rest, by the path of the value. The first entry that matches counts, and a ConfigMap key or a
 # flag that none matches is a blocker.

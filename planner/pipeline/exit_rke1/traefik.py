@@ -20,7 +20,7 @@ from planner.schedule.builder import ScheduleBuilder
 from planner.schedule.replacement.account import IngressAccount
 from planner.schedule.replacement.patches import ingress_classes
 from planner.schedule.replacement.sightings import IngressFinder
-from planner.schedule.replacement.surroundings import network_policies
+from planner.schedule.replacement.surroundings import network_policies, revocation_lists
 
 
 class TraefikFromTheStart:
@@ -48,7 +48,7 @@ class TraefikFromTheStart:
         nginx = Nginx(facts, today, with_value(pair.defaults, (), written))
         finder = IngressFinder(view, facts)
         sightings = finder.find(view.pins.charts, self.state.addons.installs, new.release)
-        served = self.account.served_by(nginx, sightings, ())
+        served = self.account.served_by(nginx, sightings, {})
         step = len(self.state.inputs.history.steps) + 1
         self.account.report_ingresses(nginx, served, self.bundled[facts.new], step)
         self.account.report_unrendered(finder)
@@ -56,7 +56,8 @@ class TraefikFromTheStart:
         made = translate(Translation(nginx, ingresses, pair.new_chart, BUNDLED_NAMESPACE))
         fates = {p: e for p, e in made.account.items() if e.severity or _origin(new, p).exists}
         self.account.report_settings(fates, lambda p: view.location_of(_origin(new, p)), step)
-        for place, fate in network_policies(view, pair.new_chart):
+        dependants = (*network_policies(view, pair.new_chart), *revocation_lists(view, ingresses))
+        for place, fate in dependants:
             self.account.findings.add(
                 finding_types.REPLACEMENT, "blocker", fate.detail, fate.remedy, place, step=step
             )

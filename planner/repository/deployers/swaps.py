@@ -226,11 +226,20 @@ class _Fleet(_Swap):
         own = {bundle.address.file, *(each.at.address.file for each in old.values)}
         if any(is_below(file, home) and file not in own for file in edits.files.sources):
             raise NotSwappableError(f"{home} holds more than this release.")
+        self._require_unawaited(bundle, edits.files)
         for file in sorted(each for each in own if is_below(each, home)):
             for root in edits.files.documents(file):
                 edits.delete(root.subject)
         for path in self._listings(bundle, edits.files):
             edits.draft(path).remove()
+
+    def _require_unawaited(self, bundle: Subject, files: Files) -> None:
+        """Unless it names itself, a bundle's name ends with its directory."""
+        own, end = bundle["name"].text, "-" + posixpath.basename(home_of(bundle))
+        for other in files.of_kind(bundle.kind):
+            names = [each["name"].text for each in other["dependsOn"].items()]
+            if any(name == own if own else name.endswith(end) for name in names):
+                raise NotSwappableError(f"{other.address.file} names its bundle under dependsOn.")
 
     def _listings(self, bundle: Subject, files: Files) -> Iterator[Field]:
         """The paths of GitRepos that name the bundle's own directory."""

@@ -34,13 +34,13 @@ class IngressAccount:
         self.gaps: dict[Unassessed, None] = {}
 
     def served_by(
-        self, nginx: Nginx, sightings: Iterable[Sighting], other_classes: Iterable[str]
+        self, nginx: Nginx, sightings: Iterable[Sighting], other_classes: Mapping[str, str]
     ) -> list[Sighting]:
-        """`other_classes` are those of the other installs of ingress-nginx."""
+        """`other_classes` are those of the installs of ingress-nginx, with their controllers."""
         owners = {
             e.name: e["spec"]["controller"].text for e in self.view.subjects.get("IngressClass", ())
         }
-        owners = dict.fromkeys(other_classes, "") | owners
+        owners = {**other_classes, **owners}
         found = []
         for each in sightings:
             serves = _serves(nginx, each.ingress, owners)
@@ -92,19 +92,28 @@ class IngressAccount:
         )
 
     def report_unrendered(self, finder: IngressFinder) -> None:
-        if names := sorted(
-            {each.chart.name for each in finder.unrendered}
-            - {"", finder.facts.old, finder.facts.new}
-        ):
+        charts = {each.chart.name for each in finder.unrendered}
+        if names := sorted(charts - {"", finder.facts.old, finder.facts.new}):
             reason = (
                 f"The templates of {counted(len(names), 'chart')} ({listed(names, most=4)}) "
-                f"may add "
-                "annotations to their Ingresses. Only their values were read."
+                "may add annotations to their Ingresses. Only their values were read."
             )
             remedy = (
                 "Pass --fetch or --charts, to render them. Step commands also check the cluster."
             )
             self.gaps[unassessed("unrendered-chart", reason, remedy)] = None
+        self._report_unread(finder)
+
+    def _report_unread(self, finder: IngressFinder) -> None:
+        for pin, layer in finder.unread:
+            if pin.chart.name not in (finder.facts.old, finder.facts.new):
+                reason = (
+                    f"The values of {pin.release} from {layer.unread} were not read, and may add "
+                    "annotations to its Ingresses."
+                )
+                remedy = f"Look for {finder.prefix} in them."
+                place = self.view.location_at(layer.at)
+                self.gaps[unassessed("unrendered-chart", reason, remedy, place)] = None
 
     def added_to(self, schedule: Schedule) -> Schedule:
         return replace(

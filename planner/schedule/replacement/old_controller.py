@@ -1,7 +1,6 @@
 """The ingress-nginx that is to go, read from its chart's values or from its manifests."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -10,12 +9,24 @@ from compat.versions import Version
 from migrations.chart_pin import BUNDLED_NAMESPACE, ChartPin
 from migrations.chart_values import ChartValues, with_value
 from migrations.documents.values import Json, KeyPath
-from migrations.ingress.controller import CONFIG, FLAGS, Nginx
-from migrations.subjects import Field
+from migrations.ingress.controller import Nginx
+from migrations.ingress.fate import blocker
 from planner.cluster.addons.installed import InstalledAddon
 from planner.cluster.view import ClusterView
 from planner.model.findings import NOWHERE, Location
 from planner.route.replacement import Replaced
+from planner.schedule.replacement.dependant import Dependant
+from planner.schedule.replacement.manifests import read_manifests
+
+_CHANGES_NO_SETTING = {
+    "apiVersion",
+    "kind",
+    "images",
+    "namespace",
+    "resources",
+    "helmCharts",
+    "helmGlobals",
+}
 
 
 class OldController(Struct, frozen=True):
@@ -28,6 +39,8 @@ class OldController(Struct, frozen=True):
     name: str
     """That of its Deployment or DaemonSet, and of its Service."""
     kind: str
+    gaps: Sequence[Dependant] = ()
+    """What configures it, and has no form among the chart's values."""
 
     @property
     def place(self) -> Location:
@@ -50,16 +63,19 @@ def old_controllers(
     has_servicelb: bool,
 ) -> list[OldController]:
     """One for each set of values that it gets, which can differ by overlay."""
-    found: list[OldController] = []
     nginx = Nginx(old.facts, release, {}, (), has_servicelb)
-    for pin in sorted(pins_of(old, pins), key=lambda each: not each.is_asked_for):
-        own = _of_chart(pin, old, nginx, view)
-        found += [own] * all(each.written != own.written for each in found)
-    if found:
-        return found
-    if old.installed is None:
-        return [_bundled(old, replace(nginx, values=old.facts.rke2.defaults))]
-    return [_of_manifests(old.installed, nginx, view)]
+    own = sorted(pins_of(old, pins), key=lambda each: not each.is_asked_for)
+    if own:
+        every = [_of_chart(pin, old, nginx, view) for pin in own]
+    elif old.installed:
+        every = list(_of_manifests(old.installed, nginx, view))
+    else:
+        every = [_bundled(old, replace(nginx, values=old.facts.rke2.defaults))]
+    found: list[OldController] = []
+    for each in every:
+        if all((e.written, e.gaps) != (each.written, each.gaps) for e in found):
+            found.append(each)
+    return found
 
 
 def _bundled(old: Replaced, nginx: Nginx) -> OldController:
@@ -90,30 +106,33 @@ def _of_chart(pin: ChartPin, old: Replaced, nginx: Nginx, view: ClusterView) -> 
     name = f"{stem}-{nginx.at('controller.name').text or 'controller'}"
     kind = nginx.at("controller.kind").text or "Deployment"
     namespace = nginx.at("namespaceOverride").text or pin.namespace
-    return OldController(nginx, written, locate, pin, namespace, name if release else "", kind)
+    gaps = list(_of_renderers(pin, view))
+    return OldController(nginx, written, locate, pin, namespace, name * bool(release), kind, gaps)
 
 
-def _of_manifests(installed: InstalledAddon, nginx: Nginx, view: ClusterView) -> OldController:
-    """Its flags and its ConfigMap, in the form that the chart has for them."""
-    fields: dict[KeyPath, Field] = {}
-    values: Json = {}
-    container = next(map(view.field_at, installed.containers), None)
-    for word in (*container["command"].items(), *container["args"].items()) if container else ():
-        if flag := re.fullmatch("--([^=]+)=?(.*)", word.text, re.DOTALL):
-            fields[*FLAGS, flag[1]], values = word, with_value(values, (*FLAGS, flag[1]), flag[2])
-    name = replace(nginx, values=values).flag("configmap").rpartition("/")[2]
-    for config in (each for each in view.subjects.get("ConfigMap", ()) if each.name == name):
-        for entry in config["data"].entries():
-            fields[*CONFIG, entry.key] = entry
-            values = with_value(values, (*CONFIG, entry.key), entry.value)
+def _of_renderers(pin: ChartPin, view: ClusterView) -> Iterator[Dependant]:
+    for spot in pin.post_renderers:
+        at = view.field_at(spot)
+        if at.text or any(each.key not in _CHANGES_NO_SETTING for each in at.entries()):
+            fate = blocker(
+                "This patches what the chart of ingress-nginx renders, and was not carried over. "
+                "If it limits who gets in, Traefik would not have that limit.",
+                "Set the same in ingress-nginx's values and refresh the plan, or in Traefik's.",
+            )
+            yield Dependant(view.location_at(spot), fate)
 
-    def locate(path: KeyPath) -> Location:
-        return (
-            view.location_of(fields[path]) if path in fields else view.location_of_addon(installed)
+
+def _of_manifests(
+    installed: InstalledAddon, nginx: Nginx, view: ClusterView
+) -> Iterator[OldController]:
+    for each in read_manifests(installed, nginx, view):
+        yield OldController(
+            replace(nginx, values=each.values),
+            each.values,
+            each.locate,
+            None,
+            each.namespace,
+            each.name,
+            each.kind,
+            each.gaps,
         )
-
-    name, kind = (
-        (container.subject.name, container.subject.kind) if container else ("", "Deployment")
-    )
-    nginx = replace(nginx, values=values)
-    return OldController(nginx, values, locate, None, installed.namespace, name, kind)

@@ -1,14 +1,15 @@
 """Make the edits of a phase in the working copy, or hand them to a person."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
 from compat.records import replace
 from migrations.chart_pin import ChartPin
-from migrations.documents.values import Json
+from migrations.documents.values import Json, same
 from migrations.ingress.translation import PROVIDER
 from migrations.rule import Fix
+from planner.cluster.addons.installed import number
 from planner.cluster.addons.release_inputs import values_of
 from planner.model.decisions import Decisions
 from planner.model.finding_types import REPLACEMENT
@@ -29,6 +30,12 @@ _PURPOSES = {
     "cut-over": "Clients reach Traefik. ingress-nginx goes on running, for the way back.",
     "remove": "The IngressClass stays, since Traefik finds the Ingresses by it.",
 }
+_BY_HAND = "Make the edits that its commands show."
+_MERGE = (
+    "Merge the values that its commands show with yours, and leave out those that turn off what "
+    "you use. If Traefik's own Ingress provider stays on, first give every Ingress a class: that "
+    "provider serves those without one, and ignores their annotations."
+)
 
 
 class LaidPhase(Struct):
@@ -97,8 +104,12 @@ class Patcher:
         how: str,
         new: Json,
         old: Json,
+        others: Iterable[tuple[str, Json]] = (),
     ) -> None:
-        """`how`, and the `new` and the `old` release's values, are for a person who has to."""
+        """`how`, and the `new` and the `old` release's values, are for a person who has to.
+
+        `others` are the new values for the overlays or clusters in which those differ.
+        """
         try:
             if self._obstacle:
                 raise NotSwappableError(self._obstacle)
@@ -108,13 +119,11 @@ class Patcher:
         except NotSwappableError as error:
             # The later phases build on this one.
             self._obstacle = "An earlier step is left to you. Refresh the plan when it is done."
-            message, remedy = (
-                f"This step is not patched. {error}",
-                "Make the edits that its commands show.",
-            )
-            self._report(laid, message, remedy, "rejected" if laid.patches else "manual")
-            has_values = self.study.controller.pin or not self.old.installed
-            values = [(self.old.new_name, new), (self.old.title, old if has_values else {})]
+            remedy = _MERGE if self.study.has_other_traefik else _BY_HAND
+            status: Status = "rejected" if laid.patches else "manual"
+            self._report(laid, f"This step is not patched. {error}", remedy, status)
+            has_chart = self.study.controller.pin or not self.old.installed
+            values = [(self.old.new_name, new), *others, (self.old.title, old if has_chart else {})]
             laid.commands += by_hand(how, values)
             laid.restarts_by_hand = False
 
@@ -139,10 +148,25 @@ class Patcher:
         trial, old = WorkingCopy(self.view), self.study.controller.pin
         if error := trial.apply([fix])[0]:
             raise NotSwappableError(f"Its files cannot be edited: {error}.")
-        if is_new:
-            pin = self.study.new_pin(trial.pins_now())
-            if pin is None or (old and self.old.installed and pin.namespace != old.namespace):
-                raise NotSwappableError("An overlay would move the new release somewhere else.")
+        if not is_new:
+            return
+        pin = self.study.new_pin(trial.pins_now())
+        if pin is None or (old and self.old.installed and pin.namespace != old.namespace):
+            raise NotSwappableError("An overlay would move the new release somewhere else.")
+        if fix.creates and self.old.installed:
+            self._require_as_written(pin, trial)
+
+    def _require_as_written(self, pin: ChartPin, trial: WorkingCopy) -> None:
+        """A patch that selects by kind or by label was written with ingress-nginx in mind."""
+        written = trial.field_at(pin.declared).subject
+        version = number(self.old.facts.chart.version)
+        if any(each.result is None for each in trial.builds.builds_of(written)):
+            raise NotSwappableError("A Kustomize patch would select the new release, and fail.")
+        if pin.holder and pin.holder.name != written.name:
+            raise NotSwappableError("An overlay would rename the new release and its source.")
+        is_same = same(values_of(pin, trial).merged(), self.study.translation.values)
+        if not (is_same and pin.version and pin.version.text == version):
+            raise NotSwappableError("An overlay would change the new release's chart or values.")
 
     def _report(self, laid: LaidPhase, message: str, remedy: str, status: Status) -> str:
         return self.study.findings.add(

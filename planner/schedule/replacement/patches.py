@@ -7,7 +7,7 @@ from migrations.chart_pin import BUNDLED_NAMESPACE, ChartPin
 from migrations.chart_values import ChartValues
 from migrations.documents.editor import written
 from migrations.documents.values import Json, KeyPath, same
-from migrations.ingress.controller import Nginx
+from migrations.ingress.controller import CLASS, Nginx
 from migrations.packaged.recognise import main_file_of, servers_in
 from migrations.rule import Fix
 from migrations.subjects import FIXED_VALUE, Subject
@@ -17,6 +17,8 @@ from planner.repository.kustomize.transformers import KustomizePatch, NameRefere
 from planner.route.replacement import Replaced
 from planner.schedule.replacement.commands import keeping
 from planner.schedule.working_copy import WorkingCopy
+
+_DEFAULT_CLASS = "ingressclass.kubernetes.io/is-default-class"
 
 
 def leaves(values: Json, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Json]]:
@@ -28,10 +30,9 @@ def leaves(values: Json, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Json]]:
             yield (*path, key), each
 
 
-def ingress_classes(nginx: Nginx, notes: Json) -> list[Json]:
-    default = (
-        {"ingressclass.kubernetes.io/is-default-class": "true"} if nginx.is_default_class else {}
-    )
+def ingress_classes(nginx: Nginx, keep: Json) -> list[Json]:
+    default = {_DEFAULT_CLASS: "true"} if nginx.is_default_class else {}
+    notes = {each.key: each.text for each in nginx.root.at(CLASS)["annotations"].entries()} | keep
     return [
         {
             "apiVersion": "networking.k8s.io/v1",

@@ -133,10 +133,14 @@ class Replacing:
         elif route.replaced_at and work.inputs.target.kubernetes is None:
             step = next(e for e in work.steps[len(work.inputs.history.steps) :] if e.moves_platform)
             work.findings.add(
-                finding_types.FORCED_MOVE, "note", why, ("This step upgrades Kubernetes "
-                "towards that."),
-                step=step.number, topic="replace", sources=facts.sources,
-            )  # fmt: skip
+                finding_types.FORCED_MOVE,
+                "note",
+                why,
+                "This step upgrades Kubernetes towards that.",
+                step=step.number,
+                topic="replace",
+                sources=facts.sources,
+            )
 
     def added_to(self, schedule: Schedule) -> Schedule:
         return replace(self.account.added_to(schedule), new_installs=tuple(self._installs))

@@ -1,8 +1,10 @@
 """Every place in the files that puts an annotation of ingress-nginx on an Ingress."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -10,6 +12,7 @@ from compat.records import replace
 from compat.replacements import ReplacementFacts
 from compat.versions import Version
 from migrations.chart_pin import ChartPin
+from migrations.chart_values import ValuesLayer
 from migrations.ingress.ingresses import SeenIngress, from_object, from_values, own_annotations
 from migrations.subjects import Field, Subject, field_of
 from planner.charts.render import RenderError
@@ -20,8 +23,11 @@ from planner.cluster.view import ClusterView
 from planner.model.findings import Location
 from planner.repository.archives import archive_of
 from planner.repository.built import BuiltObjects
+from planner.repository.files import home_of, is_below
 
 _INGRESS_GROUPS = ("networking.k8s.io/", "extensions/")
+_Line: TypeAlias = tuple[str | None, int | None, str]
+"""A file, a line in it, and the name of an annotation on that line."""
 
 
 class Sighting(Struct, frozen=True, eq=False):
@@ -36,6 +42,8 @@ class IngressFinder:
         self.view, self.facts, self.prefix = view, facts, facts.prefix
         self.unrendered: list[ChartPin] = []
         """The releases whose templates were not seen."""
+        self.unread: list[tuple[ChartPin, ValuesLayer]] = []
+        self._mention = _mention_of(facts.prefix)
 
     def find(
         self, pins: Sequence[ChartPin], installs: Sequence[InstalledAddon], kubernetes: Version
@@ -44,6 +52,7 @@ class IngressFinder:
         found = list(self._objects())
         for pin in (each for each in pins if each.is_asked_for):
             found += self._of_release(pin, versions.get(pin.declared), kubernetes)
+            self.unread += [(pin, layer) for layer in pin.values if layer.unread]
         return list(map(self._unless_archived, [*found, *self._elsewhere(found)]))
 
     def _unless_archived(self, seen: Sighting) -> Sighting:
@@ -118,10 +127,8 @@ class IngressFinder:
             return replace(own, key=f"{own.key} {pin.release}", namespace=pin.namespace)
 
         for holder, mapping in _ingresses_in(field_of(values.merged()), self.prefix):
-            if holder["kind"].text == "Ingress":
-                seen = from_object(holder, self.prefix)
-            else:
-                seen = from_values(holder, mapping, self.prefix)
+            seen = self._seen_in(holder, mapping)
+            seen = replace(seen, is_off=seen.is_off and values.is_whole)
             fields = own_annotations(mapping, self.prefix)
             places = {name: place(each) for name, each in fields.items() if each.value is not None}
             seen = replace(seen, annotations={name: seen.annotations[name] for name in places})
@@ -144,34 +151,55 @@ class IngressFinder:
 
     def _elsewhere(self, found: Sequence[Sighting]) -> Iterator[Sighting]:
         """Policies, templates, overlays that were not followed, and values that nothing passes."""
-        view, mention = self.view, re.compile(rf"{re.escape(self.prefix)}([a-z][a-z0-9-]*)")
         known = {(e.file, e.line, name) for each in found for name, e in each.places.items()}
-        for file, text, source in view.texts():
-            if self.prefix not in text:
-                continue
-            for root in view.source(file).roots if source else ():
-                for holder, mapping in _ingresses_in(root, self.prefix):
-                    places = {
-                        n: view.location_of(e)
-                        for n, e in own_annotations(mapping, self.prefix).items()
-                    }
-                    new = {n: e for n, e in places.items() if (e.file, e.line, n) not in known}
-                    known |= {(e.file, e.line, name) for name, e in new.items()}
-                    is_object = holder["kind"].text == "Ingress"
-                    seen = (
-                        from_object(holder, self.prefix)
-                        if is_object
-                        else from_values(holder, mapping, self.prefix)
-                    )
-                    if new:
-                        yield Sighting(replace(seen, paths=()), view.location_of(holder), new)
-            for line, words in enumerate(text.splitlines(), start=1):
-                names = [] if words.lstrip().startswith("#") else mention.findall(words)
-                for name in (each for each in names if (file, line, each) not in known):
-                    place = Location(
-                        file, line, key=f"{name} {len(text.partition(words)[0].split(name))}"
-                    )
+        for file, text, source in self.view.texts():
+            if self._mention.search(text):
+                for root in self.view.source(file).roots if source else ():
+                    yield from self._in_document(root, known)
+                yield from self._in_text(file, text, known)
+
+    def _in_document(self, root: Field, known: set[_Line]) -> Iterator[Sighting]:
+        """Adds what it finds to `known`."""
+        for holder, mapping in _ingresses_in(root, self.prefix):
+            fields = own_annotations(mapping, self.prefix)
+            places = {name: self.view.location_of(each) for name, each in fields.items()}
+            new = {name: e for name, e in places.items() if (e.file, e.line, name) not in known}
+            known.update((each.file, each.line, name) for name, each in new.items())
+            if new:
+                seen = self._seen_in(holder, mapping)
+                is_off = seen.is_off and not self._is_turned_on_nearby(holder)
+                seen = replace(seen, paths=(), is_off=is_off)
+                yield Sighting(seen, self.view.location_of(holder), new)
+
+    def _seen_in(self, holder: Field, annotations: Field) -> SeenIngress:
+        if holder["kind"].text == "Ingress":
+            return from_object(holder, self.prefix)
+        return from_values(holder, annotations, self.prefix)
+
+    def _is_turned_on_nearby(self, holder: Field) -> bool:
+        """By another file of values, which a script or a pipeline may pass."""
+        home = home_of(holder.subject)
+        files = (file for file, _, source in self.view.texts() if source and is_below(file, home))
+        roots = (root for file in files for root in self.view.source(file).roots)
+        return any(root.at(holder.path)["enabled"].value for root in roots)
+
+    def _in_text(self, file: str, text: str, known: set[_Line]) -> Iterator[Sighting]:
+        seen = {name for own, _, name in known if own == file}
+        counts: Counter[str] = Counter()
+        for line, words in enumerate(text.splitlines(), start=1):
+            for match in () if words.lstrip().startswith("#") else self._mention.finditer(words):
+                counts[name := match[1]] += 1
+                # An operation or a parameter that was followed has its place on another line.
+                is_followed = name in seen and not match[0].startswith(self.prefix)
+                if not (is_followed or (file, line, name) in known):
+                    place = Location(file, line, key=f"{name} {counts[name]}")
                     yield Sighting(SeenIngress({name: None}), place, {name: place})
+
+
+def _mention_of(prefix: str) -> re.Pattern[str]:
+    """Also as `helm --set`, JSON and a JSON Pointer escape it."""
+    parts = map(re.escape, prefix.removesuffix("/").split("."))
+    return re.compile(r"\\*\.".join(parts) + r"(?:\\*/|~1)([a-z][a-z0-9-]*)")
 
 
 def _ingresses_in(at: Field, prefix: str) -> Iterator[tuple[Field, Field]]:

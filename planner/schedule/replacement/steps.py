@@ -1,14 +1,14 @@
 """Work out each phase of a replacement: its patches, its commands and its findings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from compat.versions import Version
 from migrations.chart_values import with_value
-from migrations.documents.values import Json, dotted, same
+from migrations.documents.values import Json, KeyPath, dotted, same
 from migrations.ingress.addresses import publishing
 from migrations.ingress.controller import CLASS, FLAGS
 from migrations.ingress.fate import Fate, blocker, warning
-from migrations.ingress.translation import PROVIDER
+from migrations.ingress.translation import PROVIDER, Translation
 from migrations.subjects import Field, field_of
 from migrations.wording import listed
 from planner.cluster.addons.installed import number
@@ -29,8 +29,12 @@ from planner.schedule.replacement.patcher import LaidPhase, Patcher
 from planner.schedule.replacement.patches import PhaseEdits, leaves
 from planner.schedule.replacement.study import Study
 
-_CHANGED_BY_PHASES = {"enabled", "type", "hostPort"}
 _ON = with_value({}, (*PROVIDER, "enabled"), True)
+_RELEASING = {
+    "service": "delete its Service",
+    "hostPort": "remove its host ports",
+    "hostNetwork": "turn hostNetwork off",
+}
 
 
 class Phases:
@@ -46,9 +50,7 @@ class Phases:
             Workload(kind or controller.kind, self.old.new_name, controller.namespace),
         )
         paths = [at for each in self.new.ingresses if not each.is_off for at in each.paths]
-        self.runbook = Runbook(
-            self.facts, self.nginx, connection, *workloads, paths, keeping(controller.pin)
-        )
+        self.runbook = Runbook(self.nginx, connection, *workloads, paths, keeping(controller.pin))
 
     def lay(self, phase: Replacement, step: int) -> LaidPhase:
         self.phase, self.step = phase, step
@@ -58,55 +60,44 @@ class Phases:
     # The phases
 
     def _install(self) -> LaidPhase:
-        old, facts, book = self.old, self.facts, self.runbook
-        laid = LaidPhase(
-            self.phase,
-            self.step,
-            f"Install Traefik {number(self.study.traefik)} beside {old.title}",
-        )
+        old, facts, book, values = self.old, self.facts, self.runbook, self.new.values
+        laid = self._start(f"Install Traefik {number(self.study.traefik)} beside {old.title}")
         keep = with_value({}, (*CLASS, "annotations"), book.keep) if self.nginx.owns_class else {}
+        repository, version = facts.chart.repository, number(facts.chart.version)
+        both = f"[{facts.old}, {facts.new}]"
 
         def edit(edits: PhaseEdits) -> None:
             if old.installed is None:
                 laid.restarts_by_hand = not edits.choose_controllers([facts.old, facts.new])
                 if not self.files.is_ours(pin := self.files.new_pin()):
-                    edits.set_values(pin, old.new_name, self.new.values)
+                    edits.set_values(pin, old.new_name, values)
             elif self.files.new_pin() is None:
-                chart = facts.chart
-                new = NewRelease(
-                    old.new_name,
-                    facts.new,
-                    chart.repository,
-                    number(chart.version),
-                    self.new.values,
-                )
+                new = NewRelease(old.new_name, facts.new, repository, version, values)
                 add_release(self.files.old_pin(), new, edits.edits)
             self.files.set_old(edits, keep)
 
-        how = (
-            f"Install the chart {facts.new} {number(facts.chart.version)} from "
-            f"{facts.chart.repository} as {old.new_name}, in the namespace of {old.title}."
-        )
         if old.installed is None:
+            how = f"Set {facts.rke2.key} to {both} on every server, after the values."
+        else:
             how = (
-                f"Set {facts.rke2.key} to [{facts.old}, {facts.new}] on every server, after "
-                f"the values."
+                f"Install the chart {facts.new} {version} from {repository} as {old.new_name}, in "
+                f"the namespace of {old.title}."
             )
-        self.files.patch(laid, "Add Traefik, serving nothing yet", edit, how, self.new.values, keep)
+        others = self._variants(lambda each: each.values)
+        self.files.patch(laid, "Add Traefik, serving nothing yet", edit, how, values, keep, others)
         if laid.restarts_by_hand:
-            self._set_key_by_hand(laid, f"[{facts.old}, {facts.new}]")
+            self._set_key_by_hand(laid, both)
         laid.commands += [*self._install_notes(), book.exists(), book.rolled_out(book.new)]
         return laid
 
     def _serve(self) -> LaidPhase:
-        laid, book = (
-            LaidPhase(self.phase, self.step, f"Serve the routes of {self.old.title} from both"),
-            self.runbook,
-        )
+        laid, book = self._start(f"Serve the routes of {self.old.title} from both"), self.runbook
         self._report_drift()
-        is_beside = not self.new.releasing
-        values = with_value(_ON, (), self.new.exposing if is_beside else {})
-        moves_class = self.nginx.owns_class
+
+        def values_for(new: Translation) -> Json:
+            return with_value(_ON, (), {} if new.releasing else new.exposing)
+
+        values, moves_class = values_for(self.new), self.nginx.owns_class
         releasing = with_value({}, (*CLASS, "enabled"), False) if moves_class else {}
         goes_to_helm = True
 
@@ -114,16 +105,13 @@ class Phases:
             nonlocal goes_to_helm
             self.files.set_new(edits, values)
             if moves_class:
-                goes_to_helm = edits.add_classes(
-                    self.files.old_pin_if_any(), self.files.new_pin(), self.nginx
-                )
+                pins = self.files.old_pin_if_any(), self.files.new_pin()
+                goes_to_helm = edits.add_classes(*pins, self.nginx)
             self.files.set_old(edits, releasing)
 
-        how = (
-            f"Keep the IngressClass {self.nginx.class_name} as a manifest of its own, and set "
-            f"these values."
-        )
-        self.files.patch(laid, "Let Traefik serve the same Ingresses", edit, how, values, releasing)
+        summary, name = "Let Traefik serve the same Ingresses", self.nginx.class_name
+        how = f"Keep the IngressClass {name} as a manifest of its own, and set these values."
+        self.files.patch(laid, summary, edit, how, values, releasing, self._variants(values_for))
         laid.commands += book.unread_annotations()
         if moves_class and (self.controller.pin or not self.old.installed):
             laid.commands += self._hand_class_over(goes_to_helm and bool(laid.patches))
@@ -131,15 +119,13 @@ class Phases:
         laid.commands += [
             book.has_argument(book.new, argument, "the new values"),
             book.rolled_out(book.new),
+            book.class_exists(),
+            *book.comparison("verify"),
         ]
-        laid.commands += [book.class_exists(), *book.comparison("verify")]
         return laid
 
     def _cut_over(self) -> LaidPhase:
-        laid, book = (
-            LaidPhase(self.phase, self.step, f"Cut over from {self.old.title} to Traefik"),
-            self.runbook,
-        )
+        laid, book = self._start(f"Cut over from {self.old.title} to Traefik"), self.runbook
         self._report_drift()
         exposed = field_of(with_value(self.files.values_now(), (), self.new.exposing))
         status = publishing(exposed)
@@ -151,36 +137,29 @@ class Phases:
             self.files.set_new(edits, values)
             self.files.set_old(edits, releasing)
 
-        self.files.patch(
-            laid, "Send the traffic to Traefik", edit, "Set these values.", values, releasing
+        how = "Set these values."
+        if self.old.installed and not self.controller.pin:
+            how = self._manifests_to_change(bool(status)) + how
+        others = self._variants(
+            lambda e: with_value(e.exposing, (), publishing(field_of(e.exposing)))
         )
+        self.files.patch(laid, "Send the traffic to Traefik", edit, how, values, releasing, others)
         self.study.report_mentions(self.step)
-        laid.commands += [
-            *book.comparison("prepare"),
-            *book.record_answers(),
-            *self._traffic(exposed),
-        ]
+        laid.commands += [*book.comparison("prepare"), *book.record_answers()]
+        laid.commands += self._traffic(exposed)
         if exposed["ports"]["web"]["hostPort"].value:
             laid.commands.append(book.has_argument(book.new, "hostPort", "the host ports"))
         if status:
-            laid.commands.append(
-                book.has_argument(book.new, "ingressnginx.publish", "the new values")
-            )
+            argument = "ingressnginx.publish"
+            laid.commands.append(book.has_argument(book.new, argument, "the new values"))
         if exposed["service"]["spec"]["type"].text == "LoadBalancer":
             laid.commands.append(book.has_address())
-        laid.commands += [
-            book.rolled_out(book.old),
-            book.rolled_out(book.new),
-            *book.same_answers(),
-        ]
+        laid.commands += [book.rolled_out(book.old), book.rolled_out(book.new)]
+        laid.commands += book.same_answers()
         return laid
 
     def _remove(self) -> LaidPhase:
-        laid, book, old = (
-            LaidPhase(self.phase, self.step, f"Remove {self.old.title}"),
-            self.runbook,
-            self.old,
-        )
+        laid, book, old = self._start(f"Remove {self.old.title}"), self.runbook, self.old
 
         def edit(edits: PhaseEdits) -> None:
             self.files.require_new()
@@ -217,6 +196,23 @@ class Phases:
 
     # What goes with them
 
+    def _start(self, title: str) -> LaidPhase:
+        return LaidPhase(self.phase, self.step, title)
+
+    def _variants(self, values_for: Callable[[Translation], Json]) -> Iterator[tuple[str, Json]]:
+        """An overlay may have limits that the first set of values lacks."""
+        for old, new in self.study.translations[1:]:
+            if not same(own := values_for(new), values_for(self.new)):
+                consumers = old.pin.consumers if old.pin else ()
+                where = listed(consumers, most=3) if consumers else "another overlay"
+                yield f"{self.old.new_name}, but for {where} these instead", own
+
+    def _manifests_to_change(self, publishes: bool) -> str:
+        released = field_of(self.new.releasing)["controller"]
+        changes = [text for key, text in _RELEASING.items() if released[key].exists]
+        changes += ["add the argument --update-status=false"] * publishes
+        return f"In the manifests of ingress-nginx, {listed(changes)}. " if changes else ""
+
     def _report(self, fate: Fate, topic: str, place: Location | None = None) -> None:
         self.study.report(fate, topic, self.step, place)
 
@@ -226,7 +222,7 @@ class Phases:
         odd = [
             dotted(path)
             for path, value in leaves(self.new.values)
-            if path[-1] not in _CHANGED_BY_PHASES and not _holds(now.at(path), value)
+            if not _is_changed_by_phases(path) and not _holds(now.at(path), value)
         ]
         if odd:
             fate = blocker(
@@ -292,10 +288,11 @@ class Phases:
         is_helm = goes_to_helm and not (
             pin and (pin.is_subchart or not BY_NAME[pin.deployer].makes_helm_releases)
         )
-        yield from self.runbook.hand_class_to(self.old.new_name if is_helm else None, "prepare")
+        home, book = (pin or self.controller).namespace, self.runbook
+        yield from book.hand_class_to(self.old.new_name if is_helm else None, home, "prepare")
         if is_helm:
             name = pin.real_release if pin else self.facts.rke2.old_chart
-            yield from self.runbook.hand_class_to(name, "rollback")
+            yield from book.hand_class_to(name, home, "rollback")
         chart: Version | None = self.study.old_chart
         if (
             installed
@@ -312,9 +309,8 @@ class Phases:
     def _traffic(self, exposed: Field) -> Iterator[Command]:
         if self.new.releasing:
             fate = warning(
-                "Traefik takes over the addresses of ingress-nginx. Requests fail from when "
-                "the one "
-                "has given them up until the other has them.",
+                "Only one controller can have ingress-nginx's address or ports. Requests fail "
+                "between the moment that ingress-nginx gives them up and Traefik has them.",
                 "Take this step in a maintenance window.",
             )
             self._report(fate, "outage")
@@ -330,9 +326,12 @@ class Phases:
                 f"does that by itself."
             )
             yield Command("run", comment(text))
-            yield Command(
-                "rollback", f"# Point DNS or your load balancer back at {self.old.title}."
-            )
+            text = f"Point DNS or your load balancer back at {self.old.title}."
+            yield Command("rollback", comment(text))
+
+
+def _is_changed_by_phases(path: KeyPath) -> bool:
+    return path in ((*PROVIDER, "enabled"), ("service", "spec", "type")) or path[-1] == "hostPort"
 
 
 def _holds(actual: Field, wanted: Json) -> bool:

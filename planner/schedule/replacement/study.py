@@ -1,15 +1,16 @@
 """What is known of one ingress-nginx before it is replaced, and what stands in the way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from compat.records import replace
 from compat.versions import Version, maybe_version, version
 from migrations.chart_pin import ChartPin
 from migrations.chart_values import merged_values
 from migrations.documents.values import KeyPath
 from migrations.ingress.fate import Fate, blocker, warning
 from migrations.ingress.settings import translate
-from migrations.ingress.translation import PROVIDER, Translation
-from migrations.subjects import field_of
+from migrations.ingress.translation import OWNER_LABEL, PROVIDER, Translation
+from migrations.subjects import Field, field_of
 from migrations.wording import is_placeholder
 from planner.cluster.addons.installed import program_of
 from planner.cluster.addons.release_inputs import values_of
@@ -18,10 +19,28 @@ from planner.model import finding_types
 from planner.model.findings import NOWHERE, Findings, Location
 from planner.route.replacement import Replaced, replaced_in, successor_at
 from planner.schedule.replacement.account import IngressAccount
+from planner.schedule.replacement.dependant import Dependant
 from planner.schedule.replacement.old_controller import OldController, old_controllers
-from planner.schedule.replacement.sightings import IngressFinder
-from planner.schedule.replacement.surroundings import mentions, network_policies
+from planner.schedule.replacement.sightings import IngressFinder, Sighting
+from planner.schedule.replacement.surroundings import (
+    mentions,
+    network_policies,
+    own_services,
+    revocation_lists,
+)
 from planner.schedule.working_copy import WorkingCopy
+
+_SYNC_WARNINGS = {
+    "suspension": warning(
+        "This keeps changes to the files of ingress-nginx from reaching the cluster.",
+        "Let the cluster follow the files again before the first step.",
+    ),
+    "clusters": warning(
+        "This deploys ingress-nginx to every cluster that it selects, so each of them moves to "
+        "Traefik. Only the Ingresses in the files of this plan were looked at.",
+        "Run `upgrade-plan check --replace` on the files of each of those clusters first.",
+    ),
+}
 
 
 class Study:
@@ -53,19 +72,43 @@ class Study:
         finder = IngressFinder(view, self.old.facts)
         sightings = finder.find(pins, self.state.addons.installs, kubernetes)
         account.report_unrendered(finder)
-        for each in reversed(self._variants):
-            served = account.served_by(each.nginx, sightings, self._other_classes(pins))
-            account.report_ingresses(each.nginx, served, self.traefik, step)
-            namespace = None if is_placeholder(each.namespace or "") else each.namespace
-            ingresses = [one.ingress for one in served]
-            new = Translation(
-                each.nginx, ingresses, self.old.new_name, namespace, self._keeps_apart(pins)
-            )
-            self.translation = translate(new)
-            account.report_settings(_as_written(new, each), each.locate, step)
-        for place, fate in network_policies(view, self.old.new_name):
-            self.report(fate, "network policy", step, place)
+        self.translations = [
+            (each, self._translated(each, sightings, step)) for each in self._variants
+        ]
+        self.translation = self.translations[0][1]
+        for topic, found in self._dependants().items():
+            for place, fate in found:
+                self.report(fate, topic, step, place)
         self._report_distribution(step)
+
+    def _translated(
+        self, old: OldController, sightings: Sequence[Sighting], step: int | None
+    ) -> Translation:
+        account, pins = self.account, self.view.pins_now()
+        served = account.served_by(old.nginx, sightings, self._other_classes(pins))
+        account.report_ingresses(old.nginx, served, self.traefik, step)
+        namespace = None if is_placeholder(old.namespace or "") else old.namespace
+        ingresses, name = [each.ingress for each in served], self.old.new_name
+        new = translate(Translation(old.nginx, ingresses, name, namespace, self._keeps_apart(pins)))
+        account.report_settings(_as_written(new, old), old.locate, step)
+        return new
+
+    def _dependants(self) -> dict[str, Iterable[Dependant]]:
+        view, name, own = self.view, self.old.new_name, self.controller
+        is_chart = own.pin or not self.old.installed
+        return {
+            "network policy": network_policies(view, name),
+            "service": own_services(view, own, name) if is_chart else (),
+            "revocation": revocation_lists(view, self.translation.ingresses),
+            "unread": [gap for each in self._variants for gap in each.gaps],
+            "sync": self._sync_warnings(),
+        }
+
+    def _sync_warnings(self) -> Iterator[Dependant]:
+        pin = self.controller.pin
+        for each in pin.warnings if pin else ():
+            if fate := _SYNC_WARNINGS.get(each.kind):
+                yield Dependant(self.view.location_at(each.at), fate)
 
     def report(
         self, fate: Fate, topic: str, step: int | None, place: Location | None = None
@@ -84,6 +127,8 @@ class Study:
 
     def report_mentions(self, step: int | None) -> None:
         pin = self.controller.pin
+        if self.old.installed and not pin:
+            return  # each of its own manifests names it
         own = {pin.declared.address.file, *(e.at.address.file for e in pin.values)} if pin else ()
         for place, fate in mentions(self.view, self.controller, self.old.new_name, own):
             self.report(fate, "mention", step, place)
@@ -92,35 +137,47 @@ class Study:
         """The release of Traefik that takes over, once the files have it."""
         if self.old.installed is None:
             return next((e for e in pins if e.bundled_chart == self.old.new_name), None)
-        own = (
-            e
-            for e in pins
-            if e.chart.name == self.old.facts.new and e.is_asked_for and not e.is_bundled
-        )
         wanted = self.controller.nginx.controller_class
+        own = (e for e in self._traefiks(pins) if not e.is_bundled and not self._is_taken(e))
         return next((each for each in own if _controller_class(each) == wanted), None)
+
+    def _traefiks(self, pins: Sequence[ChartPin]) -> list[ChartPin]:
+        return [e for e in pins if e.chart.name == self.old.facts.new and e.is_asked_for]
+
+    def _is_taken(self, traefik: ChartPin) -> bool:
+        """Whether it takes over from another install, which may have the same controller class."""
+        selector = _providers(traefik)["kubernetesCRD"]["labelSelector"].text
+        label, _, owner = selector.partition("=")
+        return label == OWNER_LABEL and owner != self.old.new_name
+
+    @property
+    def has_other_traefik(self) -> bool:
+        """One that was not written to take over from an ingress-nginx."""
+        name, pins = self.old.facts.new, self.view.pins_now()
+        runs = any(each.component == name for each in self.state.installs if each.version)
+        if runs and not any(each.chart.name == name for each in pins):
+            return True
+        if not self.old.installed and (bundled := self.new_pin(pins)):
+            return _controller_class(bundled) != self.controller.nginx.controller_class
+        return not all(map(_controller_class, self._traefiks(pins)))
 
     @property
     def obstacle(self) -> str:
         """Why no phase can be patched, if that is so."""
-        old, pins = self.old, self.view.pins_now()
-        if (
-            self._variants[1:]
-            or len({e.declared for e in old.installed.releases} if old.installed else ()) > 1
-        ):
+        installed = self.old.installed
+        releases = installed.releases if installed else []
+        if self.has_other_traefik:
+            return (
+                "The cluster or its files have a Traefik already. The values that the commands "
+                "show would turn off its own Ingress provider and its ports, and a second Traefik "
+                "would share its CRDs."
+            )
+        if installed and not self.controller.pin:
+            return "ingress-nginx is installed from plain manifests, and only a chart is patched."
+        if self._variants[1:] or len({each.declared for each in releases}) > 1:
             return "Several releases, overlays or clusters install it, with different values."
-        if old.installed and not self.controller.pin:
-            return "No chart in the files installs it, so its Service was not read either."
-        if old.installed and not all(each.is_asked_for for each in old.installed.releases):
+        if not all(each.is_asked_for for each in releases):
             return "A cluster that is not part of this plan gets the same release."
-        is_foreign = (
-            not _controller_class(e)
-            for e in pins
-            if e.chart.name == old.facts.new and e.is_asked_for
-        )
-        runs = any(each.component == old.facts.new for each in self.state.installs if each.version)
-        if any(is_foreign) or (runs and not any(e.chart.name == old.facts.new for e in pins)):
-            return "The cluster has a Traefik already, which would pick up the new one's objects."
         return ""
 
     @property
@@ -135,12 +192,14 @@ class Study:
             and bool(config.nodes or not has_other)
         )
 
-    def _other_classes(self, pins: Sequence[ChartPin]) -> list[str]:
-        others = (e for e in pins if e.chart.name == self.old.facts.old)
-        values = (field_of(values_of(each, self.view).merged()) for each in others)
-        return [e["controller"]["ingressClassResource"]["name"].text or "nginx" for e in values] + [
-            "nginx"
-        ] * self.old.is_one_of_several
+    def _other_classes(self, pins: Sequence[ChartPin]) -> dict[str, str]:
+        """The controller of each. Two installs with the same one both serve both classes."""
+        own = self.controller.nginx
+        values = [values_of(e, self.view).merged() for e in pins if e.chart.name == own.facts.old]
+        if self.old.is_one_of_several:  # one that is bundled, or gone, may have had the defaults
+            values.insert(0, {})
+        others = [replace(own, values=each) for each in values]
+        return {name: each.controller_class for each in others for name in each.class_names}
 
     def _keeps_apart(self, pins: Sequence[ChartPin]) -> bool:
         if pin := self.new_pin(pins):
@@ -197,8 +256,15 @@ def checked_account(
     return account
 
 
+def _providers(traefik: ChartPin) -> Field:
+    return field_of(merged_values(traefik.values))["providers"]
+
+
 def _controller_class(traefik: ChartPin) -> str:
-    return field_of(merged_values(traefik.values)).at(PROVIDER)["controllerClass"].text
+    """Empty while its own Ingress provider is on, since it then has routes of its own."""
+    providers = _providers(traefik)
+    is_apart = providers["kubernetesIngress"]["enabled"].value is False
+    return providers[PROVIDER[1]]["controllerClass"].text if is_apart else ""
 
 
 def _as_written(new: Translation, old: OldController) -> dict[KeyPath, Fate]:

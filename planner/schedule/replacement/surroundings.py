@@ -1,22 +1,20 @@
 """What else in the files depends on ingress-nginx, and would not follow it to Traefik."""
 
 import re
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
 
-from migrations.ingress.fate import Fate, blocker, warning
+from migrations.ingress.fate import blocker, warning
+from migrations.ingress.ingresses import SeenIngress
+from migrations.kubernetes.scopes import may_share_namespace
 from planner.cluster.view import ClusterView
 from planner.model.findings import Location
+from planner.schedule.replacement.dependant import Dependant
 from planner.schedule.replacement.old_controller import OldController
 
 _SELECTS_PODS = re.compile(
     r"app(?:\.kubernetes\.io/(?:name|instance))?'[^{}]{0,40}?'[\w-]*ingress-nginx"
 )
-
-
-class Dependant(NamedTuple):
-    place: Location
-    fate: Fate
+_METRICS = {"", "10254", "metrics"}
 
 
 def network_policies(view: ClusterView, new_name: str) -> Iterator[Dependant]:
@@ -32,11 +30,41 @@ def network_policies(view: ClusterView, new_name: str) -> Iterator[Dependant]:
         yield Dependant(view.location_of(each["spec"]), fate)
 
 
+def own_services(view: ClusterView, old: OldController, new_name: str) -> Iterator[Dependant]:
+    """Those that the user has put in front of a chart's pods."""
+    for each in view.subjects.get("Service", ()):
+        spec = each["spec"]
+        is_near = may_share_namespace(each.namespace, old.namespace)
+        ports = {port[key].text for port in spec["ports"].items() for key in ("port", "targetPort")}
+        if is_near and _SELECTS_PODS.search(repr(spec["selector"].value)) and ports - _METRICS:
+            fate = blocker(
+                f"{each.label} selects the pods of ingress-nginx, so its clients would lose their "
+                "routes when those are gone.",
+                f"In the cut-over, make it select the pods of {new_name}, and send its ports to "
+                "web and websecure.",
+            )
+            yield Dependant(view.location_of(spec["selector"]), fate)
+
+
+def revocation_lists(view: ClusterView, ingresses: Iterable[SeenIngress]) -> Iterator[Dependant]:
+    """The Secret may be sealed or made by an operator, so this goes by the name of its key."""
+    if not any("auth-tls-secret" in each.annotations and not each.is_off for each in ingresses):
+        return
+    fate = blocker(
+        "Traefik ignores ca.crl in the Secret of auth-tls-secret, so a revoked client certificate "
+        "would be accepted.",
+        "Give the clients that remain certificates from a new CA, or check in the application.",
+    )
+    for file, text, _ in view.texts():
+        if (start := text.find("ca.crl")) >= 0:
+            yield Dependant(Location(file, text.count("\n", 0, start) + 1, key="ca.crl"), fate)
+
+
 def mentions(
     view: ClusterView, old: OldController, new_name: str, own_files: Collection[str]
 ) -> Iterator[Dependant]:
     """Of its Service or its workload. `own_files` are those that install it."""
-    if not (old.name and old.pin):
+    if not old.name:
         return
     word = re.compile(rf"(//)?(?<![\w-]){re.escape(old.name)}(?![\w-])([.:]\w)?")
     for file, text, _ in view.texts():

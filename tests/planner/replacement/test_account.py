@@ -13,6 +13,8 @@ from tests.ingresses import (
     release,
     replacing,
     values_in,
+    with_default_backend,
+    without_host,
 )
 from tests.support import PLAN
 
@@ -52,6 +54,8 @@ def severities(plan, rule):
         ({"whitelist-source-rnage": "10.0.0.0/8"}, {}, "manual", "blocker"),
         ({"whitelist-source-range": "10.0.0.0/8"}, {}, "kept", None),
         ({"whitelist-source-range": "10.0.0.0/8"}, BEHIND_PROXY, "manual", "blocker"),
+        ({"limit-rps": "5"}, BEHIND_PROXY, "manual", "blocker"),
+        ({"server-alias": "~^www[0-9]+.test$"}, {}, "manual", "blocker"),
         ({"enable-global-auth": "1"}, {}, "manual", "blocker"),
         ({"backend-protocol": "HTTPS"}, {}, "kept", None),
         ({"backend-protocol": "FCGI"}, {}, "manual", "blocker"),
@@ -128,6 +132,57 @@ def test_annotations_are_found_in_overlays_values_policies_and_templates(repo):
     assert any("(wiki)" in each.reason for each in plan.unassessed)
 
 
+def test_an_annotation_is_found_where_its_name_is_escaped(repo):
+    repo.write("set.sh", r"helm install --set 'a.nginx\.ingress\.kubernetes\.io/satisfy=any'")
+    repo.write("patch.sh", "kubectl patch -p /annotations/nginx.ingress.kubernetes.io~1satisfy")
+    assert sorted(each.file for each in blockers(checked(repo))) == ["patch.sh", "set.sh"]
+
+
+def test_an_ingress_that_other_values_may_turn_on_is_not_obsolete(repo):
+    off = {"ingress": {"enabled": False, "annotations": {f"{PREFIX}satisfy": "any"}}}
+    repo.write("shop/values.yaml", dumped(off))
+    repo.write("shop/values-prod.yaml", "ingress: {enabled: true}")
+    repo.write("demo/values.yaml", dumped(off))
+    wiki = release(off, "wiki")[1]
+    wiki["spec"]["chart"]["spec"]["chart"] = "wiki"
+    wiki["spec"]["valuesFrom"] = [{"kind": "Secret", "name": "elsewhere"}]
+    plan = checked(repo, wiki)
+    assert {e.file: e.outcome for e in plan.annotations} == {
+        "demo/values.yaml": "obsolete",
+        "routes.yaml": "manual",
+        "shop/values.yaml": "manual",
+    }
+    assert any("values of wiki" in each.reason for each in plan.unassessed)
+
+
+def test_routes_that_another_rule_takes_or_that_lose_their_guard(repo):
+    login, clients = {"auth-type": "basic", "auth-secret": "a"}, {"auth-tls-secret": "default/a"}
+    two = with_default_backend(ingress("two"))
+    two["spec"]["rules"].append({"host": "second.test"})
+    plan = checked(
+        repo,
+        with_default_backend(ingress("login", login, "/app")),
+        with_default_backend(ingress("fine")),
+        two,
+        ingress("wild", path="/admin", host="*.a.test"),
+        ingress("under-wild", host="shop.a.test"),
+        ingress("short-wild", host="*.b.test"),
+        ingress("over-wild", host="shop.b.test"),
+        ingress("admin", path="/admin", host="c.test"),
+        ingress("open", host="c.test"),
+        ingress("canary", {"canary": "true", "canary-by-cookie": "new"}, host="c.test"),
+        without_host(ingress("clients", clients)),
+    )
+    found = {e.object.partition("/")[2] for e in blockers(plan) if e.rule == "changed-route"}
+    assert found == {"login", "two", "wild", "admin", "clients"}
+
+
+def test_a_revocation_list_is_a_blocker(repo):
+    secret = charts.manifest("v1", "Secret", "clients", data={"ca.crl": "AA=="})
+    plan = checked(repo, ingress("shop", {"auth-tls-secret": "default/clients"}), secret)
+    assert ["revoked" in each.message for each in blockers(plan)] == [True]
+
+
 def test_ranchers_own_ingress(repo):
     own = release(
         {"hostname": "rancher.test", "ingress": {"configurationSnippet": "lua_a b;"}},
@@ -177,6 +232,9 @@ def test_paths_that_traefik_reads_otherwise(repo, path, kind, severity):
         ({"extraArgs": {"annotations-prefix": "own.test"}}, "blocker"),
         ({"service": {"internal": {"enabled": True}}}, "blocker"),
         ({"service": {"targetPorts": {"https": "http"}}}, "blocker"),
+        ({"service": {"annotations": {"lb.test/api-token": "planted"}}}, "blocker"),
+        ({"service": {"annotations": {"lb.test/ssl-ports": "https"}}}, "blocker"),
+        ({"config": {"global-auth-url": "http://id.{{ .Release.Name }}"}}, "blocker"),
         ({"hostNetwork": True, "kind": "DaemonSet"}, "blocker"),
         ({"podLabels": {"a": "b"}}, "warning"),
     ],
@@ -217,8 +275,10 @@ def test_what_points_at_the_old_controller_is_a_blocker(repo):
     tunnel = charts.manifest(
         "v1", "ConfigMap", "tunnel", data={"to": "https://ingress-nginx-controller.edge"}
     )
-    said = [e.message for e in blockers(checked(repo, policy, tunnel)) if e.rule == "replacement"]
-    assert [each.split()[0] for each in said] == ["NetworkPolicy/in", "This"]
+    spec = {"selector": peers[0]["from"][0]["podSelector"]["matchLabels"], "ports": [{"port": 80}]}
+    plan = checked(repo, policy, tunnel, charts.manifest("v1", "Service", "vpn", "edge", spec=spec))
+    said = [e.message.split()[0] for e in blockers(plan) if e.rule == "replacement"]
+    assert sorted(said) == ["NetworkPolicy/in", "Service/vpn", "This"]
 
 
 def test_the_runbook_and_the_text_list_the_account(repo):

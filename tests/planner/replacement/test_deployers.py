@@ -201,6 +201,7 @@ def test_later_steps_find_their_documents_behind_a_deleted_one(repo):
             {"service": {"type": "NodePort", "nodePorts": {"http": 30080, "https": 30443}}},
             "service",
         ),
+        ({"service": {"annotations": {"lb.test/load-balancer-name": "edge"}}}, "service"),
         ({"kind": "DaemonSet", "hostPort": {"enabled": True}}, "hostPort"),
     ],
 )
@@ -279,6 +280,91 @@ def test_overlays_with_different_values_are_left_to_a_person_who_is_shown_the_va
     assert not any(each.patches for each in plan.steps)
     assert any("hostNetwork" in each.message for each in blockers(plan))
     assert any("#   providers:" in each.run for each in plan.steps[0].commands)
+
+
+def test_values_are_written_as_the_new_chart_needs_them(repo):
+    controller = {
+        "kind": "DaemonSet",
+        "containerPort": {"http": 8080},
+        "hostPort": {"enabled": True},
+        "service": {"annotations": {"lb.test/internal": True}},
+        "ingressClassResource": {"annotations": {"team": "edge"}},
+    }
+    repo.write("edge.yaml", dumped(*release({"controller": controller, "namespaceOverride": "in"})))
+    replacing("1.33", out=PLAN)
+    upgrade_plan.apply(PLAN, all_steps=True)
+    own = values_in(repo)
+    assert own["ports"]["web"]["hostPort"] == 80
+    assert own["service"]["annotations"] == {"lb.test/internal": "true"}
+    assert own["namespaceOverride"] == own["extraObjects"][0]["metadata"]["namespace"] == "in"
+    notes = objects_in(repo, "edge.yaml")["IngressClass/nginx"]["metadata"]["annotations"]
+    assert notes["team"] == "edge"
+
+
+def selecting(operation):
+    return {"patches": [{"target": {"kind": "HelmRelease"}, "patch": f"- {operation}"}]}
+
+
+@pytest.mark.parametrize(
+    ("overlay", "reason"),
+    [
+        ({"namePrefix": "prod-"}, "rename"),
+        (selecting("{op: add, path: /spec/values/controller/kind, value: DaemonSet}"), "fail"),
+        (selecting("{op: add, path: /spec/chart/spec/version, value: 4.13.3}"), "change"),
+        (selecting("{op: add, path: /spec/timeout, value: 9m}"), None),
+    ],
+)
+def test_an_overlay_that_would_spoil_the_new_release(repo, overlay, reason):
+    repo.write("edge.yaml", dumped(*release(VALUES)))
+    repo.write("kustomization.yaml", dumped({"resources": ["edge.yaml"]} | overlay))
+    plan = replacing("1.33")
+    assert bool(plan.steps[0].patches) == (reason is None)
+    assert reason is None or reason in blockers(plan)[0].message
+
+
+def test_a_post_renderer_is_a_blocker_and_a_suspension_a_warning(repo):
+    objects = release()
+    patch = {
+        "target": {"kind": "Service"},
+        "patch": "- {op: add, path: /spec/type, value: NodePort}",
+    }
+    objects[1]["spec"] |= {"postRenderers": [{"kustomize": {"patches": [patch]}}], "suspend": True}
+    repo.write("edge.yaml", dumped(*objects))
+    plan = replacing("1.33")
+    assert [(e.step, "patches what the chart" in e.message) for e in blockers(plan)] == [(1, True)]
+    assert any("from reaching the cluster" in each.message for each in plan.findings)
+
+
+def test_two_installs_with_one_controller_class_serve_both_classes(repo):
+    inner = {"controller": {"ingressClassResource": {"name": "inner"}} | VALUES["controller"]}
+    repo.write("edge.yaml", dumped(*release(), *release(inner, "ingress-nginx-inner")))
+    repo.write("routes.yaml", dumped(ingress("wiki", {"satisfy": "any"}, class_name="inner")))
+    plan = replacing("1.33")
+    assert [each.step for each in blockers(plan)] == [1]
+    patched = {p.object for step in plan.steps[4:] for p in step.patches}
+    assert "HelmRelease/traefik-inner" in patched
+    assert "HelmRelease/traefik" not in patched
+
+
+def test_a_bundle_that_another_waits_for_is_not_deleted(repo):
+    fleet(repo)
+    repo.write("apps/wiki/fleet.yaml", "dependsOn: [{name: apps-apps-ingress-nginx}]")
+    assert [(e.step, "dependsOn" in e.message) for e in blockers(replacing("1.33"))] == [(4, True)]
+
+
+def test_a_step_is_not_called_an_upgrade(repo):
+    flux(repo)
+    repo.commit()
+    replacing("1.33", out=PLAN)
+    upgrade_plan.apply(PLAN, commit=True)
+    assert repo.git("log", "-1", "--format=%s").startswith("Install Traefik")
+    assert "--avoid" not in repo.run("undo", PLAN).stdout
+
+
+def test_check_follows_a_plan_in_the_repository(repo):
+    flux(repo)
+    replacing("1.33", out="plan")
+    assert upgrade_plan.check(from_={"kubernetes": "1.33"}).findings
 
 
 def test_nothing_else_moves_further_than_the_replacement_needs(repo):

@@ -5,6 +5,7 @@ import yaml
 
 import upgrade_plan
 from tests import packaged
+from tests.charts import manifest
 from tests.ingresses import REPLACE, blockers, dumped, ingress, objects_in, replacing, take_step
 from tests.planner.pipeline.exit_rke1.built import build
 from tests.support import PLAN
@@ -98,6 +99,17 @@ def test_without_the_servers_config_the_key_is_left_to_a_person(repo):
     for _ in plan.steps:
         take_step(plan)
     assert "hostPort: 443" in repo.read("manifests/rke2-traefik-config.yaml")
+
+
+def test_a_traefik_that_serves_already_is_not_turned_off(repo):
+    cluster(repo, config="ingress-controller: [ingress-nginx, traefik]\n")
+    provider = {"enabled": True, "controllerClass": "rke2.cattle.io/ingress-nginx-migration"}
+    spec = {"valuesContent": dumped({"providers": {"kubernetesIngressNGINX": provider}})}
+    own = manifest("helm.cattle.io/v1", "HelmChartConfig", "rke2-traefik", "kube-system", spec=spec)
+    repo.write("traefik.yaml", dumped(own))
+    plan = replacing(None)
+    assert not any(each.patches for each in plan.steps)
+    assert "a Traefik already" in blockers(plan)[0].message
 
 
 def test_a_cluster_that_rancher_provisions(repo):
