@@ -6,7 +6,13 @@ from collections.abc import Mapping
 from migrations.documents.values import Json
 from migrations.ingress.controller import Nginx
 from migrations.ingress.fate import Fate, blocker, warning
-from migrations.ingress.translation import ENTRY_POINTS, PROVIDER, Translation, may_be_copied
+from migrations.ingress.translation import (
+    ENTRY_POINTS,
+    PROVIDER,
+    Translation,
+    as_number,
+    may_be_copied,
+)
 from migrations.secrecy import is_secret_name
 from migrations.subjects import Field
 from migrations.wording import listed, shown_name
@@ -35,7 +41,7 @@ def translate_addresses(new: Translation) -> None:
         # RKE2's chart has host ports by default, and the templates take 0 for none.
         new.set(("ports", name, "hostPort"), 0)
         if (exposed := service["ports"][scheme]).value:
-            new.set(("ports", name, "exposedPort"), exposed.value, service["ports"])
+            new.set(("ports", name, "exposedPort"), as_number(exposed.value), service["ports"])
         if (switch := service[f"enable{scheme.title()}"]).exists:
             new.set(("ports", name, "expose", "default"), switch.value, switch)
     _streams(new, ports)
@@ -89,7 +95,7 @@ def _host_ports(new: Translation, ports: Mapping[str, tuple[Json, Field]]) -> No
         new.enter(Fate("obsolete", "It is turned off."), on_host, network)
         return
     for name, (port, _) in ports.items():
-        new.expose(("ports", name, "hostPort"), port, on_host, network)
+        new.expose(("ports", name, "hostPort"), as_number(port), on_host, network)
     # With a host port, a second pod on the same node could never start.
     new.set(("updateStrategy", "rollingUpdate"), {"maxUnavailable": 1, "maxSurge": 0})
     if new.nginx.at("controller.kind").text != "DaemonSet":
@@ -116,7 +122,7 @@ def _service(new: Translation, service: Field, ports: Mapping[str, tuple[Json, F
     _check_annotations(new, service["annotations"])
     node_ports = {name: field.value for name, (_, field) in ports.items() if field.value}
     for name, port in node_ports.items():
-        new.expose(("ports", name, "nodePort"), port, service["nodePorts"])
+        new.expose(("ports", name, "nodePort"), as_number(port), service["nodePorts"])
     if kind == "NodePort" and len(node_ports) < len(ports):
         detail = "Traefik's Service gets other node ports than ingress-nginx has."
         new.enter(

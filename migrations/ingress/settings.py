@@ -15,6 +15,7 @@ from migrations.ingress.translation import (
     OWNER_LABEL,
     PROVIDER,
     Translation,
+    as_number,
     may_be_copied,
     path_of,
 )
@@ -40,7 +41,7 @@ def translate(new: Translation) -> Translation:
     translate_addresses(new)
     for old, target in new.nginx.facts.copied.items():
         if (given := new.nginx.at(old)).value:
-            new.set(path_of(target), given.value, given)
+            new.set(path_of(target), as_number(given.value), given)
     for each in _unaccounted(new.nginx.root, new):
         new.enter(_fate_of(each, new), each)
     for path in new.nginx.hidden:

@@ -1,5 +1,6 @@
 """Traefik's values, and the account of ingress-nginx's, as the translation fills them in."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -82,6 +83,11 @@ class Translation(Struct):
         self.add_object("Middleware", name, spec)
         for each in entry_points:
             self.append(("ports", each, "http", "middlewares"), f"{namespace}-{name}@kubernetescrd")
+
+
+def as_number(value: Json) -> Json:
+    """The old chart takes a number in quotes, and the schema of Traefik's refuses that."""
+    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value) else value
 
 
 def may_be_copied(value: Json) -> bool:

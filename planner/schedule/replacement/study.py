@@ -7,6 +7,7 @@ from compat.versions import Version, maybe_version, version
 from migrations.chart_pin import ChartPin
 from migrations.chart_values import merged_values
 from migrations.documents.values import KeyPath
+from migrations.ingress.controller import CONFIG
 from migrations.ingress.fate import Fate, blocker, warning
 from migrations.ingress.settings import translate
 from migrations.ingress.translation import OWNER_LABEL, PROVIDER, Translation
@@ -102,7 +103,18 @@ class Study:
             "revocation": revocation_lists(view, self.translation.ingresses),
             "unread": [gap for each in self._variants for gap in each.gaps],
             "sync": self._sync_warnings(),
+            "acme": self._acme_warning(),
         }
+
+    def _acme_warning(self) -> Iterator[Dependant]:
+        path = (*CONFIG, "global-auth-url")
+        if self.controller.nginx.root.at(path).text:
+            fate = warning(
+                "ingress-nginx exempts /.well-known/acme-challenge from global-auth-url, and "
+                "Traefik does not. Certificates that use HTTP-01 would not be renewed.",
+                'If you have any, give their solvers\' Ingresses enable-global-auth: "false".',
+            )
+            yield Dependant(self.controller.locate(path), fate)
 
     def _sync_warnings(self) -> Iterator[Dependant]:
         pin = self.controller.pin

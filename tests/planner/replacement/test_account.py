@@ -177,6 +177,11 @@ def test_routes_that_another_rule_takes_or_that_lose_their_guard(repo):
     assert found == {"login", "two", "wild", "admin", "clients"}
 
 
+def test_the_global_login_would_cover_acme_challenges(repo):
+    plan = checked(repo, controller={"config": {"global-auth-url": "http://id.test"}})
+    assert [e.severity for e in plan.findings if "acme-challenge" in e.message] == ["warning"]
+
+
 def test_a_revocation_list_is_a_blocker(repo):
     secret = charts.manifest("v1", "Secret", "clients", data={"ca.crl": "AA=="})
     plan = checked(repo, ingress("shop", {"auth-tls-secret": "default/clients"}), secret)

@@ -287,14 +287,16 @@ def test_values_are_written_as_the_new_chart_needs_them(repo):
         "kind": "DaemonSet",
         "containerPort": {"http": 8080},
         "hostPort": {"enabled": True},
-        "service": {"annotations": {"lb.test/internal": True}},
+        "service": {"annotations": {"lb.test/internal": True}, "nodePorts": {"http": "30080"}},
+        "replicaCount": "2",
         "ingressClassResource": {"annotations": {"team": "edge"}},
     }
     repo.write("edge.yaml", dumped(*release({"controller": controller, "namespaceOverride": "in"})))
     replacing("1.33", out=PLAN)
     upgrade_plan.apply(PLAN, all_steps=True)
     own = values_in(repo)
-    assert own["ports"]["web"]["hostPort"] == 80
+    assert own["ports"]["web"] == {"hostPort": 80, "nodePort": 30080}
+    assert own["deployment"]["replicas"] == 2
     assert own["service"]["annotations"] == {"lb.test/internal": "true"}
     assert own["namespaceOverride"] == own["extraObjects"][0]["metadata"]["namespace"] == "in"
     notes = objects_in(repo, "edge.yaml")["IngressClass/nginx"]["metadata"]["annotations"]
