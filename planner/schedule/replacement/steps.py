@@ -205,7 +205,7 @@ class Phases:
             if not same(own := values_for(new), values_for(self.new)):
                 consumers = old.pin.consumers if old.pin else ()
                 where = listed(consumers, most=3) if consumers else "another overlay"
-                yield f"{self.old.new_name}, but for {where} these instead", own
+                yield f"{self.old.new_name} for {where}, in place of those above", own
 
     def _manifests_to_change(self, publishes: bool) -> str:
         released = field_of(self.new.releasing)["controller"]

@@ -1,9 +1,13 @@
 """Each deployer's files, taken through the four steps and back."""
 
+from unittest.mock import Mock
+
 import pytest
 import yaml
 
 import upgrade_plan
+from planner.apply import progress
+from planner.schedule.replacement.commands import by_hand
 from tests import charts
 from tests.ingresses import (
     CHARTS,
@@ -253,6 +257,21 @@ def test_a_setting_that_is_changed_on_the_way_stops_the_next_step(repo):
         upgrade_plan.apply(PLAN)
 
 
+def test_a_switch_of_traefiks_that_is_turned_on_the_way_stops_the_next_step(repo):
+    flux(repo)
+    take_step(replacing("1.33", out=PLAN))
+    objects = objects_in(repo, "edge.yaml")
+    objects["HelmRelease/traefik"]["spec"]["values"]["ingressClass"]["enabled"] = True
+    repo.write("edge.yaml", dumped(*objects.values()))
+    with pytest.raises(upgrade_plan.UpgradePlanError, match=r"ingressClass\.enabled"):
+        upgrade_plan.apply(PLAN)
+
+
+def test_a_name_cannot_end_a_comment():
+    lines = [e.run for e in by_hand("Set these.", [("edge\nreboot", {"a": 1})])]
+    assert all(line.startswith("#") for line in "\n".join(lines).splitlines())
+
+
 def test_a_release_that_an_overlay_patches_is_not_deleted(repo):
     repo.write("edge.yaml", dumped(*release()))
     patch = charts.manifest(
@@ -361,6 +380,16 @@ def test_a_step_is_not_called_an_upgrade(repo):
     upgrade_plan.apply(PLAN, commit=True)
     assert repo.git("log", "-1", "--format=%s").startswith("Install Traefik")
     assert "--avoid" not in repo.run("undo", PLAN).stdout
+
+
+def test_the_last_step_is_done_when_the_cluster_no_longer_shows_the_old_one(repo, monkeypatch):
+    flux(repo)
+    step, readings = replacing("1.33").steps[-1], [Mock(id="ingress-nginx")]
+    position = Mock(**{"files.return_value.state.inputs.live.gaps": []})
+    monkeypatch.setattr(progress, "live_readings", lambda _: readings)
+    assert list(progress._not_shown(position, step, {})) == ["--live still sees ingress-nginx."]
+    readings.clear()
+    assert list(progress._not_shown(position, step, {})) == []
 
 
 def test_check_follows_a_plan_in_the_repository(repo):
