@@ -1,5 +1,6 @@
 """The application: it holds the session, and opens the screens."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,18 +12,17 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from planner.errors import UpgradePlanError
-from planner.model.plan import Step
-from planner.review.chart_steps import ChartSteps, chart_move
-from planner.review.rendered import render_step
+from planner.on_progress import OnProgress
+from planner.request.options import Options
+from planner.review.chart_steps import chart_move
 from planner.review.state import Review
-from tui.plan_actions import PlanActions
+from tui.flows.changing import Changing
+from tui.flows.looking import Looking
+from tui.flows.running import Running
+from tui.flows.saving import Saving
 from tui.screens.browser import Browser
-from tui.screens.charts import Charts
 from tui.screens.dialogs import Busy, Question, prose
 from tui.screens.help import KEYS, help_lines
-from tui.screens.matrix import Matrix
-from tui.screens.rendered import RenderedObjects
-from tui.screens.target import Target
 from tui.session import Job, Session
 
 
@@ -31,19 +31,50 @@ class ReviewApp(App[None]):
     CSS_PATH = "app.tcss"
     BINDINGS = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
-    def __init__(self, opening: Job, *, knows_where: bool) -> None:
+    def __init__(self, opening: Job, *, knows_where: bool, live: Options | None = None) -> None:
         """`knows_where` is whether the user has said where the plan directory goes."""
         super().__init__()
-        self.opening = opening
+        self.animation_level = "none"
+        self.opening, self.live = opening, live if live and (live.live or live.context) else None
         self.session = Session(self, lambda: self.browser.catch_up(), self._failed)
         self.browser = Browser(self.session)
-        self.plan_actions = PlanActions(self, self.session, knows_where)
         self.failure: Exception | None = None
-        self._charts: tuple[Review, ChartSteps] | None = None
+        saving = Saving(self, self.session, knows_where)
+        running = Running(self, self.session, self.browser, saving, self.live)
+        changing = Changing(self, self.session, self.browser)
+        looking = Looking(self, self.session, self.browser, changing)
+        self._flows: dict[str, Callable[[], Awaitable[object]]] = {
+            "write": saving.write,
+            "quit": saving.quit,
+            "apply": running.apply,
+            "apply_wave": partial(running.apply, wave=True),
+            "commit": running.commit,
+            "done": running.done,
+            "undo_step": running.undo,
+            "reason": changing.reason,
+            "edit": changing.edit_selected,
+            "retarget": changing.retarget,
+            "release": changing.release,
+            "findings": looking.findings,
+            "diff": looking.diff,
+            "matrix": looking.matrix,
+            "charts": looking.charts,
+            "rendered": looking.rendered,
+        }
 
     async def on_mount(self) -> None:
         await self.push_screen(self.browser)
-        self.session.plan(self.opening)
+        self.session.plan(self._open)
+
+    def _open(self, on_progress: OnProgress) -> Review:
+        review, session = self.opening(on_progress), self.session
+        if self.live and review.saved:
+            on_progress("Reading the cluster")
+            steps = [*review.directory.applied_steps, *filter(None, [review.directory.next_step])]
+            session.live = session.live.read_again(self.live, review.plan, review.root, steps)
+        elif self.live:  # planning has just asked
+            session.live = session.live.including(review.plan.request)
+        return review
 
     def _failed(self, error: Exception) -> None:
         if self.session.review:
@@ -61,20 +92,47 @@ class ReviewApp(App[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Keys that have nothing to act on are left out of the footer."""
-        review = self.session.review
-        step = review.directory.next_step if review else None
-        is_applied = bool(review and step and review.mark_of(step))
-        return {
-            **dict.fromkeys(["write", "replan"], review is not None),
-            "retarget": bool(review and review.plan.installs and not review.plan.request.exit),
-            "matrix": bool(review and not review.plan.clusters),
-            "charts": bool(review and review.plan.charts),
-            "rendered": self._chart_step(review) is not None,
-            "undo": self.session.can_undo,
-            "apply": step is not None and not is_applied,
-            "done": is_applied,
-            "command_palette": self.screen is self.browser,
-        }.get(action, True)
+        if action == "command_palette":
+            return self.screen is self.browser
+        if action not in ("run", "undo", "replan", "live"):
+            return True
+        return self._can(str(parameters[0]) if action == "run" else action)
+
+    def _can(self, name: str) -> bool:
+        if (board := self.session.board) is None:
+            return False
+        plan, now, step = board.plan, board.next_step, self.browser.step
+        may_move = bool(plan.installs or board.planned_clusters) and not plan.request.exit
+        match name:
+            case "undo":
+                return self.session.can_undo
+            case "live":
+                return bool(self.live and now)
+            case "apply":
+                return now is not None and not board.is_next_applied
+            case "apply_wave":
+                return bool(now and board.waves[now.wave] > max(1, len(board.applied)))
+            case "done":
+                return board.is_next_applied
+            case "undo_step":
+                return board.last_step is not None
+            case "reason":
+                return self.browser.change is not None
+            case "retarget":
+                return may_move
+            case "release":
+                return bool(may_move and step and step.moves and not board.review.mark_of(step))
+            case "findings":
+                return bool(plan.findings or plan.unassessed)
+            case "diff":
+                return board.change_count > 0
+            case "matrix":
+                return bool(board.planned_clusters or not plan.clusters)
+            case "charts":
+                return bool(plan.charts or board.clusters_with_charts)
+            case "rendered":
+                return bool(step and chart_move(plan, step))
+        return True
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterator[SystemCommand]:
         at_hand = {active.binding.action for active in screen.active_bindings.values()}
@@ -92,58 +150,20 @@ class ReviewApp(App[None]):
     def action_replan(self) -> None:
         self.session.replan("Planned again from the current files")
 
-    @work(group="screen", exclusive=True)
-    async def action_matrix(self) -> None:
-        if review := await self.session.settled():
-            row = self.browser.route.current
-            matrix = Matrix(review.plan, row.step.number if row and row.step else 0)
-            if (step_id := await self.push_screen_wait(matrix)) is not None:
-                self.browser.go_to(step_id)
-
-    @work(group="screen", exclusive=True)
-    async def action_retarget(self) -> None:
-        if review := await self.session.settled():
-            await self._retarget(review)
-
-    async def _retarget(self, review: Review, install: str = "") -> None:
-        if chosen := await self.push_screen_wait(Target(review, self._charts_of(review), install)):
-            self.session.set_target(*chosen)
-
-    @work(group="screen", exclusive=True)
-    async def action_charts(self) -> None:
-        if review := await self.session.settled():
-            match await self.push_screen_wait(Charts(review.plan)):
-                case "step", id:
-                    self.browser.go_to(id)
-                case "target", id:
-                    await self._retarget(review, id)
-
-    @work(group="screen", exclusive=True)
-    async def action_rendered(self) -> None:
-        review = await self.session.settled()
-        if review and (step := self._chart_step(review)):
-            render = partial(render_step, review, self._charts_of(review), step)
-            await self.push_screen_wait(RenderedObjects(step, render))
-
-    def _chart_step(self, review: Review | None) -> Step | None:
-        """The selected step, if it moves an install that has a chart."""
-        step = row.step if (row := self.browser.route.current) else None
-        return step if review and step and chart_move(review.plan, step) else None
-
-    def _charts_of(self, review: Review) -> ChartSteps:
-        """It keeps the repository as it read it, until there is a new plan."""
-        if not (self._charts and self._charts[0] is review):
-            self._charts = review, review.chart_steps()
-        return self._charts[1]
-
-    def action_write(self) -> None:
-        self._run_plan_action(self.plan_actions.write)
-
-    def action_apply(self) -> None:
-        self._run_plan_action(self.plan_actions.apply)
-
-    def action_done(self) -> None:
-        self._run_plan_action(self.plan_actions.done)
+    @work(group="live", exclusive=True)
+    async def action_live(self) -> None:
+        session, board = self.session, self.session.board
+        if self.live and board and (step := self.browser.step or board.next_step):
+            session.say("Reading the cluster…")
+            read = partial(session.live.read_again, self.live, board.plan, board.review.root)
+            try:
+                session.live = await asyncio.to_thread(read, [step])
+            except UpgradePlanError as error:
+                session.say("")
+                self._failed(error)
+            else:
+                session.say("Read the cluster")
+                self.browser.show_again()
 
     async def action_quit(self) -> None:
         """Over a dialog it only cancels that, and while files are written it does nothing."""
@@ -151,26 +171,19 @@ class ReviewApp(App[None]):
         if screen is not self.browser and not isinstance(screen, Busy):
             screen.dismiss(None)
         if not screen.is_modal:
-            self._run_plan_action(self.plan_actions.may_quit)
+            self.action_run("quit")
 
     @work(group="screen", exclusive=True)
-    async def _run_plan_action(
-        self, flow: Callable[[], Awaitable[Review | Step | bool | None]]
-    ) -> None:
+    async def action_run(self, flow: str) -> None:
         try:
-            outcome = await flow()
+            await self._flows[flow]()
         except (UpgradePlanError, OSError) as error:
             self._failed(error)
-            return
-        if outcome is True:
-            self.exit()
-        elif isinstance(outcome, Step):
-            self.browser.go_to(outcome.id)
 
 
-def run_review(opening: Job, *, knows_where: bool) -> Review | None:
+def run_review(opening: Job, *, knows_where: bool, live: Options | None = None) -> Review | None:
     """The review as it was left, or None if it never had a plan. Raises UpgradePlanError."""
-    app = ReviewApp(opening, knows_where=knows_where)
+    app = ReviewApp(opening, knows_where=knows_where, live=live)
     app.run()
     if app.failure:
         raise app.failure

@@ -129,7 +129,9 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
 
     paths = request["paths"]
     is_resumed = len(paths) == 1 and is_plan_directory(paths[0])
-    saved = (value for name, value in request.items() if name not in ("paths", "fetch"))
+    live = Options(**{name: request[name] for name in ("live", "context", "live_timeout")})
+    unsaved = ("paths", "fetch", "live", "context", "live_timeout")
+    saved = (value for name, value in request.items() if name not in unsaved)
     if is_resumed and (out or any(saved)):
         raise UpgradePlanError(
             f"{paths[0]} is a plan directory, so review uses the options saved in it. "
@@ -137,12 +139,12 @@ def review(format_: str | None, out: Path | None, root: Path, **request: Any) ->
         )
     if is_resumed:
         resume = partial(Review.resume, paths[0], root, fetch=request["fetch"])
-        result = run_review(lambda _: resume(), knows_where=True)
+        result = run_review(lambda _: resume(), knows_where=True, live=live)
     else:
         with status_line() as on_progress:
             asked = ask(Options(**request), on_progress)
         opening = partial(Review.start, asked, out)
-        result = run_review(opening, knows_where=out is not None)
+        result = run_review(opening, knows_where=out is not None, live=live)
     if result and format_:
         print_result(result.plan, format_, result.root)
     if result and result.saved:

@@ -1,8 +1,10 @@
 """What a reviewer has turned down. A change is in the plan unless a decision rejects it."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
+import msgspec
 from msgspec import Struct
 
 from compat.grouping import grouped
@@ -13,12 +15,14 @@ Scope: TypeAlias = Literal["change", "rule", "file"]
 Verdict: TypeAlias = Literal["accepted", "rejected"]
 
 
-class Decision(Struct, frozen=True):
+class Decision(Struct, frozen=True, omit_defaults=True):
     """One on a rule or a file also covers the changes that a later plan brings up."""
 
     verdict: Verdict
     scope: Scope
     name: str
+    reason: str = ""
+    """In the reviewer's words, for whoever makes the edit by hand."""
 
 
 class Change(Struct, frozen=True):
@@ -34,8 +38,14 @@ class Change(Struct, frozen=True):
     def files(self) -> list[str]:
         return files_of(self.patches)
 
-    def is_rejected_by(self, decisions: Sequence[Decision]) -> bool:
-        return _rejects(decisions, self.id, self.patches[0].rule, self.files)
+    def rejection_in(self, decisions: Sequence[Decision]) -> Decision | None:
+        return _rejection(decisions, self.id, self.patches[0].rule, self.files)
+
+    def fingerprint(self, step: Step) -> str:
+        """It differs once a new plan makes the change otherwise, so that it is read again."""
+        edits = [(each.file, each.object, each.action, each.operations) for each in self.patches]
+        data = msgspec.json.encode([step.id, self.id, edits], order="sorted")
+        return hashlib.sha256(data).hexdigest()[:16]
 
 
 class Decisions:
@@ -62,14 +72,17 @@ class Decisions:
 
     def rejects(self, id: str, rule: str, files: Sequence[str]) -> bool:
         is_exempt = bool(files) and all(map(self._is_unreviewed, files))
-        return not is_exempt and _rejects(self._decisions, id, rule, files)
+        return not is_exempt and _rejection(self._decisions, id, rule, files) is not None
 
 
-def _rejects(decisions: Sequence[Decision], id: str, rule: str, files: Sequence[str]) -> bool:
+def _rejection(
+    decisions: Sequence[Decision], id: str, rule: str, files: Sequence[str]
+) -> Decision | None:
     """The last decision that covers a change counts."""
     names = {"change": [id], "rule": [rule], "file": files}
     covering = (each for each in reversed(decisions) if each.name in names[each.scope])
-    return next((each.verdict == "rejected" for each in covering), False)
+    last = next(covering, None)
+    return last if last and last.verdict == "rejected" else None
 
 
 def changes_of(step: Step) -> list[Change]:

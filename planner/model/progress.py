@@ -54,6 +54,8 @@ class Progress(Struct, frozen=True):
     """The findings of the hop after the plan's last one, which the plan brought into sight."""
     clusters: "dict[str, Progress]" = {}
     """In a plan for all clusters, what each has of `outside`, `overruled` and `undone`."""
+    viewed: tuple[str, ...] = ()
+    """The fingerprints of the changes that a reviewer has marked as read."""
 
 
 def marked_steps(plan: Plan, progress: Progress, mark: Mark | None = None) -> list[Step]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from compat.graph import UNKNOWN
+from compat.records import replace
 from compat.versions import Version, version
 from migrations.chart_pin import ChartPin, ChartSource
 from migrations.documents.encoding import decoded
@@ -24,6 +25,8 @@ from planner.cluster.identify import ClusterState
 from planner.cluster.view import ClusterView
 from planner.errors import UpgradePlanError
 from planner.model.plan import Move, Plan, Step
+from planner.model.progress import History
+from planner.pipeline.plan import read_estate
 from planner.request.resolve import Asked
 from planner.route.options import addon_options
 from planner.schedule.working_copy import WorkingCopy
@@ -49,22 +52,27 @@ def chart_move(plan: Plan, step: Step) -> Move | None:
     move = None if step.moves_platform or plan.request.exit else step.main_move
     if not (move and move.from_ and move.to):
         return None
-    return move if any(each.id == move.component for each in plan.charts) else None
+    own = (row.charts for row in plan.clusters if row.name == step.clusters[0])
+    return move if any(each.id == move.component for each in next(own, plan.charts)) else None
 
 
 class ChartSteps:
     """It reads the repository when it is first asked, so it belongs in a worker."""
 
-    def __init__(self, directory: PlanDirectory, *, fetch: bool) -> None:
-        self._directory, self._fetch = directory, fetch
+    def __init__(self, whole: PlanDirectory, cluster: str | None, *, fetch: bool) -> None:
+        """`cluster` picks one of a plan for all."""
+        self._whole, self._fetch = whole, fetch
+        self._directory = whole.parts([cluster])[cluster] if cluster else whole
+        self.plan = self._directory.plan
         self._lock = threading.Lock()
         self._states: dict[int, ClusterState] = {}
 
     def releases(self, step: Step) -> Iterator[ReleaseStep]:
         """Raises ChartUnavailableError and UpgradePlanError."""
-        plan, move = self._directory.plan, chart_move(self._directory.plan, step)
+        plan, move = self.plan, chart_move(self.plan, step)
         assert move and move.from_ and move.to
-        applied = min(len(self._directory.marked), step.number - 1)
+        index = [each.id for each in plan.steps].index(step.id)
+        applied = min(len(self._directory.marked), index)
         state, edits = self._state(applied), self._files(applied)
         installed = _install(state, move.component)
         options = next(each for each in addon_options(state) if each.installed is installed)
@@ -75,7 +83,7 @@ class ChartSteps:
                 "after this step.",
                 "Compare the two with `helm template` and your values.",
             )
-        for earlier in plan.steps[applied : step.number - 1]:
+        for earlier in plan.steps[applied:index]:
             edits.add(earlier)
         before = _view_with(state, edits.after)
         edits.add(step)
@@ -85,9 +93,13 @@ class ChartSteps:
             sides = self._release(pin, old, before), self._release(pin, new, after)
             yield ReleaseStep(pin, *sides, kubernetes, state.view.helm)
 
+    def today(self) -> ClusterState:
+        """The cluster as the applied steps leave it. Raises UpgradePlanError."""
+        return self._state(len(self._directory.marked))
+
     def later_versions(self, id: str) -> list[Version]:
         """Of an install's chart, without pre-releases. Raises like `releases`."""
-        state = self._state(len(self._directory.marked))
+        state = self.today()
         installed, store = _install(state, id), state.view.store
         if not (known := store.versions(installed.source)):
             raise store.why_unavailable(installed.source)
@@ -133,8 +145,22 @@ class ChartSteps:
                 directory, files = self._directory, self._files(applied).after
                 history = directory.without(directory.marked[applied:]).history_to_plan_from
                 asked = Asked(directory.plan.request, directory.root, files, history)
-                self._states[applied] = state_for(asked)
+                read = self._among_all if directory.only else state_for
+                self._states[applied] = read(asked)
             return self._states[applied]
+
+    def _among_all(self, asked: Asked) -> ClusterState:
+        name, parts = (
+            str(self._directory.only),
+            self._whole.parts(e.name for e in self._whole.plan.clusters),
+        )
+        histories = {other: each.history_to_plan_from for other, each in parts.items()}
+        asked = replace(asked, history=History(), histories=histories | {name: asked.history})
+        if state := read_estate(asked, [name]).states.get(name):
+            return state
+        raise UpgradePlanError(
+            f"The files no longer show the cluster {name}. Press Ctrl+R to plan again."
+        )
 
 
 def _install(state: ClusterState, id: str) -> InstalledAddon:

@@ -49,7 +49,7 @@ def render_step(
     on_progress("Reading the values")
     try:
         for each in charts.releases(step):
-            found.append(_Render(each, review.plan, on_progress).both())
+            found.append(_Render(each, charts.plan, on_progress).both())
     except ChartUnavailableError as error:
         remedy = error.remedy
         if review.saved and "--charts" in remedy:

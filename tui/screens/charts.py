@@ -1,39 +1,46 @@
 """Every chart: where it is, where it goes, and what breaks."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from planner.model.plan import Plan
 from planner.output.charts import HEADER, chart_counts
 from tui.views.charts import ChartTable
 from tui.views.lines import words
+from tui.widgets.key_bar import KeyBar
 from tui.widgets.rows import Rows
 
 
-class Charts(Screen[tuple[Literal["step", "target"], str] | None]):
-    """Gives the id of a step to go to, or of an install to give a target."""
+class Charts(Screen[tuple[Literal["step", "target", "cluster"], str] | None]):
+    """Gives the id of a step to go to, of an install to give a target, or another cluster."""
 
     BINDINGS = [
         Binding("enter", "step", "Go to step", priority=True),
         Binding("t", "target", "Target"),
+        Binding("right_square_bracket", "cluster(1)", "Next cluster"),
+        Binding("left_square_bracket", "cluster(-1)", show=False),
         Binding("escape,q,c", "dismiss(None)", "Back"),
         Binding("question_mark", "app.help", "Help"),
     ]
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, clusters: Sequence[str] = ()) -> None:
+        """With `clusters`, the plan is the part of one of them."""
         super().__init__()
+        self.clusters = clusters
         self.plan, self.table = plan, ChartTable.of(plan)
         self.rows: Rows[tuple[str, ...]] = Rows(self.table.draw, id="charts")
 
     def compose(self) -> ComposeResult:
-        yield Static(words((" Charts  ", "bold"), chart_counts(self.plan)), classes="bar")
+        title = f" Charts of {self.plan.cluster.name}  " if self.clusters else " Charts  "
+        yield Static(words((title, "bold"), chart_counts(self.plan)), classes="bar")
         yield Static(id="columns")
         yield self.rows
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.rows.fill(self.table.rows)
@@ -52,7 +59,12 @@ class Charts(Screen[tuple[Literal["step", "target"], str] | None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         can_move = self._install in self.plan.target and not self.plan.request.exit
-        return {"step": self._step is not None, "target": can_move}.get(action, True)
+        at_hand = {"step": self._step, "target": can_move, "cluster": self.clusters[1:]}
+        return bool(at_hand.get(action, True))
+
+    def action_cluster(self, by: int) -> None:
+        here = self.clusters.index(str(self.plan.cluster.name))
+        self.dismiss(("cluster", self.clusters[(here + by) % len(self.clusters)]))
 
     def on_rows_moved(self) -> None:
         self.refresh_bindings()

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 from textual.worker import get_current_worker
 
 from planner.model.plan import Step
@@ -27,11 +27,10 @@ from tui.views.rendered import (
     rendered_rows,
     summary,
 )
-from tui.views.route import title_of
+from tui.widgets.details import ROOM_TO_SPLIT
+from tui.widgets.key_bar import KeyBar
 from tui.widgets.pager import Pager
 from tui.widgets.rows import Rows
-
-_ROOM_TO_SPLIT = 180
 
 
 class RenderedObjects(Screen[None]):
@@ -48,9 +47,11 @@ class RenderedObjects(Screen[None]):
         Binding("question_mark", "app.help", "Help"),
     ]
 
-    def __init__(self, step: Step, render: Callable[[OnProgress], RenderedStep]) -> None:
+    def __init__(
+        self, step: Step, title: str, render: Callable[[OnProgress], RenderedStep]
+    ) -> None:
         super().__init__()
-        self.step, self._render_step = step, render
+        self.step, self._title, self._render_step = step, title, render
         self.objects: Rows[RenderedRow] = Rows(draw_rendered, id="objects")
         self.page = Pager(id="page")
         self._rendered: RenderedStep | None = None
@@ -60,14 +61,15 @@ class RenderedObjects(Screen[None]):
 
     def compose(self) -> ComposeResult:
         title = f" Step {self.step.number}, rendered  "
-        yield Static(words((title, "bold"), title_of(self.step)), classes="bar")
+        yield Static(words((title, "bold"), self._title), classes="bar")
         with Container(id="panes"):
             yield self.objects
             yield self.page
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.objects.border_title = "Objects  - removed  + added  ~ changed"
+        self.add_class("-empty")
         self._load()
 
     @work(group="render")
@@ -83,7 +85,14 @@ class RenderedObjects(Screen[None]):
         self._rendered = await asyncio.to_thread(self._render_step, on_progress)
         timer.stop()
         self.objects.fill(rendered_rows(self._rendered))
+        self.set_class(not self.objects.rows, "-empty")
+        self.set_focus(self.objects if self.objects.rows else self.page)
+        self.on_resize()
         self._show()
+
+    def on_resize(self) -> None:
+        is_stacked = self.app.size.width < 120
+        self.objects.styles.max_height = len(self.objects.rows) + 1 if is_stacked else None
 
     def _show_activity(self) -> None:
         if self._rendered is None:
@@ -111,7 +120,7 @@ class RenderedObjects(Screen[None]):
 
     @property
     def _splits(self) -> bool:
-        return self.size.width >= _ROOM_TO_SPLIT if self._is_split is None else self._is_split
+        return self.size.width >= ROOM_TO_SPLIT if self._is_split is None else self._is_split
 
     def on_rows_moved(self) -> None:
         self._show()

@@ -8,22 +8,24 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from migrations.wording import counted
 from planner.charts.store import ChartUnavailableError
 from planner.errors import UpgradePlanError
 from planner.model.plan import EVERY_CHART
-from planner.review.chart_steps import ChartSteps
-from planner.review.state import Review
-from planner.review.targets import Movable, chart_targets, movable
+from planner.review.targets import Movable, chart_targets, later_lines, movable, planned_versions
+from tui.board import Board
 from tui.screens.dialogs import Prompt
 from tui.views.lines import MUTED, elided, short, spread, words
+from tui.views.titles import name_of
+from tui.widgets.key_bar import KeyBar
 from tui.widgets.rows import Rows
 
 _AS_NEEDED, _OTHER = "as needed", "another version…"
 _MEANINGS = {"latest": "newest reachable", _AS_NEEDED: "upgrade only if required"}
 _MOST_IDLE = 3
+NOT_TRIED = "These are not tried in advance. The new plan says if one cannot be reached."
 
 
 class Target(ModalScreen[tuple[str, str | None] | None]):
@@ -36,27 +38,29 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
         Binding("escape,q", "dismiss(None)", "Cancel"),
     ]
 
-    def __init__(self, review: Review, charts: ChartSteps, install: str = "") -> None:
+    def __init__(self, board: Board, install: str = "") -> None:
         """It opens at `install`."""
         super().__init__()
+        review = board.review
         self.review, self.asked = review, review.plan.request.to or {"kubernetes": "latest"}
         self.installs: Rows[Movable | None] = Rows(self._draw_install, id="installs")
         """None stands for the charts that are folded away."""
         self.versions: Rows[str] = Rows(self._draw_version, id="versions")
         self.hint = Static(id="hint")
-        self._charts, self._all = charts, movable(review.plan)
+        self._board, self._all = board, movable(review.plan)
         own = (e for e in reversed(self._all) if e.installs == [install] and e.name != EVERY_CHART)
         self._first = next(own, self._all[0])
         self._idle = [each for each in self._all if each.is_idle and each != self._first]
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
-            dialog.border_title = "Change the target (Enter plans again, u undoes)"
+            whose = " of all clusters" * bool(self.review.plan.clusters)
+            dialog.border_title = f"Change the target{whose} (Enter plans again, u undoes)"
             with Horizontal():
                 yield self.installs
                 yield self.versions
             yield self.hint
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.installs.border_title = "Planned versions"
@@ -69,11 +73,14 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
         if row is None:
             count = len({id for each in self._idle for id in each.installs})
             return words((f"… {counted(count, 'chart')} that stay", MUTED))
+        plan = self.review.plan
         if row.name == EVERY_CHART or row.installs[1:]:
-            end = counted(len(row.installs), "install")
+            end = "" if plan.clusters else counted(len(row.installs), "install")
         else:
-            end = short(self.review.plan.target[row.installs[0]])
-        name = "all charts" if row.name == EVERY_CHART else row.name
+            ends = [short(each) for each in planned_versions(plan, row)]
+            end = " to ".join(dict.fromkeys([*ends[:1], *ends[-1:]]))
+        name = name_of(row.name, plan.cluster.distribution)
+        name = "all charts" if row.name == EVERY_CHART else name
         return spread(words(elided(name, width - len(end) - 2)), words((f"{end} ", MUTED)), width)
 
     def _draw_version(self, requested: str, width: int) -> Content:
@@ -95,6 +102,10 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
         try:
             if row.is_chart:
                 await self._list_known(row, [*all_requested, _OTHER])
+            elif row.name != EVERY_CHART and self.review.plan.clusters:
+                lines = later_lines(self.review.plan, self.review.catalog, row.name)
+                self.versions.fill([*all_requested, *lines])
+                self._explain(NOT_TRIED)
             elif row.name != EVERY_CHART:
                 await self._list_reachable(row, all_requested)
         except ChartUnavailableError as error:
@@ -118,13 +129,9 @@ class Target(ModalScreen[tuple[str, str | None] | None]):
     async def _list_known(self, row: Movable, all_requested: list[str]) -> None:
         self.versions.border_title = "Later versions"
         self.versions.fill(all_requested)
-        known = await asyncio.to_thread(chart_targets, self._charts, row)
+        known = await asyncio.to_thread(chart_targets, self._board.charts(row.cluster), row)
         self.versions.fill([*all_requested, *known], self.versions.cursor)
-        self._explain(
-            "These are not tried in advance. The new plan says if one cannot be reached."
-            if known
-            else "No later version of this chart is known."
-        )
+        self._explain(NOT_TRIED if known else "No later version of this chart is known.")
 
     def _explain(self, text: str) -> None:
         self.hint.display = bool(text)

@@ -11,16 +11,18 @@ from rich.cells import cell_len, chop_cells
 
 from migrations.wording import counted
 from planner.errors import UpgradePlanError
+from planner.model.decisions import Decision
 from planner.model.plan import Finding, Patch
 from planner.output.mask_secrets import MASK, masked_operations
 from planner.review.preview import Previews
 from tui.views.diff import Hunk, coloured, diff_lines, hunks_of
+from tui.views.findings import findings_in
 from tui.views.lines import BLANK, MUTED, STYLES, Line, heading, paragraph, words
-from tui.views.route import ChangeRow, StepRow, effect_of
-from tui.views.step import EFFECTS, findings_in
+from tui.views.route import EFFECTS, ChangeRow, StepRow, effect_of
 
 Form: TypeAlias = Literal["unified", "side by side", "JSON Patch"]
 _MAX_DOCUMENTS = 40
+APPROXIMATE = "git does not have the text from before this step, so old comments may be missing."
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,23 @@ class ChangePage:
     patches: Sequence[Patch]
     findings: Sequence[Finding]
     is_rejected: bool
+    is_applied: bool
+    reason: str
     diffs: Sequence[tuple[str, list[Hunk]]] = ()
     texts: Sequence[str] = ()
     """All that was read of the files, in which the patches' secrets are recognised."""
     problem: str = ""
+    is_approximate: bool = False
 
     @classmethod
-    def load(cls, previews: Previews, at: StepRow, row: ChangeRow, context: int) -> Self:
+    def load(
+        cls,
+        previews: Previews,
+        at: StepRow,
+        row: ChangeRow,
+        context: int,
+        decisions: Sequence[Decision],
+    ) -> Self:
         """Reads files, so it belongs in a worker."""
         step = at.step
         assert step
@@ -45,21 +57,23 @@ class ChangePage:
         if is_rejected and not row.file:
             patches = list(row.changes[0].patches)
         answered = set() if row.file else {patch.finding for patch in patches}
-        page = partial(cls, row, patches, [f for f in at.findings if f.id in answered], is_rejected)
-        if at.mark:
-            return page(problem="This step is already applied. Use git to see its diff.")
+        findings = [each for each in at.findings if each.id in answered]
+        rejection = row.changes[0].rejection_in(decisions)
+        reason = rejection.reason if rejection else ""
+        page = partial(cls, row, patches, findings, is_rejected, bool(at.mark), reason)
         try:
             found = list(islice(previews.of(step, patches), _MAX_DOCUMENTS))
         except UpgradePlanError as error:
-            return page(problem=f"{error} Press Ctrl+R to plan again.")
+            return page(problem=str(error))
         diffs = [(preview.file, hunks_of(preview, context)) for preview in found]
-        return page(diffs, [text for each in found for text in (each.before, each.after)])
+        texts = [text for each in found for text in (each.before, each.after)]
+        return page(diffs, texts, is_approximate=any(each.is_approximate for each in found))
 
     def lines(self, form: Form, width: int) -> Iterator[Line]:
         yield from self._header(width)
         yield from self._operations(width) if form == "JSON Patch" else self._diffs(form, width)
         if len({(p.file, p.document) for p in self.patches}) > len(self.diffs) > 0:
-            more = f"Only {_MAX_DOCUMENTS} documents are shown. Select a change to see its diff."
+            more = f"Only {_MAX_DOCUMENTS} documents are shown. D shows all of the step."
             yield from [BLANK, *paragraph(more, width, style="bold")]
         if self.findings:
             yield from [*heading("Why"), *findings_in(self.findings, width)]
@@ -73,11 +87,14 @@ class ChangePage:
             yield from paragraph(f"{self.row.file}: {about}", width, style="bold")
         else:
             facts = [patch.object, f"rule {patch.rule}", EFFECTS[effect_of(change)]]
+            facts += ["applied"] * (self.is_applied and not self.is_rejected)
             yield from paragraph(patch.summary, width, style="bold")
             yield from paragraph(" · ".join(filter(None, facts)), width, style=MUTED)
             if self.is_rejected:
                 message = "Rejected: fix this by hand. The patch would have made this change."
                 yield from paragraph(message, width, style=STYLES["blocker"], mark="✗ ")
+                yield from paragraph(f"Reason: {self.reason}" if self.reason else "", width, 2)
+        yield from paragraph(APPROXIMATE if self.is_approximate else "", width, style=MUTED)
         yield from paragraph(self.problem, width, style=STYLES["warning"])
 
     def _diffs(self, form: Form, width: int) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from planner.model.plan import Plan
 from planner.output.charts import HEADER, chart_table
-from tui.views.lines import MUTED, STYLES, elided, words
+from tui.views.lines import MUTED, STYLES, cut, elided, words
 
 _GAP = 2
 
@@ -32,4 +32,4 @@ class ChartTable:
         widths = [min(self.widths[0], max(20, width - rest)), *self.widths[1:]]
         cells = [elided(cell, n).ljust(n + _GAP) for cell, n in zip(row, widths, strict=True)]
         style = STYLES["blocker"] if row[0] in self.breaking else MUTED
-        return words(*cells[:-1], (cells[-1].rstrip(), style)).truncate(width, ellipsis=True)
+        return cut(words(*cells[:-1], (cells[-1].rstrip(), style)), width)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property, partial
 from itertools import zip_longest
 from typing import Literal, TypeAlias
@@ -23,6 +23,10 @@ _COLOURS = {"-": "error", "+": "success"}
 _WORD = re.compile(r"\w+|\s+|.")
 _LONGEST_COLOURED = 1000
 """A dashboard can be one line, and would hold up the screen."""
+_NEAR = 4
+"""How far a line's counterpart may have moved, where lines came or went beside it."""
+CONTEXTS = (3, 10, 30, 10**9)
+"""How many lines stand around a change. The last is the whole document."""
 _Opcode: TypeAlias = tuple[str, int, int, int, int]
 
 
@@ -51,17 +55,19 @@ class Cell:
     sign: Literal[" ", "-", "+"]
     number: int
     text: str
-    counterpart: str | None = None
+    counterparts: Sequence[str] = ()
+    """The lines of the other side that it may have come from, or turned into."""
 
     @cached_property
     def content(self) -> Content:
-        if max(len(self.text), len(self.counterpart or "")) > _LONGEST_COLOURED:
+        if len(self.text) > _LONGEST_COLOURED:
             return Content(self.text)
         content = coloured(self.text)
-        if self.counterpart is None:
+        others = [each for each in self.counterparts if len(each) <= _LONGEST_COLOURED]
+        if not (closest := get_close_matches(self.text, others, 1, 0.4)):
             return content
         own = _WORD.findall(self.text)
-        matcher = SequenceMatcher(None, own, _WORD.findall(self.counterpart))
+        matcher = SequenceMatcher(None, own, _WORD.findall(closest[0]))
         for tag, start, end, _, _ in matcher.get_opcodes() if matcher.ratio() > 0.4 else ():
             if tag != "equal":
                 style = f"bold underline $foreground on ${_COLOURS[self.sign]} 35%"
@@ -72,6 +78,15 @@ class Cell:
 Pair: TypeAlias = tuple[Cell | None, Cell | None]
 Hunk: TypeAlias = list[list[Pair]]
 """Runs of lines that are either all changed or all not."""
+
+
+def diff_title(form: str, context: int) -> str:
+    around = "whole documents" if context == CONTEXTS[-1] else f"{context} lines of context"
+    return f"Diff, {form}, {around}"
+
+
+def wider(context: int, by: int) -> int:
+    return CONTEXTS[max(0, min(CONTEXTS.index(context) + by, len(CONTEXTS) - 1))]
 
 
 def hunks_of(preview: Preview, context: int) -> list[Hunk]:
@@ -88,22 +103,26 @@ def hunks_from(
     shown_new: Sequence[str],
     first: int,
 ) -> list[Hunk]:
-    def pair(i: int | None, j: int | None, is_same: bool) -> Pair:
+    def near(lines: Sequence[str], start: int, end: int, offset: int) -> Sequence[str]:
+        return lines[max(start, start + offset - _NEAR) : min(end, start + offset + _NEAR + 1)]
+
+    def pair(i: int | None, j: int | None, opcode: _Opcode) -> Pair:
+        tag, a, b, c, d = opcode
         left = None if i is None else shown_old[i]
         right = None if j is None else shown_new[j]
-        if is_same:
+        if tag == "equal":
             assert i is not None and j is not None and left is not None and right is not None
             both = max(left, right, key=lambda each: each.count(MASK))
             return Cell(" ", first + i, both), Cell(" ", first + j, both)
         return (
-            None if i is None else Cell("-", first + i, left or "", right),
-            None if j is None else Cell("+", first + j, right or "", left),
+            None if i is None else Cell("-", first + i, left or "", near(shown_new, c, d, i - a)),
+            None if j is None else Cell("+", first + j, right or "", near(shown_old, a, b, j - c)),
         )
 
     return [
         [
-            [pair(i, j, tag == "equal") for i, j in zip_longest(range(a, b), range(c, d))]
-            for tag, a, b, c, d in group
+            [pair(i, j, each) for i, j in zip_longest(range(*each[1:3]), range(*each[3:]))]
+            for each in group
         ]
         for group in groups
     ]

@@ -1,10 +1,14 @@
 """Styled text that is never read as markup, and prose that wraps to a pane."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import TypeAlias
 
+from rich.cells import chop_cells
 from textual.content import Content
+from textual.style import Style
 
 from planner.output.wording import printable
 
@@ -18,6 +22,17 @@ STYLES = {"blocker": "bold $text-error", "warning": "$text-warning", "note": "$t
 SIGNS = {"blocker": "■", "warning": "▲", "note": "·"}
 BLANK = Content()
 WITH_CHART = ", chart "
+_VERSION = re.compile(r"v?\d+(?:\.\d+)+[\w.+-]*")
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A line that starts a part. The reader can jump to it, and stays at it in a new layout."""
+
+    content: Content
+
+    def __call__(self) -> Content:
+        return self.content
 
 
 def words(*pieces: str | tuple[str, str]) -> Content:
@@ -31,6 +46,14 @@ def paragraph(
     room = max(10, width - indent - len(mark))
     for number, line in enumerate(textwrap.wrap(text, room, break_on_hyphens=False)):
         yield words(" " * indent, (" " * len(mark) if number else mark, style), (line, style))
+
+
+def link(address: str, width: int, indent: int = 2) -> Iterator[Content]:
+    """Each row leads to the whole address, in a terminal that has links."""
+    is_web = address.startswith("https://") and address.isprintable()
+    for piece in chop_cells(address, max(10, width - indent)):
+        row = words((piece, MUTED))
+        yield words(" " * indent) + (row.stylize(Style(link=address)) if is_web else row)
 
 
 def heading(text: str, aside: str = "") -> Iterator[Content]:
@@ -51,7 +74,24 @@ def elided(name: str, room: int) -> str:
     return name if len(name) <= max(3, room) else f"{name[:half]}…{name[-half:]}"
 
 
+def cut(line: Content, room: int) -> Content:
+    """A version is whole or absent, since one that is cut off reads as another."""
+    if line.cell_length <= room:
+        return line
+    end = len(line.truncate(max(0, room - 1)).plain)
+    split = (e.start() for e in _VERSION.finditer(line.plain) if e.start() < end < e.end())
+    return line[: next(split, end)] + "…" if room > 0 else BLANK
+
+
+def with_last_version(text: str, room: int) -> str:
+    """For text such as "Set the tag to 1.2.3", whose end is the news."""
+    head, _, last = text.rpartition(" ")
+    if len(text) <= room or not _VERSION.search(last) or len(last) + 6 > room:
+        return text
+    return f"{cut(words(head), room - len(last) - 1).plain} {last}"
+
+
 def spread(left: Content, right: Content, width: int) -> Content:
     """One row, in which the left part gives way."""
     room = max(0, width - right.cell_length)
-    return left.truncate(max(0, room - 1), ellipsis=True).truncate(room, pad=True) + right
+    return cut(left, max(0, room - 1)).truncate(room, pad=True) + right

@@ -1,118 +1,97 @@
-"""The page of one step, and the overview that stands before them."""
+"""The page of one step."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, islice
 
-from rich.cells import chop_cells
 from textual.content import Content
 
 from migrations.wording import counted
-from planner.model.plan import Finding, Plan, Step
-from planner.output import clusters, wording
-from planner.output.charts import chart_counts
+from planner.model.plan import Step
+from planner.output import wording
 from planner.review.chart_steps import chart_move
-from tui.views.lines import BLANK, MUTED, SIGNS, STYLES, heading, paragraph, words
-from tui.views.route import StepRow, effect_of
+from planner.review.live_versions import LiveAnswers
+from planner.review.release_notes import release_notes
+from tui.board import Board
+from tui.views.commands import command_lines
+from tui.views.findings import findings_in
+from tui.views.lines import MUTED, STYLES, heading, link, paragraph, short
+from tui.views.live import live_section
+from tui.views.route import EFFECTS, MARKS, StepRow, effect_of
+from tui.views.titles import name_of
 
-EFFECTS = {
-    "none": "restarts nothing",
-    "restart": "restarts pods or components",
-    "recreate": "the object must be recreated",
-    "delete": "deletes from the cluster",
-}
-_MAX_SHOWN = 5
-
-
-def overview(plan: Plan, findings: Sequence[Finding], width: int) -> Iterator[Content]:
-    is_clear = plan.reached and not wording.manual_blockers(plan.findings)
-    style = "bold" if is_clear else STYLES["blocker"]
-    yield from paragraph(wording.plan_verdict(plan), width, style=style)
-    patches = counted(sum(len(step.patches) for step in plan.steps), "patch", "patches")
-    yield from paragraph(f"{wording.upgrade_summary(plan)}, with {patches}.", width)
-    if plan.clusters:
-        groups = clusters.alike_clusters(plan)
-        yield from heading("Clusters", "/ cluster:NAME narrows the route")
-        for name, _, runs, end in clusters.cluster_table(groups):
-            yield from paragraph(f"{name}: {runs} → {end}", width, mark="- ")
-        yield from heading("Waves", "/ wave:NUMBER narrows the route")
-        yield from map(words, clusters.matrix(groups, width))
-        yield from paragraph(clusters.LEGEND, width, style=MUTED)
-    if plan.charts:
-        yield from heading("Charts", "c shows the table")
-        yield from paragraph(_chart_counts(plan), width)
-    if findings:
-        yield from heading("Findings for the whole plan" if plan.steps else "Findings")
-        yield from findings_in(findings, width)
-    if plan.unassessed:
-        yield from heading("Not assessed", str(len(plan.unassessed)))
-    for remedy, alike in groupby(plan.unassessed, key=lambda each: each.remedy):
-        for each in alike:
-            yield from paragraph(wording.at_place(each, each.reason), width, mark="? ")
-        yield from paragraph(remedy, width, 2, MUTED, "→ ")
-    yield from heading("Current versions", wording.scanned(plan))
-    for name, version, origin in wording.current_versions(plan):
-        yield from paragraph(f"{name} {version}, from {origin}", width, mark="- ")
-    if addons := wording.bundled_addons(plan):
-        yield from paragraph(f"bundled add-ons: {', '.join(addons)}", width, mark="- ")
+_MOST_CHANGES = 30
+"""The commands come after them, and have to stay within reach."""
 
 
-def _chart_counts(plan: Plan) -> str:
-    moving = sum(bool(each.needed) for each in plan.charts)
-    breaking = sum(bool(each.breaks) for each in plan.charts)
-    breaks = f" Something breaks in {breaking}." * bool(breaking)
-    return f"{chart_counts(plan)}. The plan moves {moving or 'none'}.{breaks}"
-
-
-def step_page(plan: Plan, row: StepRow, width: int) -> Iterator[Content]:
-    step = row.step
+def step_page(board: Board, row: StepRow, live: LiveAnswers, width: int) -> Iterator[Content]:
+    plan, step = board.plan, row.step
     assert step
     yield from paragraph(step.title, width, style="bold")
+    sign, style = MARKS.get(row.mark or "next" * row.is_next, ("", MUTED))
+    yield from paragraph(_standing(board, row), width, style=style, mark=f"{sign} ".lstrip())
     for reason in wording.why(plan, step, row.findings):
         yield from paragraph(reason, width)
     if not step.reversible:
         yield from paragraph("This step cannot be undone.", width, style=STYLES["warning"])
+    yield from live_section(live, plan, step, width) if row.mark != "done" else ()
+    commands = command_lines(board.review.directory.as_seen(step), width)
+    if row.mark == "applied":  # what to run is now the point
+        yield from commands
+    if row.left:
+        yield from heading("To fix or check by hand", ", ".join(wording.manual_counts(row.left)))
+        yield from findings_in(row.left, width)
+    yield from _moves(board, row, step, width)
+    yield from _patches(row, step, width)
+    if patched := [
+        each for each in wording.without_reasons(row.findings) if each.status == "patched"
+    ]:
+        more = f"the first {_MOST_CHANGES}, and f lists all" if patched[_MOST_CHANGES:] else ""
+        yield from heading("Fixed by the patches", more)
+        yield from findings_in(patched[:_MOST_CHANGES], width)
+    if row.mark != "applied":
+        yield from commands
+
+
+def _standing(board: Board, row: StepRow) -> str:
+    """Which step the keys act on, since that is not always the selected one."""
+    now = board.next_step
+    if row.mark == "done":
+        return "Done." + " U undoes it." * (row.step is board.last_step)
+    if not row.is_next:
+        assert now
+        state = "Applied. " * bool(row.mark)
+        return f"{state}Step {now.number} comes first: x and d act on that one, and . goes there."
+    if not row.mark:
+        mates = board.waves[now.wave] if now else 1
+        wave = f", and X all {mates} steps of its wave" * (mates > 1)
+        return f"Next. x applies this step{wave}."
+    commit = "C commits it. " * board.review.is_uncommitted
+    return f"Applied. {commit}Run its commands, then press d."
+
+
+def _moves(board: Board, row: StepRow, step: Step, width: int) -> Iterator[Content]:
+    links = release_notes(board.review.catalog, step)
+    if links:
+        yield from heading("Release notes", "T chooses another release" * (not row.mark))
     if addons := wording.addon_moves(step):
         yield from paragraph(f"Bundled add-ons: {', '.join(addons)}", width, style=MUTED)
-    if chart_move(plan, step):
+    for each in links:
+        name = name_of(each.move.component, row.distribution)
+        text = f"{wording.TITLES.get(name, name)} {short(each.move.to or '')}"
+        text += ", in its list of releases" if each.is_list else ""
+        yield from paragraph(text + ": the catalog has no link." * (not each.address), width)
+        yield from link(each.address or "", width)
+    if chart_move(board.plan, step):
         yield from paragraph("v shows what the chart renders, before and after.", width, 0, MUTED)
-    if row.mark == "applied":  # what to run is now the point
-        yield from _commands(step, width)
-    findings = wording.without_reasons(row.findings)
-    if left := [finding for finding in findings if finding.needs_person]:
-        yield from heading("To fix or check by hand", ", ".join(wording.manual_counts(left)))
-        yield from findings_in(left, width)
-    yield from _patches(row, width)
-    if patched := [finding for finding in findings if finding.status == "patched"]:
-        yield from heading("Fixed by the patches")
-        yield from findings_in(patched, width)
-    if row.mark != "applied":
-        yield from _commands(step, width)
 
 
-def findings_in(findings: Sequence[Finding], width: int) -> Iterator[Content]:
-    for number, group in enumerate(wording.grouped(findings)):
-        first = group[0]
-        yield from [BLANK] if number else []
-        yield words(
-            (f"{SIGNS[first.severity]} {first.severity}", STYLES[first.severity]),
-            ("  patch rejected, fix by hand" if first.status == "rejected" else "", "bold"),
-            (f"  {first.rule}", MUTED),
-        )
-        yield from paragraph(first.message, width, 2)
-        yield from paragraph(first.remedy, width, 2, mark="→ ")
-        for place in wording.places(group, _MAX_SHOWN if first.status == "patched" else None):
-            yield from paragraph(place, width, 2, MUTED)
-        for source in first.sources:
-            yield from paragraph(source, width, 2, MUTED)
-
-
-def _patches(row: StepRow, width: int) -> Iterator[Content]:
-    assert row.step
-    rejected = {patch.change for patch in row.step.rejected_patches}
+def _patches(row: StepRow, step: Step, width: int) -> Iterator[Content]:
+    rejected = {patch.change for patch in step.rejected_patches}
     if row.changes:
-        yield from heading("Patches", "Enter shows their diffs")
-    for file, changes in groupby(row.changes, key=lambda change: change.files[0]):
+        yield from heading("Patches", "Enter shows each diff, and D all as one")
+    shown = islice(row.changes, _MOST_CHANGES)
+    for file, changes in groupby(shown, key=lambda change: change.files[0]):
         yield from paragraph(file, width, style="bold")
         alike = Counter(
             (c.patches[0].summary, ", ".join(c.files[1:]), effect_of(c), c.id in rejected)
@@ -123,19 +102,5 @@ def _patches(row: StepRow, width: int) -> Iterator[Content]:
             notes.append("rejected" if is_rejected else EFFECTS[effect])
             mark = "✗ " if is_rejected else "✓ "
             yield from paragraph(f"{summary} ({'; '.join(notes)})", width, 2, mark=mark)
-
-
-def _commands(step: Step, width: int) -> Iterator[Content]:
-    for title, lines in wording.command_sections(step):
-        yield from heading(title)
-        for line in lines:
-            if line.startswith("# "):
-                yield from paragraph(line[2:], width, 2, MUTED, "# ")
-            else:
-                first, *rest = chop_cells(line, width - 2)
-                yield words(f"  {first}")
-                yield from (words(("↪ ", MUTED), piece) for piece in rest)
-    if images := wording.images_of(step):
-        yield from heading("Images to mirror")
-    for image in images:
-        yield from paragraph(image, width, 2)
+    if (rest := len(row.changes) - _MOST_CHANGES) > 0:
+        yield from paragraph(f"And {counted(rest, 'more change')}.", width, style=MUTED)

@@ -1,15 +1,17 @@
-"""The top line: which plan this is, and whether it is current and saved."""
+"""The top line: which plan this is, what blocks it, and how much of it is read and saved."""
 
+import re
 from time import monotonic
 
 from textual.content import Content
 from textual.widget import Widget
 
-from planner.output import wording
+from migrations.wording import counted
 from tui.session import Session
-from tui.views.lines import short, spread, words
+from tui.views.lines import STYLES, spread, words
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_LAST_CLAUSE = re.compile(r"(?: in | and |[,;:] )(?!.*(?: in | and |[,;:] )).*")
 
 
 class StatusBar(Widget):
@@ -21,14 +23,26 @@ class StatusBar(Widget):
         self.set_interval(0.1, lambda: self.session.activity and self.refresh())
 
     def render(self) -> Content:
-        session, review = self.session, self.session.review
-        if session.activity or review is None:
+        session, board, width = self.session, self.session.board, self.size.width
+        if session.activity or board is None:
             spinner = _SPINNER[int(10 * monotonic()) % len(_SPINNER)]
             return words((f" {spinner} {session.activity or ''}", "bold"))
-        plan = review.plan
-        states = [] if plan.reached else ["target unreachable"]
-        states.append("saved" if review.is_saved else "unsaved" if review.saved else "not written")
-        text = wording.headline(plan, short)
-        if session.message:
-            text = f"{text}  │  {session.message}" if self.size.width >= 160 else session.message
-        return spread(words((f" {text}", "bold")), words(f"{' · '.join(states)} "), self.size.width)
+        states = [] if board.plan.reached else [("target unreachable", STYLES["blocker"])]
+        if board.blockers:
+            states.append((counted(len(board.blockers), "blocker"), STYLES["blocker"]))
+        if board.change_count:
+            states.append((f"{session.viewed_count}/{board.change_count} viewed", ""))
+        is_saved = board.is_saved and not session.has_unsaved_choices
+        states.append(
+            ("saved" if is_saved else "unsaved" if board.review.saved else "not written", "")
+        )
+        right = words(" · ").join(map(words, states)) + " "
+        room, text = width - right.cell_length - 2, f"{board.headline}  │  {session.message}"
+        if not session.message:
+            text = board.headline
+            while len(text) > room and (shorter := _LAST_CLAUSE.sub("", text)) != text:
+                text = shorter
+        elif len(text) > room:
+            text = session.message
+            right = right if len(text) <= room else words(states[0], " ")
+        return spread(words((f" {text}", "bold")), right, width)

@@ -1,0 +1,1 @@
+"""What a key sets off that takes questions or another screen. Each may raise UpgradePlanError."""
