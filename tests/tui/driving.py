@@ -33,14 +33,24 @@ class Driver:
         await self.pilot.resize_terminal(width, height)
         await self.settle()
 
+    async def type(self, text):
+        await self.pilot.press(*text)
+        await self.settle()
+
+    def _is_waiting(self):
+        waits = type(self.app.screen).__name__ not in ("Browser", "Busy")
+        return all(
+            each.is_finished or (each.group == "screen" and waits) for each in self.app.workers
+        )
+
     async def settle(self):
         """Until all that is left waits for a key."""
         quiet = 0
         while quiet < 2 and self.app.is_running:
             await self.pilot.pause()
-            running = [worker for worker in self.app.workers if not worker.is_finished]
-            waits = type(self.app.screen).__name__ not in ("Browser", "Busy")
-            quiet = quiet + 1 if all(w.group == "screen" and waits for w in running) else 0
+            quiet = quiet + 1 if self._is_waiting() else 0
+            while self.app.is_running and not self._is_waiting():
+                await asyncio.sleep(0.02)  # a pause is costly, and would slow the worker down
 
     @property
     def screen(self):
@@ -52,9 +62,9 @@ class Driver:
         return " ".join(self.screen.translate(dict.fromkeys(map(ord, "┃│"), " ")).split())
 
 
-def drive(job, script, size=(80, 24), knows_where=True):
+def drive(job, script, size=(80, 24), knows_where=True, **options):
     async def run():
-        app = ReviewApp(job, knows_where=knows_where)
+        app = ReviewApp(job, knows_where=knows_where, **options)
         async with app.run_test(size=size) as pilot:
             driver = Driver(pilot)
             await driver.settle()

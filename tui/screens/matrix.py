@@ -147,14 +147,18 @@ class Matrix(Screen[tuple[Literal["step", "cluster"], str] | None]):
             self.why.border_title = f"Why ✗ after step {step.number}"
             self.why.show(partial(paragraph, "Reading the files…", style=MUTED))
             found = await asyncio.to_thread(lambda: list(self._reasons.at(step)))
-            lines = len(list(_reason_lines(found, self.size.width - 2)))
-            self.why.styles.height = lines + 1
+            self.why.styles.height = len(list(_reason_lines(found, self.size.width - 2))) + 1
             self.why.show(partial(_reason_lines, found))
+            self.call_after_refresh(self._keep_cursor_in_view)
+
+    def _keep_cursor_in_view(self) -> None:
+        self.table.move_cursor(row=self.table.cursor_row, scroll=True)
 
 
 def _reason_lines(reasons: Sequence[SupportReason], width: int) -> Iterator[Content]:
     for each in reasons:
-        text = f"{listed(each.ids)}: {each.text}"
+        names = listed(each.ids)
+        text = each.text if each.text.startswith(f"{names} ") else f"{names}: {each.text}"
         yield from paragraph(text, width, style=STYLES["warning"], mark="✗ ")
     for source in dict.fromkeys(e for each in reasons for e in each.sources[:1]):
         yield from link(source, width)

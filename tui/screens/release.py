@@ -19,6 +19,7 @@ from planner.review.other_releases import StepRelease
 from tui.screens.dialogs import Prompt
 from tui.screens.target import NOT_TRIED
 from tui.views.lines import MUTED, spread, words
+from tui.views.titles import name_of
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.rows import Rows
 
@@ -33,6 +34,7 @@ class OtherRelease(ModalScreen[tuple[Request, str] | None]):
     def __init__(self, step: Step, release: StepRelease, others: Callable[[], list[str]]) -> None:
         super().__init__()
         self.step, self.release, self._others = step, release, others
+        self._name = name_of(release.name, release.plan.cluster.distribution)
         self.rows: Rows[str] = Rows(self._draw, id="releases")
         self.hint = Static(id="hint")
 
@@ -47,7 +49,7 @@ class OtherRelease(ModalScreen[tuple[Request, str] | None]):
 
     @work
     async def on_mount(self) -> None:
-        self.rows.border_title = words(f"{self.release.name}, in place of {self.release.avoided}")
+        self.rows.border_title = words(f"{self._name}, in place of {self.release.avoided}")
         first = [_AVOID, *[_FORGET] * bool(self.release.earlier_choices), _OTHER]
         self.rows.fill(first)
         hint = NOT_TRIED + " The choice holds for all clusters." * bool(self.release.plan.clusters)
@@ -70,7 +72,7 @@ class OtherRelease(ModalScreen[tuple[Request, str] | None]):
     @work(group="screen")
     async def on_rows_chosen(self) -> None:
         release, row = self.release, self.rows.current
-        name, request = release.name, release.plan.request
+        name, request = self._name, release.plan.request
         if row == _OTHER:
             row = await self.app.push_screen_wait(
                 Prompt(f"Which version of {name}?", "", "Enter plans again.")

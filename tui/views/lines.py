@@ -83,10 +83,14 @@ def cut(line: Content, room: int) -> Content:
     return line[: next(split, end)] + "…" if room > 0 else BLANK
 
 
+def ends_in_version(text: str) -> bool:
+    return bool(_VERSION.search(text.rpartition(" ")[2]))
+
+
 def with_last_version(text: str, room: int) -> str:
     """For text such as "Set the tag to 1.2.3", whose end is the news."""
     head, _, last = text.rpartition(" ")
-    if len(text) <= room or not _VERSION.search(last) or len(last) + 6 > room:
+    if len(text) <= room or not ends_in_version(text) or len(last) + 6 > room:
         return text
     return f"{cut(words(head), room - len(last) - 1).plain} {last}"
 

@@ -11,10 +11,10 @@ from planner.output import clusters, wording
 from planner.output.charts import chart_counts
 from tui.board import Board
 from tui.views.findings import findings_in
-from tui.views.lines import BLANK, MUTED, SIGNS, STYLES, heading, paragraph, words
+from tui.views.lines import BLANK, MUTED, SIGNS, STYLES, cut, heading, paragraph, words
 from tui.views.titles import name_of
 
-_MOST_BLOCKERS = 10
+_MOST_BLOCKERS, _MOST_IN_FULL = 10, 3
 
 
 def overview(board: Board, width: int) -> Iterator[Content]:
@@ -61,6 +61,8 @@ def _blockers(board: Board, width: int) -> Iterator[Content]:
         first, places = group[0], wording.places(group)
         where = f" ({listed(places, most=2)})" if places else ""
         text = f"{f'Step {first.step}: ' if first.step else ''}{first.message}{where}"
+        if groups[_MOST_IN_FULL:]:  # so that all of them are on the first screen
+            text = cut(words(text), width - 2 if width >= 70 else 2 * width - 16).plain
         for line in paragraph(text, width, mark=f"{SIGNS['blocker']} "):
             yield line.stylize(STYLES["blocker"], 0, 1)
     if groups:

@@ -20,6 +20,7 @@ from tui.views.lines import (
     SIGNS,
     STYLES,
     elided,
+    ends_in_version,
     spread,
     with_last_version,
     words,
@@ -34,6 +35,7 @@ EFFECTS = {
     "recreate": "the object must be recreated",
     "delete": "deletes from the cluster",
 }
+_SHORTEST_LABEL = 10
 _NARROWED = re.compile(r"(cluster|wave)[: ] *(\S+)")
 
 
@@ -177,8 +179,11 @@ def draw_change(row: ChangeRow, width: int, *, is_rejected: bool, is_viewed: boo
     notes = [f"+{counted(others, 'file')}"] * bool(others) + [effect] * (effect != "none")
     right = words((f" {', '.join(notes)} " if notes else "", MUTED))
     room, label = width - right.cell_length - sign.cell_length - 1, ""
-    if patch.object:
-        label = f"{elided(patch.object, max(room - len(patch.summary) - 2, 2 * room // 5))}: "
+    share = room - len(patch.summary) - 2
+    if patch.object and not ends_in_version(patch.summary):  # else the version says more
+        share = max(share, 2 * room // 5)
+    if patch.object and share >= min(len(patch.object), _SHORTEST_LABEL):
+        label = f"{elided(patch.object, share)}: "
     summary = with_last_version(patch.summary, room - len(label))
     return spread(sign + words((label, MUTED), (summary, "strike" * is_rejected)), right, width)
 

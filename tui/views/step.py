@@ -61,7 +61,7 @@ def _standing(board: Board, row: StepRow) -> str:
     if not row.is_next:
         assert now
         state = "Applied. " * bool(row.mark)
-        return f"{state}Step {now.number} comes first: x and d act on that one, and . goes there."
+        return f"{state}x and d act on the current step, {now.number}. Press . to go there."
     if not row.mark:
         mates = board.waves[now.wave] if now else 1
         wave = f", and X all {mates} steps of its wave" * (mates > 1)
