@@ -60,7 +60,9 @@ class PendingCommit(Struct, frozen=True):
         news = _News(directory, git)
         edited, by_hand = news.files()
         own = [name for name in git.changed if directory.is_own_file(git.top / name)]
-        if not own and directory.progress != news.before:  # what is viewed is written last
+        if (
+            news.is_recorded and not own and directory.progress != news.before
+        ):  # what is viewed is written last
             own = [git.name_of(directory.path / PROGRESS)]
         taken = {*edited, *by_hand, *own}
         contents = (_data(git.top / name) for name in (*edited, *by_hand))
@@ -91,48 +93,77 @@ class PendingCommit(Struct, frozen=True):
 
 def is_uncommitted(directory: PlanDirectory) -> bool:
     with suppress(UpgradePlanError):
-        git = _repository_of(directory)
-        names = (f":(literal){git.name_of(directory.path / each)}" for each in (PLAN, PROGRESS))
-        return bool(git.say("status", "--porcelain", "--untracked-files=all", "--", *names))
+        git = Git.around(directory.root)
+        if names := git.committable(directory.path / each for each in (PLAN, PROGRESS)):
+            return bool(git.with_changes(names))
+        return bool(git.changed) and _News(directory, git).has_edits
     return False
 
 
 def _repository_of(directory: PlanDirectory) -> Git:
     try:
-        git = Git.around(directory.root)
+        return Git.around(directory.root)
     except UpgradePlanError:
         raise UpgradePlanError(
             f"Nothing can be committed: {directory.root.resolve()} is not in a git repository, or "
             "git is not on PATH."
         ) from None
-    if not git.committable([directory.path / PROGRESS]):
-        raise UpgradePlanError(
-            f"{directory.path} is outside the git repository or ignored, so there is no record of "
-            "which steps are committed. Commit the step's files by hand."
-        )
-    return git
 
 
 class _News:
-    """How the progress differs from the committed one."""
+    """Which steps have been applied, done or undone since the last commit."""
 
     def __init__(self, directory: PlanDirectory, git: Git) -> None:
         self._directory, self._git = directory, git
+        self.is_recorded = bool(git.committable([directory.path / PROGRESS]))
+        """Whether the plan directory is in the repository."""
+        self.before = Progress()
+        self._added: list[Step] = []
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+        if self.is_recorded:
+            self._read_progress()
+        else:
+            self._read_files()
+
+    @property
+    def has_edits(self) -> bool:
+        return bool(self._added or self._undone)
+
+    def _read_progress(self) -> None:
+        directory = self._directory
         self.before = self._committed(PROGRESS, Progress) or Progress()
-        was, now = self.before.steps, directory.progress.steps
-        self._added = [each for each in directory.marked if each.id not in was]
-        self._done = [
-            e for e in directory.marked if directory.is_done(e) and was.get(e.id) != "done"
-        ]
+        was, now = self.before.steps, {each.id: each for each in directory.marked}
+        self._done = [e for e in now.values() if directory.is_done(e) and was.get(e.id) != "done"]
         # A step that was undone may since have left the plan, or come back with other patches.
-        old = self._committed(PLAN, Plan) if was else None
-        steps = {each.id: each for each in directory.marked}
-        self._undone = [
-            each
-            for each in (old or directory.plan).steps
-            if each.id in was and (each.id not in now or steps[each.id].patches != each.patches)
-        ]
-        self._added += [steps[each.id] for each in self._undone if each.id in now]
+        old = (self._committed(PLAN, Plan) if was else None) or directory.plan
+        kept = {
+            e.id
+            for e in old.steps
+            if e.id in was and e.id in now and now[e.id].patches == e.patches
+        }
+        self._undone = [each for each in old.steps if each.id in was and each.id not in kept]
+        self._added = [each for each in now.values() if each.id not in kept]
+
+    def _read_files(self) -> None:
+        """A patch tests what it replaces, so it fits the last commit only if that lacks it."""
+        directory, git = self._directory, self._git
+        texts: dict[str, str] = {}
+        for step in directory.plan.steps:
+            own = by_file(step.patches)
+            names = {file: git.name_of(directory.root / file) for file in own}
+            files = [file for file in own if names[file] in git.changed]
+            with suppress(EditError, ParseError):
+                for file in (each for each in files if each not in texts):
+                    texts[file] = decoded(git.committed(names[file]))
+                if files and step.id in directory.progress.steps:
+                    texts |= {file: patched(file, texts[file], own[file]) for file in files}
+                    self._added.append(step)
+                elif any(
+                    patched(e, decoded(_data(git.top / names[e])), own[e]) == texts[e]
+                    for e in files
+                ):
+                    self._undone.append(step)
 
     def _committed(self, name: str, model: type[T]) -> T | None:
         data = self._git.committed(self._git.name_of(self._directory.path / name))

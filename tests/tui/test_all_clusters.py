@@ -8,14 +8,23 @@ def test_the_route_is_narrowed_to_a_cluster_or_a_wave_and_a_step_is_taken(repo):
 
     async def narrow(ui):
         assert "3 clusters" in ui.prose
-        await ui.press("slash", *"cluster:till", "enter")
-        assert "till: Kubernetes" in ui.screen
+        await ui.press("slash")
+        await ui.type("cluster:till")
+        await ui.press("enter")
+        assert "till: RKE2" in ui.screen
         assert "local: Rancher" in ui.screen
-        assert "staging: Kubernetes" not in ui.screen
-        await ui.press("escape", "slash", *"wave:1", "enter")
-        assert "staging: Kubernetes" in ui.screen
-        assert "till: Kubernetes" not in ui.screen
-        await ui.press("x", "y", "y")
+        assert "staging: RKE2" not in ui.screen
+        await ui.press("escape", "slash")
+        await ui.type("wave:1")
+        await ui.press("enter")
+        assert "staging: RKE2" in ui.screen
+        assert "till: RKE2" not in ui.screen
+        await ui.press("m")
+        assert "Versions of staging" in ui.screen
+        await ui.press("escape", "t")
+        assert "Change the target of all clusters" in ui.screen
+        assert "1.31" in ui.app.screen.versions.rows
+        await ui.press("escape", "x", "y", "y")
 
     async def finish(ui):
         await ui.press("d", "y", "n", "r")

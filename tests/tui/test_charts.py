@@ -46,7 +46,9 @@ def test_a_hundred_charts_stay_out_of_the_way(repo):
         assert "99 charts that stay" in ui.prose
         await ui.press("enter", "G", "l")
         assert "The chart app99 has not been downloaded." in ui.prose
-        await ui.press("G", "enter", *"3.1.0", "enter")
+        await ui.press("G", "enter")
+        await ui.type("3.1.0")
+        await ui.press("enter")
         assert "chart/app99 1.0.0 → 3.1.0" in ui.prose
 
     drive(opening({"chart/app07": "2.0.0"}, "1.30"), script)

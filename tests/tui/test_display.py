@@ -43,7 +43,9 @@ def test_the_matrix_shows_every_column_whole_and_keeps_its_row(stack):
 
 def test_a_change_in_several_files_says_so(stack):
     async def script(ui):
-        await ui.press("slash", *"cert-manager 1.1", "enter")
+        await ui.press("slash")
+        await ui.type("cert-manager 1.1")
+        await ui.press("enter")
         assert "also in apps/cert-manager.yaml" in ui.prose
         assert "+1 file" in ui.screen
 
@@ -64,7 +66,7 @@ def test_a_later_decision_does_not_strike_out_an_applied_change(jobs):
     async def script(ui):
         await ui.press(*"xyydy", *"xydy", *"nRp")
         assert "Changes of step 2" in ui.screen
-        assert "✓ Set kubernetes_version" in ui.screen
+        assert "[ ] Set kubernetes_version" in ui.screen
 
     drive(opening("1.26", out=PLAN), script)
 
@@ -80,7 +82,8 @@ def test_a_resumed_review_opens_on_the_step_in_hand(jobs):
 
 def test_without_its_diff_a_patch_shows_no_values(jobs):
     async def script(ui):
-        await ui.press(*"xyyno")
+        jobs.write("a.yaml", cron("other"))
+        await ui.press(*"no")
         assert '{"op": "replace", "path": "/apiVersion", "value": "••••••"}' in ui.screen
 
     drive(opening("1.25", out=PLAN), script)
@@ -98,20 +101,20 @@ def test_the_diff_and_the_footer_follow_the_size_of_the_terminal(jobs):
         await ui.resize(200, 50)
         await ui.press("escape")
         assert "Diff, side by side" in ui.screen
-        assert "m Matrix" in ui.screen
+        assert "o JSON" in ui.screen
 
     drive(opening("1.25"), script, size=(200, 50))
 
 
-def test_a_question_names_deletions_first_and_says_when_it_goes_on(jobs):
+def test_a_question_counts_files_and_says_when_it_goes_on(jobs):
     jobs.write("a.yaml", "---\n".join(cron(f"job-{n}") for n in range(30)))
 
     async def script(ui):
         await ui.press(*"wynrw")
-        assert "Deletes 1 file" in ui.screen
-        assert "scroll through" in ui.screen
-        await ui.resize(200, 50)
+        assert "Deletes 1 patch file" in ui.screen
         assert "scroll through" not in ui.screen
+        await ui.resize(80, 7)
+        assert "scroll through" in ui.screen
 
     drive(opening("1.25", out=PLAN), script)
 

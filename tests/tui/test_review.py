@@ -59,7 +59,7 @@ def test_a_rejected_change_is_left_to_a_person_and_never_applied(shop):
         await ui.press("escape")
         assert shop.read("b.yaml") == cron("sweep")
         await ui.press("x", "y")
-        assert "Edits a.yaml b.yaml" in ui.prose
+        assert "Edits a.yaml and b.yaml:" in ui.prose
         await ui.press("y")
 
     drive(opening("1.25", out=PLAN), script)
@@ -132,7 +132,9 @@ def test_it_asks_where_to_write_and_spares_other_directories(shop):
     shop.write("docs/notes.txt", "mine")
 
     async def script(ui):
-        await ui.press("w", *"docs", "enter", "y")
+        await ui.press("w")
+        await ui.type("docs")
+        await ui.press("enter", "y")
         assert "is not a plan directory" in ui.prose
         await ui.press("escape", "w", *"up", "enter", "y")
 
@@ -188,7 +190,9 @@ def test_the_diff_is_of_the_file_as_earlier_steps_leave_it(shop):
 
 def test_the_filter_narrows_steps_and_changes(shop):
     async def script(ui):
-        await ui.press("slash", *"sweep", "enter", "n")
+        await ui.press("slash")
+        await ui.type("sweep")
+        await ui.press("enter", "n")
         assert "CronJob/sweep" in ui.screen
         assert "a.yaml" not in ui.screen
         await ui.press("escape", "escape")
@@ -200,9 +204,12 @@ def test_the_filter_narrows_steps_and_changes(shop):
 def test_the_mouse_and_the_palette(shop):
     async def script(ui):
         await ui.pilot.click("#route", offset=(10, 2))
+        await ui.settle()
         await ui.pilot.click("#changes", offset=(10, 3))
         await ui.settle()
-        await ui.press("ctrl+p", *"reject the change", "enter")
+        await ui.press("ctrl+p")
+        await ui.type("reject the change")
+        await ui.press("enter")
         await ui.press(*"wy")
 
     drive(opening("1.25", out=PLAN), script, size=(140, 40))

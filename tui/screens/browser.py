@@ -129,7 +129,10 @@ class Browser(Screen[None]):
             self.changes.styles.height = min(changes + 1, max(5, height // 5))
         self.route.styles.scrollbar_size_vertical = int(width >= _WIDE or not changes)
         self.changes.display = bool(changes)
-        self.set_class(bool(self._board and not self._board.plan.steps), "-bare")
+        is_bare = bool(self._board and not self._board.plan.steps)
+        if is_bare != self.has_class("-bare"):
+            self.set_class(is_bare, "-bare")
+            self.set_focus(self.page if is_bare else self.route)
 
     def catch_up(self) -> None:
         """With the session, keeping the reader's place."""
@@ -148,7 +151,7 @@ class Browser(Screen[None]):
             self._drop_filter()
         self.route.put_cursor(_index(self.route.rows, step_id, 0))
         self.remove_class("-changes", "-zoomed")
-        self.set_focus(self.route)
+        self.set_focus(self.page if self.has_class("-bare") else self.route)
         self._fill_changes(keep=False)
 
     def show_again(self) -> None:
@@ -180,8 +183,6 @@ class Browser(Screen[None]):
         row, board, self._blocker = self.route.current, self._board, None
         self._fit()
         self.refresh_bindings()
-        if self.has_class("-bare") and self.focused is self.route:
-            self.set_focus(self.page)
         if row is None or board is None:
             self.page.show_titled("", lambda _: ())
         elif change := self.change:

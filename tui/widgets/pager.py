@@ -21,6 +21,8 @@ _AHEAD = 150
 
 
 def strip_of(widget: Widget, line: Content, width: int) -> Strip:
+    if not line:
+        return Strip.blank(width, widget.visual_style.rich_style)
     line = line.truncate(width, pad=True)
     return Visual.to_strips(widget, line, width, 1, widget.visual_style, pad=True)[0]
 
@@ -94,7 +96,7 @@ class Pager(ScrollView, can_focus=True):
         self._text, self.virtual_size = text, Size(0, len(text.lines))
         if top is not None:
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
-        self.refresh(layout=True)
+        self.refresh()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
