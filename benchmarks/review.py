@@ -7,6 +7,7 @@ takes over 0.1 seconds in the median, or any key takes over a second.
 """
 
 import asyncio
+import gc
 import os
 import statistics
 import sys
@@ -95,6 +96,7 @@ async def measured(review: Review) -> dict[str, list[float]]:
 
 
 def main() -> int:
+    gc.set_threshold(20_000_000)  # as the command line does
     columns = {}
     for make in (many_clusters, many_patches):
         with tempfile.TemporaryDirectory() as root:

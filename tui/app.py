@@ -1,7 +1,7 @@
 """The application: it holds the session, and opens the screens."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,6 +24,7 @@ from tui.screens.browser import Browser
 from tui.screens.dialogs import Busy, Question, prose
 from tui.screens.help import KEYS, help_lines
 from tui.session import Job, Session
+from tui.views.summaries import remarks_in
 
 
 class ReviewApp(App[None]):
@@ -36,7 +37,7 @@ class ReviewApp(App[None]):
         super().__init__()
         self.animation_level = "none"
         self.opening, self.live = opening, live if live and (live.live or live.context) else None
-        self.session = Session(self, lambda: self.browser.catch_up(), self._failed)
+        self.session = Session(self, lambda: self.browser.catch_up(), self._failed, self._noted)
         self.browser = Browser(self.session)
         self.failure: Exception | None = None
         saving = Saving(self, self.session, knows_where)
@@ -75,6 +76,9 @@ class ReviewApp(App[None]):
         elif self.live:  # planning has just asked
             session.live = session.live.including(review.plan.request)
         return review
+
+    def _noted(self, remarks: Sequence[str]) -> None:
+        self.push_screen(Question("The plan starts elsewhere", partial(remarks_in, remarks)))
 
     def _failed(self, error: Exception) -> None:
         if self.session.review:
@@ -153,16 +157,17 @@ class ReviewApp(App[None]):
     @work(group="live", exclusive=True)
     async def action_live(self) -> None:
         session, board = self.session, self.session.board
-        if self.live and board and (step := self.browser.step or board.next_step):
+        if self.live and board and (step := board.next_step):
             session.say("Reading the cluster…")
             read = partial(session.live.read_again, self.live, board.plan, board.review.root)
             try:
-                session.live = await asyncio.to_thread(read, [step])
+                session.live = await asyncio.to_thread(read, [step, *board.applied])
             except UpgradePlanError as error:
                 session.say("")
                 self._failed(error)
             else:
-                session.say("Read the cluster")
+                is_read = session.live.read_at(step)
+                session.say("Read the cluster" if is_read else "The settings give it no context")
                 self.browser.show_again()
 
     async def action_quit(self) -> None:

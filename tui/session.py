@@ -1,7 +1,7 @@
 """The review as it goes on: the reviewer's choices, and the plan that is catching up with them."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
@@ -25,9 +25,14 @@ class SupersededError(Exception):
 
 class Session:
     def __init__(
-        self, app: App[None], changed: Callable[[], None], failed: Callable[[Exception], None]
+        self,
+        app: App[None],
+        changed: Callable[[], None],
+        failed: Callable[[Exception], None],
+        noted: Callable[[Sequence[str]], object],
     ) -> None:
         self._app, self._changed, self._failed = app, changed, failed
+        self._noted = noted
         self.board: Board | None = None
         self.live = LiveAnswers()
         self.viewed: frozenset[str] = frozenset()
@@ -164,6 +169,8 @@ class Session:
             message = self._history[-1][1] if self._history else ""
             self._history[-1:] = [(review.choices, message)]
             self._kept = self._kept or review.choices
+            if review.remarks:
+                self._noted(review.remarks)
         self.activity = None
         self._changed()
 

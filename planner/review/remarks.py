@@ -1,8 +1,10 @@
-"""What `apply` and `undo` leave to a person, which the review must not pass over."""
+"""What applying, undoing and planning again leave to a person, which the review must not pass over."""
 
 from migrations.wording import listed
+from planner.apply.evidence import named
 from planner.apply.next_step import Applied
 from planner.apply.undo import Undone
+from planner.model.plan import Plan
 from planner.output import wording
 
 
@@ -27,4 +29,20 @@ def of_undo(undone: Undone) -> list[str]:
             f"git does not have the earlier version of {listed(undone.approximate, most=4)}. The "
             "values are restored, but comments on removed lines and the key order may differ."
         )
+    return found
+
+
+def of_new_plan(old: Plan, new: Plan) -> list[str]:
+    """A version that is edited in a file passes for one that runs, and its step drops out."""
+    starts = {each.name: (each.current, each.installs) for each in new.clusters}
+    found = []
+    for name, before in [(e.name, e.current) for e in old.clusters] or [("", old.current)]:
+        now, installs = starts.get(name, (new.current, new.installs))
+        for id in ("kubernetes", *(e.id for e in installs if not e.comes_with_kubernetes)):
+            if id in before and now.get(id, before[id]) != before[id]:
+                found.append(
+                    f"The plan now starts from {named(id, now[id])}{f' on {name}' * bool(name)}, "
+                    f"and no longer from {before[id]}. If the cluster still runs that, put the "
+                    "version in the file back, and press Ctrl+R."
+                )
     return found

@@ -82,7 +82,7 @@ class Review(Struct, frozen=True):
     is_uncommitted: bool = False
     """Whether the stored plan has changes that git could commit."""
     remarks: Sequence[str] = ()
-    """What the last apply, done or undo has left to a person."""
+    """What the last action has left to a person."""
 
     @classmethod
     def start(cls, asked: Asked, out: Path | None, on_progress: OnProgress) -> Self:
@@ -176,7 +176,8 @@ class Review(Struct, frozen=True):
         has_undone = any(each.verdict == "accepted" for each in choices.decisions)
         if has_undone and not any(step.rejected_patches for step in directory.plan.steps):
             directory = directory.with_progress(decisions=())
-        return replace(self, directory=directory)
+        said = remarks.of_new_plan(self.plan, directory.plan)
+        return replace(self, directory=directory, remarks=said)
 
     def with_reasons(self, choices: Choices) -> Self:
         """For choices that differ in nothing else, so that the plan stands."""

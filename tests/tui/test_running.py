@@ -88,6 +88,9 @@ def test_the_editor_opens_at_todays_line_and_the_plan_follows(repo, monkeypatch)
         monkeypatch.setenv("EDITOR", f"'{editor}'")
         await ui.press("escape", "e")
         assert [step.files for step in ui.app.session.review.plan.steps] == [["cluster.yml"]]
+        repo.cluster(25)
+        await ui.press("ctrl+r")
+        assert f"now starts from Kubernetes {V[25]}, and no longer from {V[24]}" in ui.prose
 
     drive(opening("1.25"), script)
     assert Path("../line").read_text() == "+3\n"

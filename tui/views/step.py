@@ -34,7 +34,7 @@ def step_page(board: Board, row: StepRow, live: LiveAnswers, width: int) -> Iter
         yield from paragraph(reason, width)
     if not step.reversible:
         yield from paragraph("This step cannot be undone.", width, style=STYLES["warning"])
-    yield from live_section(live, plan, step, width) if row.mark != "done" else ()
+    yield from live_section(live, plan, step, width) if row.is_next or row.mark == "applied" else ()
     commands = command_lines(board.review.directory.as_seen(step), width)
     if row.mark == "applied":  # what to run is now the point
         yield from commands

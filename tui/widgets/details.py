@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from textual import work
+from textual.timer import Timer
 
 from tui.board import Board
 from tui.session import Session
@@ -17,6 +18,7 @@ from tui.views.step import step_page
 from tui.widgets.pager import Pager
 
 ROOM_TO_SPLIT = 180
+_SECONDS_STALE = 0.15
 
 
 class Details(Pager):
@@ -26,6 +28,7 @@ class Details(Pager):
         self.chosen_form: Form | None = None
         self.shows_operations = False
         self.context = CONTEXTS[0]
+        self._blanking: Timer | None = None
 
     @property
     def form(self) -> Form:
@@ -34,7 +37,12 @@ class Details(Pager):
 
     def show_titled(self, title: str, view: View) -> None:
         self.workers.cancel_group(self, "page")
-        self.border_title = title
+        self._replace(title, view)
+
+    def _replace(self, title: str, view: View) -> None:
+        if self._blanking:
+            self._blanking.stop()
+        self.border_title, self._blanking = title, None
         self.show(view)
 
     def show_row(self, board: Board, row: StepRow) -> None:
@@ -52,15 +60,17 @@ class Details(Pager):
         self.show_titled(title, partial(finding_page, blocker, ()))
 
     def show_change(self, board: Board, step: StepRow, row: ChangeRow) -> None:
-        # The last diff must not stay up beside a cursor that has moved on.
-        self.show_titled("Diff", lambda _: ())
+        # The last diff must not stay up beside a cursor that has moved on. Most often the next one
+        # is there so soon that a blank page between them would only flicker.
+        blank = partial(self._replace, "Diff", lambda _: ())
+        self._blanking = self._blanking or self.set_timer(_SECONDS_STALE, blank)
         self._load(board, step, row)
 
-    @work(group="page")
+    @work(group="page", exclusive=True, description="diff")  # or the arguments are printed for one
     async def _load(self, board: Board, step: StepRow, row: ChangeRow) -> None:
         await asyncio.sleep(0.02)  # a key that is held down passes rows without reading them
         load = partial(ChangePage.load, board.previews, step, row, self.context)
         page = await asyncio.to_thread(load, self.session.decisions)
         form = "JSON Patch" if self.shows_operations else self.form
-        self.border_title = form if self.shows_operations else diff_title(form, self.context)
-        self.show(partial(page.lines, form))
+        title = form if self.shows_operations else diff_title(form, self.context)
+        self._replace(title, partial(page.lines, form))

@@ -51,7 +51,6 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     def fill(self, rows: Sequence[T], cursor: int = 0) -> None:
         self.rows, self.virtual_size = rows, Size(0, len(rows))
         self.put_cursor(cursor)
-        self.refresh(layout=True)
         self.call_after_refresh(self.on_resize)
 
     def put_cursor(self, index: int) -> None:
