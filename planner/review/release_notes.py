@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from compat.addons import Addon
 from compat.catalog import Catalog
 from compat.versions import Version, maybe_version
 from planner.cluster.addons.installed import program_of
@@ -47,7 +48,18 @@ def _link(catalog: Catalog, move: Move, to: Version) -> NotesLink:
     if name == "rancher":
         release = catalog.rancher.get(program_of(to))
         return NotesLink(move, release.notes if release else None)
-    repository = catalog.addons[name].repository if name in catalog.addons else None
-    if repository and repository.startswith("https://github.com/"):
-        return NotesLink(move, f"{repository}/releases", is_list=True)
-    return NotesLink(move, None)
+    repository = _repository_of(catalog.addons[name]) if name in catalog.addons else None
+    return (
+        NotesLink(move, f"{repository}/releases", is_list=True)
+        if repository
+        else NotesLink(move, None)
+    )
+
+
+def _repository_of(addon: Addon) -> str | None:
+    """On GitHub. Where the catalog names none, its sources may point into the makers' own."""
+    if addon.repository:
+        return addon.repository if addon.repository.startswith("https://github.com/") else None
+    sources = [*addon.sources, *(source for each in addon.changes for source in each.sources)]
+    homes = (f"https://github.com/{owner}/{addon.name}" for owner in addon.owners)
+    return next((home for home in homes if any(e.startswith(f"{home}/") for e in sources)), None)

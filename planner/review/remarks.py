@@ -1,4 +1,4 @@
-"""What applying, undoing and planning again leave to a person, which the review must not pass over."""
+"""What applying, undoing and planning again leave to a person."""
 
 from migrations.wording import listed
 from planner.apply.evidence import named

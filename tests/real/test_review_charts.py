@@ -14,6 +14,7 @@ from planner.on_progress import silent
 from planner.review.rendered import render_step
 from tests.chart_files import chart_files, unpacked
 from tests.charts import dump, manifest, release, source
+from tests.estates import flux_estate, flux_release
 from tests.real.chart_servers import ChartRepository
 from tests.tui.driving import drive, opening, resuming
 from tui.views.rendered import diff_of, object_page
@@ -277,3 +278,17 @@ def test_fetch_lasts_for_the_review_and_no_longer(server, tmp_path):
     drive(resuming("../plan"), offline)
     assert server.asked == []
     drive(resuming("../plan", fetch=True), again)
+
+
+def test_a_plan_for_all_clusters_renders_the_chart_of_the_selected_step(repo):
+    at = "v1.30.14+rke2r2"
+    flux_estate(repo, flux_release("shop", "1.0.0", URL), staging=at, production=at)
+    charts = given(shop("1.0.0"), shop("2.0.0"))
+
+    async def script(ui):
+        await ui.press("j", "v", "n")
+        assert "image: shop:2.0.0" in ui.prose
+        await ui.press("escape", "c", "right_square_bracket")
+        assert "chart/shop 1.0.0 2.0.0" in ui.prose
+
+    drive(opening(TO_TWO, charts=charts, all_clusters=True), script)

@@ -119,3 +119,17 @@ def test_with_live_the_cluster_is_read_again_before_a_step_is_done(repo, monkeyp
         assert f"2 nodes v1.25.16 {V[25]} reached" in ui.prose
 
     drive(resuming(PLAN), script, live=Options(live=True))
+
+
+def test_a_long_diff_keeps_its_place_and_counts_only_what_was_passed(repo):
+    repo.write("a.yaml", "---\n".join(cron(f"job-{n}") for n in range(40)))
+
+    async def script(ui):
+        await ui.press("D", "space")
+        assert "2/40 viewed" in ui.screen
+        await ui.press("n", "plus")
+        assert ui.screen.split("\n")[2].startswith(" a.yaml · CronJob/job-3")
+        await ui.press("G", "space")
+        assert ("name: job-39" in ui.screen, "40/40 viewed" in ui.screen) == (True, True)
+
+    drive(opening("1.25", "1.24"), script)

@@ -44,7 +44,7 @@ class FindingList(Screen[tuple[Literal["step", "edit"], _Entry] | None]):
         plan = self.board.plan
         left = [e for e in plan.findings if e.needs_person and e.id not in self.board.resolved]
         counts = wording.manual_counts(left)
-        others = {"not assessed": len(plan.unassessed), "settled": len(plan.findings) - len(left)}
+        others = {"not assessed": len(plan.unassessed), "more": len(plan.findings) - len(left)}
         counts += [f"{count} {name}" for name, count in others.items() if count]
         yield Static(words((" Findings  ", "bold"), ", ".join(counts)), classes="bar")
         yield self.rows

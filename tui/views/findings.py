@@ -53,7 +53,8 @@ def draw_finding(entry: Finding | Unassessed, width: int, resolved: Container[st
         return cut(words(("? not assessed".ljust(20), MUTED), _named(entry, entry.reason)), width)
     kind = (f"{SIGNS[entry.severity]} {entry.severity}".ljust(10), STYLES[entry.severity])
     if entry.id in resolved or not entry.needs_person:
-        kind = (f"✓ {'fixed' if entry.needs_person else entry.status}".ljust(10), MUTED)
+        state = {"patched": "✓ patched", "ignored": "- ignored"}.get(entry.status, "✓ fixed")
+        kind = (state.ljust(10), MUTED)
     step = (f"step {entry.step}" if entry.step else "plan").ljust(9)
     return cut(words(kind, (f"{step} ", MUTED), _named(entry, entry.message)), width)
 

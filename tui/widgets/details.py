@@ -66,7 +66,8 @@ class Details(Pager):
         self._blanking = self._blanking or self.set_timer(_SECONDS_STALE, blank)
         self._load(board, step, row)
 
-    @work(group="page", exclusive=True, description="diff")  # or the arguments are printed for one
+    # Without a description, Textual makes one from the arguments, with every patch of the step.
+    @work(group="page", exclusive=True, description="diff")
     async def _load(self, board: Board, step: StepRow, row: ChangeRow) -> None:
         await asyncio.sleep(0.02)  # a key that is held down passes rows without reading them
         load = partial(ChangePage.load, board.previews, step, row, self.context)
