@@ -15,11 +15,11 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 async def screenshot() -> str:
-    request = Request(paths=("rke-cluster", "manifests"), from_={"rke": "v1.2.11"})
-    app = ReviewApp(partial(Review.start, Asked(request, EXAMPLES), None), knows_where=False)
-    async with app.run_test(size=(150, 38)) as pilot:
+    asked = Asked(Request(), EXAMPLES / "k3s-flux")
+    app = ReviewApp(partial(Review.start, asked, None), knows_where=False)
+    async with app.run_test(size=(130, 30)) as pilot:
         await app.session.settled()
-        await pilot.press("j", "j", "j", "n")
+        await pilot.press("n", "space", "space", "space")
         await pilot.pause()
         await app.workers.wait_for_complete()
         await pilot.pause()

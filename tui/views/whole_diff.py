@@ -49,7 +49,8 @@ class StepsDiff:
             head += paragraph(
                 " · ".join(filter(None, [first.file, first.object])), width, 0, "bold underline"
             )
-            yield from [Anchor(head[0]), *head[1:]]
+            yield Anchor(head[0])
+            yield from head[1:]
             summaries = dict.fromkeys(each.summary for each in patches)
             yield from paragraph(listed(summaries, most=4), width, style=MUTED)
             try:
