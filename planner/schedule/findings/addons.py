@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from compat.addons import Window
 from compat.hazards import Severity
+from compat.replacements import replaceable
 from compat.versions import Version, version
 from migrations.rule import Problem
 from migrations.wording import listed
@@ -200,6 +201,8 @@ class AddonReport:
     def finish(self, addons: Sequence[AddonOptions], *, end: Version | None) -> None:
         """`end` is the Kubernetes on which a plan ends, and None for a check."""
         for (options, release, window), (step, fit, met) in self._misfits.items():
+            if options.is_left_alone and options.last_minor:  # it is about to go
+                continue
             installed, (first, *later) = options.installed, dict.fromkeys(met)
             fact, sources = limit_of(installed, release, fit)
             span = listed([spoken(*first), *(at.text.removeprefix("v") for _, at in later)], most=5)
@@ -209,6 +212,8 @@ class AddonReport:
                 remedy = f"Upgrade Kubernetes to {window.min} first: {typed}."
             elif installed.is_chart:
                 remedy = "Helm refuses to install or upgrade it there. Upgrade the chart first."
+            elif options.is_left_alone:
+                remedy = "This plan leaves it as it is. A plan without --replace upgrades it."
             elif end:
                 remedy = (
                     "No route in the catalog avoids this. Look for a release that supports these "
@@ -224,15 +229,17 @@ class AddonReport:
                 topic=f"{installed.id} {release} {window.span if window else ''}",
                 sources=sources,
             )
-        for installed in (options.installed for options in addons):
+        for installed in (each.installed for each in addons):
             if ended := installed.addon.retirement:
                 successors = listed(ended.successors, "or") or "something that is maintained"
+                known = [new for old, new in replaceable() if old == installed.name]
+                hint = "".join(f" --replace {installed.name}={e} plans that." for e in known)
                 self.findings.add(
                     finding_types.RETIRED,
                     "warning",
                     f"{installed.name} is "
                     f"{ended.status}{f' since {ended.date}' if ended.date else ''}.",
-                    f"Plan its replacement with {successors}.",
+                    f"Plan its replacement with {successors}.{hint}",
                     self.view.location_of_addon(installed),
                     topic=installed.id,
                     sources=ended.sources,
