@@ -19,7 +19,7 @@ async def screenshot() -> str:
     app = ReviewApp(partial(Review.start, asked, None), knows_where=False)
     async with app.run_test(size=(130, 30)) as pilot:
         await app.session.settled()
-        await pilot.press("n", "space", "space", "space")
+        await pilot.press("n", "space", "space")
         await pilot.pause()
         await app.workers.wait_for_complete()
         await pilot.pause()

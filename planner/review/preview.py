@@ -25,6 +25,7 @@ class Preview(Struct, frozen=True):
     first_line: int
     before: str
     after: str
+    patches: Sequence[Patch]
     is_approximate: bool = False
     """For an applied step: the old values are right, but maybe not their comments and order."""
 
@@ -62,7 +63,7 @@ class _FoundFile:
         own = [each if each.document is None else replace(each, document=0) for each in edits]
         before = edit(found, own[: len(earlier)], syntax) if earlier else found
         after, line = edit(found, own, syntax), line_at(text, starts[index])
-        return Preview(self.file, line, before, after, self.is_approximate)
+        return Preview(self.file, line, before, after, patches, self.is_approximate)
 
 
 class Previews:
@@ -98,9 +99,7 @@ class Previews:
         except (EditError, ParseError) as error:
             if step.id in self._marks:
                 raise _edited_since(step, file) from None
-            raise UpgradePlanError(
-                f"The plan no longer matches {file}: {error}. Press Ctrl+R to plan again."
-            ) from None
+            raise UpgradePlanError(f"The plan no longer matches {file}: {error}.") from None
 
     def _of_document(self, step: Step, patches: Sequence[Patch]) -> Preview:
         """The step's earlier edits to the same document are taken as made."""

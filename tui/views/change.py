@@ -13,6 +13,7 @@ from migrations.wording import counted
 from planner.errors import UpgradePlanError
 from planner.model.decisions import Decision
 from planner.model.plan import Finding, Patch
+from planner.output.mask_documents import may_be_values
 from planner.output.mask_secrets import MASK, masked_operations
 from planner.review.preview import Previews
 from tui.views.diff import Hunk, coloured, diff_lines, hunks_of
@@ -23,6 +24,10 @@ from tui.views.route import EFFECTS, ChangeRow, StepRow, effect_of
 Form: TypeAlias = Literal["unified", "side by side", "JSON Patch"]
 _MAX_DOCUMENTS = 40
 APPROXIMATE = "git does not have the text from before this step, so old comments may be missing."
+
+
+def problem_text(error: UpgradePlanError, at: StepRow) -> str:
+    return f"{error}{' Press Ctrl+R to plan again.' * (not at.mark)}"
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class ChangePage:
     """All that was read of the files, in which the patches' secrets are recognised."""
     problem: str = ""
     is_approximate: bool = False
+    has_bare_values: bool = False
+    """Whether a document may be a chart's values, of which any text could be a secret."""
 
     @classmethod
     def load(
@@ -64,10 +71,15 @@ class ChangePage:
         try:
             found = list(islice(previews.of(step, patches), _MAX_DOCUMENTS))
         except UpgradePlanError as error:
-            return page(problem=str(error))
+            return page(problem=problem_text(error, at))
         diffs = [(preview.file, hunks_of(preview, context)) for preview in found]
         texts = [text for each in found for text in (each.before, each.after)]
-        return page(diffs, texts, is_approximate=any(each.is_approximate for each in found))
+        return page(
+            diffs,
+            texts,
+            is_approximate=any(each.is_approximate for each in found),
+            has_bare_values=any(may_be_values(e.patches, e.before, e.after) for e in found),
+        )
 
     def lines(self, form: Form, width: int) -> Iterator[Line]:
         yield from self._header(width)
@@ -108,13 +120,16 @@ class ChangePage:
         if self.problem:
             message = "All values are masked: finding secrets needs the original file."
             yield from paragraph(message, width, style=MUTED)
+        elif self.has_bare_values:
+            message = "All values are masked: they may be a chart's. The diff shows harmless ones."
+            yield from paragraph(message, width, style=MUTED)
         for patch in (p for p in self.patches if (p.file, p.document) in shown):
             place = [patch.file, patch.action]
             place += [] if patch.document is None else [f"document {patch.document}"]
             place += [f"in the text of {patch.within.pointer}"] if patch.within else []
             yield from paragraph(", ".join(place), width, style="underline")
             operations = masked_operations(patch.operations, self.texts)
-            if self.problem:
+            if self.problem or self.has_bare_values:
                 operations = [op | {"value": MASK} if "value" in op else op for op in operations]
             for line in _as_json(operations, width):
                 yield from _wrapped(line, width)

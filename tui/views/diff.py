@@ -13,8 +13,8 @@ from rich.cells import chop_cells
 from textual.content import Content
 from textual.highlight import HighlightTheme, highlight
 
+from planner.output.mask_documents import masked_document
 from planner.output.mask_secrets import MASK
-from planner.output.mask_variables import masked_around
 from planner.output.wording import printable
 from planner.review.preview import Preview
 from tui.views.lines import BLANK, MUTED, Line, paragraph, words
@@ -92,7 +92,9 @@ def wider(context: int, by: int) -> int:
 def hunks_of(preview: Preview, context: int) -> list[Hunk]:
     """The real lines are compared, and the masked ones shown."""
     old, new = (_lines(text) for text in (preview.before, preview.after))
-    shown_old, shown_new = map(_lines, masked_around(preview.file, preview.before, preview.after))
+    shown_old, shown_new = map(
+        _lines, masked_document(preview.patches, preview.before, preview.after)
+    )
     groups = SequenceMatcher(None, old, new).get_grouped_opcodes(context)
     return hunks_from(groups, shown_old, shown_new, preview.first_line)
 

@@ -10,7 +10,7 @@ from migrations.wording import counted, listed
 from planner.errors import UpgradePlanError
 from planner.model.plan import Patch
 from planner.review.preview import Previews, by_document
-from tui.views.change import APPROXIMATE
+from tui.views.change import APPROXIMATE, problem_text
 from tui.views.diff import diff_lines, hunks_of
 from tui.views.lines import ACCENT, BLANK, MUTED, STYLES, Anchor, Line, paragraph
 from tui.views.route import StepRow
@@ -57,7 +57,7 @@ class StepsDiff:
                 preview = next(self._previews.of(step, patches))
             except UpgradePlanError as error:
                 self._unshown.add(number)
-                yield from paragraph(str(error), width, style=STYLES["warning"])
+                yield from paragraph(problem_text(error, row), width, style=STYLES["warning"])
             else:
                 yield from paragraph(APPROXIMATE * preview.is_approximate, width, style=MUTED)
                 yield from diff_lines(hunks_of(preview, context), width, is_split=is_split)
