@@ -20,6 +20,12 @@ def fate_of(name: str, ingress: SeenIngress, nginx: Nginx, traefik: Version) -> 
     for loss in facts.lost:
         if loss.covers(name) and (not loss.values or word in loss.values):
             return of_loss(loss, name, word)
+        if loss.covers(name) and word is None:
+            return warning(
+                f"The value of {name} is not known. Traefik ignores it if it is "
+                f"{' or '.join(loss.values)}. {loss.detail}",
+                "Check the value that the cluster gets.",
+            )
     if not facts.reads(name, traefik):
         return blocker(
             f"Traefik ignores {shown_name(name)}, and it is not known what that does in "

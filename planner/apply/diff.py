@@ -6,27 +6,33 @@ from io import BytesIO
 
 from migrations.documents.encoding import decoded
 from migrations.subjects import NODE_CONFIG
+from planner.output.mask_secrets import masked_by_name
 from planner.output.mask_variables import holds_variables, masked_around
 from planner.repository.source_file import Source
 
+_IS_MASKED = " (secrets are masked, so this cannot be applied)"
+"""After the file's name, so that git never writes a mask into the file."""
+
 
 def diff_of(file: str, before: bytes | None, after: bytes) -> bytes:
-    """A node's token and its datastore's login stand right beside the flags that a step edits.
-
-    Less context leaves them out. git needs one line of it, so a secret that near is masked.
-    """
-    old = decoded(before or b"")
-    if before is None or not (holds_variables(file, old) or _configures_nodes(Source(file, old))):
+    """Less context leaves a secret out. git needs one line of it, so one that near is masked."""
+    if before is None:
         return b"".join(_lines(file, before, after))
-    texts = (old, decoded(after))
-    hidden = masked_around(file, *texts)
+    texts = (decoded(before), decoded(after))
+    hidden = _masked(file, *texts)
     for context in (3, 2, 1):
         plain, shown = (
             list(_lines(file, a.encode(), b.encode(), context)) for a, b in (texts, hidden)
         )
         if plain == shown:
             return b"".join(_lines(file, before, after, context))
-    return b"".join(_lines(file, hidden[0].encode(), hidden[1].encode()))
+    return b"".join(_lines(file + _IS_MASKED, hidden[0].encode(), hidden[1].encode()))
+
+
+def _masked(file: str, before: str, after: str) -> tuple[str, str]:
+    if holds_variables(file, before) or _configures_nodes(Source(file, before)):
+        return masked_around(file, before, after)
+    return masked_by_name(before), masked_by_name(after)
 
 
 def _configures_nodes(source: Source) -> bool:

@@ -51,6 +51,8 @@ class _KeyPath(Struct, frozen=True):
     """Whether it is in a Secret's data."""
     is_generated: bool = False
     """Whether it is in what Kustomize makes a Secret from."""
+    goes_by_name: bool = False
+    """Whether a chart's values are judged like any other text."""
 
     @property
     def key(self) -> str:
@@ -59,6 +61,7 @@ class _KeyPath(Struct, frozen=True):
     def under(self, name: str, *, may_be_values: bool = True) -> "_KeyPath":
         names = (*self.names, name)
         opens = self.values_from is None and may_be_values and name in _VALUES
+        opens = opens and not self.goes_by_name
         return replace(self, names=names, values_from=len(names) if opens else self.values_from)
 
 
@@ -71,9 +74,18 @@ def masked(text: str, *, as_values: bool = False) -> str:
 
     `as_values` is for a text that may be a chart's values from its first line on.
     """
-    pieces, done = [], 0
     more = _spans(text, _KeyPath(values_from=0)) if as_values else []
-    for start, end in merged([*_spans(text), *more]):
+    return _covered(text, [*_spans(text), *more])
+
+
+def masked_by_name(text: str) -> str:
+    """Leaves those of a chart's values that neither their name nor their form gives away."""
+    return _covered(text, _spans(text, _KeyPath(goes_by_name=True)))
+
+
+def _covered(text: str, spans: list[Span]) -> str:
+    pieces, done = [], 0
+    for start, end in merged(spans):
         pieces += [text[done:start], re.sub(r"\S[^\r\n]*", MASK, text[start:end])]
         done = end
     return "".join([*pieces, text[done:]])

@@ -11,12 +11,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from compat.grouping import grouped
-from migrations.documents.yaml.parse import ParseError
 from planner.errors import UpgradePlanError
 from planner.model.plan import Patch, Step
-from planner.output.mask_secrets import MASK, masked
-from planner.output.mask_variables import holds_variables, masked_around
-from planner.repository.source_file import Source
+from planner.output.mask_documents import masked_document
+from planner.output.mask_secrets import MASK
 
 MOST_DOCUMENTS = 600
 MOST_LINES = 20_000
@@ -27,7 +25,6 @@ _MOST_EARLIER_STEPS = 100
 _LONGEST_LINE = 1000
 _CONTEXT = 3
 _WORD = re.compile(r"\w+|\s+|.")
-_VALUES_KEY = re.compile(r"^[ \t]+[\w.-]*values[\w.-]*:[ \t]*[|>]", re.MULTILINE | re.IGNORECASE)
 
 
 class DocumentTexts(Protocol):
@@ -104,7 +101,7 @@ class ReportDiffs:
             (texts,) = self._source.of(step, patches)
         except UpgradePlanError as error:
             return DocumentDiff(patches, problem=str(error))
-        lines = list(_lines(texts, *_masked(patches, texts)))
+        lines = list(_lines(texts, *masked_document(patches, texts.before, texts.after)))
         self._lines -= len(shown := lines[:_MOST_LINES_OF_ONE])
         return DocumentDiff(patches, shown, left_out=len(lines) - len(shown))
 
@@ -121,24 +118,6 @@ class ReportDiffs:
         self._documents -= 1
         self._edited[file] = self._edited.get(file, 0) + edits
         return True
-
-
-def _masked(patches: Sequence[Patch], texts: DocumentTexts) -> tuple[str, str]:
-    file, before, after = patches[0].file, texts.before, texts.after
-    if not holds_variables(file, before) and _may_be_values(patches, before or after):
-        return masked(before, as_values=True), masked(after, as_values=True)
-    return masked_around(file, before, after)
-
-
-def _may_be_values(patches: Sequence[Patch], text: str) -> bool:
-    """A report is passed on, and nothing in a file of chart values says that it is one."""
-    try:
-        source = Source(patches[0].file, text)
-    except ParseError:
-        return True
-    if "ConfigMap" in source.kinds and not source.config:
-        return bool(_VALUES_KEY.search(text)) or any(p.rule.startswith("chart-") for p in patches)
-    return not source.subjects and any(isinstance(each, dict) for each in source.values)
 
 
 def _lines(texts: DocumentTexts, masked_before: str, masked_after: str) -> Iterator[DiffLine]:

@@ -26,6 +26,7 @@ from planner.repository.built import BuiltObjects
 from planner.repository.files import home_of, is_below
 
 _INGRESS_GROUPS = ("networking.k8s.io/", "extensions/")
+_ASSIGNED_WORD = re.compile(r"""["']?\s*[=:]\s*["']?(\w[\w.]*)(?:["'\s]|$)""")
 _Line: TypeAlias = tuple[str | None, int | None, str]
 """A file, a line in it, and the name of an annotation on that line."""
 
@@ -193,7 +194,13 @@ class IngressFinder:
                 is_followed = name in seen and not match[0].startswith(self.prefix)
                 if not (is_followed or (file, line, name) in known):
                     place = Location(file, line, key=f"{name} {counts[name]}")
-                    yield Sighting(SeenIngress({name: None}), place, {name: place})
+                    value = self._word_after(name, words[match.end() :])
+                    yield Sighting(SeenIngress({name: value}), place, {name: place})
+
+    def _word_after(self, name: str, rest: str) -> str | None:
+        """Only where one word is the whole value, and decides whether Traefik reads it."""
+        is_choice = any(loss.values and loss.covers(name) for loss in self.facts.lost)
+        return found[1] if is_choice and (found := _ASSIGNED_WORD.match(rest)) else None
 
 
 def _mention_of(prefix: str) -> re.Pattern[str]:

@@ -115,6 +115,16 @@ class Study:
                 'If you have any, give their solvers\' Ingresses enable-global-auth: "false".',
             )
             yield Dependant(self.controller.locate(path), fate)
+        path = (*CONFIG, "whitelist-source-range")
+        if (own := self.translation.account.get(path)) and own.outcome == "translated":
+            fate = warning(
+                "cert-manager lifts the global whitelist-source-range for its acme-challenge "
+                "routes, and Traefik would hold it for all routes. Certificates that use HTTP-01 "
+                "would not be renewed.",
+                "If you have any, give each Ingress allowlist-source-range in place of the global "
+                "list, and refresh the plan.",
+            )
+            yield Dependant(self.controller.locate(path), fate)
 
     def _sync_warnings(self) -> Iterator[Dependant]:
         pin = self.controller.pin

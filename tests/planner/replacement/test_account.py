@@ -47,6 +47,8 @@ def severities(plan, rule):
             "warning",
         ),
         ({"enable-modsecurity": "false"}, {}, "obsolete", None),
+        ({"backend-protocol": "HTTPS"}, {}, "kept", None),
+        ({"backend-protocol": "${PROTOCOL}"}, {}, "manual", "warning"),
         ({"enable-modsecurity": "${FIREWALL}"}, {}, "manual", "blocker"),
         ({"auth-keepalive": "4"}, {}, "obsolete", None),
         ({"load-balance": "ewma"}, {}, "manual", "warning"),
@@ -177,8 +179,11 @@ def test_routes_that_another_rule_takes_or_that_lose_their_guard(repo):
     assert found == {"login", "two", "wild", "admin", "clients"}
 
 
-def test_the_global_login_would_cover_acme_challenges(repo):
-    plan = checked(repo, controller={"config": {"global-auth-url": "http://id.test"}})
+@pytest.mark.parametrize(
+    "config", [{"global-auth-url": "http://id.test"}, {"whitelist-source-range": "10.0.0.0/8"}]
+)
+def test_a_global_guard_would_cover_acme_challenges(repo, config):
+    plan = checked(repo, controller={"config": config})
     assert [e.severity for e in plan.findings if "acme-challenge" in e.message] == ["warning"]
 
 
@@ -294,3 +299,34 @@ def test_the_runbook_and_the_text_list_the_account(repo):
         "| controller.replicaCount | translated |"
         in repo.run(*words, "--format", "markdown").stdout
     )
+
+
+@pytest.mark.parametrize(
+    ("value", "found"), [("HTTPS", []), ('"FCGI"', ["blocker"]), ("$PROTOCOL", ["warning"])]
+)
+def test_a_value_is_read_from_the_line_of_a_script(repo, value, found):
+    repo.write("set.sh", f"kubectl annotate ingress a {PREFIX}backend-protocol={value}\n")
+    assert [e.severity for e in checked(repo).findings if e.file == "set.sh"] == found
+
+
+def test_annotations_that_an_anchor_shares_count_for_each_ingress(repo):
+    repo.write(
+        "shop/values.yaml",
+        f"""\
+common: &common
+  {PREFIX}satisfy: any
+ingress:
+  hosts: [a.test]
+  annotations: *common
+admin:
+  ingress:
+    hosts: [b.test]
+    annotations:
+      <<: *common
+      {PREFIX}ssl-redirect: "true"
+""",
+    )
+    plan = checked(repo)
+    found = {(e.name.removeprefix(PREFIX), e.outcome) for e in plan.annotations}
+    assert found == {("satisfy", "manual"), ("ssl-redirect", "kept")}
+    assert {each.file for each in blockers(plan)} == {"shop/values.yaml"}
