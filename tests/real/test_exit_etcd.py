@@ -54,7 +54,7 @@ def started(directory, arguments, variables=()):
     file = directory / "log"
     with (
         file.open("wb") as log,
-        server._running([*command, "--config-file=config"], directory, log) as etcd,
+        server.running([*command, "--config-file=config"], directory, log) as etcd,
     ):
         for _ in range(600):
             if etcd.poll() is not None:
