@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 from planner.model.plan import Move, Step
+from tests.ingresses import dumped, release, replacing
 from tui.terminal import editor_command
 from tui.views.diff import hunks_from
 from tui.views.lines import cut, words
 from tui.views.route import StepRow, draw_step
+from tui.views.titles import title_of
 
 
 def test_a_version_is_whole_or_absent():
@@ -59,3 +61,9 @@ def test_each_editor_gets_the_line_in_its_own_way(monkeypatch, editor, arguments
     monkeypatch.setenv("VISUAL", editor)
     monkeypatch.setattr("shutil.which", str)
     assert editor_command(Path("/a.yaml"), 7)[1:] == arguments
+
+
+def test_a_new_install_is_not_shown_as_an_upgrade(repo):
+    repo.write("edge.yaml", dumped(*release({})))
+    titles = [title_of(step, None) for step in replacing().steps]
+    assert titles[0].startswith("Install Traefik") and not any("?" in each for each in titles)

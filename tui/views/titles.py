@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from migrations.wording import counted
 from planner.model.one_cluster import on_clusters
 from planner.model.plan import Step
+from planner.model.replacement import is_replacement
 from planner.output import wording
 from tui.views.lines import WITH_CHART, elided, short
 
@@ -39,7 +40,8 @@ def _joined(who: str, name: str, versions: str) -> str:
 def _forms(step: Step, distribution: str | None) -> Iterator[tuple[str, str]]:
     """A name and its versions, the longest first."""
     main = step.main_move
-    if main is None or main.to is None or step.id == "build":  # a new cluster is no upgrade
+    is_new = step.id == "build" or is_replacement(step)  # it has no version to come from
+    if main is None or main.to is None or is_new:
         yield step.title.removesuffix(on_clusters(step)), ""
         return
     name = name_of(main.component, distribution)
