@@ -10,7 +10,7 @@ from migrations.chart_values import with_value
 from migrations.documents.values import Json, KeyPath, dotted
 from migrations.ingress.controller import CONFIG, Nginx
 from migrations.ingress.fate import Fate
-from migrations.ingress.ingresses import SeenIngress
+from migrations.ingress.ingresses import CLASS_ANNOTATION, SeenIngress
 from migrations.subjects import Field
 
 PROVIDER = ("providers", "kubernetesIngressNGINX")
@@ -73,7 +73,7 @@ class Translation(Struct):
         metadata: Json = {"name": name, **({"namespace": namespace} if namespace else {})}
         metadata |= {"labels": {OWNER_LABEL: self.name}} if self.keeps_apart else {}
         if kind.startswith("IngressRoute"):  # RKE2's chart asks for this class, and others take it
-            metadata["annotations"] = {"kubernetes.io/ingress.class": "traefik"}
+            metadata["annotations"] = {CLASS_ANNOTATION: "traefik"}
         head = {"apiVersion": "traefik.io/v1alpha1", "kind": kind, "metadata": metadata}
         self.append(("extraObjects",), head | {"spec": spec})
 

@@ -80,11 +80,7 @@ def _print_kustomize(page: Page, applied: Applied) -> None:
         built = listed(applied.built, most=4)
         page.paragraph(f"kustomize built {built} before and after the edits, as expected.", 2)
     if applied.not_built:
-        page.paragraph(
-            f"Compare the builds of {listed(applied.not_built, most=4)} yourself. They were not "
-            "checked: they use remote resources or plugins, or did not build before this step.",
-            indent=2,
-        )
+        page.paragraph(not_built_note(applied), indent=2)
     if not (home := applied.overlay):
         return
     page.heading(f"The patches are in the Component in {home}")
@@ -108,11 +104,7 @@ def print_undone(page: Page, undone: Undone) -> None:
     edited = f"Restored {listed(undone.files, most=6)}."
     page.paragraph(edited if undone.files else "No file needed an edit.", 2)
     if undone.approximate:
-        page.paragraph(
-            f"git does not have the earlier version of {listed(undone.approximate, most=4)}. The "
-            "values are restored, but comments on removed lines and the key order may differ.",
-            indent=2,
-        )
+        page.paragraph(approximate_note(undone), indent=2)
     for each in undone.by_hand:
         page.paragraph(each, 2, style="yellow")
     if undone.commit:
@@ -149,3 +141,17 @@ def print_refreshed(page: Page, refreshed: Refreshed) -> None:
     print_findings(page, list(dict.fromkeys([*changes.findings, *ends])))
     if refreshed.commit:
         page.heading("Committed", refreshed.commit)
+
+
+def not_built_note(applied: Applied) -> str:
+    return (
+        f"Compare the builds of {listed(applied.not_built, most=4)} yourself. They were not "
+        "checked: they use remote resources or plugins, or did not build before this step."
+    )
+
+
+def approximate_note(undone: Undone) -> str:
+    return (
+        f"git does not have the earlier version of {listed(undone.approximate, most=4)}. The "
+        "values are restored, but comments on removed lines and the key order may differ."
+    )

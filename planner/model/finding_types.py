@@ -504,8 +504,7 @@ LOST_ANNOTATION = Notice(
     "lost-annotation",
     "Traefik does not do what an annotation of ingress-nginx asks",
     "Traefik ignores an annotation that it does not know, and still serves the route. If "
-    "that would "
-    "open or drop a route, it is a blocker before Traefik is installed.",
+    "that would open or drop a route, it is a blocker before Traefik is installed.",
     _PROVIDER,
 )
 LOST_SETTING = Notice(

@@ -206,10 +206,9 @@ class _News:
         if settings := directory.plan.request.settings:
             file_ = directory.root / settings
             name = git.name_of(file_)
-            if name in git.changed and file_.is_file():
-                found |= (
-                    {name: True} if has_only_moved_on(git.committed(name), file_, directory) else {}
-                )
+            is_edited = name in git.changed and file_.is_file()
+            if is_edited and has_only_moved_on(git.committed(name), file_, directory):
+                found[name] = True
         for file in self._files_in_hand():
             found.setdefault(git.name_of(directory.root / file), False)
         names = git.with_changes(list(found))

@@ -149,9 +149,8 @@ class Previews:
 
     def _today(self, file: str) -> Edits:
         edits = Edits(self._directory.root)
-        edits.after.update(
-            {file: self._overlaid.after[file]} if file in self._overlaid.after else {}
-        )
+        if file in self._overlaid.after:
+            edits.after[file] = self._overlaid.after[file]
         return edits
 
     def _without(self, step: Step, file: str) -> tuple[str, bool]:

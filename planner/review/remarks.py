@@ -1,8 +1,8 @@
 """What applying, undoing and planning again leave to a person."""
 
-from migrations.wording import listed
 from planner.apply.evidence import named
 from planner.apply.next_step import Applied
+from planner.apply.print_outcome import approximate_note, not_built_note
 from planner.apply.undo import Undone
 from planner.model.plan import Plan
 from planner.output import wording
@@ -15,20 +15,14 @@ def of_apply(applied: Applied) -> list[str]:
         if each.needs_person and each.severity != "note"
     ]
     if applied.not_built:
-        found.append(
-            f"Compare the builds of {listed(applied.not_built, most=4)} yourself. They were not "
-            "checked: they use remote resources or plugins, or did not build before this step."
-        )
+        found.append(not_built_note(applied))
     return found
 
 
 def of_undo(undone: Undone) -> list[str]:
     found = list(undone.by_hand)
     if undone.approximate:
-        found.append(
-            f"git does not have the earlier version of {listed(undone.approximate, most=4)}. The "
-            "values are restored, but comments on removed lines and the key order may differ."
-        )
+        found.append(approximate_note(undone))
     return found
 
 

@@ -1,6 +1,5 @@
 """A diff with line numbers, syntax colours and the changed words marked."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, get_close_matches
@@ -13,6 +12,7 @@ from rich.cells import chop_cells
 from textual.content import Content
 from textual.highlight import HighlightTheme, highlight
 
+from planner.output.changed_words import changed_words, lines_of
 from planner.output.mask_documents import masked_document
 from planner.output.mask_secrets import MASK
 from planner.output.wording import printable
@@ -20,7 +20,6 @@ from planner.review.preview import Preview
 from tui.views.lines import BLANK, MUTED, Line, paragraph, words
 
 _COLOURS = {"-": "error", "+": "success"}
-_WORD = re.compile(r"\w+|\s+|.")
 _LONGEST_COLOURED = 1000
 """A dashboard can be one line, and would hold up the screen."""
 _NEAR = 4
@@ -66,12 +65,11 @@ class Cell:
         others = [each for each in self.counterparts if len(each) <= _LONGEST_COLOURED]
         if not (closest := get_close_matches(self.text, others, 1, 0.4)):
             return content
-        own = _WORD.findall(self.text)
-        matcher = SequenceMatcher(None, own, _WORD.findall(closest[0]))
-        for tag, start, end, _, _ in matcher.get_opcodes() if matcher.ratio() > 0.4 else ():
-            if tag != "equal":
-                style = f"bold underline $foreground on ${_COLOURS[self.sign]} 35%"
-                content = content.stylize(style, *(len("".join(own[:n])) for n in (start, end)))
+        style, start = f"bold underline $foreground on ${_COLOURS[self.sign]} 35%", 0
+        for piece, is_changed in changed_words(self.text, closest[0]):
+            if is_changed:
+                content = content.stylize(style, start, start + len(piece))
+            start += len(piece)
         return content
 
 
@@ -190,5 +188,4 @@ def _row(cell: Cell, gutter: str, start: int, end: int, width: int) -> Content:
 
 
 def _lines(text: str) -> list[str]:
-    lines = text.removesuffix("\n").split("\n") if text else []
-    return [printable(line.removesuffix("\r").expandtabs(4)) for line in lines]
+    return list(map(printable, lines_of(text)))

@@ -1,10 +1,9 @@
 """The masked diffs of a report, as many as a browser and a reader can take."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import chain, groupby, zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Protocol
 
@@ -13,6 +12,7 @@ from msgspec import Struct
 from compat.grouping import grouped
 from planner.errors import UpgradePlanError
 from planner.model.plan import Patch, Step
+from planner.output.changed_words import changed_words, lines_of
 from planner.output.mask_documents import masked_document
 from planner.output.mask_secrets import MASK
 
@@ -24,7 +24,6 @@ _MOST_LINES_OF_ONE = 400
 _MOST_EARLIER_STEPS = 100
 _LONGEST_LINE = 1000
 _CONTEXT = 3
-_WORD = re.compile(r"\w+|\s+|.")
 
 
 class DocumentTexts(Protocol):
@@ -122,8 +121,8 @@ class ReportDiffs:
 
 def _lines(texts: DocumentTexts, masked_before: str, masked_after: str) -> Iterator[DiffLine]:
     """The real lines are compared, and the masked ones shown."""
-    old, new, first = _split(masked_before), _split(masked_after), texts.first_line
-    matcher = SequenceMatcher(None, _split(texts.before), _split(texts.after))
+    old, new, first = lines_of(masked_before), lines_of(masked_after), texts.first_line
+    matcher = SequenceMatcher(None, lines_of(texts.before), lines_of(texts.after))
     for number, group in enumerate(matcher.get_grouped_opcodes(_CONTEXT)):
         yield from [DiffLine("gap")] * bool(number)
         for tag, a, b, c, d in group:
@@ -141,11 +140,6 @@ def _lines(texts: DocumentTexts, masked_before: str, masked_after: str) -> Itera
                 yield DiffLine("new", None, first + j, _pieces(new[j], other))
 
 
-def _split(text: str) -> list[str]:
-    lines = text.removesuffix("\n").split("\n") if text else []
-    return [line.removesuffix("\r").expandtabs(4) for line in lines]
-
-
 def _pieces(line: str, other: str | None = None) -> list[tuple[str, bool]]:
     if len(line) > _LONGEST_LINE:
         return [
@@ -153,10 +147,4 @@ def _pieces(line: str, other: str | None = None) -> list[tuple[str, bool]]:
         ]
     if other is None or len(other) > _LONGEST_LINE:
         return [(line, False)]
-    words = _WORD.findall(line)
-    matcher = SequenceMatcher(None, words, _WORD.findall(other))
-    if matcher.ratio() <= 0.4:  # marks on nearly every word would say nothing
-        return [(line, False)]
-    runs = (("".join(words[a:b]), tag != "equal") for tag, a, b, _, _ in matcher.get_opcodes())
-    by_mark = groupby((run for run in runs if run[0]), key=lambda run: run[1])
-    return [("".join(text for text, _ in own), is_changed) for is_changed, own in by_mark]
+    return changed_words(line, other)

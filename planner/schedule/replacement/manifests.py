@@ -17,6 +17,7 @@ from planner.cluster.view import ClusterView
 from planner.model.findings import Location
 from planner.repository.built import BuiltObjects
 from planner.schedule.replacement.dependant import Dependant
+from planner.schedule.replacement.deployed import objects_of, place_of
 
 _SERVICE, _HOST_PORT = ("controller", "service"), ("controller", "hostPort")
 _OF_THE_POD = ("hostNetwork", "nodeSelector", "tolerations", "priorityClassName")
@@ -60,9 +61,7 @@ class ManifestReading:
             self._fields[path], self.values = origin, with_value(self.values, path, value)
 
     def _place(self, at: Field) -> Location:
-        if at.subject.address.file in self._view.builds.sources:
-            return self._view.location_at(self._built.spot_of(at))
-        return self._view.location_of(at)
+        return place_of(at, self._view, self._built)
 
     def _miss(self, at: Field, detail: str, remedy: str) -> None:
         self.gaps.append(Dependant(self._place(at), blocker(detail, remedy)))
@@ -205,12 +204,6 @@ def read_manifests(
         )
         reading.gaps.append(Dependant(reading.locate(()), fate))
         yield reading
-
-
-def objects_of(kind: str, view: ClusterView, built: BuiltObjects) -> list[Subject]:
-    """As the overlays build them, and as the local charts render them."""
-    rendered = (e for e in view.subjects.get(kind, ()) if e.address.file not in view.builds.sources)
-    return [*filter(built.is_asked_for, built.of_kind(kind)), *rendered]
 
 
 def _built_containers(

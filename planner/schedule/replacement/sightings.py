@@ -24,6 +24,7 @@ from planner.model.findings import Location
 from planner.repository.archives import archive_of
 from planner.repository.built import BuiltObjects
 from planner.repository.files import home_of, is_below
+from planner.schedule.replacement.deployed import objects_of, place_of
 
 _INGRESS_GROUPS = ("networking.k8s.io/", "extensions/")
 _ASSIGNED_WORD = re.compile(r"""["']?\s*[=:]\s*["']?(\w[\w.]*)(?:["'\s]|$)""")
@@ -63,11 +64,8 @@ class IngressFinder:
     def _objects(self) -> Iterator[Sighting]:
         view = self.view
         built = BuiltObjects(view.builds, view.asked_for)
-        for each in filter(built.is_asked_for, built.of_kind("Ingress")):
-            yield from self._of_object(each, lambda at: view.location_at(built.spot_of(at)))
-        for each in view.subjects.get("Ingress", ()):  # what local charts render
-            if each.address.file not in view.builds.sources:
-                yield from self._of_object(each, view.location_of)
+        for each in objects_of("Ingress", view, built):
+            yield from self._of_object(each, lambda at: place_of(at, view, built))
 
     def _of_object(
         self, ingress: Subject, locate: Callable[[Field], Location]

@@ -8,7 +8,7 @@ from migrations.chart_pin import ChartPin
 from migrations.chart_values import merged_values
 from migrations.documents.values import KeyPath
 from migrations.ingress.controller import CONFIG
-from migrations.ingress.fate import Fate, blocker, warning
+from migrations.ingress.fate import Fate, warning
 from migrations.ingress.settings import translate
 from migrations.ingress.translation import OWNER_LABEL, PROVIDER, Translation
 from migrations.subjects import Field, field_of
@@ -237,16 +237,12 @@ class Study:
         config, facts, catalog = self.view.packaged, self.old.facts, self.view.inputs.catalog
         start = self.state.start
         if start.distribution.name == "k3s" and not (config.nodes or config.is_provisioned):
-            fate = blocker(
-                "No file shows whether K3s's own Traefik is turned off. If it runs, the two get in "
-                "each other's way.",
-                "Check that the servers are started with --disable=traefik.",
-            )
             self.findings.add(
                 finding_types.REPLACEMENT,
                 "blocker",
-                fate.detail,
-                fate.remedy,
+                "No file shows whether K3s's own Traefik is turned off. If it runs, the two get in "
+                "each other's way.",
+                "Check that the servers are started with --disable=traefik.",
                 step=step,
                 topic="K3s",
             )
